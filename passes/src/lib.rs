@@ -1,0 +1,1 @@
+//! DXIL lowering and SPIR-V pointer-cast legalisation.

@@ -1,0 +1,1 @@
+//! Runs, lints and updates RUN-line test suites.

@@ -1,0 +1,3 @@
+//! Sets up LLVM, then builds, tests and measures the workspace.
+
+fn main() {}
