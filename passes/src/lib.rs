@@ -1,1 +1,35 @@
-//! DXIL lowering and SPIR-V pointer-cast legalisation.
+//! LLVM's DXIL lowering and SPIR-V pointer-cast legalisation, on a stock LLVM 22.
+//!
+//! A [`Pipeline`] is a list of pass names, ours and LLVM's. It runs on an [`inkwell`] module that
+//! you built, or that [`read_module`] read.
+//!
+//! ```
+//! use lowerdeck_passes::{Pipeline, inkwell::context::Context, read_module};
+//!
+//! let text = "
+//!     define i32 @twice(i32 %x) {
+//!       %r = mul i32 %x, 2
+//!       ret i32 %r
+//!     }";
+//! let context = Context::create();
+//! let module = read_module(&context, text.as_bytes(), "twice.ll", None)?;
+//! Pipeline::parse("instcombine")?.run(&module)?;
+//! assert!(module.to_string().contains("shl i32 %x, 1"));
+//! # Ok::<(), lowerdeck_passes::Error>(())
+//! ```
+
+mod error;
+mod ir;
+mod pipeline;
+mod read;
+mod registry;
+mod report;
+mod spelling;
+
+pub use error::Error;
+pub use inkwell;
+pub use ir::on_fatal_error;
+pub use pipeline::{Observer, Pipeline, verify_after};
+pub use read::read_module;
+pub use registry::{PASSES, Pass};
+pub use report::Diagnostic;

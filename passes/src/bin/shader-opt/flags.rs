@@ -1,0 +1,117 @@
+//! The command line, which is `opt`'s.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use lowerdeck_passes::PASSES;
+
+const EXAMPLES: &str = "\
+Every flag takes one dash or two. -NAME, for one of our passes, means -passes=NAME, and -O2 means
+-passes='default<O2>'.
+
+Examples:
+  shader-opt -S -passes=dxil shader.ll
+  shader-opt -S -passes=dxil --out-dir lowered shaders/*.ll
+  shader-opt -S -passes=dxil-intrinsic-expansion,instcombine -print-changed=diff shader.ll
+  shader-opt -passes=spirv-legalize-pointer-cast shader.ll | llc -O0 -filetype=obj -o shader.spv";
+
+/// Runs shader passes and LLVM's own passes on LLVM 22 IR, as opt does.
+#[derive(Parser)]
+#[command(name = "shader-opt", version, after_help = EXAMPLES, args_override_self = true)]
+pub(crate) struct Flags {
+    /// IR as text or bitcode; - is standard input. Several files need --out-dir
+    #[arg(value_name = "FILE", default_value = "-")]
+    pub inputs: Vec<PathBuf>,
+
+    /// The passes to run, in order: ours (see --print-passes) and LLVM's
+    #[arg(long, short, value_name = "A,B,...")]
+    pub passes: Vec<String>,
+
+    /// Write text, not bitcode
+    #[arg(short = 'S')]
+    pub text: bool,
+
+    /// Where to write the result; - is standard output
+    #[arg(short, value_name = "FILE", default_value = "-")]
+    pub output: PathBuf,
+
+    /// Work on all cores, and write each result into DIR under its input's name
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["output", "disable_output"])]
+    pub out_dir: Option<PathBuf>,
+
+    /// Write no result
+    #[arg(long)]
+    pub disable_output: bool,
+
+    /// Write bitcode even to a terminal
+    #[arg(short)]
+    pub force: bool,
+
+    /// Replace the module's target triple
+    #[arg(long, value_name = "TRIPLE")]
+    pub mtriple: Option<String>,
+
+    /// List our passes
+    #[arg(long)]
+    pub print_passes: bool,
+
+    #[command(flatten, next_help_heading = "Debugging (to standard error)")]
+    pub trace: TraceFlags,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct TraceFlags {
+    /// Print the module after these passes
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    pub print_after: Vec<String>,
+
+    /// Print the module after every pass
+    #[arg(long)]
+    pub print_after_all: bool,
+
+    /// Print what each pass changes
+    #[arg(long, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "quiet")]
+    pub print_changed: Option<ChangeFormat>,
+
+    /// Print the time that each pass takes
+    #[arg(long)]
+    pub time_passes: bool,
+
+    /// Verify the module after every pass
+    #[arg(long)]
+    pub verify_each: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum ChangeFormat {
+    /// The whole module
+    Quiet,
+    /// A unified diff
+    #[value(alias = "diff-quiet")]
+    Diff,
+}
+
+impl Flags {
+    pub(crate) fn from_command_line() -> Self {
+        let mut args: Vec<OsString> = std::env::args_os().collect();
+        for arg in args.iter_mut().skip(1).take_while(|arg| *arg != "--") {
+            if let Some(respelled) = arg.to_str().and_then(respell) {
+                *arg = respelled.into();
+            }
+        }
+        Self::parse_from(args)
+    }
+}
+
+/// Turns one of `opt`'s flags into what clap expects.
+fn respell(arg: &str) -> Option<String> {
+    let flag = arg.strip_prefix("--").or_else(|| arg.strip_prefix('-'))?;
+    let name = flag.split('=').next()?;
+    Some(match flag {
+        "O0" | "O1" | "O2" | "O3" | "Os" | "Oz" => format!("--passes=default<{flag}>"),
+        _ if PASSES.iter().any(|pass| pass.name == flag) => format!("--passes={flag}"),
+        _ if name.len() <= 1 => format!("-{flag}"),
+        _ => format!("--{flag}"),
+    })
+}

@@ -1,0 +1,114 @@
+//! One module's way from its file through the pipeline to its result.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::{fs, mem};
+
+use lowerdeck_passes::inkwell::context::Context;
+use lowerdeck_passes::inkwell::module::Module;
+use lowerdeck_passes::{Error, Pipeline, read_module};
+
+use crate::flags::Flags;
+use crate::output;
+use crate::trace::Trace;
+
+pub(crate) struct Job<'a> {
+    pub flags: &'a Flags,
+    pub pipeline: &'a Pipeline,
+    pub input: &'a Path,
+    pub output: &'a Path,
+}
+
+/// A failure, as the text for standard error.
+pub(crate) struct Failure(pub String);
+
+pub(crate) fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+impl Job<'_> {
+    /// Hands `emit` whatever the passes and the debugging flags print.
+    pub(crate) fn run(&self, emit: &mut dyn FnMut(&str)) -> Result<(), Failure> {
+        let bytes = self
+            .read()
+            .map_err(|error| self.failure(&format!("cannot read it: {error}")))?;
+        let context = Context::create();
+        let module = read_module(
+            &context,
+            &bytes,
+            &self.name(),
+            self.flags.mtriple.as_deref(),
+        )
+        .map_err(|error| self.explain(&error))?;
+        drop(bytes);
+
+        let mut trace = Trace::new(&self.flags.trace, &module, emit);
+        let result = self.pipeline.run_observed(&module, &mut trace);
+        trace.finish();
+        result.map_err(|error| self.explain(&error))?;
+        self.write(&module).map_err(|error| {
+            self.failure(&format!("cannot write {}: {error}", self.output.display()))
+        })?;
+
+        if self.flags.out_dir.is_none() {
+            // The process is about to end, which frees a large module much faster.
+            mem::forget(module);
+            mem::forget(context);
+        }
+        Ok(())
+    }
+
+    fn name(&self) -> String {
+        if is_standard_stream(self.input) {
+            "<stdin>".to_owned()
+        } else {
+            self.input.display().to_string()
+        }
+    }
+
+    fn read(&self) -> io::Result<Vec<u8>> {
+        if !is_standard_stream(self.input) {
+            return fs::read(self.input);
+        }
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn write(&self, module: &Module<'_>) -> io::Result<()> {
+        let write = |bytes: &[u8]| {
+            if is_standard_stream(self.output) {
+                output::to_stdout(bytes)
+            } else {
+                output::to_file(self.output, bytes)
+            }
+        };
+        if self.flags.disable_output {
+            Ok(())
+        } else if self.flags.text {
+            write(module.print_to_string().to_bytes())
+        } else {
+            write(module.write_bitcode_to_memory().as_slice())
+        }
+    }
+
+    pub(crate) fn failure(&self, message: &dyn std::fmt::Display) -> Failure {
+        Failure(format!("{}: error: {message}\n", self.name()))
+    }
+
+    fn explain(&self, error: &Error) -> Failure {
+        match error {
+            Error::Syntax { line, column, .. } => {
+                Failure(format!("{}:{line}:{column}: error: {error}\n", self.name()))
+            }
+            Error::Refused(diagnostics) => Failure(
+                diagnostics
+                    .iter()
+                    .map(|diagnostic| self.failure(diagnostic).0)
+                    .collect(),
+            ),
+            Error::Pipeline { .. } => Failure(format!("shader-opt: error: {error}\n")),
+            _ => self.failure(error),
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! `shader-opt`: runs our passes and LLVM's on a module, with `opt`'s flags.
+
+mod batch;
+mod flags;
+mod job;
+mod output;
+mod trace;
+
+use std::io::{self, IsTerminal};
+use std::process::{self, ExitCode};
+
+use anyhow::bail;
+use lowerdeck_passes::{PASSES, Pipeline, on_fatal_error};
+
+use flags::Flags;
+use job::{Failure, Job, is_standard_stream};
+
+fn main() -> ExitCode {
+    on_fatal_error(|reason| {
+        output::to_stderr(&format!("LLVM ERROR: {reason}\n"));
+        process::exit(1)
+    });
+    run(&Flags::from_command_line()).unwrap_or_else(|error| {
+        output::to_stderr(&format!("shader-opt: error: {error:#}\n"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run(flags: &Flags) -> anyhow::Result<ExitCode> {
+    if flags.print_passes {
+        output::to_stdout(pass_list().as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let pipeline = Pipeline::parse(&flags.passes.join(","))?;
+    trace::check_names(&flags.trace, &pipeline)?;
+    match (&flags.out_dir, flags.inputs.as_slice()) {
+        (Some(folder), _) => batch::run(flags, &pipeline, folder).map(|()| ExitCode::SUCCESS),
+        (None, [input]) => run_one(&Job {
+            flags,
+            pipeline: &pipeline,
+            input,
+            output: &flags.output,
+        }),
+        (None, _) => bail!("several input files need --out-dir"),
+    }
+}
+
+fn run_one(job: &Job<'_>) -> anyhow::Result<ExitCode> {
+    let Flags {
+        text,
+        disable_output,
+        force,
+        ..
+    } = *job.flags;
+    if !(text || disable_output || force)
+        && is_standard_stream(job.output)
+        && io::stdout().is_terminal()
+    {
+        bail!("bitcode would garble the terminal; add -S for text, -o FILE, or -f to insist");
+    }
+    Ok(match job.run(&mut output::to_stderr) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure(message)) => {
+            output::to_stderr(&message);
+            ExitCode::FAILURE
+        }
+    })
+}
+
+fn pass_list() -> String {
+    let width = PASSES.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
+    let rows: String = PASSES
+        .iter()
+        .map(|pass| format!("  {:width$}  {}\n", pass.name, pass.summary))
+        .collect();
+    format!(
+        "Shader passes:\n{rows}\nEvery other name goes to LLVM, whose passes `opt --print-passes` lists.\n"
+    )
+}

@@ -1,0 +1,142 @@
+//! The debugging flags: what is printed while a pipeline runs.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use anyhow::bail;
+use lowerdeck_passes::inkwell::module::Module;
+use lowerdeck_passes::{Error, Observer, Pipeline, verify_after};
+use similar::TextDiff;
+
+use crate::flags::{ChangeFormat, TraceFlags};
+
+/// Past this, a diff is coarser but still right.
+const DIFF_DEADLINE: Duration = Duration::from_secs(2);
+
+/// Follows the passes on one module, and hands `emit` the text for standard error.
+pub(crate) struct Trace<'a> {
+    flags: &'a TraceFlags,
+    emit: &'a mut dyn FnMut(&str),
+    /// The module before the pass, when changes are printed.
+    previous: String,
+    times: Vec<(String, Duration)>,
+}
+
+/// Refuses a `-print-after` that would print nothing.
+pub(crate) fn check_names(flags: &TraceFlags, pipeline: &Pipeline) -> anyhow::Result<()> {
+    for wanted in &flags.print_after {
+        if !pipeline.names().any(|name| is_named(name, wanted)) {
+            let names: Vec<&str> = pipeline.names().collect();
+            bail!(
+                "-print-after: '{wanted}' is not among the passes to run: {}",
+                names.join(", ")
+            );
+        }
+    }
+    Ok(())
+}
+
+fn is_named(pass: &str, wanted: &str) -> bool {
+    pass == wanted || pass.split(['(', ')', ',', '<']).any(|part| part == wanted)
+}
+
+impl<'a> Trace<'a> {
+    pub(crate) fn new(
+        flags: &'a TraceFlags,
+        module: &Module<'_>,
+        emit: &'a mut dyn FnMut(&str),
+    ) -> Self {
+        let previous = flags
+            .print_changed
+            .map(|_| text_of(module))
+            .unwrap_or_default();
+        Self {
+            flags,
+            emit,
+            previous,
+            times: Vec::new(),
+        }
+    }
+
+    pub(crate) fn finish(self) {
+        if !self.flags.time_passes {
+            return;
+        }
+        let total: Duration = self.times.iter().map(|(_, took)| took).sum();
+        let mut table = String::from("Pass execution timing report\n");
+        for (name, took) in self.times.iter().chain([&("Total".to_owned(), total)]) {
+            let share = 100.0 * took.div_duration_f64(total.max(Duration::from_nanos(1)));
+            let _ = writeln!(
+                table,
+                "{:10.3} ms {share:5.1}%  {name}",
+                took.as_secs_f64() * 1e3
+            );
+        }
+        (self.emit)(&table);
+    }
+
+    fn dump(&mut self, name: &str, body: &str) {
+        (self.emit)(&format!("; *** IR Dump After {name} ***\n{body}"));
+    }
+
+    fn print_change(&mut self, name: &str, format: ChangeFormat, now: String) {
+        let before = std::mem::take(&mut self.previous);
+        match format {
+            _ if before == now => {}
+            ChangeFormat::Quiet => self.dump(name, &now),
+            ChangeFormat::Diff => {
+                let diff = TextDiff::configure()
+                    .timeout(DIFF_DEADLINE)
+                    .diff_lines(&before, &now);
+                self.dump(name, &diff.unified_diff().to_string());
+            }
+        }
+        self.previous = now;
+    }
+}
+
+impl Observer for Trace<'_> {
+    fn printed(&mut self, text: &str) {
+        (self.emit)(text);
+    }
+
+    fn follows_each_pass(&self) -> bool {
+        let TraceFlags {
+            print_after,
+            print_after_all,
+            print_changed,
+            time_passes,
+            verify_each,
+        } = self.flags;
+        !print_after.is_empty()
+            || *print_after_all
+            || print_changed.is_some()
+            || *time_passes
+            || *verify_each
+    }
+
+    fn after(&mut self, name: &str, took: Duration, module: &Module<'_>) -> Result<(), Error> {
+        self.times.push((name.to_owned(), took));
+        if self.flags.print_after_all
+            || self
+                .flags
+                .print_after
+                .iter()
+                .any(|wanted| is_named(name, wanted))
+        {
+            self.dump(name, &text_of(module));
+        }
+        if let Some(format) = self.flags.print_changed {
+            self.print_change(name, format, text_of(module));
+        }
+        if self.flags.verify_each {
+            verify_after(name, module)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn text_of(module: &Module<'_>) -> String {
+    module.print_to_string().to_string_lossy().into_owned()
+}

@@ -1,0 +1,117 @@
+//! Attributes of functions and calls.
+
+use std::borrow::Cow;
+
+use llvm_sys::core::*;
+use llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, LLVMOpaqueAttributeRef};
+
+use super::ffi::{borrowed_text, filled, handle};
+use super::{Call, Function, Module};
+
+handle! {
+    /// A built-in attribute such as `nounwind`, or a string one such as `"hlsl.shader"="compute"`.
+    Attribute(LLVMOpaqueAttributeRef)
+}
+
+/// What an attribute describes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum AttributePlace {
+    Function,
+    Return,
+    Parameter(u32),
+}
+
+impl AttributePlace {
+    fn index(self) -> u32 {
+        match self {
+            Self::Function => LLVMAttributeFunctionIndex,
+            Self::Return => LLVMAttributeReturnIndex,
+            Self::Parameter(index) => index + 1,
+        }
+    }
+}
+
+fn kind_of(name: &str) -> u32 {
+    unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) }
+}
+
+impl<'ir> Attribute<'ir> {
+    /// Whether this is the built-in attribute `name`.
+    pub(crate) fn is(self, name: &str) -> bool {
+        self.kind() == Some(kind_of(name))
+    }
+
+    fn kind(self) -> Option<u32> {
+        unsafe {
+            (LLVMIsStringAttribute(self.raw()) == 0).then(|| LLVMGetEnumAttributeKind(self.raw()))
+        }
+    }
+
+    /// The key and value of a string attribute.
+    pub(crate) fn as_pair(self) -> Option<(Cow<'ir, str>, Cow<'ir, str>)> {
+        let (mut key_length, mut value_length) = (0, 0);
+        self.kind().is_none().then(|| unsafe {
+            let key = LLVMGetStringAttributeKind(self.raw(), &mut key_length);
+            let value = LLVMGetStringAttributeValue(self.raw(), &mut value_length);
+            (
+                borrowed_text(key, key_length as usize),
+                borrowed_text(value, value_length as usize),
+            )
+        })
+    }
+}
+
+impl<'ir> Module<'ir> {
+    /// The built-in attribute `name`; `value` is 0 for one that takes none.
+    pub(crate) fn attribute(&self, name: &str, value: u64) -> Attribute<'ir> {
+        let kind = kind_of(name);
+        assert!(kind != 0, "LLVM has no attribute {name}");
+        Attribute::new(unsafe { LLVMCreateEnumAttribute(self.context(), kind, value) })
+    }
+}
+
+/// The C API has one set of functions for declarations and a like set for calls.
+macro_rules! attribute_methods {
+    ($holder:ident: $count:ident, $list:ident, $add:ident, $remove_enum:ident, $remove_string:ident) => {
+        impl<'ir> $holder<'ir> {
+            pub(crate) fn attributes(self, place: AttributePlace) -> Vec<Attribute<'ir>> {
+                let count = unsafe { $count(self.raw(), place.index()) };
+                let raw = filled(count, |out| unsafe {
+                    $list(self.raw(), place.index(), out)
+                });
+                raw.into_iter().map(Attribute::new).collect()
+            }
+
+            pub(crate) fn add_attribute(self, place: AttributePlace, attribute: Attribute<'ir>) {
+                unsafe { $add(self.raw(), place.index(), attribute.raw()) }
+            }
+
+            pub(crate) fn remove_attribute(self, place: AttributePlace, attribute: Attribute<'ir>) {
+                let mut length = 0;
+                match attribute.kind() {
+                    Some(kind) => unsafe { $remove_enum(self.raw(), place.index(), kind) },
+                    None => unsafe {
+                        let key = LLVMGetStringAttributeKind(attribute.raw(), &mut length);
+                        $remove_string(self.raw(), place.index(), key, length);
+                    },
+                }
+            }
+        }
+    };
+}
+
+attribute_methods!(Function: LLVMGetAttributeCountAtIndex, LLVMGetAttributesAtIndex,
+    LLVMAddAttributeAtIndex, LLVMRemoveEnumAttributeAtIndex, LLVMRemoveStringAttributeAtIndex);
+attribute_methods!(Call: LLVMGetCallSiteAttributeCount, LLVMGetCallSiteAttributes,
+    LLVMAddCallSiteAttribute, LLVMRemoveCallSiteEnumAttribute, LLVMRemoveCallSiteStringAttribute);
+
+impl<'ir> Function<'ir> {
+    /// The value of the function's string attribute `key`.
+    pub(crate) fn string_attribute(self, key: &str) -> Option<Cow<'ir, str>> {
+        let (place, length) = (LLVMAttributeFunctionIndex, key.len() as u32);
+        let raw = unsafe {
+            LLVMGetStringAttributeAtIndex(self.raw(), place, key.as_ptr().cast(), length)
+        };
+        Some(Attribute::maybe(raw)?.as_pair()?.1)
+    }
+}

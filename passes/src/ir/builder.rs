@@ -1,0 +1,325 @@
+//! Building instructions. As in LLVM, operations on constants fold.
+
+use std::ffi::c_char;
+use std::ops::Deref;
+
+use llvm_sys::core::*;
+use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
+use llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
+
+use super::ffi::raw_parts;
+use super::{
+    Block, Call, FloatPredicate, Function, Instruction, IntPredicate, Module, Opcode, Type, Value,
+};
+
+/// Inserts instructions at one place, and has the module's methods for types and constants.
+///
+/// Results are unnamed; [`Builder::named`] names one.
+pub(crate) struct Builder<'m, 'ir> {
+    raw: LLVMBuilderRef,
+    module: &'m Module<'ir>,
+}
+
+impl<'ir> Module<'ir> {
+    /// A builder that inserts before `instruction` and takes over its debug location.
+    /// `instruction` must not be erased while the builder still inserts there.
+    pub(crate) fn before(&self, instruction: Instruction<'ir>) -> Builder<'_, 'ir> {
+        let builder = Builder {
+            raw: unsafe { LLVMCreateBuilderInContext(self.context()) },
+            module: self,
+        };
+        builder.move_before(instruction);
+        unsafe {
+            LLVMSetCurrentDebugLocation2(builder.raw, LLVMInstructionGetDebugLoc(instruction.raw()))
+        };
+        builder
+    }
+}
+
+impl Drop for Builder<'_, '_> {
+    fn drop(&mut self) {
+        unsafe { LLVMDisposeBuilder(self.raw) }
+    }
+}
+
+impl<'ir> Deref for Builder<'_, 'ir> {
+    type Target = Module<'ir>;
+
+    fn deref(&self) -> &Self::Target {
+        self.module
+    }
+}
+
+macro_rules! binary_operations {
+    ($($method:ident = $opcode:ident),* $(,)?) => {$(
+        #[track_caller]
+        pub(crate) fn $method(&self, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
+            self.binary(Opcode::$opcode, left, right)
+        }
+    )*};
+}
+
+macro_rules! casts {
+    ($($method:ident = $opcode:ident),* $(,)?) => {$(
+        pub(crate) fn $method(&self, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
+            self.cast(Opcode::$opcode, value, to)
+        }
+    )*};
+}
+
+const UNNAMED: *const c_char = c"".as_ptr();
+
+/// Arithmetic, comparisons and casts.
+impl<'ir> Builder<'_, 'ir> {
+    /// Names `value` if it is an instruction without a name, and returns it.
+    pub(crate) fn named(&self, name: &str, value: Value<'ir>) -> Value<'ir> {
+        let mut length = 0;
+        unsafe { LLVMGetValueName2(value.raw(), &mut length) };
+        if length == 0 && value.as_instruction().is_some() {
+            value.set_name(name);
+        }
+        value
+    }
+
+    binary_operations! {
+        add = Add, sub = Sub, mul = Mul, udiv = UDiv, urem = URem, shl = Shl, lshr = LShr,
+        ashr = AShr, and = And, or = Or, xor = Xor, fadd = FAdd, fsub = FSub, fmul = FMul,
+        fdiv = FDiv,
+    }
+
+    casts! { trunc = Trunc, zext = ZExt, sext = SExt, bitcast = BitCast }
+
+    #[track_caller]
+    pub(crate) fn binary(&self, opcode: Opcode, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
+        assert_eq!(left.ty(), right.ty());
+        Value::new(unsafe {
+            LLVMBuildBinOp(self.raw, opcode.into(), left.raw(), right.raw(), UNNAMED)
+        })
+    }
+
+    /// A cast to the value's own type returns the value.
+    pub(crate) fn cast(&self, opcode: Opcode, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
+        Value::new(unsafe {
+            LLVMBuildCast(self.raw, opcode.into(), value.raw(), to.raw(), UNNAMED)
+        })
+    }
+
+    /// Truncates or extends an integer, as its width and `to`'s demand.
+    pub(crate) fn resize(&self, value: Value<'ir>, to: Type<'ir>, signed: bool) -> Value<'ir> {
+        Value::new(unsafe {
+            LLVMBuildIntCast2(self.raw, value.raw(), to.raw(), signed.into(), UNNAMED)
+        })
+    }
+
+    #[track_caller]
+    pub(crate) fn icmp(
+        &self,
+        predicate: IntPredicate,
+        left: Value<'ir>,
+        right: Value<'ir>,
+    ) -> Value<'ir> {
+        assert_eq!(left.ty(), right.ty());
+        Value::new(unsafe {
+            LLVMBuildICmp(self.raw, predicate.into(), left.raw(), right.raw(), UNNAMED)
+        })
+    }
+
+    #[track_caller]
+    pub(crate) fn fcmp(
+        &self,
+        predicate: FloatPredicate,
+        left: Value<'ir>,
+        right: Value<'ir>,
+    ) -> Value<'ir> {
+        assert_eq!(left.ty(), right.ty());
+        Value::new(unsafe {
+            LLVMBuildFCmp(self.raw, predicate.into(), left.raw(), right.raw(), UNNAMED)
+        })
+    }
+
+    #[track_caller]
+    pub(crate) fn select(
+        &self,
+        condition: Value<'ir>,
+        then: Value<'ir>,
+        otherwise: Value<'ir>,
+    ) -> Value<'ir> {
+        assert_eq!(then.ty(), otherwise.ty());
+        Value::new(unsafe {
+            LLVMBuildSelect(
+                self.raw,
+                condition.raw(),
+                then.raw(),
+                otherwise.raw(),
+                UNNAMED,
+            )
+        })
+    }
+
+    pub(crate) fn freeze(&self, value: Value<'ir>) -> Instruction<'ir> {
+        built(unsafe { LLVMBuildFreeze(self.raw, value.raw(), UNNAMED) })
+    }
+}
+
+/// Vectors and aggregates.
+impl<'ir> Builder<'_, 'ir> {
+    #[track_caller]
+    pub(crate) fn extract_element(&self, vector: Value<'ir>, lane: Value<'ir>) -> Value<'ir> {
+        assert!(vector.ty().is_vector());
+        Value::new(unsafe { LLVMBuildExtractElement(self.raw, vector.raw(), lane.raw(), UNNAMED) })
+    }
+
+    #[track_caller]
+    pub(crate) fn insert_element(
+        &self,
+        vector: Value<'ir>,
+        element: Value<'ir>,
+        lane: Value<'ir>,
+    ) -> Value<'ir> {
+        assert!(vector.ty().is_vector() && vector.ty().scalar() == element.ty());
+        Value::new(unsafe {
+            LLVMBuildInsertElement(self.raw, vector.raw(), element.raw(), lane.raw(), UNNAMED)
+        })
+    }
+
+    #[track_caller]
+    pub(crate) fn shuffle(
+        &self,
+        first: Value<'ir>,
+        second: Value<'ir>,
+        lanes: &[u32],
+    ) -> Value<'ir> {
+        assert!(first.ty().is_vector() && first.ty() == second.ty());
+        let lanes: Vec<_> = lanes.iter().map(|&lane| self.i32(lane)).collect();
+        let mask = self
+            .int(32)
+            .vector(lanes.len() as u32)
+            .const_aggregate(&lanes);
+        Value::new(unsafe {
+            LLVMBuildShuffleVector(self.raw, first.raw(), second.raw(), mask.raw(), UNNAMED)
+        })
+    }
+
+    #[track_caller]
+    pub(crate) fn extract_value(&self, aggregate: Value<'ir>, index: u32) -> Value<'ir> {
+        assert!(aggregate.ty().is_aggregate() && u64::from(index) < aggregate.ty().member_count());
+        Value::new(unsafe { LLVMBuildExtractValue(self.raw, aggregate.raw(), index, UNNAMED) })
+    }
+
+    #[track_caller]
+    pub(crate) fn insert_value(
+        &self,
+        aggregate: Value<'ir>,
+        member: Value<'ir>,
+        index: u32,
+    ) -> Value<'ir> {
+        assert!(
+            aggregate.ty().is_aggregate()
+                && aggregate.ty().member(index.into()) == Some(member.ty())
+        );
+        Value::new(unsafe {
+            LLVMBuildInsertValue(self.raw, aggregate.raw(), member.raw(), index, UNNAMED)
+        })
+    }
+}
+
+/// Memory.
+impl<'ir> Builder<'_, 'ir> {
+    pub(crate) fn alloca(&self, ty: Type<'ir>) -> Instruction<'ir> {
+        built(unsafe { LLVMBuildAlloca(self.raw, ty.raw(), UNNAMED) })
+    }
+
+    pub(crate) fn load(&self, ty: Type<'ir>, pointer: Value<'ir>) -> Instruction<'ir> {
+        built(unsafe { LLVMBuildLoad2(self.raw, ty.raw(), pointer.raw(), UNNAMED) })
+    }
+
+    pub(crate) fn store(&self, value: Value<'ir>, pointer: Value<'ir>) -> Instruction<'ir> {
+        built(unsafe { LLVMBuildStore(self.raw, value.raw(), pointer.raw()) })
+    }
+
+    /// A GEP, which folds to a constant when its base and indices are constants.
+    pub(crate) fn gep(
+        &self,
+        source: Type<'ir>,
+        base: Value<'ir>,
+        indices: &[Value<'ir>],
+        inbounds: bool,
+    ) -> Value<'ir> {
+        let (indices, count) = raw_parts(indices);
+        let build = if inbounds {
+            LLVMBuildInBoundsGEP2
+        } else {
+            LLVMBuildGEP2
+        };
+        Value::new(unsafe { build(self.raw, source.raw(), base.raw(), indices, count, UNNAMED) })
+    }
+
+    /// A GEP that stays an instruction, even on a global with all indices zero.
+    pub(crate) fn gep_instruction(
+        &self,
+        source: Type<'ir>,
+        base: Value<'ir>,
+        indices: &[Value<'ir>],
+        inbounds: bool,
+    ) -> Instruction<'ir> {
+        // The C API's builder always folds, so hide the base from it.
+        let disguise = self.freeze(base);
+        let gep = Instruction(self.gep(source, disguise.value(), indices, inbounds));
+        disguise.replace_and_erase(base);
+        gep
+    }
+}
+
+/// Calls and control flow.
+impl<'ir> Builder<'_, 'ir> {
+    /// Keeps the debug location.
+    pub(crate) fn move_before(&self, instruction: Instruction<'ir>) {
+        unsafe { LLVMPositionBuilder(self.raw, instruction.block().raw(), instruction.raw()) }
+    }
+
+    /// Keeps the debug location.
+    pub(crate) fn move_to_end(&self, block: Block<'ir>) {
+        unsafe { LLVMPositionBuilderAtEnd(self.raw, block.raw()) }
+    }
+
+    pub(crate) fn call(&self, function: Function<'ir>, args: &[Value<'ir>]) -> Call<'ir> {
+        let (signature, (args, count)) = (function.value_type().raw(), raw_parts(args));
+        Call(built(unsafe {
+            LLVMBuildCall2(self.raw, signature, function.raw(), args, count, UNNAMED)
+        }))
+    }
+
+    /// Calls an intrinsic; see [`Module::intrinsic`].
+    pub(crate) fn call_intrinsic(
+        &self,
+        name: &'static str,
+        overloads: &[Type<'ir>],
+        args: &[Value<'ir>],
+    ) -> Value<'ir> {
+        self.call(self.intrinsic(name, overloads), args).value()
+    }
+
+    /// Inserts an unnamed copy of `instruction`.
+    pub(crate) fn copy(&self, instruction: Instruction<'ir>) -> Instruction<'ir> {
+        assert!(!instruction.is_erased());
+        let copy = built(unsafe { LLVMInstructionClone(instruction.raw()) });
+        unsafe { LLVMInsertIntoBuilder(self.raw, copy.raw()) };
+        copy
+    }
+
+    pub(crate) fn phi(&self, ty: Type<'ir>) -> Instruction<'ir> {
+        built(unsafe { LLVMBuildPhi(self.raw, ty.raw(), UNNAMED) })
+    }
+
+    pub(crate) fn branch(&self, to: Block<'ir>) {
+        unsafe { LLVMBuildBr(self.raw, to.raw()) };
+    }
+
+    pub(crate) fn branch_if(&self, condition: Value<'ir>, then: Block<'ir>, otherwise: Block<'ir>) {
+        unsafe { LLVMBuildCondBr(self.raw, condition.raw(), then.raw(), otherwise.raw()) };
+    }
+}
+
+fn built<'ir>(raw: LLVMValueRef) -> Instruction<'ir> {
+    Instruction(Value::new(raw))
+}

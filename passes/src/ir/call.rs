@@ -1,0 +1,51 @@
+//! Call instructions.
+
+use llvm_sys::core::*;
+
+use super::ffi::subclass;
+use super::{Function, Instruction, Value};
+
+subclass! {
+    /// A `call`.
+    Call(Instruction)
+}
+
+impl<'ir> Call<'ir> {
+    pub(crate) fn instruction(self) -> Instruction<'ir> {
+        self.0
+    }
+
+    /// The function called, unless the call is indirect or disagrees with its signature.
+    pub(crate) fn callee(self) -> Option<Function<'ir>> {
+        let function = Value::maybe(unsafe { LLVMGetCalledValue(self.raw()) })?.as_function()?;
+        (function.value_type().raw() == unsafe { LLVMGetCalledFunctionType(self.raw()) })
+            .then_some(function)
+    }
+
+    /// Whether this calls the intrinsic `name`, given without overload suffixes.
+    pub(crate) fn is_intrinsic(self, name: &str) -> bool {
+        self.callee().and_then(Function::intrinsic_name) == Some(name)
+    }
+
+    pub(crate) fn arg_count(self) -> u32 {
+        unsafe { LLVMGetNumArgOperands(self.raw()) }
+    }
+
+    pub(crate) fn all_args(self) -> impl Iterator<Item = Value<'ir>> {
+        self.operands().take(self.arg_count() as usize)
+    }
+
+    /// The arguments, if there are exactly `N`.
+    pub(crate) fn args<const N: usize>(self) -> Option<[Value<'ir>; N]> {
+        (self.arg_count() as usize == N)
+            .then(|| std::array::from_fn(|index| self.operand(index as u32)))
+    }
+
+    pub(crate) fn is_tail(self) -> bool {
+        unsafe { LLVMIsTailCall(self.raw()) != 0 }
+    }
+
+    pub(crate) fn set_tail(self, tail: bool) {
+        unsafe { LLVMSetTailCall(self.raw(), tail.into()) }
+    }
+}

@@ -1,0 +1,98 @@
+// What LLVM's C API cannot do. Each function says why it is here; gaps.rs declares them.
+
+#include "llvm-c/Core.h"
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+// The C API's readers cannot derive the data layout from the triple before they read the body,
+// where it decides default alignments. Its text reader also aborts on a broken module that has
+// debug information, where this one leaves the verdict to the verifier.
+extern "C" LLVMModuleRef lowerdeck_parse(LLVMContextRef context, const char *data, size_t size,
+                                         const char *name, const char *triple, int *line,
+                                         int *column, char **message) {
+  MemoryBufferRef buffer(StringRef(data, size), name);
+  std::string forced = triple ? Triple::normalize(triple) : "";
+  auto layout = [&](StringRef own, StringRef given) -> std::optional<std::string> {
+    if (!given.empty())
+      return std::nullopt;
+    return Triple(triple ? StringRef(forced) : own).computeDataLayout();
+  };
+
+  std::unique_ptr<Module> module;
+  auto *bytes = reinterpret_cast<const unsigned char *>(data);
+  if (size >= 4 && isBitcode(bytes, bytes + size)) {
+    auto parsed = parseBitcodeFile(buffer, *unwrap(context), ParserCallbacks(layout));
+    if (!parsed) {
+      *message = LLVMCreateMessage(toString(parsed.takeError()).c_str());
+      return nullptr;
+    }
+    module = std::move(*parsed);
+  } else {
+    module = std::make_unique<Module>(name, *unwrap(context));
+    SourceMgr sources;
+    SMDiagnostic error;
+    sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(buffer), SMLoc());
+    LLParser parser(buffer.getBuffer(), sources, error, module.get(), nullptr, *unwrap(context));
+    if (parser.Run(/*UpgradeDebugInfo=*/false, layout)) {
+      *line = error.getLineNo();
+      *column = error.getColumnNo() + 1;
+      *message = LLVMCreateMessage(error.getMessage().str().c_str());
+      return nullptr;
+    }
+  }
+  if (triple)
+    module->setTargetTriple(Triple(forced));
+  return wrap(module.release());
+}
+
+// The C API can add named metadata, and never remove it.
+extern "C" void lowerdeck_erase_named_metadata(LLVMNamedMDNodeRef node) {
+  unwrap(node)->eraseFromParent();
+}
+
+// The C API cannot take a global out of its module, or make a value let go of its operands,
+// without freeing it.
+extern "C" void lowerdeck_detach(LLVMValueRef handle) {
+  Value *value = unwrap(handle);
+  if (auto *instruction = dyn_cast<Instruction>(value)) {
+    instruction->removeFromParent();
+    instruction->dropAllReferences();
+  } else if (auto *variable = dyn_cast<GlobalVariable>(value)) {
+    variable->removeFromParent();
+    variable->dropAllReferences();
+  } else {
+    // Its body stays allocated, for handles to its instructions.
+    auto *function = cast<Function>(value);
+    for (BasicBlock &block : *function)
+      block.dropAllReferences();
+    function->removeFromParent();
+  }
+}
+
+// The C API frees a global only through its module.
+extern "C" void lowerdeck_free_detached(LLVMValueRef handle) {
+  Value *value = unwrap(handle);
+  if (auto *variable = dyn_cast<GlobalVariable>(value))
+    delete variable;
+  else if (auto *function = dyn_cast<Function>(value))
+    delete function;
+  else
+    value->deleteValue();
+}
+
+// Constant expressions outlive their last use, and the C API cannot sweep them away.
+extern "C" void lowerdeck_remove_dead_constant_users(LLVMValueRef constant) {
+  unwrap<Constant>(constant)->removeDeadConstantUsers();
+}
+
+// The C API cannot split a block; by hand, every phi of the successors would have to be rebuilt.
+extern "C" LLVMBasicBlockRef lowerdeck_split_block(LLVMValueRef first, const char *name) {
+  auto *instruction = unwrap<Instruction>(first);
+  return wrap(instruction->getParent()->splitBasicBlock(instruction, name));
+}

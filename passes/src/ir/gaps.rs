@@ -1,0 +1,27 @@
+//! The functions of `gaps.cpp`, which says why each exists.
+
+use std::ffi::{c_char, c_int};
+
+use llvm_sys::prelude::*;
+
+unsafe extern "C" {
+    /// `data[size]` must be a NUL. On failure, returns null and fills in `message`.
+    pub(super) fn lowerdeck_parse(
+        context: LLVMContextRef,
+        data: *const c_char,
+        size: usize,
+        name: *const c_char,
+        triple: *const c_char,
+        line: *mut c_int,
+        column: *mut c_int,
+        message: *mut *mut c_char,
+    ) -> LLVMModuleRef;
+    pub(super) fn lowerdeck_erase_named_metadata(node: LLVMNamedMDNodeRef);
+    pub(super) fn lowerdeck_detach(value: LLVMValueRef);
+    pub(super) fn lowerdeck_free_detached(value: LLVMValueRef);
+    pub(super) fn lowerdeck_remove_dead_constant_users(constant: LLVMValueRef);
+    pub(super) fn lowerdeck_split_block(
+        first: LLVMValueRef,
+        name: *const c_char,
+    ) -> LLVMBasicBlockRef;
+}

@@ -1,0 +1,97 @@
+//! Global variables, and what functions share with them.
+
+use llvm_sys::core::*;
+use llvm_sys::{LLVMLinkage, LLVMVisibility};
+
+use super::ffi::subclass;
+use super::{Type, Value};
+
+subclass! {
+    /// A global variable or a function.
+    Global(Value)
+}
+
+/// Who can refer to a global.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Linkage {
+    /// Other modules can; this also stands for the weak and link-once kinds.
+    External,
+    Internal,
+    Private,
+}
+
+impl<'ir> Global<'ir> {
+    /// The type of the variable's contents, or the function's signature.
+    pub(crate) fn value_type(self) -> Type<'ir> {
+        Type::new(unsafe { LLVMGlobalGetValueType(self.raw()) })
+    }
+
+    pub(crate) fn is_declaration(self) -> bool {
+        unsafe { LLVMIsDeclaration(self.raw()) != 0 }
+    }
+
+    pub(crate) fn linkage(self) -> Linkage {
+        match unsafe { LLVMGetLinkage(self.raw()) } {
+            LLVMLinkage::LLVMInternalLinkage => Linkage::Internal,
+            LLVMLinkage::LLVMPrivateLinkage => Linkage::Private,
+            _ => Linkage::External,
+        }
+    }
+
+    pub(crate) fn set_linkage(self, linkage: Linkage) {
+        let linkage = match linkage {
+            Linkage::External => LLVMLinkage::LLVMExternalLinkage,
+            Linkage::Internal => LLVMLinkage::LLVMInternalLinkage,
+            Linkage::Private => LLVMLinkage::LLVMPrivateLinkage,
+        };
+        unsafe { LLVMSetLinkage(self.raw(), linkage) }
+    }
+
+    pub(crate) fn is_hidden(self) -> bool {
+        unsafe { LLVMGetVisibility(self.raw()) == LLVMVisibility::LLVMHiddenVisibility }
+    }
+
+    /// The stated alignment, or 0.
+    pub(crate) fn alignment(self) -> u32 {
+        unsafe { LLVMGetAlignment(self.raw()) }
+    }
+
+    pub(crate) fn set_alignment(self, bytes: u32) {
+        assert!(bytes == 0 || bytes.is_power_of_two());
+        unsafe { LLVMSetAlignment(self.raw(), bytes) }
+    }
+
+    pub(crate) fn initializer(self) -> Option<Value<'ir>> {
+        Value::maybe(unsafe { LLVMGetInitializer(self.as_variable()?.raw()) })
+    }
+
+    pub(crate) fn set_initializer(self, constant: Value<'ir>) {
+        assert!(self.as_variable().is_some() && constant.is_constant());
+        assert_eq!(constant.ty(), self.value_type());
+        unsafe { LLVMSetInitializer(self.raw(), constant.raw()) }
+    }
+
+    /// Whether this is a variable declared `constant`.
+    pub(crate) fn is_read_only(self) -> bool {
+        self.as_variable().is_some() && unsafe { LLVMIsGlobalConstant(self.raw()) != 0 }
+    }
+
+    pub(crate) fn set_read_only(self, read_only: bool) {
+        assert!(self.as_variable().is_some());
+        unsafe { LLVMSetGlobalConstant(self.raw(), read_only.into()) }
+    }
+
+    /// Makes this variable like `model`, but for its name, type, initialiser and metadata.
+    pub(crate) fn copy_properties(self, model: Self) {
+        assert!(self.as_variable().is_some() && model.as_variable().is_some());
+        let (to, from) = (self.raw(), model.raw());
+        unsafe {
+            LLVMSetLinkage(to, LLVMGetLinkage(from));
+            LLVMSetVisibility(to, LLVMGetVisibility(from));
+            LLVMSetUnnamedAddress(to, LLVMGetUnnamedAddress(from));
+            LLVMSetGlobalConstant(to, LLVMIsGlobalConstant(from));
+            LLVMSetExternallyInitialized(to, LLVMIsExternallyInitialized(from));
+            LLVMSetAlignment(to, LLVMGetAlignment(from));
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Instructions: their place, their flags and the parts particular to each opcode.
+
+use std::fmt;
+
+use llvm_sys::core::*;
+use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
+
+use super::ffi::{borrowed_text, subclass, with_c_str};
+use super::gaps::lowerdeck_split_block;
+use super::{Block, FastMath, FloatPredicate, Function, IntPredicate, Opcode, Type, Value};
+
+subclass! {
+    /// An instruction.
+    Instruction(Value)
+}
+
+/// A place in the shader's source, from debug information.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SourcePosition {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl<'ir> Instruction<'ir> {
+    pub(super) fn maybe(raw: llvm_sys::prelude::LLVMValueRef) -> Option<Self> {
+        Value::maybe(raw).map(Instruction)
+    }
+
+    pub(crate) fn opcode(self) -> Opcode {
+        unsafe { LLVMGetInstructionOpcode(self.raw()) }.into()
+    }
+
+    #[track_caller]
+    fn expect(self, opcodes: &[Opcode]) {
+        assert!(
+            opcodes.contains(&self.opcode()),
+            "{} is no {opcodes:?}",
+            self.0
+        );
+    }
+
+    /// Panics if the instruction was erased.
+    #[track_caller]
+    pub(crate) fn block(self) -> Block<'ir> {
+        Block::new(unsafe { LLVMGetInstructionParent(self.raw()) })
+    }
+
+    #[track_caller]
+    pub(crate) fn function(self) -> Function<'ir> {
+        self.block().function()
+    }
+
+    pub(crate) fn next(self) -> Option<Self> {
+        self.block();
+        Self::maybe(unsafe { LLVMGetNextInstruction(self.raw()) })
+    }
+
+    pub(crate) fn previous(self) -> Option<Self> {
+        self.block();
+        Self::maybe(unsafe { LLVMGetPreviousInstruction(self.raw()) })
+    }
+
+    /// Moves this instruction and those after it to a new block, which the old one branches to.
+    pub(crate) fn split_block(self, name: &str) -> Block<'ir> {
+        self.block();
+        Block::new(with_c_str(name, |name| unsafe {
+            lowerdeck_split_block(self.raw(), name)
+        }))
+    }
+
+    pub(crate) fn set_operand(self, index: u32, value: Value<'ir>) {
+        assert!(index < self.operand_count());
+        unsafe { LLVMSetOperand(self.raw(), index, value.raw()) }
+    }
+
+    pub(crate) fn source_position(self) -> Option<SourcePosition> {
+        let raw = self.raw();
+        (!unsafe { LLVMInstructionGetDebugLoc(raw) }.is_null()).then(|| unsafe {
+            let mut length = 0;
+            let file = LLVMGetDebugLocFilename(raw, &mut length);
+            SourcePosition {
+                file: borrowed_text(file, length as usize).into_owned(),
+                line: LLVMGetDebugLocLine(raw),
+                column: LLVMGetDebugLocColumn(raw),
+            }
+        })
+    }
+
+    /// The fast-math flags; none on an instruction that cannot have any.
+    pub(crate) fn fast_math(self) -> FastMath {
+        if self.takes_fast_math() {
+            FastMath(unsafe { LLVMGetFastMathFlags(self.raw()) })
+        } else {
+            FastMath::default()
+        }
+    }
+
+    /// Does nothing to an instruction that cannot have such flags.
+    pub(crate) fn set_fast_math(self, flags: FastMath) {
+        if self.takes_fast_math() {
+            unsafe { LLVMSetFastMathFlags(self.raw(), flags.0) }
+        }
+    }
+
+    fn takes_fast_math(self) -> bool {
+        unsafe { LLVMCanValueUseFastMathFlags(self.raw()) != 0 }
+    }
+
+    pub(crate) fn int_predicate(self) -> IntPredicate {
+        self.expect(&[Opcode::ICmp]);
+        unsafe { LLVMGetICmpPredicate(self.raw()) }.into()
+    }
+
+    pub(crate) fn float_predicate(self) -> FloatPredicate {
+        self.expect(&[Opcode::FCmp]);
+        unsafe { LLVMGetFCmpPredicate(self.raw()) }.into()
+    }
+
+    /// The indices of an `extractvalue` or `insertvalue`.
+    pub(crate) fn indices(self) -> &'ir [u32] {
+        self.expect(&[Opcode::ExtractValue, Opcode::InsertValue]);
+        unsafe {
+            std::slice::from_raw_parts(
+                LLVMGetIndices(self.raw()),
+                LLVMGetNumIndices(self.raw()) as usize,
+            )
+        }
+    }
+
+    /// The lanes that a `shufflevector` picks; `None` for poison.
+    pub(crate) fn shuffle_mask(self) -> Vec<Option<u32>> {
+        self.expect(&[Opcode::ShuffleVector]);
+        (0..unsafe { LLVMGetNumMaskElements(self.raw()) })
+            .map(|lane| u32::try_from(unsafe { LLVMGetMaskValue(self.raw(), lane) }).ok())
+            .collect()
+    }
+
+    /// A phi's values, each with the block that it comes from.
+    pub(crate) fn incoming(self) -> Vec<(Value<'ir>, Block<'ir>)> {
+        self.expect(&[Opcode::Phi]);
+        let block = |index| Block::new(unsafe { LLVMGetIncomingBlock(self.raw(), index) });
+        (0..self.operand_count())
+            .map(|index| (self.operand(index), block(index)))
+            .collect()
+    }
+
+    pub(crate) fn add_incoming(self, value: Value<'ir>, from: Block<'ir>) {
+        self.expect(&[Opcode::Phi]);
+        unsafe { LLVMAddIncoming(self.raw(), &mut value.raw(), &mut from.raw(), 1) }
+    }
+}
+
+/// Instructions that make or touch memory.
+impl<'ir> Instruction<'ir> {
+    const ACCESSES: &'static [Opcode] = &[
+        Opcode::Load,
+        Opcode::Store,
+        Opcode::AtomicRmw,
+        Opcode::CmpXchg,
+    ];
+
+    pub(crate) fn allocated_type(self) -> Type<'ir> {
+        self.expect(&[Opcode::Alloca]);
+        Type::new(unsafe { LLVMGetAllocatedType(self.raw()) })
+    }
+
+    /// Which operand is the address, if this is a load, a store or an atomic.
+    pub(crate) fn pointer_index(self) -> Option<u32> {
+        Self::ACCESSES
+            .contains(&self.opcode())
+            .then(|| u32::from(self.opcode() == Opcode::Store))
+    }
+
+    /// The type in memory of a load, a store or an atomic.
+    pub(crate) fn accessed_type(self) -> Type<'ir> {
+        self.expect(Self::ACCESSES);
+        match self.opcode() {
+            Opcode::Load => self.ty(),
+            Opcode::Store => self.operand(0).ty(),
+            _ => self.operand(1).ty(),
+        }
+    }
+
+    /// The alignment of an alloca, a load, a store or an atomic.
+    pub(crate) fn alignment(self) -> u32 {
+        assert!(self.opcode() == Opcode::Alloca || self.pointer_index().is_some());
+        unsafe { LLVMGetAlignment(self.raw()) }
+    }
+
+    pub(crate) fn set_alignment(self, bytes: u32) {
+        assert!(self.opcode() == Opcode::Alloca || self.pointer_index().is_some());
+        assert!(bytes.is_power_of_two());
+        unsafe { LLVMSetAlignment(self.raw(), bytes) }
+    }
+
+    pub(crate) fn is_volatile(self) -> bool {
+        self.pointer_index().is_some() && unsafe { LLVMGetVolatile(self.raw()) != 0 }
+    }
+
+    pub(crate) fn set_volatile(self, volatile: bool) {
+        self.expect(Self::ACCESSES);
+        unsafe { LLVMSetVolatile(self.raw(), volatile.into()) }
+    }
+
+    pub(crate) fn is_atomic(self) -> bool {
+        unsafe { LLVMIsAtomic(self.raw()) != 0 }
+    }
+}
+
+impl fmt::Display for SourcePosition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}

@@ -1,0 +1,56 @@
+//! Safe, `Copy` handles to LLVM's IR. This module holds all of the crate's `unsafe`.
+//!
+//! inkwell's value and type enums panic on `target(...)` types, which every resource handle has,
+//! so passes work through these handles instead.
+//!
+//! # Why the `unsafe` blocks are sound
+//!
+//! The same three reasons cover nearly every call into LLVM, so they stand here once.
+//!
+//! 1. *A handle points to a live object.* Handles exist only inside [`edit`], whose lifetime
+//!    `'ir` they carry. Erasing only detaches an object; it is freed when `edit` returns. So a
+//!    pass may keep erased values in its work lists and maps, and ask [`Value::is_erased`].
+//! 2. *The object is of the class that the call casts it to.* Each class has its own handle,
+//!    made by a checked `as_*` conversion, and accessors for one opcode assert that opcode.
+//! 3. *Indices are in range*, by assertion.
+//!
+//! LLVM trusts whoever builds IR to give it operands of fitting types. Passes rely on the
+//! verifier for their input, and must check what it does not, such as the signature of an
+//! intrinsic that it does not know.
+#![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
+#![allow(dead_code, unused_imports)] // TODO: remove once the passes have landed
+
+mod attribute;
+mod block;
+mod builder;
+mod call;
+mod constant;
+mod erasure;
+mod ffi;
+mod function;
+mod gaps;
+mod global;
+mod instruction;
+mod layout;
+mod metadata;
+mod module;
+mod opcode;
+mod types;
+mod value;
+mod whole;
+
+pub(crate) use attribute::{Attribute, AttributePlace};
+pub(crate) use block::Block;
+pub(crate) use builder::Builder;
+pub(crate) use call::Call;
+pub(crate) use function::Function;
+pub(crate) use global::{Global, Linkage};
+pub(crate) use instruction::{Instruction, SourcePosition};
+pub(crate) use layout::DataLayout;
+pub(crate) use metadata::Metadata;
+pub(crate) use module::{Module, edit};
+pub(crate) use opcode::{FastMath, FloatPredicate, IntPredicate, Opcode};
+pub(crate) use types::{Type, TypeKind};
+pub(crate) use value::{Gep, Value};
+pub use whole::on_fatal_error;
+pub(crate) use whole::{SyntaxError, parse, run_llvm_passes};

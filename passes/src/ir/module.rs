@@ -1,0 +1,198 @@
+//! The module under edit: its globals, and the types and declarations that passes ask it for.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::iter;
+
+use llvm_sys::core::*;
+use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
+use llvm_sys::target::LLVMGetModuleDataLayout;
+use rustc_hash::FxHashMap;
+
+use super::erasure::free_detached;
+use super::ffi::{borrowed_c_str, raw_parts, with_c_str};
+use super::{DataLayout, Function, Global, Instruction, Type, Value};
+
+/// Runs `pass` on a module. Handles cannot leave `pass`, and calls to `edit` must not nest.
+pub(crate) fn edit<R>(
+    module: &inkwell::module::Module<'_>,
+    pass: impl for<'ir> FnOnce(&Module<'ir>) -> R,
+) -> R {
+    struct Sweep;
+    impl Drop for Sweep {
+        fn drop(&mut self) {
+            free_detached();
+        }
+    }
+
+    let _sweep = Sweep;
+    pass(&Module {
+        raw: module.as_mut_ptr(),
+        intrinsics: RefCell::default(),
+    })
+}
+
+/// A module, for the length of one pass.
+pub(crate) struct Module<'ir> {
+    raw: LLVMModuleRef,
+    /// Looking an intrinsic up by name and mangling it costs more than building the call.
+    intrinsics: RefCell<FxHashMap<&'static str, Vec<Overload<'ir>>>>,
+}
+
+struct Overload<'ir> {
+    types: Vec<Type<'ir>>,
+    declaration: Function<'ir>,
+}
+
+impl<'ir> Module<'ir> {
+    pub(super) fn raw(&self) -> LLVMModuleRef {
+        self.raw
+    }
+
+    pub(super) fn context(&self) -> LLVMContextRef {
+        unsafe { LLVMGetModuleContext(self.raw) }
+    }
+
+    pub(crate) fn triple(&self) -> Cow<'ir, str> {
+        unsafe { borrowed_c_str(LLVMGetTarget(self.raw)) }
+    }
+
+    pub(crate) fn layout(&self) -> DataLayout<'ir> {
+        DataLayout::new(unsafe { LLVMGetModuleDataLayout(self.raw) })
+    }
+
+    /// A snapshot of the functions, declarations included.
+    pub(crate) fn functions(&self) -> Vec<Function<'ir>> {
+        let first = Function::maybe(unsafe { LLVMGetFirstFunction(self.raw) });
+        iter::successors(first, |function| {
+            Function::maybe(unsafe { LLVMGetNextFunction(function.raw()) })
+        })
+        .collect()
+    }
+
+    /// A snapshot of the global variables.
+    pub(crate) fn variables(&self) -> Vec<Global<'ir>> {
+        let first = Value::maybe(unsafe { LLVMGetFirstGlobal(self.raw) });
+        iter::successors(first, |variable| {
+            Value::maybe(unsafe { LLVMGetNextGlobal(variable.raw()) })
+        })
+        .map(Global)
+        .collect()
+    }
+
+    /// Every instruction in the order of the text, from a snapshot of one function at a time.
+    /// Those erased on the way are skipped.
+    pub(crate) fn instructions(&self) -> impl Iterator<Item = Instruction<'ir>> + use<'ir> {
+        let all = self
+            .functions()
+            .into_iter()
+            .flat_map(Function::instructions);
+        all.filter(|instruction| !instruction.is_erased())
+    }
+
+    pub(crate) fn function(&self, name: &str) -> Option<Function<'ir>> {
+        Function::maybe(unsafe {
+            LLVMGetNamedFunctionWithLength(self.raw, name.as_ptr().cast(), name.len())
+        })
+    }
+
+    /// Declares a function. LLVM changes `name` if it is taken.
+    pub(crate) fn add_function(&self, name: &str, signature: Type<'ir>) -> Function<'ir> {
+        let raw = with_c_str(name, |name| unsafe {
+            LLVMAddFunction(self.raw, name, signature.raw())
+        });
+        Function(Global(Value::new(raw)))
+    }
+
+    /// Declares an external variable. LLVM changes `name` if it is taken.
+    pub(crate) fn add_variable(
+        &self,
+        name: &str,
+        ty: Type<'ir>,
+        address_space: u32,
+    ) -> Global<'ir> {
+        Global(Value::new(with_c_str(name, |name| unsafe {
+            LLVMAddGlobalInAddressSpace(self.raw, ty.raw(), name, address_space)
+        })))
+    }
+
+    /// The declaration of the intrinsic `name`, given one type for each of its name's suffixes.
+    pub(crate) fn intrinsic(&self, name: &'static str, overloads: &[Type<'ir>]) -> Function<'ir> {
+        let mut intrinsics = self.intrinsics.borrow_mut();
+        let known = intrinsics.entry(name).or_default();
+        if let Some(found) = known
+            .iter()
+            .find(|it| it.types == overloads && !it.declaration.is_erased())
+        {
+            return found.declaration;
+        }
+        let id = unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) };
+        assert!(id != 0, "LLVM has no intrinsic {name}");
+        assert_eq!(
+            unsafe { LLVMIntrinsicIsOverloaded(id) == 0 },
+            overloads.is_empty(),
+            "{name}"
+        );
+        let (types, count) = raw_parts(overloads);
+        let raw = unsafe { LLVMGetIntrinsicDeclaration(self.raw, id, types, count as usize) };
+        let declaration = Function(Global(Value::new(raw)));
+        known.push(Overload {
+            types: overloads.to_vec(),
+            declaration,
+        });
+        declaration
+    }
+}
+
+/// Types and everyday constants.
+impl<'ir> Module<'ir> {
+    pub(crate) fn void(&self) -> Type<'ir> {
+        Type::new(unsafe { LLVMVoidTypeInContext(self.context()) })
+    }
+
+    pub(crate) fn int(&self, bits: u32) -> Type<'ir> {
+        Type::new(unsafe { LLVMIntTypeInContext(self.context(), bits) })
+    }
+
+    pub(crate) fn half(&self) -> Type<'ir> {
+        Type::new(unsafe { LLVMHalfTypeInContext(self.context()) })
+    }
+
+    pub(crate) fn float(&self) -> Type<'ir> {
+        Type::new(unsafe { LLVMFloatTypeInContext(self.context()) })
+    }
+
+    pub(crate) fn double(&self) -> Type<'ir> {
+        Type::new(unsafe { LLVMDoubleTypeInContext(self.context()) })
+    }
+
+    pub(crate) fn pointer(&self, address_space: u32) -> Type<'ir> {
+        Type::new(unsafe { LLVMPointerTypeInContext(self.context(), address_space) })
+    }
+
+    pub(crate) fn literal_struct(&self, fields: &[Type<'ir>], packed: bool) -> Type<'ir> {
+        let (fields, count) = raw_parts(fields);
+        Type::new(unsafe { LLVMStructTypeInContext(self.context(), fields, count, packed.into()) })
+    }
+
+    pub(crate) fn find_struct(&self, name: &str) -> Option<Type<'ir>> {
+        Type::maybe(with_c_str(name, |name| unsafe {
+            LLVMGetTypeByName2(self.context(), name)
+        }))
+    }
+
+    /// Makes a named struct. LLVM changes `name` if it is taken.
+    pub(crate) fn add_struct(&self, name: &str, fields: &[Type<'ir>], packed: bool) -> Type<'ir> {
+        let ty = Type::new(with_c_str(name, |name| unsafe {
+            LLVMStructCreateNamed(self.context(), name)
+        }));
+        let (fields, count) = raw_parts(fields);
+        unsafe { LLVMStructSetBody(ty.raw(), fields, count, packed.into()) };
+        ty
+    }
+
+    /// A constant `i32`.
+    pub(crate) fn i32(&self, value: impl Into<i64>) -> Value<'ir> {
+        self.int(32).const_int(value.into())
+    }
+}

@@ -1,0 +1,241 @@
+//! Types, and how to take them apart.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use llvm_sys::core::*;
+use llvm_sys::prelude::LLVMContextRef;
+use llvm_sys::{LLVMType, LLVMTypeKind};
+
+use super::ffi::{borrowed_c_str, filled, handle, raw_parts, take_message};
+
+handle! {
+    /// A type. Equal types are the same object.
+    Type(LLVMType)
+}
+
+/// The outermost shape of a type, for `match`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TypeKind<'ir> {
+    Void,
+    Int {
+        bits: u32,
+    },
+    Half,
+    Float,
+    Double,
+    Pointer {
+        address_space: u32,
+    },
+    Vector {
+        element: Type<'ir>,
+        lanes: u32,
+    },
+    Array {
+        element: Type<'ir>,
+        length: u64,
+    },
+    Struct,
+    /// `target("name", ...)`
+    Target,
+    /// Anything that no shader has: scalable vectors, other floats, labels, tokens and so on.
+    Other,
+}
+
+impl<'ir> Type<'ir> {
+    pub(crate) fn kind(self) -> TypeKind<'ir> {
+        use LLVMTypeKind::*;
+        let raw = self.raw();
+        unsafe {
+            match LLVMGetTypeKind(raw) {
+                LLVMVoidTypeKind => TypeKind::Void,
+                LLVMIntegerTypeKind => TypeKind::Int {
+                    bits: LLVMGetIntTypeWidth(raw),
+                },
+                LLVMHalfTypeKind => TypeKind::Half,
+                LLVMFloatTypeKind => TypeKind::Float,
+                LLVMDoubleTypeKind => TypeKind::Double,
+                LLVMPointerTypeKind => TypeKind::Pointer {
+                    address_space: LLVMGetPointerAddressSpace(raw),
+                },
+                LLVMVectorTypeKind => TypeKind::Vector {
+                    element: Type::new(LLVMGetElementType(raw)),
+                    lanes: LLVMGetVectorSize(raw),
+                },
+                LLVMArrayTypeKind => TypeKind::Array {
+                    element: Type::new(LLVMGetElementType(raw)),
+                    length: LLVMGetArrayLength2(raw),
+                },
+                LLVMStructTypeKind => TypeKind::Struct,
+                LLVMTargetExtTypeKind => TypeKind::Target,
+                _ => TypeKind::Other,
+            }
+        }
+    }
+
+    pub(crate) fn is_void(self) -> bool {
+        self.kind() == TypeKind::Void
+    }
+
+    pub(crate) fn is_int(self) -> bool {
+        matches!(self.kind(), TypeKind::Int { .. })
+    }
+
+    /// Whether this is `half`, `float` or `double`.
+    pub(crate) fn is_float(self) -> bool {
+        matches!(
+            self.kind(),
+            TypeKind::Half | TypeKind::Float | TypeKind::Double
+        )
+    }
+
+    pub(crate) fn is_pointer(self) -> bool {
+        matches!(self.kind(), TypeKind::Pointer { .. })
+    }
+
+    pub(crate) fn is_vector(self) -> bool {
+        self.lanes().is_some()
+    }
+
+    /// Whether this is an array or a struct.
+    pub(crate) fn is_aggregate(self) -> bool {
+        matches!(self.kind(), TypeKind::Array { .. } | TypeKind::Struct)
+    }
+
+    pub(crate) fn is_sized(self) -> bool {
+        unsafe { LLVMTypeIsSized(self.raw()) != 0 }
+    }
+
+    /// The width of an integer, `half`, `float` or `double`.
+    pub(crate) fn bits(self) -> Option<u32> {
+        match self.kind() {
+            TypeKind::Int { bits } => Some(bits),
+            TypeKind::Half => Some(16),
+            TypeKind::Float => Some(32),
+            TypeKind::Double => Some(64),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn address_space(self) -> Option<u32> {
+        match self.kind() {
+            TypeKind::Pointer { address_space } => Some(address_space),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn lanes(self) -> Option<u32> {
+        match self.kind() {
+            TypeKind::Vector { lanes, .. } => Some(lanes),
+            _ => None,
+        }
+    }
+
+    /// A vector's element, or else the type itself.
+    pub(crate) fn scalar(self) -> Self {
+        match self.kind() {
+            TypeKind::Vector { element, .. } => element,
+            _ => self,
+        }
+    }
+
+    /// `scalar`, with as many lanes as this type has.
+    pub(crate) fn with_scalar(self, scalar: Self) -> Self {
+        self.lanes().map_or(scalar, |lanes| scalar.vector(lanes))
+    }
+
+    pub(crate) fn vector(self, lanes: u32) -> Self {
+        Type::new(unsafe { LLVMVectorType(self.raw(), lanes) })
+    }
+
+    pub(crate) fn array(self, length: u64) -> Self {
+        Type::new(unsafe { LLVMArrayType2(self.raw(), length) })
+    }
+
+    /// The type of a function that returns this type.
+    pub(crate) fn function(self, parameters: &[Self]) -> Self {
+        let (parameters, count) = raw_parts(parameters);
+        Type::new(unsafe { LLVMFunctionType(self.raw(), parameters, count, 0) })
+    }
+
+    /// The number of lanes, elements or fields; 0 for any other type.
+    pub(crate) fn member_count(self) -> u64 {
+        match self.kind() {
+            TypeKind::Vector { lanes, .. } => lanes.into(),
+            TypeKind::Array { length, .. } => length,
+            TypeKind::Struct => unsafe { LLVMCountStructElementTypes(self.raw()) }.into(),
+            _ => 0,
+        }
+    }
+
+    /// The type that a GEP index selects: any index of a vector or an array, or a struct's field.
+    pub(crate) fn member(self, index: u64) -> Option<Self> {
+        match self.kind() {
+            TypeKind::Vector { element, .. } | TypeKind::Array { element, .. } => Some(element),
+            TypeKind::Struct if index < self.member_count() => {
+                Type::maybe(unsafe { LLVMStructGetTypeAtIndex(self.raw(), index as u32) })
+            }
+            _ => None,
+        }
+    }
+
+    /// The types that this one is made of: an element, fields, or a result and parameters.
+    pub(crate) fn subtypes(self) -> Vec<Self> {
+        let count = unsafe { LLVMGetNumContainedTypes(self.raw()) };
+        let raw = filled(count, |out| unsafe { LLVMGetSubtypes(self.raw(), out) });
+        raw.into_iter().map(Type::new).collect()
+    }
+
+    pub(crate) fn is_packed(self) -> bool {
+        self.kind() == TypeKind::Struct && unsafe { LLVMIsPackedStruct(self.raw()) != 0 }
+    }
+
+    pub(crate) fn struct_name(self) -> Option<Cow<'ir, str>> {
+        let named =
+            self.kind() == TypeKind::Struct && unsafe { LLVMIsLiteralStruct(self.raw()) == 0 };
+        let name = named.then(|| unsafe { LLVMGetStructName(self.raw()) })?;
+        (!name.is_null()).then(|| unsafe { borrowed_c_str(name) })
+    }
+
+    /// The name of a `target("name", ...)` type.
+    pub(crate) fn target_name(self) -> Option<Cow<'ir, str>> {
+        (self.kind() == TypeKind::Target)
+            .then(|| unsafe { borrowed_c_str(LLVMGetTargetExtTypeName(self.raw())) })
+    }
+
+    /// The `index`th type parameter of a `target(...)` type.
+    pub(crate) fn target_type(self, index: u32) -> Option<Self> {
+        let raw = self.raw();
+        (self.kind() == TypeKind::Target
+            && index < unsafe { LLVMGetTargetExtTypeNumTypeParams(raw) })
+        .then(|| Type::new(unsafe { LLVMGetTargetExtTypeTypeParam(raw, index) }))
+    }
+
+    /// The `index`th integer parameter of a `target(...)` type.
+    pub(crate) fn target_int(self, index: u32) -> Option<u32> {
+        let raw = self.raw();
+        (self.kind() == TypeKind::Target
+            && index < unsafe { LLVMGetTargetExtTypeNumIntParams(raw) })
+        .then(|| unsafe { LLVMGetTargetExtTypeIntParam(raw, index) })
+    }
+
+    pub(super) fn context(self) -> LLVMContextRef {
+        unsafe { LLVMGetTypeContext(self.raw()) }
+    }
+}
+
+impl fmt::Display for Type<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // LLVM would print a named struct's whole definition.
+        match self.struct_name() {
+            Some(name) => write!(f, "%{name}"),
+            None => f.write_str(&unsafe { take_message(LLVMPrintTypeToString(self.raw())) }),
+        }
+    }
+}
+
+impl fmt::Debug for Type<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

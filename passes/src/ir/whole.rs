@@ -1,0 +1,92 @@
+//! What LLVM does to a whole module: reading it, and running its own passes on it.
+
+use std::ffi::{CString, c_char};
+use std::ptr;
+use std::sync::OnceLock;
+
+use inkwell::context::Context;
+use inkwell::module::Module;
+use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
+use llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
+use llvm_sys::transforms::pass_builder::*;
+
+use super::ffi::{borrowed_c_str, take_message, with_c_str};
+use super::gaps::lowerdeck_parse;
+
+/// Why LLVM could not read a module. Line and column count from 1, and are 0 for bitcode.
+pub(crate) struct SyntaxError {
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+}
+
+/// Reads text or bitcode. A module without a data layout gets that of its triple, or of `triple`.
+pub(crate) fn parse<'ctx>(
+    context: &'ctx Context,
+    bytes: &[u8],
+    name: &str,
+    triple: Option<&str>,
+) -> Result<Module<'ctx>, SyntaxError> {
+    let terminated = [bytes, b"\0"].concat();
+    let triple = triple.and_then(|triple| CString::new(triple).ok());
+    let triple = triple
+        .as_deref()
+        .map_or(ptr::null(), |triple| triple.as_ptr());
+    let (mut line, mut column, mut message) = (0, 0, ptr::null_mut());
+    let raw = with_c_str(name, |name| unsafe {
+        let data = terminated.as_ptr().cast();
+        lowerdeck_parse(
+            context.raw(),
+            data,
+            bytes.len(),
+            name,
+            triple,
+            &mut line,
+            &mut column,
+            &mut message,
+        )
+    });
+    if raw.is_null() {
+        return Err(SyntaxError {
+            line: line.try_into().unwrap_or(0),
+            column: column.try_into().unwrap_or(0),
+            message: unsafe { take_message(message) },
+        });
+    }
+    // The new module belongs to `context`, and nothing else owns it.
+    Ok(unsafe { Module::new(raw) })
+}
+
+/// Runs a pipeline of LLVM's own passes. An error means that it did not parse, and nothing ran.
+///
+/// inkwell's way needs a target machine, and no LLVM package has one for DXIL.
+pub(crate) fn run_llvm_passes(module: &Module<'_>, pipeline: &str) -> Result<(), String> {
+    with_c_str(pipeline, |pipeline| unsafe {
+        let options = LLVMCreatePassBuilderOptions();
+        let error = LLVMRunPasses(module.as_mut_ptr(), pipeline, ptr::null_mut(), options);
+        LLVMDisposePassBuilderOptions(options);
+        if error.is_null() {
+            return Ok(());
+        }
+        let message = LLVMGetErrorMessage(error);
+        let text = borrowed_c_str(message).into_owned();
+        LLVMDisposeErrorMessage(message);
+        Err(text)
+    })
+}
+
+/// Calls `handler` with the reason, in place of aborting, when LLVM meets an error that it
+/// cannot return from. This holds for the whole process, and only the first call counts.
+pub fn on_fatal_error(handler: fn(&str) -> !) {
+    static HANDLER: OnceLock<fn(&str) -> !> = OnceLock::new();
+
+    extern "C" fn forward(reason: *const c_char) {
+        if let Some(handler) = HANDLER.get() {
+            handler(&unsafe { borrowed_c_str(reason) });
+        }
+    }
+
+    if HANDLER.set(handler).is_ok() {
+        unsafe { LLVMInstallFatalErrorHandler(Some(forward)) }
+    }
+}

@@ -1,0 +1,123 @@
+//! Running a list of passes.
+
+mod parse;
+
+use std::time::{Duration, Instant};
+
+use inkwell::module::Module;
+
+use crate::report::Report;
+use crate::{Error, ir, spelling};
+use parse::Step;
+
+/// A list of passes, ours and LLVM's. It can be shared between threads and run many times.
+#[derive(Clone, Debug)]
+pub struct Pipeline {
+    steps: Vec<Step>,
+}
+
+/// Follows a pipeline as it runs. `()` ignores everything.
+pub trait Observer {
+    /// A pass such as `print<dxil-resources>` has text for the user.
+    fn printed(&mut self, _text: &str) {}
+
+    /// Whether [`Observer::after`] is to be called. If not, neighbouring passes of LLVM run as one
+    /// pipeline, and share their analyses.
+    fn follows_each_pass(&self) -> bool {
+        false
+    }
+
+    /// The pass `name` has run. An error stops the pipeline.
+    fn after(&mut self, _name: &str, _took: Duration, _module: &Module<'_>) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+impl Observer for () {}
+
+impl Pipeline {
+    /// Reads a list in the syntax of `opt -passes=`. LLVM checks its own names only when they run.
+    pub fn parse(list: &str) -> Result<Self, Error> {
+        Ok(Self {
+            steps: parse::steps(list)?,
+        })
+    }
+
+    /// The passes in order, with lists such as `dxil` spelled out.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().map(|step| step.text.as_str())
+    }
+
+    /// Verifies `module`, runs the passes on it, and verifies the result.
+    pub fn run(&self, module: &Module<'_>) -> Result<(), Error> {
+        self.run_observed(module, &mut ())
+    }
+
+    /// As [`Pipeline::run`], telling `observer` what happens.
+    pub fn run_observed(
+        &self,
+        module: &Module<'_>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        verify(module).map_err(|findings| Error::BrokenInput {
+            help: spelling::advice(&findings),
+            findings,
+        })?;
+        let singly = observer.follows_each_pass();
+        let joins =
+            |first: &Step, second: &Step| !singly && first.for_llvm && second.rewrite.is_none();
+        for group in self.steps.chunk_by(joins) {
+            let started = Instant::now();
+            run_group(group, module, observer)?;
+            if singly {
+                observer.after(&group[0].text, started.elapsed(), module)?;
+            }
+        }
+        self.steps
+            .last()
+            .map_or(Ok(()), |last| verify_after(&last.text, module))
+    }
+}
+
+/// Runs steps of which only the first may have a rewrite.
+fn run_group(
+    group: &[Step],
+    module: &Module<'_>,
+    observer: &mut dyn Observer,
+) -> Result<(), Error> {
+    if let Some(rewrite) = group[0].rewrite {
+        let mut report = Report::default();
+        ir::edit(module, |module| rewrite(module, &mut report));
+        if !report.printed.is_empty() {
+            observer.printed(&report.printed);
+        }
+        if !report.diagnostics.is_empty() {
+            return Err(Error::Refused(report.diagnostics));
+        }
+    }
+    if !group[0].for_llvm {
+        return Ok(());
+    }
+    let names: Vec<&str> = group.iter().map(|step| step.text.as_str()).collect();
+    // LLVM refuses a list that starts with a function pass and goes on with a module pass.
+    if names.len() > 1 && ir::run_llvm_passes(module, &names.join(",")).is_ok() {
+        return Ok(());
+    }
+    group.iter().try_for_each(|step| {
+        ir::run_llvm_passes(module, &step.text).map_err(|message| parse::unknown(step, message))
+    })
+}
+
+/// Checks that the pass `name` has left a valid module, as an [`Observer`] may after each one.
+pub fn verify_after(name: &str, module: &Module<'_>) -> Result<(), Error> {
+    verify(module).map_err(|findings| Error::BrokenOutput {
+        after: name.to_owned(),
+        findings,
+    })
+}
+
+fn verify(module: &Module<'_>) -> Result<(), String> {
+    module
+        .verify()
+        .map_err(|findings| findings.to_string_lossy().trim_end().to_owned())
+}

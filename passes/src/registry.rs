@@ -1,0 +1,29 @@
+//! The table of our passes.
+
+use crate::ir::Module;
+use crate::report::Report;
+
+/// One of this crate's passes.
+#[derive(Debug)]
+pub struct Pass {
+    /// Its name in a pipeline, which is upstream's where upstream has such a pass.
+    pub name: &'static str,
+    /// What it does, in a line.
+    pub summary: &'static str,
+    pub(crate) action: Action,
+}
+
+pub(crate) type Rewrite = for<'ir> fn(&Module<'ir>, &mut Report);
+
+#[derive(Debug)]
+#[allow(dead_code)] // TODO: remove once the passes have landed
+pub(crate) enum Action {
+    Rewrite(Rewrite),
+    /// A rewrite, and then LLVM's pass of the same name, which gets the parameters.
+    Extend(Rewrite),
+    /// Other passes, ours or LLVM's.
+    Sequence(&'static [&'static str]),
+}
+
+/// Every pass of this crate. A name that is not here goes to LLVM.
+pub const PASSES: &[Pass] = &[];
