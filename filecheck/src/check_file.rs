@@ -1,0 +1,134 @@
+//! The library's front door.
+
+use std::fmt;
+use std::io;
+use std::sync::Arc;
+
+use crate::checks::Checks;
+use crate::event::Verbosity;
+use crate::failure::Failure;
+use crate::limits;
+use crate::options::Options;
+use crate::parse::{self, ParseError, Style};
+use crate::report::Report;
+use crate::sources::Sources;
+use crate::text::{Buffer, Source, Text};
+
+/// Compiled check text. It can check any number of inputs, on any threads, and clones cheaply.
+///
+/// ```
+/// use lowerdeck_filecheck::{CheckFile, Options};
+///
+/// let checks = CheckFile::new("CHECK: r[[#N:]], r[[#N+1]]", &Options::default());
+/// assert!(checks.is_err(), "a number cannot be used on the line that defines it");
+///
+/// let checks = CheckFile::new("CHECK: load r[[#N:]]\nCHECK: store r[[#N+1]]", &Options::default())?;
+/// assert!(checks.check("load r1\nstore r2").is_ok());
+/// assert!(checks.check("load r1\nstore r1").is_err());
+/// # Ok::<(), lowerdeck_filecheck::Failure>(())
+/// ```
+#[derive(Clone)]
+pub struct CheckFile(Arc<Checks>);
+
+impl CheckFile {
+    /// Compiles check text, which messages call `<checks>`.
+    pub fn new(text: impl AsRef<[u8]>, options: &Options) -> Result<Self, Failure> {
+        Self::named("<checks>", text, options)
+    }
+
+    /// Compiles check text, which messages call `name`.
+    pub fn named(name: &str, text: impl AsRef<[u8]>, options: &Options) -> Result<Self, Failure> {
+        parse::validate(options).map_err(|errors| Failure::unusable(Sources::default(), errors))?;
+        let sources = Sources::read(name, text.as_ref().into(), options)
+            .map_err(|error| unreadable(name, &error))?;
+        Self::compile(sources, options.clone())
+    }
+
+    /// Checks an input.
+    pub fn check(&self, input: impl AsRef<[u8]>) -> Result<(), Failure> {
+        const NAME: &str = "<input>";
+        let input = self
+            .read_input(input.as_ref().into())
+            .map_err(|error| unreadable(NAME, &error))?;
+        if self.refuses(&input) {
+            return Err(general_failure(Style::Plain, format!("'{NAME}' is empty")));
+        }
+        let report = self.report(NAME.to_owned(), input, Verbosity::Errors);
+        if report.record.passed() {
+            Ok(())
+        } else {
+            Err(Failure::mismatch(report))
+        }
+    }
+
+    pub(crate) fn compile(sources: Sources, options: Options) -> Result<Self, Failure> {
+        match parse::parse(&sources, &options) {
+            Ok(tables) => Ok(Self(Arc::new(Checks {
+                sources,
+                tables,
+                options,
+            }))),
+            Err(errors) => Err(Failure::unusable(sources, errors)),
+        }
+    }
+
+    pub(crate) fn read_input(&self, source: Source<'_>) -> io::Result<Text> {
+        let mut buffer = Buffer::default();
+        source.read_into(
+            &mut buffer,
+            self.0.options.strict_whitespace,
+            limits::INPUT_BYTES,
+        )?;
+        Ok(Text::new(buffer))
+    }
+
+    /// An empty input would pass every `CHECK-NOT`, so it has to be asked for.
+    pub(crate) fn refuses(&self, input: &Text) -> bool {
+        input.bytes().is_empty() && !self.0.options.allow_empty
+    }
+
+    pub(crate) fn report(&self, input_name: String, input: Text, verbosity: Verbosity) -> Report {
+        Report::new(Arc::clone(&self.0), input_name, input, verbosity)
+    }
+}
+
+impl fmt::Debug for CheckFile {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_tuple("CheckFile")
+            .field(&self.0.sources.file_name)
+            .finish()
+    }
+}
+
+/// A failure that has no place in the check text.
+pub(crate) fn general_failure(style: Style, message: impl Into<Vec<u8>>) -> Failure {
+    Failure::unusable(
+        Sources::default(),
+        vec![ParseError::general(style, message.into())],
+    )
+}
+
+fn unreadable(name: &str, error: &io::Error) -> Failure {
+    general_failure(Style::Plain, format!("cannot read '{name}': {error}"))
+}
+
+/// Checks `input` against the `CHECK` lines of `checks`, with default options.
+pub fn check(checks: impl AsRef<[u8]>, input: impl AsRef<[u8]>) -> Result<(), Failure> {
+    CheckFile::new(checks, &Options::default())?.check(input)
+}
+
+/// Asserts that `input` matches the `CHECK` lines of `checks`.
+///
+/// # Panics
+///
+/// If it does not, with the errors, the diff and the hints as the message.
+///
+/// ```should_panic
+/// lowerdeck_filecheck::assert_matches("CHECK: ret i32 1", "ret i32 0");
+/// ```
+#[track_caller]
+pub fn assert_matches(checks: impl AsRef<[u8]>, input: impl AsRef<[u8]>) {
+    if let Err(failure) = check(checks, input) {
+        panic!("FileCheck failed:\n{failure}");
+    }
+}

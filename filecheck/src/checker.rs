@@ -1,0 +1,313 @@
+//! Runs all directives against an input, in LLVM's order and with its stops.
+//!
+//! Labels cut the input into blocks. The first error ends a block, and a missing label the check.
+
+use std::ops::Range;
+
+use crate::checks::{Checks, Kind};
+use crate::event::{Event, Substitution, Verbosity, Verdict};
+use crate::hints::{self, Hint};
+use crate::matching::{Attempt, DagGroup, Matcher, Miss, line_fault};
+use crate::text::Text;
+
+/// Hints search the input again, and nobody reads those of a hundred errors.
+const HINTED_ERRORS: usize = 20;
+
+#[derive(Default)]
+pub(crate) struct Record {
+    pub(crate) events: Vec<Event>,
+    pub(crate) hints: Vec<Hint>,
+}
+
+impl Record {
+    pub(crate) fn passed(&self) -> bool {
+        !self.events.iter().any(Event::is_error)
+    }
+
+    pub(crate) fn passed_a_limit(&self) -> bool {
+        self.events
+            .last()
+            .is_some_and(|event| matches!(event.verdict, Verdict::Exceeded(_)))
+    }
+}
+
+pub(crate) fn check(checks: &Checks, input: &Text, verbosity: Verbosity) -> Record {
+    let matcher = Matcher::new(checks, input.bytes());
+    let (record, excluded) = Default::default();
+    let mut checker = Checker {
+        checks,
+        input,
+        matcher,
+        verbosity,
+        record,
+        excluded,
+        block: 0..0,
+        hinted: 0,
+    };
+    checker.blocks();
+    if !checker.record.passed() {
+        checker
+            .record
+            .hints
+            .extend(hints::for_encoding(input.bytes()));
+    }
+    checker.record
+}
+
+struct Checker<'a> {
+    checks: &'a Checks,
+    input: &'a Text,
+    matcher: Matcher<'a>,
+    verbosity: Verbosity,
+    record: Record,
+    /// The `CHECK-NOT` lines that wait for the next match to end their range.
+    excluded: Vec<usize>,
+    block: Range<usize>,
+    hinted: usize,
+}
+
+impl Checker<'_> {
+    /// A block runs to the end of the next label's match, and that label is its last directive.
+    fn blocks(&mut self) -> Option<()> {
+        let (all, input_end) = (self.checks.explicit(), self.input.bytes().len());
+        let (mut first, mut start) = (all.start, 0);
+        while first < all.end && !self.record.passed_a_limit() {
+            self.block = start..input_end;
+            let label =
+                (first..all.end).find(|&index| self.checks.directive(index).kind == Kind::Label);
+            if let Some(label) = label {
+                self.block.end = self.repeats(label, self.block.clone())?.end;
+            }
+            if first > all.start {
+                self.matcher.end_scope();
+            }
+            let next = label.map_or(all.end, |label| label + 1);
+            self.block(first..next);
+            (first, start) = (next, self.block.end);
+        }
+        Some(())
+    }
+
+    fn block(&mut self, directives: Range<usize>) -> Option<()> {
+        let Range {
+            start: mut position,
+            end,
+        } = self.block;
+        self.excluded.clear();
+        self.excluded.extend(self.checks.implicit());
+        let mut index = directives.start;
+        while index < directives.end {
+            match self.checks.directive(index).kind {
+                Kind::Not => self.excluded.push(index),
+                Kind::Dag => {
+                    let count = self.checks.dag_group_len(index);
+                    position = self.dag_group(index..index + count, position..end)?;
+                    index += count - 1;
+                }
+                _ => {
+                    position = self.ordered(index, position..end)?;
+                    self.excluded.extend(self.checks.implicit());
+                }
+            }
+            index += 1;
+        }
+        Some(())
+    }
+
+    /// Returns where the match ends.
+    fn ordered(&mut self, index: usize, range: Range<usize>) -> Option<usize> {
+        let found = self.repeats(index, range.clone())?;
+        let gap = range.start..found.start;
+        if let Some(fault) = line_fault(
+            self.checks.directive(index).kind,
+            self.input.bytes(),
+            gap.clone(),
+        ) {
+            self.error(
+                index,
+                Verdict::WrongLine {
+                    fault,
+                    previous_end: range.start,
+                },
+                found,
+                1,
+            );
+            return None;
+        }
+        self.exclude(gap).map(|()| found.end)
+    }
+
+    /// Matches a directive as often as it asks, and returns the range of all matches.
+    fn repeats(&mut self, index: usize, mut range: Range<usize>) -> Option<Range<usize>> {
+        let directive = self.checks.directive(index);
+        let wanted = if directive.kind == Kind::End {
+            Verbosity::Everything
+        } else {
+            Verbosity::Matches
+        };
+        let mut start = None;
+        for repeat in 1..=directive.count {
+            let found = match self.matcher.find(directive, range.clone()) {
+                Ok(found) => found,
+                Err(miss) => return self.missed(index, miss, range, repeat),
+            };
+            start.get_or_insert(found.start);
+            if self.verbosity >= wanted {
+                self.record.events.push(event(
+                    &mut self.matcher,
+                    index,
+                    Verdict::Found,
+                    found.clone(),
+                    repeat,
+                ));
+            } else if found.end == range.start && repeat > 1 {
+                // An empty match that stays in place would be found a billion times.
+                break;
+            }
+            range.start = found.end;
+        }
+        Some(start?..range.start)
+    }
+
+    /// Returns where the group's last match ends.
+    fn dag_group(&mut self, directives: Range<usize>, range: Range<usize>) -> Option<usize> {
+        let mut group = DagGroup::new(range.clone());
+        for index in directives {
+            let directive = self.checks.directive(index);
+            let events = &mut self.record.events;
+            let mut watcher =
+                |matcher: &mut Matcher<'_>, Attempt { found, overlaps }| {
+                    events.push(event(matcher, index, Verdict::Found, found.clone(), 1));
+                    events.extend(overlaps.map(|earlier| {
+                        event(matcher, index, Verdict::Discarded(earlier), found, 1)
+                    }));
+                };
+            let watcher = (self.verbosity == Verbosity::Everything).then_some(&mut watcher as _);
+            match group.place(
+                &mut self.matcher,
+                directive,
+                |matcher, range| matcher.find(directive, range),
+                watcher,
+            ) {
+                Ok(found) if self.verbosity == Verbosity::Matches => {
+                    self.record.events.push(event(
+                        &mut self.matcher,
+                        index,
+                        Verdict::Found,
+                        found,
+                        1,
+                    ));
+                }
+                Ok(_) => {}
+                Err((miss, searched)) => return self.missed(index, miss, searched, 1),
+            }
+        }
+        let extent = group.extent()?;
+        self.exclude(range.start..extent.start).map(|()| extent.end)
+    }
+
+    /// Searches `range` for all waiting `CHECK-NOT` lines, and reports each that is there.
+    fn exclude(&mut self, range: Range<usize>) -> Option<()> {
+        let mut clean = true;
+        for waiting in 0..self.excluded.len() {
+            let index = self.excluded[waiting];
+            match self
+                .matcher
+                .find(self.checks.directive(index), range.clone())
+            {
+                Err(Miss::NotFound) if self.verbosity == Verbosity::Everything => {
+                    self.record.events.push(event(
+                        &mut self.matcher,
+                        index,
+                        Verdict::Absent,
+                        range.clone(),
+                        1,
+                    ));
+                }
+                Err(Miss::NotFound) => {}
+                Err(miss @ Miss::Exceeded(_)) => return self.missed(index, miss, range, 1),
+                Err(miss) => clean &= self.missed::<()>(index, miss, range.clone(), 1).is_some(),
+                Ok(found) => {
+                    self.error(index, Verdict::Excluded, found, 1);
+                    clean = false;
+                }
+            }
+        }
+        self.excluded.clear();
+        clean.then_some(())
+    }
+
+    fn missed<T>(
+        &mut self,
+        index: usize,
+        miss: Miss,
+        range: Range<usize>,
+        repeat: u32,
+    ) -> Option<T> {
+        let verdict = match miss {
+            Miss::NotFound => Verdict::Missing,
+            Miss::Invalid(errors) => Verdict::Invalid(errors),
+            Miss::Exceeded(limit) => Verdict::Exceeded(limit),
+        };
+        self.error(index, verdict, range, repeat);
+        None
+    }
+
+    #[cold]
+    fn error(&mut self, index: usize, verdict: Verdict, range: Range<usize>, repeat: u32) {
+        let event = event(&mut self.matcher, index, verdict, range, repeat);
+        if self.hinted < HINTED_ERRORS {
+            self.hinted += 1;
+            self.record.hints.extend(hints::for_event(
+                &mut self.matcher,
+                self.input,
+                &event,
+                self.block.clone(),
+            ));
+        }
+        self.record.events.push(event);
+    }
+}
+
+/// An event about the matcher's last search, with the values that its variables have now.
+fn event(
+    matcher: &mut Matcher<'_>,
+    index: usize,
+    verdict: Verdict,
+    range: Range<usize>,
+    repeat: u32,
+) -> Event {
+    let checks = matcher.checks;
+    let substitution = |&part| {
+        Some(Substitution {
+            source: checks.substituted(part)?.to_vec(),
+            value: matcher.value(part)?.to_vec(),
+        })
+    };
+    let substitutions = checks
+        .parts(checks.directive(index))
+        .iter()
+        .filter_map(substitution)
+        .collect();
+    let mut captures = Vec::new();
+    if matches!(verdict, Verdict::Found | Verdict::Excluded) {
+        captures.extend(
+            matcher
+                .captures()
+                .filter_map(|(capture, range)| Some((capture.variable?, range))),
+        );
+        // Of two definitions on one line, the later counts.
+        let mut seen = rustc_hash::FxHashSet::default();
+        captures.reverse();
+        captures.retain(|(variable, _)| seen.insert(*variable));
+        captures.reverse();
+    }
+    Event {
+        directive: index,
+        verdict,
+        range,
+        repeat,
+        substitutions,
+        captures,
+    }
+}

@@ -1,0 +1,223 @@
+//! From arguments to an exit code.
+
+use std::ffi::OsStr;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use super::host::Host;
+use super::invocation::{DumpWhen, Invocation, Query};
+use super::{arguments, help, words};
+use crate::check_file::{CheckFile, general_failure};
+use crate::diff;
+use crate::failure::{Cause, Failure};
+use crate::parse::{self, Style};
+use crate::render::{
+    NearMisses, Printer, write_dump, write_events, write_hints, write_parse_errors,
+};
+use crate::report::Report;
+use crate::sources::Sources;
+use crate::text::Source;
+
+const MISMATCH: u8 = 1;
+const USAGE: u8 = 1;
+const ERROR: u8 = 2;
+
+/// How a command line ended.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// 0 for a match, 1 for a mismatch or a bad option, and 2 for any other error.
+    pub exit_code: u8,
+    /// Why, unless the exit code is 0.
+    pub failure: Option<Failure>,
+}
+
+impl Outcome {
+    const SUCCESS: Self = Self {
+        exit_code: 0,
+        failure: None,
+    };
+
+    fn failed(exit_code: u8, failure: Failure) -> Self {
+        Self {
+            exit_code,
+            failure: Some(failure),
+        }
+    }
+}
+
+/// Does what the `FileCheck` program does with these arguments, which follow the program's name.
+pub fn run(args: &[impl AsRef<OsStr>], host: &mut dyn Host) -> Outcome {
+    run_line(&Vec::from_iter(args.iter().map(AsRef::as_ref)), host)
+}
+
+fn run_line(args: &[&OsStr], host: &mut dyn Host) -> Outcome {
+    let parsed = words::expand(args, host)
+        .and_then(|words| arguments::parse_words(&mut words.iter().map(AsRef::as_ref)));
+    let invocation = match parsed {
+        Ok(invocation) => invocation,
+        Err(error) => {
+            return refuse(
+                host,
+                None,
+                USAGE,
+                general_failure(Style::Bare, error.to_string()),
+            );
+        }
+    };
+    match (invocation.query, invocation.dump_when()) {
+        (Some(Query::Help), _) => return answer(host, &help::help()),
+        (Some(Query::Version), _) => return answer(host, help::VERSION),
+        (None, DumpWhen::Help) => return answer(host, help::DUMP_HELP),
+        (None, _) => {}
+    }
+    let report = match check(&invocation, args, host) {
+        Ok(report) => report,
+        Err(failure) => return refuse(host, invocation.color, ERROR, failure),
+    };
+    let passed = report.record.passed();
+    if !report.record.events.is_empty() || invocation.dump_when() == DumpWhen::Always {
+        print(host, invocation.color, |printer| {
+            write_report(printer, &invocation, &report, passed)
+        });
+    }
+    if passed {
+        return Outcome::SUCCESS;
+    }
+    Outcome::failed(
+        if report.record.passed_a_limit() {
+            ERROR
+        } else {
+            MISMATCH
+        },
+        Failure::mismatch(report),
+    )
+}
+
+fn check(invocation: &Invocation, args: &[&OsStr], host: &mut dyn Host) -> Result<Report, Failure> {
+    let options = &invocation.options;
+    let check_file = invocation.check_file.as_deref();
+    let check_file =
+        check_file.ok_or_else(|| general_failure(Style::Bare, "<check-file> not specified"))?;
+    parse::validate(options).map_err(|errors| Failure::unusable(Sources::default(), errors))?;
+    let check_file = Some(check_file).filter(|path| path.as_os_str() != "-");
+    let sources = read(host, "check", check_file, |name, file| {
+        Sources::read(name, file, options)
+    })?;
+    let checks = CheckFile::compile(sources, options.clone())?;
+
+    let input_file = invocation.input_file.as_deref();
+    let (name, input) = read(host, "input", input_file, |name, file| {
+        Ok((name.to_owned(), checks.read_input(file)?))
+    })?;
+    if checks.refuses(&input) {
+        let line: String = args
+            .iter()
+            .map(|arg| format!(" {}", arg.display()))
+            .collect();
+        let message = format!(
+            "FileCheck error: '{name}' is empty.\nFileCheck command line:  FileCheck{line}"
+        );
+        return Err(general_failure(Style::Bare, message));
+    }
+    Ok(checks.report(name, input, invocation.verbosity()))
+}
+
+/// Hands a file, or else the standard input, and its name to `take`.
+fn read<T>(
+    host: &mut dyn Host,
+    role: &str,
+    path: Option<&Path>,
+    take: impl FnOnce(&str, Source<'_>) -> io::Result<T>,
+) -> Result<T, Failure> {
+    let (name, source) = match path {
+        Some(path) => (path.to_string_lossy(), host.open(path)),
+        None => ("<stdin>".into(), host.stdin()),
+    };
+    source
+        .and_then(|source| take(&name, source))
+        .map_err(|error| {
+            let cause = error.to_string();
+            let cause = cause.split(" (os error").next().unwrap_or_default();
+            general_failure(
+                Style::Bare,
+                format!("Could not open {role} file '{name}': {cause}"),
+            )
+        })
+}
+
+fn write_report(
+    printer: &mut Printer<'_>,
+    invocation: &Invocation,
+    report: &Report,
+    passed: bool,
+) -> io::Result<()> {
+    let near_misses = NearMisses::find(&report.checks, report.input.bytes(), &report.record.events);
+    let when = invocation.dump_when();
+    write_events(printer, report, &near_misses, when == DumpWhen::Never)?;
+    if when == DumpWhen::Always || (when == DumpWhen::Fail && !passed) {
+        write_dump(printer, report, &near_misses, &invocation.dump_options())?;
+    }
+    if invocation.diff
+        && !passed
+        && let Some(diff) = diff::diff(report)
+    {
+        write!(printer.out, "\n{}", diff.render(printer.color))?;
+    }
+    write_hints(printer, &report.checks.sources, &report.record.hints)
+}
+
+/// Reports a check that could not start.
+fn refuse(
+    host: &mut dyn Host,
+    color: Option<bool>,
+    mut exit_code: u8,
+    failure: Failure,
+) -> Outcome {
+    if let Cause::Unusable {
+        sources,
+        errors,
+        hints,
+    } = failure.cause()
+    {
+        print(host, color, |printer| {
+            write_parse_errors(printer, sources, errors)?;
+            write_hints(printer, sources, hints)
+        });
+        if errors.iter().any(|error| error.style == Style::Abort) {
+            exit_code = MISMATCH;
+        }
+    }
+    Outcome::failed(exit_code, failure)
+}
+
+fn print(
+    host: &mut dyn Host,
+    color: Option<bool>,
+    write: impl FnOnce(&mut Printer<'_>) -> io::Result<()>,
+) {
+    let color = color.unwrap_or_else(|| host.color());
+    let mut out = BufWriter::new(host.stderr());
+    // With stderr gone there is nobody to tell, and the exit code still has the verdict.
+    let _ = write(&mut Printer {
+        out: &mut out,
+        color,
+    })
+    .and_then(|()| out.flush());
+}
+
+fn answer(host: &mut dyn Host, text: &str) -> Outcome {
+    let out = host.stdout();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => refuse(
+            host,
+            None,
+            ERROR,
+            general_failure(
+                Style::Plain,
+                format!("cannot write to the standard output: {error}"),
+            ),
+        ),
+        _ => Outcome::SUCCESS,
+    }
+}

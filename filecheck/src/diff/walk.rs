@@ -1,0 +1,370 @@
+//! Walks the directives as a check does, and finds its way back after each error.
+
+use std::ops::Range;
+
+use super::align::{Fit, Move, moves_to_next_match};
+use super::finding::Findings;
+use super::recorder::{Recorder, Unknown};
+use crate::checks::{Checks, Kind};
+use crate::matching::{DagGroup, LineFault, Miss, line_fault};
+use crate::text::Text;
+
+/// A longer diff helps nobody.
+const MISMATCHES: usize = 500;
+/// How many directives and lines are lined up at a time.
+const WINDOW: usize = 48;
+
+pub(super) fn walk(checks: &Checks, input: &Text) -> Findings {
+    let mut recorder = Recorder::new(checks, input);
+    let (all, input_end) = (checks.explicit(), input.bytes().len());
+    let (mut first, mut start) = (all.start, 0);
+    while first < all.end && !recorder.findings.truncated {
+        // A label that is missing stays in its block, as one more directive that does not match.
+        let mut labels = (first..all.end)
+            .filter(|&index| checks.directive(index).kind == Kind::Label)
+            .take(MISMATCHES);
+        let label =
+            labels.find_map(|index| Some((index, recorder.search(index, start..input_end).ok()?)));
+        let (next, end) = label
+            .as_ref()
+            .map_or((all.end, input_end), |(index, found)| {
+                (index + 1, found.end)
+            });
+        recorder
+            .findings
+            .labels
+            .extend(label.map(|(_, found)| input.line_of(found.start)));
+        if first > all.start {
+            recorder.matcher.end_scope();
+        }
+        let excluded = checks.implicit().collect();
+        Block {
+            recorder: &mut recorder,
+            rest: start..end,
+            directives: first..next,
+            excluded,
+            adrift: false,
+        }
+        .walk();
+        (first, start) = (next, end);
+    }
+    recorder.findings
+}
+
+struct Block<'r, 'a> {
+    recorder: &'r mut Recorder<'a>,
+    /// The input and the directives that are left.
+    rest: Range<usize>,
+    directives: Range<usize>,
+    /// The `CHECK-NOT` lines that wait for the next match.
+    excluded: Vec<usize>,
+    /// Whether the last directive has no line, so that a `CHECK-NEXT` has nothing to follow.
+    adrift: bool,
+}
+
+impl Block<'_, '_> {
+    fn walk(&mut self) {
+        while !self.directives.is_empty() {
+            if self.recorder.findings.mismatches.len() >= MISMATCHES {
+                self.recorder.findings.truncated = true;
+                return;
+            }
+            let index = self.directives.start;
+            match self.kind(index) {
+                Kind::Not => self.excluded.extend(self.directives.next()),
+                Kind::Dag => {
+                    self.dag_group(index..index + self.recorder.checks.dag_group_len(index))
+                }
+                _ => {
+                    self.ordered(index);
+                    self.excluded = self.recorder.checks.implicit().collect();
+                }
+            }
+        }
+    }
+
+    fn kind(&self, index: usize) -> Kind {
+        self.recorder.checks.directive(index).kind
+    }
+
+    /// The line that the last match ended on.
+    fn line(&self) -> usize {
+        self.recorder.input.line_of(self.rest.start)
+    }
+
+    /// The first line that no match has touched.
+    fn next_line(&self) -> usize {
+        self.line() + usize::from(self.rest.start > 0)
+    }
+
+    fn exclude(&mut self, until: usize) {
+        for index in std::mem::take(&mut self.excluded) {
+            let mut from = self.rest.start;
+            while from <= until && self.recorder.findings.mismatches.len() < MISMATCHES {
+                match self.recorder.search(index, from..until) {
+                    Ok(found) => {
+                        from = self
+                            .recorder
+                            .input
+                            .line_range(self.recorder.input.line_of(found.end))
+                            .end
+                            + 1;
+                        self.recorder.misplaced(index, found, "must not match");
+                        continue;
+                    }
+                    Err(Miss::NotFound) => {}
+                    Err(miss) => self
+                        .recorder
+                        .missing(index, self.next_line(), reason(&miss)),
+                }
+                break;
+            }
+        }
+    }
+
+    fn dag_group(&mut self, directives: Range<usize>) {
+        self.directives.start = directives.end;
+        let mut group = DagGroup::new(self.rest.clone());
+        let mut misses = Vec::new();
+        for index in directives {
+            let Recorder {
+                checks,
+                matcher,
+                unknown,
+                ..
+            } = &mut *self.recorder;
+            let directive = checks.directive(index);
+            match group.place(
+                matcher,
+                directive,
+                |matcher, range| unknown.search(matcher, directive, range),
+                None,
+            ) {
+                Ok(found) => self.recorder.matched(index, &found),
+                Err((miss, _)) => {
+                    unknown.0.extend(checks.definitions(directive));
+                    misses.push((index, miss));
+                }
+            }
+        }
+        let extent = group.extent();
+        // Only now is it known which lines are left over.
+        self.recorder.findings.truncated |= misses.len() > MISMATCHES;
+        for (index, miss) in misses.into_iter().take(MISMATCHES) {
+            match self.recorder.most_alike(index, self.rest.clone(), |line| {
+                group.overlap(line).is_none()
+            }) {
+                Some(line) => {
+                    group.take(line.clone());
+                    self.recorder.changed(index, line);
+                }
+                None => self
+                    .recorder
+                    .missing(index, self.next_line(), reason(&miss)),
+            }
+        }
+        if let Some(extent) = extent {
+            self.exclude(extent.start);
+            self.rest.start = extent.end;
+        }
+    }
+
+    fn ordered(&mut self, index: usize) {
+        let (kind, input) = (self.kind(index), self.recorder.input);
+        let result = self.recorder.search(index, self.rest.clone());
+        let fault = result
+            .as_ref()
+            .ok()
+            .and_then(|found| line_fault(kind, input.bytes(), self.rest.start..found.start));
+        match (result, fault.filter(|_| !self.adrift)) {
+            (Ok(found), None) => self.accept(index, found),
+            (Ok(found), Some(LineFault::TooEarly)) => {
+                self.recorder.misplaced(
+                    index,
+                    found.clone(),
+                    "matches on the line of the previous match",
+                );
+                let next_line = self.recorder.clip(self.line() + 1, &self.rest);
+                let found = self
+                    .recorder
+                    .search(index, next_line)
+                    .or_else(|_| self.recorder.search(index, self.rest.clone()));
+                found
+                    .into_iter()
+                    .for_each(|found| self.accept(index, found));
+            }
+            (Err(miss), _) if self.adrift || matches!(kind, Kind::Plain | Kind::Label) => {
+                self.lost(index, &miss)
+            }
+            _ if kind == Kind::Same => self
+                .recorder
+                .changed(index, self.recorder.clip(self.line(), &self.rest)),
+            (result, _) => return self.realign(index, result.ok()),
+        }
+        self.directives.start += 1;
+    }
+
+    fn accept(&mut self, index: usize, mut found: Range<usize>) {
+        self.recorder.matched(index, &found);
+        self.exclude(found.start);
+        self.adrift = false;
+        let count = self.recorder.checks.directive(index).count;
+        for done in 1..count {
+            self.rest.start = found.end;
+            match self.recorder.search(index, self.rest.clone()) {
+                Ok(next) if next.end == found.end => break,
+                Ok(next) => found = next,
+                Err(_) => {
+                    return self.recorder.missing(
+                        index,
+                        self.next_line(),
+                        format!("found {done} of {count}"),
+                    );
+                }
+            }
+            self.recorder.matched(index, &found);
+        }
+        self.rest.start = found.end;
+    }
+
+    /// Looks for the line that a directive means, up to where the next one matches.
+    fn lost(&mut self, index: usize, miss: &Miss) {
+        let mut unknown = self.recorder.unknown.clone();
+        unknown.0.extend(
+            self.recorder
+                .checks
+                .definitions(self.recorder.checks.directive(index)),
+        );
+        let next = self
+            .directives
+            .clone()
+            .skip(1)
+            .find(|&next| self.kind(next).is_ordered());
+        let bound = next
+            .filter(|&next| self.kind(next) != Kind::Empty)
+            .and_then(|next| {
+                unknown
+                    .search(
+                        &mut self.recorder.matcher,
+                        self.recorder.checks.directive(next),
+                        self.rest.clone(),
+                    )
+                    .ok()
+            });
+        let near = self.rest.start..bound.map_or(self.rest.end, |found| found.start);
+        let mut line = self.recorder.most_alike(index, near, |_| true);
+        if line.is_none()
+            && next.is_some_and(|next| matches!(self.kind(next), Kind::Next | Kind::Same))
+        {
+            // What must follow it closely may have matched too early to be a bound.
+            line = self.recorder.most_alike(index, self.rest.clone(), |_| true);
+        }
+        self.adrift = line.is_none();
+        let Some(line) = line else {
+            return self.recorder.missing(index, self.next_line(), reason(miss));
+        };
+        self.recorder.changed(index, line.clone());
+        self.exclude(line.start);
+        self.stay_on(line);
+    }
+
+    /// Goes on after a line, or within it if a `CHECK-SAME` wants its share.
+    fn stay_on(&mut self, line: Range<usize>) {
+        let next = self
+            .directives
+            .clone()
+            .skip(1)
+            .find(|&next| self.kind(next).is_ordered());
+        self.rest.start = if next.is_some_and(|next| self.kind(next) == Kind::Same) {
+            line.start
+        } else {
+            line.end
+        };
+    }
+
+    /// The next line is not what a `CHECK-NEXT` wants. `later` is where it matches instead.
+    fn realign(&mut self, index: usize, later: Option<Range<usize>>) {
+        let input = self.recorder.input;
+        let first_line = self.line() + 1;
+        let last_line = input.line_of(self.rest.end).min(input.line_count());
+        let lines = first_line..(last_line + 1).min(first_line + WINDOW);
+        let starts_line = |&next: &usize| {
+            self.kind(next).is_ordered() && !matches!(self.kind(next), Kind::Same | Kind::End)
+        };
+        let window: Vec<_> = self
+            .directives
+            .clone()
+            .filter(starts_line)
+            .take(WINDOW)
+            .collect();
+        let fits = self.fits(&window, lines.clone());
+
+        let has_match = fits.iter().flatten().any(|fit| matches!(fit, Fit::Matches));
+        let moves = match later.map(|found| input.line_of(found.start)) {
+            Some(line) if !has_match && line >= lines.end => vec![Move::Insert; line - first_line],
+            _ => moves_to_next_match(&fits),
+        };
+        let mut line = first_line;
+        self.directives.start = index;
+        for step in moves {
+            // Those that start no line, or are free to match anywhere, go the usual way.
+            let index = self.directives.start;
+            if !matches!(self.kind(index), Kind::Next | Kind::Empty) {
+                return;
+            }
+            let range = self.recorder.clip(line, &self.rest);
+            match step {
+                Move::Insert => {
+                    self.recorder.extra(line);
+                    self.rest.start = range.end;
+                }
+                Move::Change => {
+                    self.recorder.changed(index, range.clone());
+                    self.stay_on(range);
+                }
+                Move::Drop => self.recorder.missing(index, line, reason(&Miss::NotFound)),
+            }
+            line += usize::from(step != Move::Drop);
+            self.directives.start += usize::from(step != Move::Insert);
+        }
+    }
+
+    fn fits(&mut self, window: &[usize], lines: Range<usize>) -> Vec<Vec<Fit>> {
+        let (checks, input) = (self.recorder.checks, self.recorder.input);
+        let lines: Vec<_> = lines
+            .map(|line| self.recorder.clip(line, &self.rest))
+            .collect();
+        let mut unknown: Unknown = self.recorder.unknown.clone();
+        let mut fits = Vec::new();
+        for &index in window {
+            let (directive, pattern) = (checks.directive(index), self.recorder.pattern(index));
+            let fit = |line: &Range<usize>| {
+                let matches = match directive.kind {
+                    Kind::Empty => line.is_empty(),
+                    _ => unknown
+                        .search(&mut self.recorder.matcher, directive, line.clone())
+                        .is_ok(),
+                };
+                if matches {
+                    Fit::Matches
+                } else {
+                    Fit::Resembles(pattern.likeness(&input.bytes()[line.clone()]))
+                }
+            };
+            fits.push(lines.iter().map(fit).collect());
+            unknown.0.extend(checks.definitions(directive));
+        }
+        fits
+    }
+}
+
+fn reason(miss: &Miss) -> String {
+    match miss {
+        Miss::NotFound => "not found".to_owned(),
+        Miss::Invalid(errors) => errors
+            .first()
+            .map(|error| error.message.clone())
+            .unwrap_or_default(),
+        Miss::Exceeded(limit) => limit.to_string(),
+    }
+}

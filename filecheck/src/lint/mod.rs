@@ -1,0 +1,224 @@
+//! Finds what looks like a directive, and what was meant as one.
+//!
+//! FileCheck skips a mistyped directive in silence, and the test then checks less than it seems to.
+//!
+//! ```
+//! use lowerdeck_filecheck::lint;
+//!
+//! let text = "; CHECK-LABLE: @f\n; CHECK: ret\n; AVX-NEXT: nop\n";
+//! let scan = lint::scan(text.as_bytes(), &["CHECK"], &["COM", "RUN"]);
+//!
+//! assert_eq!((scan.suspects[0].line, &*scan.suspects[0].suggestion), (1, "CHECK-LABEL:"));
+//! let idle = scan.directives.iter().find(|directive| !directive.active).unwrap();
+//! assert_eq!((idle.line, &*idle.prefix), (3, "AVX"));
+//! ```
+
+mod suspect;
+
+use bstr::ByteSlice;
+use rustc_hash::FxHashSet;
+
+pub use suspect::{Slip, Suspect};
+
+use crate::checks::Kind;
+use crate::cursor::Cursor;
+use crate::parse::scan::{self, Scanner, Suffix, is_word_byte};
+
+/// Capitals before a colon that are for people or for the test runner.
+const REMARKS: [&str; 20] = [
+    "ALLOW_RETRIES",
+    "BUG",
+    "COM",
+    "DEFINE",
+    "END",
+    "FIXME",
+    "HACK",
+    "IMPORTANT",
+    "NB",
+    "NOTE",
+    "REDEFINE",
+    "REQUIRES",
+    "RUN",
+    "SPDX",
+    "TBD",
+    "TODO",
+    "UNSUPPORTED",
+    "WARNING",
+    "XFAIL",
+    "XXX",
+];
+
+/// What [`scan`] found, in the order of the text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Scan {
+    /// All that has the form of a directive, whatever its prefix.
+    pub directives: Vec<Directive>,
+    /// All that nearly has the form of a directive with one of the given prefixes.
+    pub suspects: Vec<Suspect>,
+}
+
+/// Text with the form of a directive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Directive {
+    /// Its line, from 1.
+    pub line: usize,
+    /// The byte of that line where it starts, from 1.
+    pub column: usize,
+    /// Such as `CHECK`.
+    pub prefix: String,
+    /// Such as `NEXT` or `COUNT`, or empty.
+    pub suffix: &'static str,
+    /// Whether its prefix is one of those given, so that FileCheck obeys it. If not, it is a word
+    /// in capitals at the start of a comment, and without a suffix it may be mere prose.
+    pub active: bool,
+}
+
+/// Scans a check file, given all check prefixes and comment prefixes that it is run with.
+pub fn scan(
+    text: &[u8],
+    check_prefixes: &[impl AsRef<str>],
+    comment_prefixes: &[impl AsRef<str>],
+) -> Scan {
+    fn names(prefixes: &[impl AsRef<str>]) -> Vec<&str> {
+        prefixes
+            .iter()
+            .map(AsRef::as_ref)
+            .filter(|prefix| !prefix.is_empty())
+            .collect()
+    }
+    let (checks, comments) = (names(check_prefixes), names(comment_prefixes));
+    let linter = Linter {
+        mentioned: mentioned_prefixes(text),
+        checks: &checks,
+        comments: &comments,
+    };
+    let mut active = Scanner::new(text, 0, &checks, &comments).peekable();
+    let (mut scan, mut start) = (Scan::default(), 0);
+    for (number, line) in (1..).zip(text.lines_with_terminator()) {
+        let found = Vec::from_iter(std::iter::from_fn(|| {
+            active.next_if(|found| found.start < start + line.len())
+        }));
+        let own = found.iter().find_map(|found| match found.suffix {
+            Suffix::Valid { kind, count, .. } => Some((found, suffix_name(kind, count))),
+            _ => None,
+        });
+        linter.line(
+            &line[..own.map_or(line.len(), |(found, _)| found.start - start)],
+            number,
+            &mut scan,
+        );
+        scan.directives.extend(own.map(|(found, suffix)| {
+            let prefix = checks[found.prefix].to_owned();
+            Directive {
+                line: number,
+                column: found.start - start + 1,
+                prefix,
+                suffix,
+                active: true,
+            }
+        }));
+        start += line.len();
+    }
+    scan
+}
+
+fn suffix_name(kind: Kind, count: u32) -> &'static str {
+    if count > 1 { "COUNT" } else { kind.suffix() }
+}
+
+/// The words that follow `-check-prefix` anywhere. However like a slip one looks, it is none.
+fn mentioned_prefixes(text: &[u8]) -> FxHashSet<&[u8]> {
+    let lists = text.find_iter("-check-prefix").map(|at| {
+        let mut cursor = Cursor::new(text, at + "-check-prefix".len()..text.len());
+        cursor.eat("es");
+        cursor.take_while(|byte| b"= \t\"'".contains(&byte));
+        cursor.take_while(|byte| is_word_byte(byte) || byte == b',')
+    });
+    lists.flat_map(|list| list.split_str(",")).collect()
+}
+
+struct Linter<'a> {
+    checks: &'a [&'a str],
+    comments: &'a [&'a str],
+    mentioned: FxHashSet<&'a [u8]>,
+}
+
+impl Linter<'_> {
+    /// Looks at the first word of the line and of each comment in it.
+    fn line(&self, line: &[u8], number: usize, scan: &mut Scan) {
+        let mut cursor = Cursor::new(line, 0..line.len());
+        loop {
+            let is_first = cursor.at() == 0;
+            let gap = cursor.take_while(|byte| !byte.is_ascii_alphanumeric());
+            let in_comment = [";", "#", "//", "/*", "--", "*", "!", "@ ", "% "]
+                .iter()
+                .any(|mark| gap.contains_str(mark));
+            let start = cursor;
+            let word = cursor.take_while(is_word_byte);
+            if word.is_empty()
+                || (cursor.sees(":")
+                    && self
+                        .comments
+                        .iter()
+                        .any(|comment| comment.as_bytes() == word))
+            {
+                return;
+            }
+            if !is_first
+                && ![";", "#", "//"]
+                    .iter()
+                    .any(|mark| gap.trim_ascii_end().ends_with(mark.as_bytes()))
+            {
+                continue;
+            }
+            let directive = idle_directive(start, number);
+            let is_prefix = directive
+                .as_ref()
+                .is_some_and(|directive| self.mentioned.contains(directive.prefix.as_bytes()));
+            if !is_prefix
+                && let Some(suspect) = suspect::judge(start, number, in_comment, self.checks)
+            {
+                return scan.suspects.push(suspect);
+            }
+            if let Some(directive) =
+                directive.filter(|directive| in_comment || !directive.suffix.is_empty())
+            {
+                return scan.directives.push(directive);
+            }
+        }
+    }
+}
+
+/// The directive at the cursor, if there is one with a prefix in capitals.
+fn idle_directive(start: Cursor<'_>, line: usize) -> Option<Directive> {
+    let word = { start }.take_while(is_word_byte);
+    if !word[0].is_ascii_uppercase() {
+        return None;
+    }
+    // The longest suffix is the right one, and it starts at one of the last two hyphens.
+    let hyphens = Vec::from_iter(word.rfind_iter("-").take(2));
+    hyphens
+        .into_iter()
+        .rev()
+        .chain([word.len()])
+        .find_map(|len| {
+            let mut cursor = start;
+            let prefix = cursor.take(len).rest().to_str().ok()?;
+            let Suffix::Valid { kind, count, .. } = scan::suffix(&mut cursor)? else {
+                return None;
+            };
+            let suffix = suffix_name(kind, count);
+            let is_prose = REMARKS.contains(&prefix)
+                || prefix.len() == 1
+                || prefix.bytes().any(|byte| byte.is_ascii_lowercase());
+            (!suffix.is_empty() || !is_prose).then(|| Directive {
+                line,
+                column: start.at() + 1,
+                prefix: prefix.to_owned(),
+                suffix,
+                active: false,
+            })
+        })
+}

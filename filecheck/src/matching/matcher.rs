@@ -1,0 +1,364 @@
+//! One directive against one range of the input.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+
+use super::variables::Variables;
+use crate::checks::{Checks, Directive, Kind, NumericMatch, Part, Variable};
+use crate::limits::Exceeded;
+use crate::numeric::{EvalError, Format, Number, Op, evaluate};
+use crate::regex::{Anchor, Program, Searcher};
+
+/// Why there is no match.
+#[derive(Debug)]
+pub(crate) enum Miss {
+    NotFound,
+    /// The pattern cannot be filled in.
+    Invalid(Vec<PatternError>),
+    Exceeded(Exceeded),
+}
+
+#[derive(Debug)]
+pub(crate) struct PatternError {
+    /// An offset into the sources.
+    pub(crate) at: usize,
+    pub(crate) message: String,
+}
+
+/// A group of the last search whose text matters.
+#[derive(Clone, Copy)]
+pub(crate) struct Capture {
+    pub(crate) part: Part,
+    /// The variable that gets the text.
+    pub(crate) variable: Option<Variable>,
+    /// Whether any word was let through in place of the part's value.
+    pub(crate) loose: bool,
+    format: Format,
+    group: u32,
+}
+
+/// A bit of a pattern, for matching less than all of it.
+#[derive(Clone, Copy)]
+pub(crate) enum Atom {
+    Byte(u8),
+    /// A part that matches by its regex or, if it has none, any word.
+    Hole(Part),
+}
+
+pub(crate) struct Matcher<'a> {
+    pub(crate) checks: &'a Checks,
+    pub(crate) input: &'a [u8],
+    variables: Variables<'a>,
+    searcher: Searcher<'a>,
+    program: Program,
+    captures: Vec<Capture>,
+    errors: Vec<(EvalError, Part)>,
+    digits: Vec<u8>,
+    operands: Vec<Option<Number>>,
+}
+
+impl<'a> Matcher<'a> {
+    pub(crate) fn new(checks: &'a Checks, input: &'a [u8]) -> Self {
+        let (variables, searcher) = (
+            Variables::new(checks),
+            Searcher::new(input, checks.options.ignore_case),
+        );
+        let (program, captures, errors, digits, operands) = Default::default();
+        Self {
+            checks,
+            input,
+            variables,
+            searcher,
+            program,
+            captures,
+            errors,
+            digits,
+            operands,
+        }
+    }
+
+    /// Finds the directive's first match in `range`, and gives its variables their values.
+    pub(crate) fn find(
+        &mut self,
+        directive: &Directive,
+        range: Range<usize>,
+    ) -> Result<Range<usize>, Miss> {
+        let found = self.search(directive, range, |_| false)?;
+        self.bind().map_err(Miss::Exceeded)?;
+        Ok(found)
+    }
+
+    /// Finds a match and changes no variable. Any word may stand for the value of a `loose` part.
+    pub(crate) fn search(
+        &mut self,
+        directive: &Directive,
+        range: Range<usize>,
+        loose: impl Fn(Part) -> bool,
+    ) -> Result<Range<usize>, Miss> {
+        self.reset();
+        match directive.kind {
+            Kind::End => return Ok(range.end..range.end),
+            Kind::Empty => {
+                self.program.push_lines(b"\n");
+                self.program.push_anchor(Anchor::LineEnd);
+                return self.run(range).map(|newline| newline.end..newline.end);
+            }
+            _ => self.push_directive(directive, loose),
+        }
+        if self.errors.is_empty() {
+            self.run(range)
+        } else {
+            Err(self.invalid())
+        }
+    }
+
+    /// Whether `atoms` match all of `range`.
+    pub(crate) fn fits(&mut self, atoms: &[Atom], range: Range<usize>) -> bool {
+        self.reset();
+        self.program.push_anchor(Anchor::LineStart);
+        for &atom in atoms {
+            match atom {
+                Atom::Byte(byte) => self.program.push_lines(&[byte]),
+                Atom::Hole(part @ Part::Reuse { .. }) => self.push_loose(part),
+                Atom::Hole(part) => self.push_part(part, &|_| true),
+            }
+        }
+        self.run(range.clone()).is_ok_and(|found| found == range)
+    }
+
+    /// Gives variables what the last search captured.
+    pub(crate) fn bind(&mut self) -> Result<(), Exceeded> {
+        for capture in &self.captures {
+            let text = &self.input[self.searcher.capture(capture.group)];
+            match capture.variable {
+                Some(Variable::String(id)) => self.variables.set_string(id, text),
+                Some(Variable::Number(id)) => {
+                    self.variables.set_number(id, capture.format.read(text)?)
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// What the last search captured, from the left.
+    pub(crate) fn captures(&self) -> impl Iterator<Item = (Capture, Range<usize>)> {
+        self.captures
+            .iter()
+            .map(|capture| (*capture, self.searcher.capture(capture.group)))
+    }
+
+    /// The regex of the last search, with its variables filled in.
+    pub(super) fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The text that a part stands for at present, if it is fixed text or has a value.
+    pub(crate) fn value(&mut self, part: Part) -> Option<&[u8]> {
+        match part {
+            Part::Text(span) => Some(self.checks.text(span)),
+            Part::Use { variable, .. } | Part::Reuse { variable, .. } => {
+                self.variables.string(variable)
+            }
+            Part::Numeric(id) => self.write_number(id).ok().map(|()| &*self.digits),
+            Part::Regex { .. } | Part::Define { .. } => None,
+        }
+    }
+
+    /// Does what a label does to variables.
+    pub(crate) fn end_scope(&mut self) {
+        self.variables.end_scope();
+    }
+
+    fn reset(&mut self) {
+        self.program.reset(self.checks.options.ignore_case);
+        self.captures.clear();
+    }
+
+    fn run(&mut self, range: Range<usize>) -> Result<Range<usize>, Miss> {
+        self.searcher
+            .find(&self.program, range)
+            .map_err(Miss::Exceeded)?
+            .ok_or(Miss::NotFound)
+    }
+
+    fn push_directive(&mut self, directive: &Directive, loose: impl Fn(Part) -> bool) {
+        let checks = self.checks;
+        let full_line = checks.is_full_line(directive);
+        let padded = full_line && !checks.options.strict_whitespace;
+        if full_line {
+            self.program.push_anchor(Anchor::LineStart);
+        }
+        if padded {
+            self.program.push_spaces();
+        }
+        match checks.parts(directive) {
+            [] => self.program.push_text(checks.text(directive.pattern)),
+            parts => parts.iter().for_each(|&part| self.push_part(part, &loose)),
+        }
+        if padded {
+            self.program.push_spaces();
+        }
+        if full_line {
+            self.program.push_anchor(Anchor::LineEnd);
+        } else if self.program.is_empty() {
+            // Only empty values are left, and LLVM matches an empty regex nowhere.
+            self.program.push_dead_end();
+        }
+    }
+
+    #[inline]
+    fn push_part(&mut self, part: Part, loose: &impl Fn(Part) -> bool) {
+        let checks = self.checks;
+        match part {
+            Part::Text(span) => self.program.push_text(checks.text(span)),
+            Part::Regex { regex, grouped } => {
+                let group = grouped.then(|| self.program.open_group());
+                checks.regex(regex).append_to(&mut self.program);
+                group.inspect(|&group| self.program.close_group(group));
+            }
+            Part::Define { variable, regex } => {
+                self.capturing(part, Some(Variable::String(variable)), false, |this| {
+                    regex.inspect(|&regex| checks.regex(regex).append_to(&mut this.program));
+                });
+            }
+            Part::Reuse { group, .. } => self
+                .program
+                .push_backreference(group + self.loose_groups_before(group)),
+            _ if loose(part) && checks.substituted(part).is_some() => self.push_loose(part),
+            Part::Use { variable, at } => match self.variables.string(variable) {
+                Some(value) => self.program.push_lines(value),
+                None => self
+                    .errors
+                    .push((EvalError::Undefined { id: variable, at }, part)),
+            },
+            Part::Numeric(id) => match checks.numeric(id).defines {
+                Some(variable) => {
+                    self.capturing(part, Some(Variable::Number(variable)), false, |this| {
+                        this.push_number(id)
+                    })
+                }
+                None => self.push_number(id),
+            },
+        }
+    }
+
+    /// How many groups that the parser did not count stand before the one it calls `group`.
+    fn loose_groups_before(&self, group: u32) -> u32 {
+        let is_extra = |capture: &&Capture| {
+            capture.loose
+                && !matches!(capture.part, Part::Numeric(id) if self.checks.numeric(id).defines.is_some())
+        };
+        self.captures
+            .iter()
+            .filter(is_extra)
+            .fold(0, |extra, capture| {
+                extra + u32::from(capture.group <= group + extra)
+            })
+    }
+
+    fn push_loose(&mut self, part: Part) {
+        let variable = match (part, self.checks.ops(part)) {
+            (Part::Use { variable, .. }, _) => Some(Variable::String(variable)),
+            (Part::Numeric(id), ops) => {
+                let alone = if let [Op::Variable { id, .. }] = ops {
+                    Some(*id)
+                } else {
+                    None
+                };
+                self.checks
+                    .numeric(id)
+                    .defines
+                    .or(alone)
+                    .map(Variable::Number)
+            }
+            _ => None,
+        };
+        self.capturing(part, variable, true, |this| this.program.push_word());
+    }
+
+    fn capturing(
+        &mut self,
+        part: Part,
+        variable: Option<Variable>,
+        loose: bool,
+        body: impl FnOnce(&mut Self),
+    ) {
+        let format = if let Part::Numeric(id) = part {
+            self.checks.numeric(id).format
+        } else {
+            Format::default()
+        };
+        let group = self.program.open_group();
+        body(self);
+        self.program.close_group(group);
+        self.captures.push(Capture {
+            part,
+            variable,
+            loose,
+            format,
+            group,
+        });
+    }
+
+    fn push_number(&mut self, id: u32) {
+        if let NumericMatch::Any(regex) = self.checks.numeric(id).matches {
+            return self.checks.regex(regex).append_to(&mut self.program);
+        }
+        match self.write_number(id) {
+            Ok(()) => self.program.push_text(&self.digits),
+            Err(errors) => self
+                .errors
+                .extend(errors.into_iter().map(|error| (error, Part::Numeric(id)))),
+        }
+    }
+
+    /// Puts the value of a numeric block into `digits`.
+    fn write_number(&mut self, id: u32) -> Result<(), Vec<EvalError>> {
+        let block = self.checks.numeric(id);
+        self.variables.set_line(block.line);
+        let number = evaluate(
+            self.checks.ops(Part::Numeric(id)),
+            self.variables.numbers(),
+            &mut self.operands,
+        )?;
+        self.digits.clear();
+        block
+            .format
+            .write(&number, &mut self.digits)
+            .ok_or_else(|| vec![EvalError::Overflow])
+    }
+
+    #[cold]
+    fn invalid(&mut self) -> Miss {
+        let mut errors = Vec::new();
+        for (error, part) in std::mem::take(&mut self.errors) {
+            errors.push(match (error, part) {
+                (EvalError::Exceeded(limit), _) => return Miss::Exceeded(limit),
+                (EvalError::Undefined { id, at }, _) => {
+                    let variable = if let Part::Use { .. } = part {
+                        Variable::String(id)
+                    } else {
+                        Variable::Number(id)
+                    };
+                    let message = format!(
+                        "undefined variable: {}",
+                        self.checks.name(variable).as_bstr()
+                    );
+                    PatternError {
+                        at: at as usize,
+                        message,
+                    }
+                }
+                (EvalError::Overflow, Part::Numeric(id)) => PatternError {
+                    at: self.checks.numeric(id).span.start(),
+                    message: "unable to substitute variable or numeric expression: overflow error"
+                        .to_owned(),
+                },
+                (EvalError::Overflow, _) => continue,
+            });
+        }
+        Miss::Invalid(errors)
+    }
+}

@@ -1,0 +1,10 @@
+//! Directives against an input.
+
+mod dag;
+mod lines;
+mod matcher;
+mod variables;
+
+pub(crate) use dag::{Attempt, DagGroup};
+pub(crate) use lines::{LineFault, line_fault};
+pub(crate) use matcher::{Atom, Matcher, Miss, PatternError};

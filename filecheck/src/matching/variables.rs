@@ -1,0 +1,79 @@
+//! The values of variables during one check.
+
+use crate::checks::{Checks, LINE_VARIABLE, Variable};
+use crate::numeric::Number;
+
+pub(super) struct Variables<'a> {
+    checks: &'a Checks,
+    strings: Vec<Option<&'a [u8]>>,
+    numbers: Vec<Option<Number>>,
+    /// The variables that have got a value since the last label, if labels end their scope.
+    in_scope: Vec<Variable>,
+}
+
+impl<'a> Variables<'a> {
+    /// Starts with the values of `-D`.
+    pub(super) fn new(checks: &'a Checks) -> Self {
+        let tables = &checks.tables;
+        let (strings, numbers) = (
+            vec![None; tables.string_names.len()],
+            vec![None; tables.number_names.len()],
+        );
+        let mut variables = Self {
+            checks,
+            strings,
+            numbers,
+            in_scope: Vec::new(),
+        };
+        for (id, value) in (0..).zip(&tables.defined_strings) {
+            if let Some(value) = value {
+                variables.set_string(id, checks.text(*value));
+            }
+        }
+        for (id, value) in (0..).zip(&tables.defined_numbers) {
+            if let Some(value) = value {
+                variables.set_number(id, value.clone());
+            }
+        }
+        variables
+    }
+
+    pub(super) fn string(&self, id: u32) -> Option<&'a [u8]> {
+        self.strings[id as usize]
+    }
+
+    pub(super) fn numbers(&self) -> &[Option<Number>] {
+        &self.numbers
+    }
+
+    pub(super) fn set_string(&mut self, id: u32, value: &'a [u8]) {
+        if self.strings[id as usize].replace(value).is_none()
+            && self.checks.options.enable_var_scope
+        {
+            self.in_scope.push(Variable::String(id));
+        }
+    }
+
+    pub(super) fn set_number(&mut self, id: u32, value: Number) {
+        if self.numbers[id as usize].replace(value).is_none()
+            && self.checks.options.enable_var_scope
+        {
+            self.in_scope.push(Variable::Number(id));
+        }
+    }
+
+    pub(super) fn set_line(&mut self, line: Option<u32>) {
+        self.numbers[LINE_VARIABLE as usize] = line.map(|line| Number::Small(line.into()));
+    }
+
+    /// Forgets the variables whose name does not start with `$`, if labels end their scope.
+    pub(super) fn end_scope(&mut self) {
+        for variable in self.in_scope.drain(..) {
+            match variable {
+                _ if self.checks.name(variable).starts_with(b"$") => {}
+                Variable::String(id) => self.strings[id as usize] = None,
+                Variable::Number(id) => self.numbers[id as usize] = None,
+            }
+        }
+    }
+}

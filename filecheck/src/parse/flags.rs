@@ -1,0 +1,160 @@
+//! The flags that name prefixes and define variables.
+
+use std::ops::Range;
+
+use bstr::ByteSlice;
+use rustc_hash::FxHashSet;
+
+use super::error::{ParseError, Parsed, Style, fail_spaced, quoting};
+use super::numeric;
+use super::scan::is_word_byte;
+use super::symbols::{Name, Symbols};
+use crate::checks::{LINE_VARIABLE, NumericMatch};
+use crate::cursor::Cursor;
+use crate::numeric::{EvalError, evaluate};
+use crate::options::Options;
+use crate::text::Span;
+
+/// Refuses the options that are wrong whatever the check file holds.
+pub(crate) fn validate(options: &Options) -> Result<(), Vec<ParseError>> {
+    let malformed: Vec<_> = options
+        .defines
+        .iter()
+        .filter_map(|define| malformed(define.as_encoded_bytes()))
+        .collect();
+    if !malformed.is_empty() {
+        return Err(malformed);
+    }
+    validate_prefixes(options).map_err(|message| vec![ParseError::general(Style::Plain, message)])
+}
+
+fn malformed(define: &[u8]) -> Option<ParseError> {
+    let missing = match define.find_byte(b'=') {
+        None => "equal sign",
+        Some(0) => "variable name",
+        Some(_) => return None,
+    };
+    let message = quoting(
+        &format!("Missing {missing} in command-line definition "),
+        &[b"-D", define].concat(),
+        "",
+    );
+    Some(ParseError::general(Style::Bare, message))
+}
+
+fn validate_prefixes(options: &Options) -> Result<(), String> {
+    // The defaults count as taken from the start, so that the message blames a given prefix.
+    let mut taken = FxHashSet::default();
+    if options.check_prefixes.is_empty() {
+        taken.extend(options.effective_check_prefixes());
+    }
+    if options.comment_prefixes.is_empty() {
+        taken.extend(options.effective_comment_prefixes());
+    }
+    for (kind, prefixes) in [
+        ("check", &options.check_prefixes),
+        ("comment", &options.comment_prefixes),
+    ] {
+        for prefix in prefixes {
+            let rule = if prefix.is_empty() {
+                return Err(format!(
+                    "supplied {kind} prefix must not be the empty string"
+                ));
+            } else if !prefix.bytes().all(is_word_byte) {
+                "start with a letter and contain only alphanumeric characters, hyphens, and underscores"
+            } else if !taken.insert(prefix) {
+                "be unique among check and comment prefixes"
+            } else {
+                continue;
+            };
+            return Err(format!("supplied {kind} prefix must {rule}: '{prefix}'"));
+        }
+    }
+    Ok(())
+}
+
+/// Gives the variables of `-D` their values, and reports every definition that is wrong.
+pub(super) fn define_all(symbols: &mut Symbols<'_>, defines: &[Range<usize>]) -> Parsed<()> {
+    let mut errors = Vec::new();
+    for range in defines {
+        let mut cursor = Cursor::new(symbols.text, range.clone());
+        let result = if cursor.eat("#") {
+            define_number(symbols, cursor)
+        } else {
+            define_string(symbols, cursor)
+        };
+        errors.extend(result.err().unwrap_or_default());
+    }
+    if errors.is_empty() {
+        Ok(())
+    } else {
+        Err(errors)
+    }
+}
+
+fn define_string<'a>(symbols: &mut Symbols<'a>, mut cursor: Cursor<'a>) -> Parsed<()> {
+    let before_equals = cursor.take_before(b'=').unwrap_or(cursor);
+    let mut after_name = before_equals;
+    let name = Name::expect(&mut after_name)?;
+    if name.is_pseudo() || !after_name.is_empty() {
+        return fail_spaced(
+            name.at,
+            quoting(
+                "invalid name in string variable definition ",
+                before_equals.rest(),
+                "",
+            ),
+        );
+    }
+    if let Some(message) = symbols.clash_with_number(name) {
+        return fail_spaced(name.at, message);
+    }
+    let variable = symbols.string(name);
+    variable.defined = true;
+    let id = variable.id;
+    slot(&mut symbols.tables.defined_strings, id).get_or_insert(Span::new(cursor.range()));
+    Ok(())
+}
+
+fn define_number<'a>(symbols: &mut Symbols<'a>, cursor: Cursor<'a>) -> Parsed<()> {
+    let block = numeric::block(symbols, cursor, None)?;
+    let (Some(variable), NumericMatch::Expression(ops)) = (block.defines, block.matches) else {
+        return fail_spaced(
+            cursor.range().end,
+            "missing expression in numeric variable definition",
+        );
+    };
+    let tables = &mut symbols.tables;
+    let describe = |error| match error {
+        EvalError::Undefined {
+            id: LINE_VARIABLE, ..
+        } => "undefined variable: @LINE".to_owned(),
+        EvalError::Undefined { id, .. } => {
+            format!(
+                "undefined variable: {}",
+                symbols.text[tables.number_names[id as usize].range()].as_bstr()
+            )
+        }
+        EvalError::Overflow => "overflow error".to_owned(),
+        EvalError::Exceeded(limit) => limit.to_string(),
+    };
+    let value = evaluate(
+        &tables.ops[ops.range()],
+        &tables.defined_numbers,
+        &mut Vec::new(),
+    )
+    .map_err(|errors| {
+        Vec::from_iter(
+            errors
+                .into_iter()
+                .map(|error| ParseError::general(Style::Bare, describe(error))),
+        )
+    })?;
+    *slot(&mut tables.defined_numbers, variable) = Some(value);
+    Ok(())
+}
+
+fn slot<T: Clone>(values: &mut Vec<Option<T>>, variable: u32) -> &mut Option<T> {
+    values.resize(values.len().max(variable as usize + 1), None);
+    &mut values[variable as usize]
+}

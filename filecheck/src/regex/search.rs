@@ -1,0 +1,167 @@
+//! Finds the leftmost match: fixed text leads to the lines that are worth a try.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::backtrack::{Backtracker, Scratch};
+use super::locate::Locator;
+use super::program::{Anchor, Inst, Program};
+use crate::limits::Exceeded;
+
+/// Runs programs on one input.
+pub(crate) struct Searcher<'a> {
+    original: &'a [u8],
+    /// The input, in lower case if case is ignored.
+    text: Cow<'a, [u8]>,
+    locator: Locator,
+    scratch: Scratch,
+}
+
+/// Text that every match holds, on the line where it starts.
+struct Needle<'a> {
+    text: &'a [u8],
+    /// How far into the match it stands, if that is fixed.
+    offset: Option<usize>,
+}
+
+impl<'a> Searcher<'a> {
+    pub(crate) fn new(input: &'a [u8], ignore_case: bool) -> Self {
+        let text = if ignore_case {
+            input.to_ascii_lowercase().into()
+        } else {
+            input.into()
+        };
+        Self {
+            original: input,
+            text,
+            locator: Locator::default(),
+            scratch: Scratch::default(),
+        }
+    }
+
+    /// What `group` held in the last match.
+    pub(crate) fn capture(&self, group: u32) -> Range<usize> {
+        self.scratch.capture(group)
+    }
+
+    /// The leftmost match within `range`, and there the longest. The ends of the range count as
+    /// the ends of a line.
+    pub(crate) fn find(
+        &mut self,
+        program: &Program,
+        range: Range<usize>,
+    ) -> Result<Option<Range<usize>>, Exceeded> {
+        let text = &*self.text;
+        if let [Inst::Text { .. }] = program.code[..] {
+            let found = self.locator.find(text, &program.text, range);
+            return Ok(found.map(|start| start..start + program.text.len()));
+        }
+        let needle = needle(program);
+        let mut candidates = |from: usize| match &needle {
+            Some(needle) => needle.starts(&mut self.locator, text, from..range.end),
+            None => (from <= range.end).then_some(from..range.end + 1),
+        };
+        let Some(mut starts) = candidates(range.start) else {
+            return Ok(None);
+        };
+        let mut backtracker = Backtracker::new(
+            program,
+            [text, self.original],
+            range.clone(),
+            &mut self.scratch,
+        );
+        loop {
+            while let Some(start) = next_start(program, text, range.clone(), starts.clone()) {
+                if let Some(end) = backtracker.longest_from(start)? {
+                    return Ok(Some(start..end));
+                }
+                starts.start = start + 1;
+            }
+            let Some(more) = candidates(starts.end) else {
+                return Ok(None);
+            };
+            starts = more;
+        }
+    }
+}
+
+/// The first of `starts` at which the program's first byte or anchor fits.
+fn next_start(
+    program: &Program,
+    text: &[u8],
+    range: Range<usize>,
+    starts: Range<usize>,
+) -> Option<usize> {
+    let bytes = |from: usize| {
+        text.get(from..starts.end.min(range.end))
+            .unwrap_or_default()
+    };
+    let start = if matches!(program.code.first(), Some(Inst::Anchor(Anchor::LineStart)))
+        && starts.start > range.start
+    {
+        starts.start + memchr::memchr(b'\n', bytes(starts.start - 1))?
+    } else if program.opening.may_be_empty {
+        starts.start
+    } else {
+        starts.start
+            + bytes(starts.start)
+                .iter()
+                .position(|&byte| program.opening.bytes.contains(byte))?
+    };
+    (start < starts.end).then_some(start)
+}
+
+/// The program's longest needle.
+fn needle(program: &Program) -> Option<Needle<'_>> {
+    let end = program
+        .first_multiline
+        .map_or(program.code.len(), |pc| pc + 1);
+    let mut best: Option<Needle<'_>> = None;
+    let (mut pc, mut offset) = (0, Some(0));
+    while pc < end {
+        let (len, width) = match program.code[pc] {
+            Inst::Text { start, end } => {
+                if best
+                    .as_ref()
+                    .is_none_or(|best| best.text.len() < end - start)
+                {
+                    best = Some(Needle {
+                        text: &program.text[start..end],
+                        offset,
+                    });
+                }
+                (1, Some(end - start))
+            }
+            Inst::Run { min, max, .. } => (1, (min == max).then_some(min as usize)),
+            Inst::Save(_) | Inst::Anchor(_) => (1, Some(0)),
+            Inst::Gather(len) => (len as usize, None),
+            _ => (1, None),
+        };
+        pc += len;
+        offset = offset.zip(width).map(|(offset, width)| offset + width);
+    }
+    best
+}
+
+impl Needle<'_> {
+    /// The starts in `range` from which a match could reach the next place of this text.
+    fn starts(
+        &self,
+        locator: &mut Locator,
+        text: &[u8],
+        range: Range<usize>,
+    ) -> Option<Range<usize>> {
+        let at = locator.find(
+            text,
+            self.text,
+            range.start + self.offset.unwrap_or(0)..range.end,
+        )?;
+        Some(match self.offset {
+            Some(offset) => at - offset..at - offset + 1,
+            None => {
+                let newline = memchr::memrchr(b'\n', &text[range.start..at]);
+                range.start + newline.map_or(0, |newline| newline + 1)..at + 1
+            }
+        })
+    }
+}

@@ -1,0 +1,13 @@
+//! Messages and the input dump, in LLVM's form down to the byte.
+
+mod annotations;
+mod dump;
+mod messages;
+mod near_miss;
+mod notes;
+mod printer;
+
+pub(crate) use dump::{DumpFilter, DumpOptions, write_dump};
+pub(crate) use messages::{write_events, write_hints, write_parse_errors};
+pub(crate) use near_miss::NearMisses;
+pub(crate) use printer::Printer;

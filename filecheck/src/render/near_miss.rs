@@ -1,0 +1,122 @@
+//! The "possible intended match": the text near the start of a search that is most like the
+//! pattern.
+
+use rapidfuzz::distance::levenshtein;
+
+use crate::checks::{Checks, Directive, Kind, NumericMatch, Part};
+use crate::event::{Event, Verdict};
+
+/// How far into the range to look.
+const REACH: usize = 4096;
+/// An edit costs as much as this many lines of distance.
+const EDIT: usize = 100;
+const TOO_DIFFERENT: usize = 50 * EDIT;
+
+/// For each event, where its near miss starts.
+pub(crate) struct NearMisses(Vec<Option<usize>>);
+
+impl NearMisses {
+    pub(crate) fn find(checks: &Checks, input: &[u8], events: &[Event]) -> Self {
+        let find = |event: &Event| {
+            let directive = checks.directive(event.directive);
+            let is_miss = matches!(event.verdict, Verdict::Missing | Verdict::Invalid(_))
+                && directive.kind != Kind::Not;
+            let offset = is_miss
+                .then(|| closest(&example(checks, directive), &input[event.range.clone()]))??;
+            (offset > 0).then_some(event.range.start + offset)
+        };
+        Self(events.iter().map(find).collect())
+    }
+
+    pub(super) fn of_event(&self, index: usize) -> Option<usize> {
+        self.0[index]
+    }
+}
+
+fn closest(example: &[u8], text: &[u8]) -> Option<usize> {
+    let comparator = levenshtein::BatchComparator::new(example.iter().copied());
+    let (mut best, mut best_cost) = (None, TOO_DIFFERENT);
+    let mut line_start = 0;
+    let text = &text[..text.len().min(REACH + example.len())];
+    for (lines, line) in text.split_inclusive(|&byte| byte == b'\n').enumerate() {
+        let content = line.strip_suffix(b"\n").unwrap_or(line);
+        for (column, &byte) in line
+            .iter()
+            .enumerate()
+            .take(REACH.saturating_sub(line_start))
+        {
+            let lines = lines + usize::from(byte == b'\n');
+            let Some(allowance) = best_cost.checked_sub(lines + 1) else {
+                return best;
+            };
+            let candidate = &content[column..content.len().min(column + example.len())];
+            if byte == b' ' || byte == b'\t' || example.len() - candidate.len() > allowance / EDIT {
+                continue;
+            }
+            let args = levenshtein::Args::default().score_cutoff(allowance / EDIT);
+            if let Some(edits) = comparator.distance_with_args(candidate.iter().copied(), &args) {
+                (best, best_cost) = (Some(line_start + column), edits * EDIT + lines);
+            }
+        }
+        line_start += line.len();
+    }
+    best
+}
+
+/// What LLVM compares the input with: a fixed string, or the source of the line's regex without
+/// the values of its variables.
+fn example(checks: &Checks, directive: &Directive) -> Vec<u8> {
+    let (parts, full_line) = (checks.parts(directive), checks.is_full_line(directive));
+    if directive.kind == Kind::Empty {
+        return b"(\n$)".to_vec();
+    }
+    if parts.is_empty() && !full_line {
+        return checks.text(directive.pattern).to_vec();
+    }
+    let whole = [Part::Text(directive.pattern)];
+    let regex = if parts.is_empty() { &whole } else { parts }
+        .iter()
+        .flat_map(|&part| regex_source(checks, part));
+    let (open, close) = match (full_line, checks.options.strict_whitespace) {
+        (false, _) => ("", ""),
+        (true, true) => ("^", "$"),
+        (true, false) => ("^ *", " *$"),
+    };
+    open.bytes().chain(regex).chain(close.bytes()).collect()
+}
+
+fn regex_source(checks: &Checks, part: Part) -> Vec<u8> {
+    let (regex, grouped) = match part {
+        Part::Text(span) => {
+            let escape = |&byte: &u8| {
+                b"()^$|*+?.[]\\{}\0"
+                    .contains(&byte)
+                    .then_some(b'\\')
+                    .into_iter()
+                    .chain([byte])
+            };
+            return checks.text(span).iter().flat_map(escape).collect();
+        }
+        Part::Reuse { group, .. } => return format!("\\{group}").into_bytes(),
+        Part::Use { .. } => (None, false),
+        Part::Regex { regex, grouped } => (Some(regex), grouped),
+        Part::Define { regex, .. } => (regex, true),
+        Part::Numeric(id) => {
+            let block = checks.numeric(id);
+            (
+                if let NumericMatch::Any(regex) = block.matches {
+                    Some(regex)
+                } else {
+                    None
+                },
+                block.defines.is_some(),
+            )
+        }
+    };
+    let source = regex.map_or(&[][..], |regex| checks.regex(regex).source());
+    if grouped {
+        [b"(", source, b")"].concat()
+    } else {
+        source.to_vec()
+    }
+}
