@@ -18,6 +18,7 @@
 //! # Ok::<(), lowerdeck_passes::Error>(())
 //! ```
 
+mod dxil;
 mod error;
 mod ir;
 mod pipeline;

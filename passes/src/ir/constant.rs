@@ -98,6 +98,11 @@ impl<'ir> Value<'ir> {
             .then(|| unsafe { LLVMConstIntGetZExtValue(self.raw()) })
     }
 
+    /// A constant scalar integer that, zero-extended, fits in 32 bits.
+    pub(crate) fn as_u32(self) -> Option<u32> {
+        self.as_u64()?.try_into().ok()
+    }
+
     fn is_small_int(self) -> bool {
         self.is_a(LLVMIsAConstantInt) && matches!(self.ty().kind(), TypeKind::Int { bits: ..=64 })
     }

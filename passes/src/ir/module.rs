@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::erasure::free_detached;
 use super::ffi::{borrowed_c_str, raw_parts, with_c_str};
-use super::{DataLayout, Function, Global, Instruction, Type, Value};
+use super::{Call, DataLayout, Function, Global, Instruction, Type, Value};
 
 /// Runs `pass` on a module. Handles cannot leave `pass`, and calls to `edit` must not nest.
 pub(crate) fn edit<R>(
@@ -94,6 +94,15 @@ impl<'ir> Module<'ir> {
         Function::maybe(unsafe {
             LLVMGetNamedFunctionWithLength(self.raw, name.as_ptr().cast(), name.len())
         })
+    }
+
+    /// A snapshot of the calls to the intrinsic `name`: for each overload, the oldest first.
+    pub(crate) fn intrinsic_calls(&self, name: &str) -> Vec<Call<'ir>> {
+        let overloads = self.functions().into_iter();
+        overloads
+            .filter(|function| function.intrinsic_name() == Some(name))
+            .flat_map(|function| function.calls().into_iter().rev())
+            .collect()
     }
 
     /// Declares a function. LLVM changes `name` if it is taken.

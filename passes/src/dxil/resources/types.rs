@@ -1,0 +1,196 @@
+//! What the `target("dx...")` type of a handle says about its resource.
+
+use crate::ir::{DataLayout, Type, TypeKind};
+
+/// The four kinds of register, numbered as in DXIL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Class {
+    Srv,
+    Uav,
+    CBuffer,
+    Sampler,
+}
+
+impl Class {
+    pub(crate) const ALL: [Self; 4] = [Self::Srv, Self::Uav, Self::CBuffer, Self::Sampler];
+}
+
+/// The shape of a resource, numbered as in DXIL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Kind {
+    Texture1D = 1,
+    Texture2D,
+    Texture2DMS,
+    Texture3D,
+    TextureCube,
+    Texture1DArray,
+    Texture2DArray,
+    Texture2DMSArray,
+    TextureCubeArray,
+    TypedBuffer,
+    RawBuffer,
+    StructuredBuffer,
+    CBuffer,
+    Sampler,
+    FeedbackTexture2D = 17,
+    FeedbackTexture2DArray,
+}
+
+/// The scalar of a typed buffer or a texture, numbered as in DXIL.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ElementType {
+    I1 = 1,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F16,
+    F32,
+    F64,
+}
+
+impl ElementType {
+    pub(crate) fn of(scalar: Type<'_>, signed: bool) -> Option<Self> {
+        Some(match (scalar.kind(), signed) {
+            (TypeKind::Int { bits: 1 }, _) => Self::I1,
+            (TypeKind::Int { bits: 16 }, true) => Self::I16,
+            (TypeKind::Int { bits: 16 }, false) => Self::U16,
+            (TypeKind::Int { bits: 32 }, true) => Self::I32,
+            (TypeKind::Int { bits: 32 }, false) => Self::U32,
+            (TypeKind::Int { bits: 64 }, true) => Self::I64,
+            (TypeKind::Int { bits: 64 }, false) => Self::U64,
+            (TypeKind::Half, _) => Self::F16,
+            (TypeKind::Float, _) => Self::F32,
+            (TypeKind::Double, _) => Self::F64,
+            _ => return None,
+        })
+    }
+}
+
+/// A handle type, decoded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ResourceType<'ir> {
+    pub class: Class,
+    pub kind: Kind,
+    /// One element, or a cbuffer's layout. Raw buffers, samplers and feedback textures have none.
+    /// It has a size, unless it is a `target("dx.Layout")`.
+    pub contents: Option<Type<'ir>>,
+    /// Only typed buffers and textures have one.
+    pub element_type: Option<ElementType>,
+    pub rasterizer_ordered: bool,
+    /// Of a multisampled texture; otherwise 0.
+    pub samples: u32,
+    /// A sampler's mode or a feedback texture's type; otherwise 0.
+    pub mode: u32,
+}
+
+impl<'ir> ResourceType<'ir> {
+    /// `None` if `handle` is not a well-formed handle type.
+    pub(crate) fn of(handle: Type<'ir>) -> Option<Self> {
+        use Kind::*;
+        let number = |index| handle.target_int(index);
+        let flag = |index| number(index).map(|value| value != 0);
+        let dimension = |index, allowed: &[Kind]| {
+            let wanted = number(index)?;
+            allowed.iter().copied().find(|&kind| kind as u32 == wanted)
+        };
+        let view = || Some(if flag(0)? { Class::Uav } else { Class::Srv });
+        let typed = |kind| {
+            let contents = handle.target_type(0)?;
+            Some(Self {
+                contents: Some(contents),
+                element_type: Some(ElementType::of(contents.scalar(), flag(2)?)?),
+                ..Self::plain(view()?, kind)
+            })
+        };
+        Some(match handle.target_name()?.strip_prefix("dx.")? {
+            "RawBuffer" => {
+                let element = handle.target_type(0)?;
+                let is_raw = matches!(element.kind(), TypeKind::Void | TypeKind::Int { bits: 8 });
+                let kind = if is_raw { RawBuffer } else { StructuredBuffer };
+                (is_raw || element.is_sized()).then_some(Self {
+                    contents: (!is_raw).then_some(element),
+                    rasterizer_ordered: flag(1)?,
+                    ..Self::plain(view()?, kind)
+                })?
+            }
+            "TypedBuffer" => Self {
+                rasterizer_ordered: flag(1)?,
+                ..typed(TypedBuffer)?
+            },
+            "Texture" => Self {
+                rasterizer_ordered: flag(1)?,
+                ..typed(dimension(3, SINGLE_SAMPLED)?)?
+            },
+            "MSTexture" => Self {
+                samples: number(1)?,
+                ..typed(dimension(3, &[Texture2DMS, Texture2DMSArray])?)?
+            },
+            "FeedbackTexture" => Self {
+                mode: number(0)?,
+                ..Self::plain(
+                    Class::Uav,
+                    dimension(1, &[FeedbackTexture2D, FeedbackTexture2DArray])?,
+                )
+            },
+            "CBuffer" => {
+                let layout = handle.target_type(0)?;
+                (layout.is_sized() || stated_size(layout).is_some()).then_some(Self {
+                    contents: Some(layout),
+                    ..Self::plain(Class::CBuffer, CBuffer)
+                })?
+            }
+            "Sampler" => Self {
+                mode: number(0)?,
+                ..Self::plain(Class::Sampler, Sampler)
+            },
+            _ => return None,
+        })
+    }
+
+    fn plain(class: Class, kind: Kind) -> Self {
+        Self {
+            class,
+            kind,
+            contents: None,
+            element_type: None,
+            rasterizer_ordered: false,
+            samples: 0,
+            mode: 0,
+        }
+    }
+
+    /// The bytes in one element, which is a structured buffer's stride, or in a whole cbuffer.
+    pub(crate) fn size(self, layout: DataLayout<'ir>) -> u64 {
+        self.contents.map_or(0, |contents| {
+            stated_size(contents).map_or_else(|| layout.alloc_size(contents), u64::from)
+        })
+    }
+
+    /// The lanes of one element; 1 unless it is a vector.
+    pub(crate) fn lanes(self) -> u32 {
+        self.contents.and_then(Type::lanes).unwrap_or(1)
+    }
+}
+
+const SINGLE_SAMPLED: &[Kind] = &[
+    Kind::Texture1D,
+    Kind::Texture2D,
+    Kind::Texture3D,
+    Kind::TextureCube,
+    Kind::Texture1DArray,
+    Kind::Texture2DArray,
+    Kind::TextureCubeArray,
+];
+
+/// The size of a `target("dx.Layout", struct, size, offsets...)`.
+fn stated_size(layout: Type<'_>) -> Option<u32> {
+    (layout.target_name()? == "dx.Layout").then(|| layout.target_int(0))?
+}
+
+/// Whether `ty` is the type of a resource handle.
+pub(crate) fn is_handle(ty: Type<'_>) -> bool {
+    ResourceType::of(ty).is_some()
+}
