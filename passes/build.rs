@@ -1,23 +1,57 @@
-//! Compiles the few functions that LLVM's C API lacks, against the LLVM that llvm-sys found.
+//! Compiles the few functions that LLVM's C API lacks, and tunes how `shader-opt` is linked.
 
-use std::{env, error::Error, process::Command};
+use std::error::Error;
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let llvm_config = env::var_os("DEP_LLVM_22_CONFIG_PATH").ok_or(
         "LLVM 22 was not found: set LLVM_SYS_221_PREFIX to its folder, or put llvm-config-22 on \
          PATH. In a checkout, `cargo xtask setup` installs it.",
     )?;
-    let include = Command::new(llvm_config).arg("--includedir").output()?;
 
     println!("cargo::rerun-if-changed=src/ir/gaps.cpp");
-    cc::Build::new()
+    let mut build = cc::Build::new();
+    build
         .cpp(true)
         .std("c++17")
         .flag("-fno-rtti")
         .flag("-fno-exceptions")
         .warnings(false)
-        .include(String::from_utf8(include.stdout)?.trim())
+        .include(answer(Command::new(llvm_config).arg("--includedir"))?)
         .file("src/ir/gaps.cpp")
         .try_compile("lowerdeck_gaps")?;
+
+    // An LLVM from conda-forge needs the zlib and C++ runtime that stand beside it.
+    println!(
+        "cargo::rustc-link-arg=-Wl,-rpath,{}",
+        env::var("DEP_LLVM_22_LIBDIR")?
+    );
+    if env::var("TARGET")?.ends_with("-linux-gnu") {
+        shorten_start_up(build.try_get_compiler()?.to_command())?;
+    }
     Ok(())
+}
+
+/// Spares `shader-opt` the relocation of LLVM and the loading of libstdc++, which together are a
+/// fifth of its time on a typical test.
+fn shorten_start_up(mut compiler: Command) -> Result<(), Box<dyn Error>> {
+    println!("cargo::rustc-link-arg-bins=-no-pie");
+
+    // llvm-sys asks for `-lstdc++`, so offer the linker a folder that has only the archive.
+    let archive = answer(compiler.arg("-print-file-name=libstdc++.a"))?;
+    if Path::new(&archive).is_absolute() {
+        let folder = Path::new(&env::var("OUT_DIR")?).join("static");
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("libstdc++.a"), fs::read(archive)?)?;
+        println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
+    }
+    Ok(())
+}
+
+fn answer(command: &mut Command) -> Result<String, Box<dyn Error>> {
+    Ok(String::from_utf8(command.output()?.stdout)?
+        .trim()
+        .to_owned())
 }

@@ -1,0 +1,29 @@
+//! Everything that a change must pass, the quickest checks first.
+
+use anyhow::ensure;
+
+use crate::workspace::{Workspace, path_with};
+
+pub(crate) fn run(workspace: Workspace) -> anyhow::Result<()> {
+    ensure!(
+        workspace.tools.spirv_tools.is_some(),
+        "without spirv-val, tests would be skipped"
+    );
+    workspace.cargo("fmt --all --check").run()?;
+    workspace
+        .cargo("clippy --workspace --all-targets --locked -- -D warnings")
+        .run()?;
+    workspace
+        .cargo("doc --workspace --no-deps --lib")
+        .env("RUSTDOCFLAGS", "-D warnings")
+        .run()?;
+    workspace
+        .cargo("test --workspace")
+        .env("PATH", path_with(workspace.tools.folders())?)
+        .run()?;
+
+    let workspace = workspace.build()?;
+    workspace.lowerdeck()?.args(["update", "--check"]).run()?;
+    workspace.lowerdeck()?.arg("test").run()?;
+    Ok(())
+}

@@ -1,0 +1,103 @@
+//! Finding LLVM 22 and `spirv-val`, installing what is missing, and telling Cargo where they are.
+
+mod install;
+mod llvm;
+mod record;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use xshell::Shell;
+
+pub(crate) use install::Source;
+use install::{Need, conda_prefix};
+use llvm::Llvm;
+
+/// The tools that building and testing need.
+pub(crate) struct Tools {
+    pub llvm: Llvm,
+    /// The folder of `spirv-val`.
+    pub spirv_tools: Option<PathBuf>,
+}
+
+impl Tools {
+    /// The folders to put in front of PATH, for the tools' programs to be found.
+    pub(crate) fn folders(&self) -> Vec<PathBuf> {
+        let on_path = which::which("spirv-val").ok();
+        let elsewhere = self
+            .spirv_tools
+            .clone()
+            .filter(|folder| on_path != Some(folder.join("spirv-val")));
+        self.llvm
+            .program_folders()
+            .into_iter()
+            .chain(elsewhere)
+            .collect()
+    }
+
+    pub(crate) fn describe(&self) {
+        eprintln!(
+            "LLVM {} is in {}",
+            self.llvm.version,
+            self.llvm.prefix.display()
+        );
+        if let Some(folder) = &self.spirv_tools {
+            eprintln!("spirv-val is in {}", folder.display());
+        }
+    }
+}
+
+/// Finds or installs the tools; with a `source`, installs them from there in any case.
+pub(crate) fn ensure(shell: &Shell, source: Option<Source>) -> anyhow::Result<Tools> {
+    let remembered = record::read(shell);
+    let chosen = shell
+        .var_os(llvm::PREFIX_VARIABLE)
+        .map(PathBuf::from)
+        .filter(|prefix| Some(prefix) != remembered.as_ref());
+    let llvm = match (&chosen, source) {
+        (Some(prefix), None) => Llvm::chosen_by_user(shell, prefix)?,
+        (Some(_), Some(_)) => bail!("{} chooses LLVM; unset it first", llvm::PREFIX_VARIABLE),
+        (None, Some(source)) => install_llvm(shell, &[source])?,
+        (None, None) => find_or_install_llvm(shell, remembered)?,
+    };
+    let spirv_tools = find_spirv_tools(&llvm).or_else(|| {
+        let installed = install::from_any(shell, Need::SpirvTools, &Source::ALL);
+        installed
+            .inspect_err(|error| eprintln!("warning: some tests will be skipped: {error}"))
+            .ok()?;
+        find_spirv_tools(&llvm)
+    });
+
+    let tools = Tools { llvm, spirv_tools };
+    if chosen.is_none() {
+        record::write(shell, &tools)?;
+    }
+    Ok(tools)
+}
+
+fn find_or_install_llvm(shell: &Shell, remembered: Option<PathBuf>) -> anyhow::Result<Llvm> {
+    let prefixes = remembered.into_iter().chain(conda_prefix(Need::Llvm).ok());
+    Llvm::find(shell, prefixes).or_else(|rejected| {
+        eprintln!("No usable LLVM 22 was found.");
+        rejected.iter().for_each(|reason| eprintln!("  {reason}"));
+        install_llvm(shell, &Source::ALL)
+    })
+}
+
+fn install_llvm(shell: &Shell, sources: &[Source]) -> anyhow::Result<Llvm> {
+    let prefix = install::from_any(shell, Need::Llvm, sources)?;
+    Ok(Llvm::inspect(shell, &prefix.join("bin/llvm-config"))?)
+}
+
+fn find_spirv_tools(llvm: &Llvm) -> Option<PathBuf> {
+    let prefixes = [llvm.prefix.clone()]
+        .into_iter()
+        .chain(conda_prefix(Need::SpirvTools).ok());
+    let mut programs = prefixes
+        .map(|prefix| prefix.join("bin/spirv-val"))
+        .chain(which::which("spirv-val"));
+    programs
+        .find(|program| program.is_file())?
+        .parent()
+        .map(Path::to_owned)
+}
