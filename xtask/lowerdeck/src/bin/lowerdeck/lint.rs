@@ -1,0 +1,36 @@
+//! `lowerdeck lint`.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use lowerdeck::Test;
+use rayon::prelude::*;
+
+use crate::report::github;
+use crate::suite::SuiteArgs;
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  lowerdeck lint tests/\n  lowerdeck lint tests/new.ll")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    suite: SuiteArgs,
+}
+
+pub(crate) fn run(args: &Args) -> Result<ExitCode> {
+    let tests = args.suite.discover()?;
+    let found: Vec<_> = tests.par_iter().flat_map_iter(Test::lint).collect();
+    let mut stdout = anstream::stdout().lock();
+    for annotation in &found {
+        writeln!(stdout, "{}", annotation.render())?;
+        if github::is_active() {
+            writeln!(stdout, "{}", github::command(annotation, "lowerdeck lint"))?;
+        }
+    }
+    writeln!(stdout, "{} checked, {} to fix", tests.len(), found.len())?;
+    Ok(if found.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,102 @@
+//! Prints outcomes as they arrive, above a progress bar if stdout is a terminal.
+
+use std::io::{self, IsTerminal, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use lowerdeck::{Test, Verdict, printable};
+
+pub(super) fn style(verdict: Verdict) -> Style {
+    match verdict {
+        _ if verdict.is_failure() => AnsiColor::Red.on_default().bold(),
+        _ if verdict.is_skip() => AnsiColor::Yellow.on_default(),
+        _ => AnsiColor::Green.on_default(),
+    }
+}
+
+pub(super) struct Console {
+    bar: Option<ProgressBar>,
+    has_colour: bool,
+    /// Whether a test gets a line even if there is nothing to say about it.
+    lists_all: bool,
+    done: usize,
+    total: usize,
+}
+
+impl Console {
+    /// `lists_all` is told whether there is a progress bar.
+    pub(super) fn new(total: usize, wants_bar: bool, lists_all: impl FnOnce(bool) -> bool) -> Self {
+        let target = (wants_bar && io::stdout().is_terminal()).then(ProgressDrawTarget::stdout);
+        let bar = target.filter(|target| !target.is_hidden()).map(|target| {
+            let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {elapsed} {wide_msg}")
+                .expect("the template is valid");
+            let bar = ProgressBar::with_draw_target(Some(total as u64), target)
+                .with_style(style.progress_chars("=> "));
+            bar.enable_steady_tick(std::time::Duration::from_millis(100));
+            bar
+        });
+        let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        Self {
+            lists_all: lists_all(bar.is_some()),
+            bar,
+            has_colour,
+            done: 0,
+            total,
+        }
+    }
+
+    pub(super) fn show(
+        &mut self,
+        test: &Test,
+        verdict: Verdict,
+        details: &str,
+        failures: usize,
+    ) -> io::Result<()> {
+        self.done += 1;
+        if let Some(bar) = &self.bar {
+            bar.inc(1);
+            if verdict.is_failure() {
+                bar.set_message(format!("{failures} failed"));
+            }
+        }
+        if details.is_empty() && !self.lists_all {
+            return Ok(());
+        }
+        let (style, code) = (style(verdict), verdict.code());
+        let mut text = format!(
+            "{style}{code}{style:#}: {} ({} of {})\n",
+            printable(&test.name()),
+            self.done,
+            self.total
+        );
+        if !details.is_empty() {
+            text.extend(
+                details
+                    .lines()
+                    .flat_map(|line| ["  ", line, "\n"])
+                    .chain(["\n"]),
+            );
+        }
+        match &self.bar {
+            Some(bar) => bar.suspend(|| self.print(&text)),
+            None => self.print(&text),
+        }
+    }
+
+    pub(super) fn close(self, text: &str) -> io::Result<()> {
+        if let Some(bar) = &self.bar {
+            bar.finish_and_clear();
+        }
+        self.print(text)
+    }
+
+    /// One write, so that nothing lands in the middle of a failure.
+    fn print(&self, text: &str) -> io::Result<()> {
+        if self.has_colour {
+            io::stdout().write_all(text.as_bytes())
+        } else {
+            io::stdout().write_all(anstream::adapter::strip_str(text).to_string().as_bytes())
+        }
+    }
+}

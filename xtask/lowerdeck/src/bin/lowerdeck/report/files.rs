@@ -1,0 +1,133 @@
+//! The JSON and JUnit reports.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::time::Duration;
+
+use lowerdeck::Verdict;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use serde::Serialize;
+
+use super::results::TestResult;
+
+/// Writes the results of a run that took some time.
+pub(super) type Format = fn(&mut dyn Write, &[TestResult<'_>], Duration) -> io::Result<()>;
+
+/// Replaces the file at `path` all at once, or not at all.
+pub(crate) fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let buffered = |file: &File| {
+        let mut writer = BufWriter::new(file);
+        write(&mut writer).and_then(|()| writer.flush())
+    };
+    // Such as /dev/stdout, which can only be written to.
+    if path.metadata().is_ok_and(|file| !file.is_file())
+        || path.starts_with("/dev/fd")
+        || path == "/dev/stdout"
+    {
+        return buffered(&File::options().append(true).open(path)?);
+    }
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    let folder = path.parent().unwrap_or(&path);
+    fs::create_dir_all(folder)?;
+    let file = tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    buffered(file.as_file())?;
+    file.persist(&path)?;
+    Ok(())
+}
+
+#[derive(Serialize)]
+struct JsonReport<'a> {
+    /// The version of lit whose format this is.
+    __version__: [u32; 3],
+    elapsed: f64,
+    tests: Vec<JsonTest<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonTest<'a> {
+    code: &'static str,
+    elapsed: f64,
+    name: String,
+    output: std::borrow::Cow<'a, str>,
+}
+
+pub(super) fn json(
+    writer: &mut dyn Write,
+    results: &[TestResult<'_>],
+    elapsed: Duration,
+) -> io::Result<()> {
+    let tests = results
+        .iter()
+        .filter(|result| result.verdict != Verdict::Skipped)
+        .map(|result| JsonTest {
+            code: result.verdict.code(),
+            elapsed: result.elapsed.as_secs_f64(),
+            name: result.test.name(),
+            output: if result.verdict.is_skip() {
+                result.skip_reason().into()
+            } else {
+                result.details.as_str().into()
+            },
+        });
+    let report = JsonReport {
+        __version__: [22, 1, 0],
+        elapsed: elapsed.as_secs_f64(),
+        tests: tests.collect(),
+    };
+    serde_json::to_writer_pretty(&mut *writer, &report)?;
+    writeln!(writer)
+}
+
+pub(super) fn junit(
+    writer: &mut dyn Write,
+    results: &[TestResult<'_>],
+    elapsed: Duration,
+) -> io::Result<()> {
+    let mut report = quick_junit::Report::new("lowerdeck");
+    report.set_time(elapsed);
+    for results in results.chunk_by(|a, b| a.test.suite_name() == b.test.suite_name()) {
+        let name = results[0].test.suite_name().replace('.', "-");
+        let mut suite = TestSuite::new(&name);
+        suite.set_time(results.iter().map(|result| result.elapsed).sum());
+        suite.add_test_cases(results.iter().map(|result| junit_case(result, &name)));
+        report.add_test_suite(suite);
+    }
+    report.serialize(writer).map_err(io::Error::other)
+}
+
+/// Named as lit names it, so that a CI service keeps the test's history.
+fn junit_case(result: &TestResult<'_>, suite: &str) -> TestCase {
+    let mut status = TestCaseStatus::success();
+    if result.verdict.is_failure() {
+        status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status
+            .set_message(result.verdict.code())
+            .set_description(&result.details);
+    } else if result.verdict.is_skip() {
+        status = TestCaseStatus::skipped();
+        status.set_message(result.skip_reason());
+    }
+    let path = result.test.relative_path();
+    let folder = path
+        .parent()
+        .unwrap_or(path)
+        .to_string_lossy()
+        .replace('.', "_");
+    let mut case = TestCase::new(
+        &*path.file_name().unwrap_or_default().to_string_lossy(),
+        status,
+    );
+    case.set_classname(format!(
+        "{suite}.{}",
+        if folder.is_empty() { suite } else { &folder }
+    ))
+    .set_time(result.elapsed);
+    case
+}

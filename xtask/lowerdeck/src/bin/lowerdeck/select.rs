@@ -1,0 +1,88 @@
+//! Which of the discovered tests run, and in what order.
+
+use std::cmp::Reverse;
+use std::num::NonZeroUsize;
+
+use anyhow::{Result, ensure};
+use fancy_regex::Regex;
+use lowerdeck::{Test, short_path};
+
+use crate::history::History;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Selection")]
+pub(crate) struct Selection {
+    /// Run only tests whose name or path matches, ignoring case
+    #[arg(long, value_name = "REGEX", env = "LIT_FILTER", value_parser = filter)]
+    filter: Option<Regex>,
+    /// Leave out tests whose name or path matches, ignoring case
+    #[arg(long, value_name = "REGEX", env = "LIT_FILTER_OUT", value_parser = filter)]
+    filter_out: Option<Regex>,
+    /// Run only tests that failed the last time they ran
+    #[arg(long)]
+    filter_failed: bool,
+    /// Split the tests into this many parts, the same way on every machine
+    #[arg(long, value_name = "M", env = "LIT_NUM_SHARDS", requires = "run_shard")]
+    num_shards: Option<NonZeroUsize>,
+    /// Run this part, from 1 to M
+    #[arg(long, value_name = "N", env = "LIT_RUN_SHARD", requires = "num_shards")]
+    run_shard: Option<NonZeroUsize>,
+    /// Start tests in random order, not failed and slow ones first
+    #[arg(long)]
+    shuffle: bool,
+}
+
+fn filter(source: &str) -> Result<Regex, String> {
+    lowerdeck::python_regex(&format!("(?i){source}"))
+}
+
+/// The name is lit's. The path is what a user copies from a report or completes in a shell.
+fn matches(filter: &Regex, test: &Test) -> bool {
+    let is_match = |text: &str| filter.is_match(text).unwrap_or(false);
+    let path = || Some(short_path(test.path())).filter(|path| path.is_relative());
+    is_match(&test.name()) || path().is_some_and(|path| is_match(&path.to_string_lossy()))
+}
+
+impl Selection {
+    /// Keeps the chosen `tests`, in their order. A shard or `--filter-failed` may leave none.
+    pub(crate) fn apply(&self, mut tests: Vec<Test>, history: &mut History) -> Result<Vec<Test>> {
+        let discovered = tests.len();
+        tests.retain(|test| {
+            self.filter
+                .as_ref()
+                .is_none_or(|filter| matches(filter, test))
+                && self
+                    .filter_out
+                    .as_ref()
+                    .is_none_or(|filter| !matches(filter, test))
+        });
+        ensure!(
+            !tests.is_empty(),
+            "the filter leaves none of the {discovered} tests"
+        );
+        // Shards are cut before anything that differs between machines is taken into account.
+        if let (Some(count), Some(shard)) = (self.num_shards, self.run_shard) {
+            ensure!(
+                shard <= count,
+                "--run-shard must be between 1 and --num-shards, which is {count}"
+            );
+            tests = tests
+                .into_iter()
+                .skip(shard.get() - 1)
+                .step_by(count.get())
+                .collect();
+        }
+        if self.filter_failed {
+            tests.retain(|test| history.get(test).failed);
+        }
+        Ok(tests)
+    }
+
+    pub(crate) fn order(&self, tests: &mut [Test], history: &mut History) {
+        if self.shuffle {
+            fastrand::shuffle(tests);
+        } else {
+            tests.sort_by_cached_key(|test| Reverse(history.get(test)));
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! `lowerdeck test`.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use lowerdeck::Test;
+
+use crate::history::History;
+use crate::report::{Report, ReportArgs};
+use crate::schedule;
+use crate::select::Selection;
+use crate::suite::SuiteArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  lowerdeck test tests/                    Run every test below a folder
+  lowerdeck test tests/add.ll -a           Show each command of one test, and its output
+  lowerdeck test tests/ --filter 'load|store' --watch
+  lowerdeck test tests/ --num-shards 4 --run-shard 1 --xunit-xml-output results.xml
+
+More flags can stand in the environment variable LIT_OPTS.
+The exit status is 0 if no test failed, 1 if one did or the run was interrupted, and 2 for any other error.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Run this many tests at once [default: the number of processors]
+    #[arg(short = 'j', long, aliases = ["workers", "threads"], value_name = "N", env = "LIT_MAX_WORKERS")]
+    jobs: Option<NonZeroUsize>,
+    /// Stop after this many failures
+    #[arg(long, value_name = "N")]
+    max_failures: Option<NonZeroUsize>,
+    /// List the tests, and run none
+    #[arg(long)]
+    show_tests: bool,
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    suite: SuiteArgs,
+    #[command(flatten)]
+    report: ReportArgs,
+}
+
+pub(crate) fn run(args: &Args) -> Result<ExitCode> {
+    let mut history = History::default();
+    let tests = args.selection.apply(args.suite.discover()?, &mut history)?;
+    if args.show_tests {
+        let mut stdout = std::io::BufWriter::new(std::io::stdout().lock());
+        writeln!(stdout, "-- Available Tests --")?;
+        tests
+            .iter()
+            .try_for_each(|test| writeln!(stdout, "  {}", test.name()))?;
+        stdout.flush()?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    lowerdeck::catch_interrupts()?;
+    run_tests(args, tests, &mut history)
+}
+
+fn run_tests(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<ExitCode> {
+    args.selection.order(&mut tests, history);
+    let tests: Arc<[Test]> = tests.into();
+    let processors = || std::thread::available_parallelism().ok();
+    let jobs = if tests.len() > 1 {
+        args.jobs.or_else(processors).map_or(1, NonZeroUsize::get)
+    } else {
+        1
+    };
+
+    let mut report = Report::new(&args.report, args.suite.presentation(), &tests);
+    let mut printed = Ok(());
+    schedule::run(&tests, jobs, |index, outcome| {
+        history.record(&tests[index], &outcome);
+        printed = report.add(index, outcome);
+        let has_enough = args
+            .max_failures
+            .is_some_and(|most| report.failures() >= most.get());
+        if printed.is_err() || has_enough {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    })
+    .context("cannot start a thread")?;
+    history.save();
+    let is_success = report.failures() == 0 && !lowerdeck::is_interrupted();
+    report.finish()?;
+    printed?;
+    Ok(if is_success {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    })
+}

@@ -1,0 +1,68 @@
+//! Finds the `lit` script, and the Python that it was installed for.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+/// How to start a Python that can import lit.
+#[derive(Debug)]
+pub(super) struct Installation {
+    /// The interpreter and its arguments.
+    pub(super) python: Vec<String>,
+    /// The script that knows where lit's modules are.
+    pub(super) launcher: Option<PathBuf>,
+}
+
+/// Prefers the launcher's own interpreter: it surely has lit, and is no slow version-manager shim.
+pub(super) fn locate() -> Installation {
+    let chosen = env::var_os("LOWERDECK_LIT").map(PathBuf::from);
+    let path = env::var_os("PATH").unwrap_or_default();
+    let on_path = env::split_paths(&path)
+        .flat_map(|folder| ["lit", "llvm-lit"].map(|name| folder.join(name)));
+    let packaged = std::iter::once_with(packaged_launchers).flatten();
+    let launcher = chosen.or_else(|| on_path.chain(packaged).find(|script| script.is_file()));
+    match launcher.as_deref().and_then(interpreter) {
+        Some(python) => Installation { python, launcher },
+        None => Installation {
+            python: vec!["python3".into()],
+            launcher: None,
+        },
+    }
+}
+
+/// Where Debian's and Ubuntu's `llvm-N-tools` keep lit, newest version first.
+fn packaged_launchers() -> Vec<PathBuf> {
+    let version = |folder: &Path| {
+        folder
+            .file_name()?
+            .to_str()?
+            .strip_prefix("llvm-")?
+            .parse::<u32>()
+            .ok()
+    };
+    let folders = fs::read_dir("/usr/lib")
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    let mut prefixes: Vec<_> = folders.filter(|folder| version(folder).is_some()).collect();
+    prefixes.sort_by_key(|folder| std::cmp::Reverse(version(folder)));
+    let scripts = ["bin/lit", "utils/lit/lit.py", "build/utils/lit/lit.py"];
+    prefixes
+        .iter()
+        .flat_map(|prefix| scripts.map(|script| prefix.join(script)))
+        .collect()
+}
+
+/// The words of the script's `#!` line, if it names a Python.
+fn interpreter(script: &Path) -> Option<Vec<String>> {
+    let mut line = String::new();
+    BufReader::new(File::open(script).ok()?.take(4096))
+        .read_line(&mut line)
+        .ok()?;
+    let command = line
+        .strip_prefix("#!")
+        .filter(|command| command.contains("python"))?;
+    Some(command.split_whitespace().map(str::to_owned).collect())
+}

@@ -1,0 +1,101 @@
+//! The settings of one folder of a suite, wherever they came from.
+
+pub(crate) mod lit;
+mod locate_lit;
+pub(crate) mod native;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::time::Duration;
+
+use crate::shell::ShellSettings;
+use crate::text::features::Features;
+use crate::text::substitution::Substitution;
+
+/// Settings from the command line, which win over those of a suite.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// `lit_config.params`, for lit configurations.
+    pub params: Vec<(String, String)>,
+    /// Folders to search for programs before `PATH`.
+    pub path: Vec<PathBuf>,
+    /// The time that each test may take. Zero means no limit.
+    pub timeout: Option<Duration>,
+    /// Built-in commands to take from `PATH` instead.
+    pub external: Vec<String>,
+}
+
+/// Why no test can be listed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file or folder cannot be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    Read {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
+    /// A `lowerdeck.toml` is wrong, or a lit configuration cannot be evaluated.
+    #[error("{}{}: {message}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
+    Config {
+        /// The configuration file.
+        path: PathBuf,
+        /// The line, where it is known.
+        line: Option<usize>,
+        /// The cause.
+        message: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn reading(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
+        move |cause| Self::Read {
+            path: path.into(),
+            cause,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Config {
+    pub(crate) suite_name: String,
+    pub(crate) source_root: PathBuf,
+    /// The configuration files that were read, outermost first.
+    pub(crate) files: Vec<PathBuf>,
+    /// `None` leaves it to discovery's defaults.
+    pub(crate) suffixes: Option<Vec<String>>,
+    pub(crate) excludes: Vec<String>,
+    pub(crate) substitutions: Vec<Substitution>,
+    pub(crate) recursion_limit: Option<usize>,
+    pub(crate) features: Features,
+    /// Features that might be present on another machine.
+    pub(crate) declared_features: Arc<BTreeSet<String>>,
+    /// Zero means no limit.
+    pub(crate) timeout: Duration,
+    /// Skips every test.
+    pub(crate) unsupported: bool,
+    pub(crate) shell: ShellSettings,
+    pub(crate) lit: Option<LitSettings>,
+}
+
+/// What only a lit configuration can say.
+#[derive(Debug, Clone)]
+pub(crate) struct LitSettings {
+    /// Names this configuration to the Python process, and keeps that process alive.
+    handle: lit::Handle,
+    pub(crate) exec_root: PathBuf,
+    /// The name of the test format, unless it is ShTest.
+    pub(crate) foreign_format: Option<String>,
+    pub(crate) execute_external: bool,
+    pub(crate) preamble: Vec<String>,
+    pub(crate) retries: usize,
+    pub(crate) limit_to_features: Features,
+    /// Tests are run only when named.
+    pub(crate) standalone: bool,
+    /// How many more tests of this folder's parallelism group may start.
+    pub(crate) free_slots: Option<Arc<AtomicUsize>>,
+}

@@ -1,0 +1,284 @@
+//! `lowerdeck.toml`, and the defaults that apply without one.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::{Config, Error, Options};
+use crate::shell::{self, Environment, ShellSettings};
+use crate::text::substitution::{Key, Substitution, word_matches};
+use crate::text::{self, quoting};
+
+pub(crate) const FILE_NAME: &str = "lowerdeck.toml";
+
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// Stands for the folder of the file, in substitutions and variables.
+const HERE: &str = "%{here}";
+
+/// What tests see of the caller's environment. A `*` stands for any text.
+const PASSED_VARIABLES: [&str; 14] = [
+    "PATH",
+    "HOME",
+    "TERM",
+    "*LIBRARY_PATH",
+    "LD_PRELOAD",
+    "*SAN_OPTIONS",
+    "*_SYMBOLIZER_PATH",
+    "LLVM_PROFILE_FILE",
+    "FILECHECK_OPTS",
+    "SOURCE_DATE_EPOCH",
+    "RUST_BACKTRACE",
+    "RUSTUP_*",
+    "CARGO_HOME",
+    "QEMU_*",
+];
+
+/// One `lowerdeck.toml`.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct File {
+    #[serde(skip)]
+    location: PathBuf,
+    /// Inherits nothing from the folders above.
+    #[serde(default)]
+    pub(crate) root: bool,
+    name: Option<String>,
+    suffixes: Option<Vec<String>>,
+    #[serde(default)]
+    excludes: Vec<String>,
+    timeout: Option<f64>,
+    pipefail: Option<bool>,
+    unsupported: Option<bool>,
+    recursion_limit: Option<usize>,
+    #[serde(default)]
+    path: Vec<PathBuf>,
+    #[serde(default)]
+    external: Vec<String>,
+    #[serde(default)]
+    pass_environment: Vec<String>,
+    #[serde(default)]
+    environment: BTreeMap<String, String>,
+    #[serde(default)]
+    substitutions: BTreeMap<String, String>,
+    #[serde(default)]
+    features: BTreeMap<String, Feature>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "a feature is `true`, `false` or `{ program = \"name\" }`"
+)]
+enum Feature {
+    Fixed(bool),
+    IfFound { program: String },
+}
+
+/// The settings of a suite at `folder` before any file has been read.
+pub(crate) fn defaults(folder: &Path, options: &Options) -> Config {
+    let mut environment = Environment::from([("LLVM_DISABLE_CRASH_REPORT".into(), "1".into())]);
+    pass_variables(&mut environment, &PASSED_VARIABLES);
+    prepend_to_path(&mut environment, options.path.iter().cloned());
+    let system = if cfg!(target_os = "macos") {
+        "darwin"
+    } else {
+        env::consts::OS
+    };
+    let systems = [
+        "linux", "darwin", "windows", "freebsd", "netbsd", "openbsd", "solaris", "aix", "zos",
+    ];
+    Config {
+        suite_name: folder
+            .file_name()
+            .unwrap_or(OsStr::new("tests"))
+            .to_string_lossy()
+            .into_owned(),
+        source_root: folder.to_owned(),
+        excludes: vec!["Inputs".into()],
+        features: [format!("system-{system}")].into(),
+        declared_features: Arc::new(systems.map(|system| format!("system-{system}")).into()),
+        timeout: options.timeout.unwrap_or(DEFAULT_TIMEOUT),
+        shell: ShellSettings {
+            environment,
+            pipefail: true,
+            external: options.external.clone(),
+        },
+        ..Config::default()
+    }
+}
+
+fn pass_variables(environment: &mut Environment, patterns: &[impl AsRef<str>]) {
+    let is_passed = |name: &str| {
+        patterns
+            .iter()
+            .any(|pattern| match pattern.as_ref().split_once('*') {
+                Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+                None => name == pattern.as_ref(),
+            })
+    };
+    for (name, value) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_passed)) {
+        environment.entry(name).or_insert(value);
+    }
+}
+
+fn prepend_to_path(
+    environment: &mut Environment,
+    folders: impl DoubleEndedIterator<Item = PathBuf>,
+) {
+    let path = environment.entry("PATH".into()).or_default();
+    for folder in folders.rev() {
+        let folder = std::path::absolute(&folder).unwrap_or(folder);
+        *path = OsString::from_iter([folder.as_os_str(), OsStr::new(":"), path]);
+    }
+}
+
+impl File {
+    pub(crate) fn read(folder: &Path) -> Result<Self, Error> {
+        let path = folder.join(FILE_NAME);
+        let bytes = std::fs::read(&path).map_err(Error::reading(&path))?;
+        let error = |line, message| Error::Config {
+            path: path.clone(),
+            line,
+            message,
+        };
+        if text::is_utf16(&bytes) {
+            return Err(error(None, "the file is UTF-16; save it as UTF-8".into()));
+        }
+        let file: Self = toml::from_slice(&bytes).map_err(|cause| {
+            let line = cause
+                .span()
+                .map(|span| 1 + memchr::memchr_iter(b'\n', &bytes[..span.start]).count());
+            error(line, with_suggestion(cause.message()))
+        })?;
+        Ok(Self {
+            location: path,
+            ..file
+        })
+    }
+
+    /// Adds this file's settings to those inherited in `config`.
+    pub(crate) fn apply(self, config: &mut Config, options: &Options) -> Result<(), Error> {
+        let path = self.location.clone();
+        config.files.push(path.clone());
+        self.merge(config, options)
+            .map_err(|message| Error::Config {
+                path,
+                line: None,
+                message,
+            })
+    }
+
+    fn merge(self, config: &mut Config, options: &Options) -> Result<(), String> {
+        let folder = self.location.parent().expect("the file is in a folder");
+        let here = folder.to_string_lossy();
+        if let Some(seconds) = self.timeout {
+            let timeout = Duration::try_from_secs_f64(seconds)
+                .map_err(|_| "`timeout` is a number of seconds, or 0 for no limit")?;
+            config.timeout = options.timeout.unwrap_or(timeout);
+        }
+        if let Some(name) = self.name {
+            config.suite_name = name;
+        }
+        config.suffixes = self.suffixes.or(config.suffixes.take());
+        config.excludes.extend(self.excludes);
+        config.unsupported = self.unsupported.unwrap_or(config.unsupported);
+        config.recursion_limit = self.recursion_limit.or(config.recursion_limit);
+
+        let shell = &mut config.shell;
+        shell.pipefail = self.pipefail.unwrap_or(shell.pipefail);
+        for name in self.external {
+            shell.external.push(shell::replaceable_builtin(&name)?);
+        }
+        pass_variables(&mut shell.environment, &self.pass_environment);
+        shell.environment.extend(
+            self.environment
+                .into_iter()
+                .map(|(name, value)| (name.into(), value.replace(HERE, &here).into())),
+        );
+        let folders = self.path.iter().map(|relative| folder.join(relative));
+        prepend_to_path(
+            &mut shell.environment,
+            options.path.iter().cloned().chain(folders),
+        );
+
+        for (name, feature) in self.features {
+            let present = match feature {
+                Feature::Fixed(present) => present,
+                Feature::IfFound { program } => {
+                    shell::find_program(&program, &shell.environment, folder).is_some()
+                }
+            };
+            if present {
+                config.features.insert(name.clone());
+            } else {
+                config.features.remove(&name);
+            }
+            Arc::make_mut(&mut config.declared_features).insert(name);
+        }
+
+        config
+            .substitutions
+            .retain(|inherited| !self.substitutions.contains_key(inherited.key.spelling()));
+        for (word, value) in self.substitutions {
+            if word.is_empty() {
+                return Err("a substitution needs a name".into());
+            }
+            let value = value.replace(HERE, &quoting::protect(&here));
+            config.substitutions.push(Substitution {
+                key: Key::Word(word),
+                value,
+            });
+        }
+        order_by_use(&mut config.substitutions)
+    }
+}
+
+/// Puts each substitution before those that its value uses, so that one pass expands them all.
+fn order_by_use(substitutions: &mut [Substitution]) -> Result<(), String> {
+    for start in 0..substitutions.len() {
+        let rest = &mut substitutions[start..];
+        let is_used = |word: &str| {
+            rest.iter().any(|user| {
+                user.key.spelling() != word && word_matches(word, &user.value).next().is_some()
+            })
+        };
+        // Of `%cc` and `%cc-debug`, the longer must have its turn first.
+        let unused = (0..rest.len()).filter(|&index| !is_used(rest[index].key.spelling()));
+        let Some(next) = unused.max_by_key(|&index| rest[index].key.spelling().len()) else {
+            let names: Vec<_> = rest
+                .iter()
+                .map(|substitution| substitution.key.spelling())
+                .collect();
+            return Err(format!(
+                "some of these substitutions are defined by each other: {}",
+                names.join(", ")
+            ));
+        };
+        rest.swap(0, next);
+    }
+    Ok(())
+}
+
+/// Shortens serde's "unknown field `x`, expected one of `a`, `b`" where one key is the likely one.
+fn with_suggestion(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let Some(key) = quoted
+        .next()
+        .filter(|_| message.starts_with("unknown field"))
+    else {
+        return message.to_owned();
+    };
+    let keys: Vec<_> = quoted.collect();
+    let completion = keys.iter().copied().find(|known| known.starts_with(key));
+    match text::closest(key, keys.iter().copied()).or(completion) {
+        Some(known) => format!("unknown key `{key}`; did you mean `{known}`?"),
+        None => format!("unknown key `{key}`; the keys are {}", keys.join(", ")),
+    }
+}

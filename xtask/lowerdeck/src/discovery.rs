@@ -1,0 +1,290 @@
+//! From paths to tests: finds each path's suite, and walks its folders.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::config::{Config, Error, Options, lit, native};
+use crate::test::Test;
+
+/// Without a list of suffixes, these files are tests.
+const TEST_SUFFIXES: [&str; 4] = [".ll", ".mir", ".mlir", ".test"];
+/// Without a list of suffixes, these files are tests if they have a RUN line.
+const SOURCE_SUFFIXES: [&str; 20] = [
+    ".c", ".cc", ".cpp", ".cl", ".cu", ".hip", ".m", ".f90", ".hlsl", ".glsl", ".wgsl", ".spvasm",
+    ".s", ".S", ".td", ".txt", ".yaml", ".rs", ".py", ".sh",
+];
+
+/// What [`discover`] found.
+#[derive(Debug, Default)]
+pub struct Discovered {
+    /// Each test once, sorted by suite and path.
+    pub tests: Vec<Test>,
+    /// The given paths that hold no test.
+    pub empty_paths: Vec<PathBuf>,
+}
+
+/// Lists the tests at and below `paths`.
+///
+/// # Errors
+///
+/// A path cannot be read, or a configuration is wrong.
+pub fn discover(paths: &[impl AsRef<Path>], options: &Options) -> Result<Discovered, Error> {
+    let mut walker = Walker {
+        options,
+        lit: lit::Loader::default(),
+        suites: HashMap::new(),
+        folders: HashMap::new(),
+        open_folders: HashSet::new(),
+        tests: Vec::new(),
+    };
+    let mut empty_paths = Vec::new();
+    for path in paths.iter().map(AsRef::as_ref) {
+        let before = walker.tests.len();
+        walker.add_path(path)?;
+        if walker.tests.len() == before {
+            empty_paths.push(path.to_owned());
+        }
+    }
+    let mut tests = walker.tests;
+    fn identity(test: &Test) -> (Option<&OsStr>, &OsStr) {
+        (
+            test.config
+                .lit
+                .as_ref()
+                .map(|lit| lit.exec_root.as_os_str()),
+            test.path.as_os_str(),
+        )
+    }
+    tests.sort_by(|a, b| identity(a).cmp(&identity(b)));
+    tests.dedup_by(|a, b| identity(a) == identity(b));
+    tests.sort_by(|a, b| a.suite_name().cmp(b.suite_name()));
+    Ok(Discovered { tests, empty_paths })
+}
+
+struct Walker<'a> {
+    options: &'a Options,
+    lit: lit::Loader,
+    /// By the folder that holds the suite's configuration.
+    suites: HashMap<PathBuf, Arc<Config>>,
+    /// By the configuration files that apply.
+    folders: HashMap<Vec<PathBuf>, Arc<Config>>,
+    /// The real paths of the folders being walked, to notice loops of symbolic links.
+    open_folders: HashSet<PathBuf>,
+    tests: Vec<Test>,
+}
+
+fn first_file(folder: &Path, names: &[&str]) -> Option<PathBuf> {
+    names
+        .iter()
+        .map(|name| folder.join(name))
+        .find(|file| file.exists())
+}
+
+fn has_toml(folder: &Path) -> bool {
+    folder.join(native::FILE_NAME).exists()
+}
+
+/// The folder whose configuration starts the suite that `folder` is in.
+fn suite_root(folder: &Path) -> Result<Option<&Path>, Error> {
+    let mut root = None;
+    for ancestor in folder.ancestors() {
+        if has_toml(ancestor) {
+            root = Some(ancestor);
+            if native::File::read(ancestor)?.root {
+                break;
+            }
+        } else if first_file(ancestor, &lit::SUITE_FILES).is_some() {
+            return Ok(root.or(Some(ancestor)));
+        }
+    }
+    Ok(root)
+}
+
+/// Makes `path` absolute and free of `..`, but keeps its symbolic links: a linked test belongs to
+/// the suite that holds the link.
+fn normalize(path: &Path) -> std::io::Result<PathBuf> {
+    let mut normal = PathBuf::new();
+    for component in std::path::absolute(path)?.components() {
+        match component {
+            std::path::Component::ParentDir => _ = normal.pop(),
+            component => normal.push(component),
+        }
+    }
+    Ok(normal)
+}
+
+impl Walker<'_> {
+    fn add_path(&mut self, given: &Path) -> Result<(), Error> {
+        let path = normalize(given).map_err(Error::reading(given))?;
+        let folder = path
+            .ancestors()
+            .find(|folder| folder.is_dir())
+            .unwrap_or(&path);
+        let root = suite_root(folder)?.unwrap_or(folder);
+        let mut config = self.suite(root)?;
+
+        // A site configuration in a build folder stands for tests in a source folder.
+        let within = path.strip_prefix(root).expect("the root is an ancestor");
+        let source = config.source_root.join(within);
+        let is_folder = fs::metadata(&source)
+            .map_err(Error::reading(given))?
+            .is_dir();
+        let mut folder = config.source_root.clone();
+        for name in if is_folder {
+            within
+        } else {
+            within.parent().unwrap_or(within)
+        } {
+            folder.push(name);
+            config = self.local(config, &folder)?;
+        }
+        if is_folder {
+            return self.walk(&folder, &config);
+        }
+        let takes_any = config
+            .lit
+            .as_ref()
+            .map_or(config.files.is_empty(), |lit| lit.standalone);
+        if takes_any || is_test(&source, &config) {
+            self.tests.push(Test {
+                path: source,
+                config,
+            });
+        }
+        Ok(())
+    }
+
+    /// The settings at the top of the suite whose configuration, if any, is in `folder`.
+    fn suite(&mut self, folder: &Path) -> Result<Arc<Config>, Error> {
+        if let Some(config) = self.suites.get(folder) {
+            return Ok(config.clone());
+        }
+        let config = match first_file(folder, &lit::SUITE_FILES).filter(|_| !has_toml(folder)) {
+            Some(file) => self.lit.load(&file, None, self.options)?,
+            None => native::defaults(folder, self.options),
+        };
+        let source_root = config.source_root.clone();
+        let config = self.local(Arc::new(config), &source_root)?;
+        self.suites.insert(folder.to_owned(), config.clone());
+        Ok(config)
+    }
+
+    /// The settings of `folder`, given those of its parent.
+    fn local(&mut self, parent: Arc<Config>, folder: &Path) -> Result<Arc<Config>, Error> {
+        let names = if parent.lit.is_some() {
+            &lit::LOCAL_FILES[..]
+        } else {
+            &[native::FILE_NAME]
+        };
+        let Some(file) = first_file(folder, names) else {
+            return Ok(parent);
+        };
+        let key = [&parent.files[..], std::slice::from_ref(&file)].concat();
+        if let Some(config) = self.folders.get(&key) {
+            return Ok(config.clone());
+        }
+        let config = Arc::new(if parent.lit.is_some() {
+            self.lit.load(&file, Some(&parent), self.options)?
+        } else {
+            let mut config = Config::clone(&parent);
+            native::File::read(folder)?.apply(&mut config, self.options)?;
+            config
+        });
+        self.folders.insert(key, config.clone());
+        Ok(config)
+    }
+
+    fn walk(&mut self, folder: &Path, config: &Arc<Config>) -> Result<(), Error> {
+        if let Some(lit) = &config.lit {
+            if lit.foreign_format.is_some() {
+                // The folder stands for its tests, and reports that they cannot be run.
+                self.tests.push(Test {
+                    path: folder.to_owned(),
+                    config: config.clone(),
+                });
+            }
+            if lit.foreign_format.is_some() || lit.standalone {
+                return Ok(());
+            }
+        }
+        let real = folder.canonicalize().map_err(Error::reading(folder))?;
+        if self.open_folders.iter().any(|open| open.starts_with(&real)) {
+            return Ok(());
+        }
+        self.open_folders.insert(real.clone());
+        for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
+            let entry = entry.map_err(Error::reading(folder))?;
+            let path = entry.path();
+            let kind = entry.file_type().map_err(Error::reading(&path))?;
+            if kind.is_dir() || kind.is_symlink() && path.is_dir() {
+                self.descend(&path, config)?;
+            } else if is_test(&path, config) {
+                self.tests.push(Test {
+                    path,
+                    config: config.clone(),
+                });
+            }
+        }
+        self.open_folders.remove(&real);
+        Ok(())
+    }
+
+    fn descend(&mut self, folder: &Path, parent: &Arc<Config>) -> Result<(), Error> {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let is_hidden = if parent.lit.is_some() {
+            [".git", ".svn"].contains(&&*name)
+        } else {
+            name.starts_with('.')
+        };
+        if is_hidden || name == "Output" || is_excluded(folder, parent) {
+            return Ok(());
+        }
+        let within = folder.strip_prefix(&parent.source_root).unwrap_or(folder);
+        let built = parent.lit.as_ref().map(|lit| lit.exec_root.join(within));
+        let inner_root = match built.filter(|built| first_file(built, &lit::SUITE_FILES).is_some())
+        {
+            Some(built) => Some(built),
+            None if has_toml(folder) || first_file(folder, &lit::SUITE_FILES).is_some() => {
+                (suite_root(folder)? == Some(folder)).then(|| folder.to_owned())
+            }
+            None => None,
+        };
+        match inner_root {
+            Some(root) => {
+                let config = self.suite(&root)?;
+                self.walk(&config.source_root, &config)
+            }
+            None => {
+                let config = self.local(parent.clone(), folder)?;
+                self.walk(folder, &config)
+            }
+        }
+    }
+}
+
+fn is_excluded(path: &Path, config: &Config) -> bool {
+    config
+        .excludes
+        .iter()
+        .any(|excluded| !excluded.is_empty() && path.ends_with(excluded))
+}
+
+fn is_test(file: &Path, config: &Config) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    if name.starts_with('.') || is_excluded(file, config) {
+        return false;
+    }
+    let has_suffix = |suffix: &str| name.ends_with(suffix);
+    match &config.suffixes {
+        Some(suffixes) => suffixes.iter().any(|suffix| has_suffix(suffix)),
+        None => {
+            let has_run_line =
+                || fs::read(file).is_ok_and(|text| memchr::memmem::find(&text, b"RUN:").is_some());
+            TEST_SUFFIXES.into_iter().any(has_suffix)
+                || SOURCE_SUFFIXES.into_iter().any(has_suffix) && file.is_file() && has_run_line()
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! One attempt at a script: its folders, its shell, and its lines one after another.
+
+use std::ffi::OsString;
+use std::fs;
+
+use crate::render;
+use crate::script::Script;
+use crate::shell::control::Control;
+use crate::shell::record::{Halt, LineRecord, Transcript};
+use crate::shell::{CheckCall, Shell, State, bash};
+
+/// The environment variable in which a test finds its own [name](crate::Test::name).
+pub const TEST_NAME_VARIABLE: &str = "LIT_CURRENT_TESTCASE";
+
+/// Receives each FileCheck stage, with the number of its RUN line.
+type Intercept<'a> = dyn FnMut(usize, CheckCall<'_>) + 'a;
+
+/// A RUN line that failed. It displays as the place, the command, its status and its stderr.
+#[derive(Debug, thiserror::Error)]
+#[error("{report}")]
+pub struct RunError {
+    report: String,
+}
+
+impl Script<'_> {
+    /// Runs the RUN lines, but gives each FileCheck stage to `handler`, with the number of its RUN
+    /// line, and goes on as if the check had the result that the line hopes for.
+    ///
+    /// # Errors
+    ///
+    /// Another command failed, or the time ran out. `handler` may have seen that command's output.
+    pub fn run_intercepting(
+        &self,
+        mut handler: impl FnMut(usize, CheckCall<'_>),
+    ) -> Result<(), RunError> {
+        let control = Control::default();
+        let _turn = crate::turn::wait(self, &control);
+        control.start_clock(self.test.config.timeout);
+        let transcript = self.execute(&control, Some(&mut handler));
+        if transcript.halt.is_none() {
+            return Ok(());
+        }
+        let report = render::transcript(self.test, &transcript, false);
+        Err(RunError {
+            report: anstream::adapter::strip_str(report.trim_end()).to_string(),
+        })
+    }
+
+    pub(crate) fn execute(
+        &self,
+        control: &Control,
+        handler: Option<&mut Intercept<'_>>,
+    ) -> Transcript {
+        let state = match self.make_folders() {
+            Ok(()) => self.initial_state(),
+            Err(message) => {
+                return Transcript {
+                    lines: Vec::new(),
+                    halt: Some(Halt::Error(message)),
+                };
+            }
+        };
+        let mut shell = Shell {
+            state,
+            settings: &self.test.config.shell,
+            control,
+            scratch: &self.scratch,
+        };
+        // A handler cannot see into bash, so it gets the internal shell's reading of the lines.
+        let transcript = if self.uses_external_shell() && handler.is_none() {
+            bash::run(
+                &mut shell,
+                &self
+                    .lines
+                    .iter()
+                    .map(|line| (line.line, line.text.as_str()))
+                    .collect::<Vec<_>>(),
+            )
+        } else {
+            self.run_lines(&mut shell, handler)
+        };
+        control.end_processes();
+        transcript
+    }
+
+    fn run_lines(
+        &self,
+        shell: &mut Shell<'_>,
+        mut handler: Option<&mut Intercept<'_>>,
+    ) -> Transcript {
+        let mut lines = Vec::new();
+        let result = self.lines.iter().try_for_each(|line| {
+            let record = lines.push_mut(LineRecord {
+                line: line.line,
+                text: line.text.clone(),
+                pipelines: Vec::new(),
+            });
+            if line.list.pipelines.is_empty() && !line.text.is_empty() {
+                return Err(Halt::Error(
+                    "only the suite's external shell understands this line".into(),
+                ));
+            }
+            match &mut handler {
+                Some(handler) => shell.run(
+                    &line.list,
+                    &mut record.pipelines,
+                    Some(&mut |call| handler(line.line, call)),
+                ),
+                None => shell.run(&line.list, &mut record.pipelines, None),
+            }
+        });
+        Transcript {
+            lines,
+            halt: result.err(),
+        }
+    }
+
+    fn make_folders(&self) -> Result<(), String> {
+        if self.test.config.lit.is_none() {
+            self.scratch.create()?;
+            if !self.uses_output_folder() {
+                return Ok(());
+            }
+        }
+        let output = self.output_folder();
+        fs::create_dir_all(&output)
+            .map_err(|cause| format!("cannot create {}: {cause}", output.display()))
+    }
+
+    fn initial_state(&self) -> State {
+        let mut environment = self.test.config.shell.environment.clone();
+        environment.insert(TEST_NAME_VARIABLE.into(), self.test.name().into());
+        for name in ["TMPDIR", "TMP", "TEMP", "TEMPDIR"].map(OsString::from) {
+            if name == "TMPDIR" || environment.contains_key(&name) {
+                environment.insert(name, self.scratch.path().into());
+            }
+        }
+        State::new(self.folder(), environment)
+    }
+}

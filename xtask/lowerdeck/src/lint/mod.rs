@@ -1,0 +1,54 @@
+//! Finds the ways in which a test checks less than it seems to.
+
+mod checks;
+mod keywords;
+mod undeclared;
+
+use crate::outcome::Annotation;
+use crate::script::Script;
+use crate::test::Test;
+use crate::text::conditional;
+use crate::text::directives::ScriptError;
+
+impl Test {
+    /// Looks for mistakes in the test, and runs nothing.
+    pub fn lint(&self) -> Vec<Annotation> {
+        let found = self
+            .read()
+            .and_then(|text| Ok(check(&self.script(&text)?, &text)));
+        let problems = found.unwrap_or_else(|error| vec![error]);
+        problems
+            .iter()
+            .map(|problem| Annotation::in_test(self, problem, true))
+            .collect()
+    }
+}
+
+pub(crate) fn check(script: &Script<'_>, text: &[u8]) -> Vec<ScriptError> {
+    let mut lints = keywords::check(text);
+    let conditions = conditions_of_ifs(script);
+    lints.extend(undeclared::check(script, &conditions));
+    lints.extend(checks::check(script, &conditions, text));
+    lints.sort_by_key(|lint| lint.line);
+    // One slip can break several rules.
+    lints.dedup_by_key(|lint| lint.line);
+    lints
+}
+
+/// The condition of each `%if`, with its line.
+fn conditions_of_ifs(script: &Script<'_>) -> Vec<(usize, String)> {
+    let mut conditions = Vec::new();
+    for step in script
+        .directives
+        .steps
+        .iter()
+        .filter(|step| step.text.contains("%if "))
+    {
+        // Reading the script reports a malformed one, where it counts.
+        _ = conditional::resolve(&step.text.replace("%%", ""), &mut |condition| {
+            conditions.push((step.line, condition.to_owned()));
+            Ok(true)
+        });
+    }
+    conditions
+}

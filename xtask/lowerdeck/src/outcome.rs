@@ -1,0 +1,188 @@
+//! What running a test comes to.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::script::Skip;
+use crate::shell::record::{Halt, Mismatch, StageRecord, Transcript};
+use crate::test::Test;
+use crate::text::directives::ScriptError;
+
+/// A test's result, with lit's meanings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    /// Every RUN line succeeded.
+    Pass,
+    /// It passed after a retry.
+    FlakyPass,
+    /// It failed, as `XFAIL` says it would.
+    ExpectedFailure,
+    /// It does not apply here.
+    Unsupported,
+    /// The run was stopped before this test had a result.
+    Skipped,
+    /// A RUN line failed, or lint found that the test checks less than it seems to.
+    Fail,
+    /// It passed in spite of `XFAIL`.
+    UnexpectedPass,
+    /// Its time ran out.
+    Timeout,
+    /// It cannot be read or understood.
+    Unresolved,
+}
+
+impl Verdict {
+    /// lit's name for it, such as `XFAIL`.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::Pass => "PASS",
+            Self::FlakyPass => "FLAKYPASS",
+            Self::ExpectedFailure => "XFAIL",
+            Self::Unsupported => "UNSUPPORTED",
+            Self::Skipped => "SKIPPED",
+            Self::Fail => "FAIL",
+            Self::UnexpectedPass => "XPASS",
+            Self::Timeout => "TIMEOUT",
+            Self::Unresolved => "UNRESOLVED",
+        }
+    }
+
+    /// Whether it fails the run.
+    pub fn is_failure(self) -> bool {
+        matches!(
+            self,
+            Self::Fail | Self::UnexpectedPass | Self::Timeout | Self::Unresolved
+        )
+    }
+
+    /// Whether the test neither passed nor failed.
+    pub fn is_skip(self) -> bool {
+        matches!(self, Self::Unsupported | Self::Skipped)
+    }
+}
+
+/// A message about a place in a file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Annotation {
+    /// The test, or the file that holds its checks.
+    pub path: PathBuf,
+    /// Counted from 1.
+    pub line: Option<usize>,
+    /// One line of plain text.
+    pub message: String,
+    /// Whether it failed the test.
+    pub is_error: bool,
+}
+
+impl Annotation {
+    pub(crate) fn in_test(test: &Test, problem: &ScriptError, is_error: bool) -> Self {
+        Self {
+            path: test.path.clone(),
+            line: problem.line,
+            message: problem.message.clone(),
+            is_error,
+        }
+    }
+
+    pub(crate) fn of_mismatch(mismatch: &Mismatch) -> impl Iterator<Item = Self> {
+        mismatch.errors.iter().map(|error| Self {
+            path: mismatch.check_file.clone(),
+            line: error.line,
+            message: error.message.clone(),
+            is_error: true,
+        })
+    }
+}
+
+/// A verdict, and the reasons for it. [`Outcome::render`] puts them into words.
+#[derive(Debug, Clone)]
+pub struct Outcome {
+    /// The result.
+    pub verdict: Verdict,
+    /// How long the test took.
+    pub elapsed: Duration,
+    /// Why it is [`Verdict::Unsupported`].
+    pub skip: Option<Skip>,
+    /// Why it could not be run, or did not end.
+    pub(crate) error: Option<ScriptError>,
+    pub(crate) lints: Vec<ScriptError>,
+    /// Of the last attempt.
+    pub(crate) transcript: Transcript,
+    /// Where a failed test's temporary files are.
+    pub(crate) kept_folder: Option<PathBuf>,
+}
+
+impl Outcome {
+    /// A verdict with nothing to add.
+    pub fn new(verdict: Verdict) -> Self {
+        Self {
+            verdict,
+            elapsed: Duration::ZERO,
+            skip: None,
+            error: None,
+            lints: Vec::new(),
+            transcript: Transcript::default(),
+            kept_folder: None,
+        }
+    }
+
+    /// A verdict that `message` explains.
+    pub fn with_message(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            error: Some(ScriptError::new(message)),
+            ..Self::new(verdict)
+        }
+    }
+
+    /// Whether the test failed in FileCheck and nowhere else, so that updating it might help.
+    pub fn is_mismatch(&self) -> bool {
+        self.verdict == Verdict::Fail && self.failed_stage().is_some_and(|stage| stage.is_check)
+    }
+
+    /// The places to point at: the failing CHECK or RUN line, and what lint found.
+    pub fn annotations(&self, test: &Test) -> Vec<Annotation> {
+        let mut annotations: Vec<_> = self
+            .lints
+            .iter()
+            .map(|lint| Annotation::in_test(test, lint, test.lint_is_fatal()))
+            .collect();
+        let stage = self.failed_stage();
+        let message = match (&self.transcript.halt, stage) {
+            _ if !self.verdict.is_failure() => None,
+            (Some(Halt::Error(message)), _) => Some(message.clone()),
+            (Some(Halt::Stopped(_)), _) => Some("the test timed out".into()),
+            (
+                _,
+                Some(StageRecord {
+                    mismatch: Some(mismatch),
+                    ..
+                }),
+            ) => {
+                annotations.extend(Annotation::of_mismatch(mismatch));
+                None
+            }
+            (_, stage) => stage.map(|stage| format!("{}: {}", stage.command, stage.status)),
+        };
+        let line = self
+            .transcript
+            .lines
+            .last()
+            .map(|last| last.line)
+            .filter(|&line| line > 0);
+        let problem = self
+            .error
+            .clone()
+            .or(message.map(|message| ScriptError { line, message }));
+        annotations.extend(problem.map(|problem| Annotation::in_test(test, &problem, true)));
+        annotations
+    }
+
+    /// The first stage that failed, in the pipeline that failed the test.
+    fn failed_stage(&self) -> Option<&StageRecord> {
+        let pipeline = self.transcript.lines.last()?.pipelines.last()?;
+        pipeline
+            .iter()
+            .find(|stage| !stage.succeeded)
+            .filter(|_| self.transcript.halt == Some(Halt::Failed))
+    }
+}

@@ -1,0 +1,257 @@
+//! Puts an outcome into words, with ANSI colours that `anstream` can strip.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::outcome::{Annotation, Outcome};
+use crate::shell::control::Stop;
+use crate::shell::record::{Halt, LineRecord, Mismatch, StageRecord, Status, Transcript};
+use crate::test::Test;
+use crate::text::quoting::quote;
+
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+/// How many lines are shown from each end of a long output.
+const SHOWN_LINES: usize = 25;
+/// How many of FileCheck's errors are listed above its diff.
+const SHOWN_ERRORS: usize = 5;
+
+/// How to present outcomes.
+#[derive(Debug, Clone)]
+pub struct Presentation {
+    /// What the user types before `test` and `update`.
+    pub command: String,
+    /// Arguments that a rerun needs besides the test's path.
+    pub rerun_flags: Vec<String>,
+    /// Shows every command with all that was kept of its output, and not just what failed.
+    pub show_all: bool,
+}
+
+impl Default for Presentation {
+    fn default() -> Self {
+        Self {
+            command: "lowerdeck".into(),
+            rerun_flags: Vec::new(),
+            show_all: false,
+        }
+    }
+}
+
+/// `path` as the user would type it in the current folder.
+pub fn short_path(path: &Path) -> &Path {
+    let within = std::env::current_dir()
+        .ok()
+        .and_then(|folder| path.strip_prefix(folder).ok());
+    within
+        .filter(|within| !within.as_os_str().is_empty())
+        .unwrap_or(path)
+}
+
+impl Outcome {
+    /// The reasons for the verdict, as lines with ANSI colours. A plain pass has none.
+    pub fn render(&self, test: &Test, presentation: &Presentation) -> String {
+        let mut text = String::new();
+        if self.verdict.is_failure() && self.transcript.halt.is_some() || presentation.show_all {
+            text = transcript(test, &self.transcript, presentation.show_all);
+        }
+        if let Some(skip) = self.skip.as_ref().filter(|_| presentation.show_all) {
+            _ = writeln!(text, "{skip}");
+        }
+        let problems = self
+            .error
+            .iter()
+            .map(|error| (error, true))
+            .chain(self.lints.iter().map(|lint| (lint, test.lint_is_fatal())));
+        text.extend(problems.map(|(problem, is_error)| {
+            Annotation::in_test(test, problem, is_error).render() + "\n"
+        }));
+        if let Some(folder) = &self.kept_folder {
+            _ = writeln!(text, "{BOLD}files:{BOLD:#}  {}", folder.display());
+        }
+        if self.verdict.is_failure() {
+            let path = short_path(&test.invocation_path())
+                .to_string_lossy()
+                .into_owned();
+            let path = quote(&if path.starts_with('-') {
+                format!("./{path}")
+            } else {
+                path
+            });
+            let flags: String = presentation
+                .rerun_flags
+                .iter()
+                .map(|flag| format!(" {}", quote(flag)))
+                .collect();
+            _ = writeln!(
+                text,
+                "{BOLD}rerun:{BOLD:#}  {} test {path}{flags}",
+                presentation.command
+            );
+            if self.is_mismatch() {
+                _ = writeln!(
+                    text,
+                    "{BOLD}update:{BOLD:#} {} update {path}",
+                    presentation.command
+                );
+            }
+        }
+        text
+    }
+}
+
+fn place(path: &Path, line: Option<usize>) -> String {
+    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+    format!(
+        "{BOLD}{}{line}:{BOLD:#}",
+        printable(&short_path(path).to_string_lossy())
+    )
+}
+
+impl Annotation {
+    /// One line with ANSI colours, in the manner of a compiler: `file:line: error: message`.
+    pub fn render(&self) -> String {
+        let (style, label) = if self.is_error {
+            (ERROR, "error")
+        } else {
+            (WARNING, "warning")
+        };
+        format!(
+            "{} {style}{label}:{style:#} {}",
+            place(&self.path, self.line),
+            printable(&self.message)
+        )
+    }
+}
+
+/// The line that failed and its guilty commands, or with `show_all` every line and command.
+pub(crate) fn transcript(test: &Test, transcript: &Transcript, show_all: bool) -> String {
+    let mut text = String::new();
+    let first = if show_all {
+        0
+    } else {
+        transcript.lines.len().saturating_sub(1)
+    };
+    for LineRecord {
+        line,
+        text: command,
+        pipelines,
+    } in &transcript.lines[first..]
+    {
+        let label = if *line == 0 { "preamble" } else { "RUN" };
+        _ = writeln!(
+            text,
+            "{} {label}: {}",
+            place(test.path(), Some(*line).filter(|&line| line > 0)),
+            printable(command)
+        );
+        if show_all {
+            pipelines
+                .iter()
+                .flatten()
+                .for_each(|record| stage(&mut text, record, usize::MAX));
+        } else if let Some(stages) = pipelines.last() {
+            let mut is_first = true;
+            for record in stages.iter().filter(|record| !record.succeeded) {
+                // Checks fail as a matter of course on the output of a tool that has failed.
+                if std::mem::take(&mut is_first) || !record.is_check {
+                    stage(&mut text, record, SHOWN_LINES);
+                }
+            }
+        }
+    }
+    let message = match &transcript.halt {
+        None | Some(Halt::Failed) => return text,
+        Some(Halt::Error(message)) => printable(message),
+        Some(Halt::Stopped(Stop::Cancelled)) => "interrupted".into(),
+        Some(Halt::Stopped(Stop::TimedOut)) => {
+            format!("timed out after {} s", test.config.timeout.as_secs_f64())
+        }
+    };
+    text + &format!("{ERROR}error:{ERROR:#} {message}\n")
+}
+
+fn stage(text: &mut String, record: &StageRecord, shown_lines: usize) {
+    let style = if record.succeeded { DIM } else { ERROR };
+    let note = match record.status {
+        Status::Exit(0) if !record.succeeded => ", but it should have failed",
+        _ => "",
+    };
+    _ = writeln!(
+        text,
+        "{BOLD}$ {}{BOLD:#}\n{style}{}{note}{style:#}",
+        printable(&record.command),
+        record.status
+    );
+    output(text, "stdout", &record.stdout, shown_lines);
+    // The diff says what FileCheck's own messages do, and better.
+    let failed_check = record
+        .mismatch
+        .as_ref()
+        .filter(|mismatch| mismatch.diff.is_some());
+    if failed_check.is_none() || shown_lines > SHOWN_LINES {
+        output(text, "stderr", &record.stderr, shown_lines);
+    }
+    if let Some(failed_check) = failed_check {
+        mismatch(text, failed_check);
+    }
+}
+
+fn mismatch(text: &mut String, mismatch: &Mismatch) {
+    text.extend(
+        Annotation::of_mismatch(mismatch)
+            .take(SHOWN_ERRORS)
+            .map(|error| error.render() + "\n"),
+    );
+    if let Some(more @ 1..) = mismatch.errors.len().checked_sub(SHOWN_ERRORS) {
+        _ = writeln!(text, "{DIM}... and {more} more{DIM:#}");
+    }
+    if let Some(diff) = &mismatch.diff {
+        let file = &mismatch.check_file;
+        *text += &diff.render(true).replacen(
+            &*file.to_string_lossy(),
+            &short_path(file).to_string_lossy(),
+            1,
+        );
+    }
+    for hint in &mismatch.hints {
+        _ = writeln!(
+            text,
+            "{} {WARNING}hint:{WARNING:#} {}",
+            place(&mismatch.check_file, hint.line),
+            printable(&hint.message)
+        );
+    }
+}
+
+fn output(text: &mut String, name: &str, output: &str, shown_lines: usize) {
+    let lines: Vec<_> = output.trim_end().lines().collect();
+    let hidden = shown_lines..lines.len().saturating_sub(shown_lines);
+    for (index, line) in lines.iter().enumerate() {
+        if !hidden.contains(&index) {
+            _ = writeln!(text, "{DIM}{name} |{DIM:#} {}", printable(line));
+        } else if index == hidden.start {
+            _ = writeln!(
+                text,
+                "{DIM}{name} | ... lines left out; -a shows more ...{DIM:#}"
+            );
+        }
+    }
+}
+
+/// `text` without anything that would steer a terminal.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() && c != '\t' {
+            shown.extend(c.escape_default())
+        } else {
+            shown.push(c)
+        }
+    }
+    shown
+}

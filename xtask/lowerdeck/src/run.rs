@@ -1,0 +1,110 @@
+//! Runs one test and judges it.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use crate::outcome::{Outcome, Verdict};
+use crate::script::Script;
+use crate::shell::control::{Control, Stop};
+use crate::shell::record::Halt;
+use crate::test::Test;
+use crate::text::directives::ScriptError;
+use crate::{lint, turn};
+
+impl Test {
+    /// Runs the test on this thread. No process that it starts in its process groups outlives the call.
+    pub fn run(&self) -> Outcome {
+        self.run_with(&Control::default())
+    }
+
+    /// Like [`Test::run`], for a caller that may stop the test from another thread.
+    pub fn run_with(&self, control: &Control) -> Outcome {
+        let start = Instant::now();
+        let outcome = match catch_unwind(AssertUnwindSafe(|| self.judge(control))) {
+            Ok(Ok(outcome)) => outcome,
+            Ok(Err(error)) => Outcome {
+                error: Some(error),
+                ..Outcome::new(Verdict::Unresolved)
+            },
+            Err(panic) => {
+                control.end_processes();
+                let message = panic
+                    .downcast_ref::<String>()
+                    .map(String::as_str)
+                    .or(panic.downcast_ref::<&str>().copied());
+                Outcome::with_message(
+                    Verdict::Unresolved,
+                    format!("lowerdeck panicked: {}", message.unwrap_or("no message")),
+                )
+            }
+        };
+        Outcome {
+            elapsed: start.elapsed(),
+            ..outcome
+        }
+    }
+
+    fn judge(&self, control: &Control) -> Result<Outcome, ScriptError> {
+        control.start_clock(self.config.timeout);
+        let text = self.read()?;
+        let script = self.script(&text)?;
+        let lints = lint::check(&script, &text);
+        let mut outcome = match script.skip.clone() {
+            Some(skip) => Outcome {
+                skip: Some(skip),
+                ..Outcome::new(Verdict::Unsupported)
+            },
+            None => attempt(&script, control),
+        };
+        if !lints.is_empty()
+            && self.lint_is_fatal()
+            && !outcome.verdict.is_failure()
+            && outcome.verdict != Verdict::Skipped
+        {
+            outcome = Outcome::new(Verdict::Fail);
+        }
+        Ok(Outcome { lints, ..outcome })
+    }
+}
+
+/// Runs the script until it passes or has no retry left.
+fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
+    let config = &script.test.config;
+    let retries = script
+        .directives
+        .retries
+        .or(config.lit.as_ref().map(|lit| lit.retries))
+        .unwrap_or(0);
+    let _turn = turn::wait(script, control);
+    let mut failures = 0;
+    loop {
+        control.start_clock(config.timeout);
+        let transcript = script.execute(control, None);
+        let verdict = match transcript.halt {
+            None if failures > 0 => Verdict::FlakyPass,
+            None if script.expects_failure => Verdict::UnexpectedPass,
+            None => Verdict::Pass,
+            Some(Halt::Stopped(Stop::TimedOut)) => Verdict::Timeout,
+            Some(Halt::Stopped(Stop::Cancelled)) => Verdict::Skipped,
+            Some(_) if control.stop() == Some(Stop::Cancelled) => Verdict::Skipped,
+            Some(_) if failures < retries => {
+                failures += 1;
+                continue;
+            }
+            Some(_) if script.expects_failure => Verdict::ExpectedFailure,
+            Some(_) => Verdict::Fail,
+        };
+        let kept_folder = verdict
+            .is_failure()
+            .then(|| script.scratch.keep().map(Into::into))
+            .flatten();
+        let error = (verdict == Verdict::UnexpectedPass)
+            .then(|| ScriptError::new("the test passes, but XFAIL says that it fails"));
+        return Outcome {
+            error,
+            transcript,
+            kept_folder,
+            ..Outcome::new(verdict)
+        };
+    }
+}

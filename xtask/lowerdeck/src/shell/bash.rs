@@ -1,0 +1,88 @@
+//! Runs a whole script in `bash`, for lit's `execute_external`.
+
+use std::fmt::Write;
+use std::fs;
+
+use super::pipeline::Shell;
+use super::record::{Halt, LineRecord, StageRecord, Transcript};
+use super::stage::Stage;
+use super::state::find_program;
+use crate::text::quoting::quote;
+use crate::text::substitution::split_readfile;
+
+/// Runs `lines`, each with its number, until one fails.
+pub(crate) fn run(shell: &mut Shell<'_>, lines: &[(usize, &str)]) -> Transcript {
+    let mut stages = Vec::new();
+    let halt = run_script(shell, lines, &mut stages).err();
+    let progress = fs::read_to_string(shell.scratch.path().join(PROGRESS_FILE));
+    let started = progress
+        .ok()
+        .and_then(|count| count.trim().parse().ok())
+        .unwrap_or(1);
+    let record = |&(line, text): &(usize, &str)| LineRecord {
+        line,
+        text: text.to_owned(),
+        pipelines: Vec::new(),
+    };
+    let mut lines: Vec<_> = lines.iter().take(started).map(record).collect();
+    if let Some(last) = lines.last_mut() {
+        stages
+            .iter_mut()
+            .for_each(|stage| stage.command.clone_from(&last.text));
+        last.pipelines.push(stages);
+    }
+    Transcript { lines, halt }
+}
+
+/// Holds how many lines have been started.
+const PROGRESS_FILE: &str = ".lowerdeck-progress";
+
+fn run_script(
+    shell: &mut Shell<'_>,
+    lines: &[(usize, &str)],
+    records: &mut Vec<StageRecord>,
+) -> Result<(), Halt> {
+    let folder = shell.scratch.create()?;
+    let progress = quote(&folder.join(PROGRESS_FILE).to_string_lossy());
+    let mut script = String::from(if shell.settings.pipefail {
+        "set -o pipefail\n"
+    } else {
+        ""
+    });
+    for (count, (_, text)) in (1..).zip(lines).filter(|(_, (_, text))| !text.is_empty()) {
+        _ = writeln!(
+            script,
+            "echo {count} >| {progress} && {} &&",
+            with_files_read(text)
+        );
+    }
+    let file = folder.join(".lowerdeck-script");
+    fs::write(&file, script + ":\n")
+        .map_err(|cause| format!("cannot write {}: {cause}", file.display()))?;
+
+    let state = &shell.state;
+    let bash = find_program("bash", &state.environment, &state.folder)
+        .unwrap_or_else(|| "/bin/bash".into());
+    let stage = Stage::program(
+        bash,
+        vec!["bash".into(), file.to_string_lossy().into_owned()],
+        state,
+    )?;
+    shell.run_stages(&mut [stage], records, None)?;
+    if records.iter().all(|record| record.succeeded) {
+        Ok(())
+    } else {
+        Err(Halt::Failed)
+    }
+}
+
+/// `line` as a group, with bash's spelling of `%{readfile:PATH}`. A missing file fails it.
+fn with_files_read(mut line: &str) -> String {
+    let (mut command, mut checks) = (String::new(), String::new());
+    while let Some((before, path, after)) = split_readfile(line) {
+        command.extend([before, "$(cat ", path, ")"]);
+        checks.extend([" && test -e ", path]);
+        line = after;
+    }
+    format!("{{ {command}{line}{checks}; }}")
+}

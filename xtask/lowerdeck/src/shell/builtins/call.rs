@@ -1,0 +1,212 @@
+//! What a built-in command is given, and how it fails.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use crate::shell::control::Control;
+use crate::shell::record::{Halt, Mismatch, StageRecord, Status};
+use crate::shell::redirect::Target;
+use crate::shell::stage::Stage;
+use crate::shell::state::State;
+use crate::shell::streams::{Excerpt, Input, Output};
+
+#[derive(Debug)]
+pub(super) enum Failure {
+    /// The command has said what it had to say.
+    Exit(i32),
+    /// The arguments are wrong. For a part of the shell, that ends the test.
+    Usage(String),
+    /// Printed to stderr, with exit status 1.
+    Error(String),
+    /// Ends the test.
+    Halt(Halt),
+}
+
+pub(super) type Outcome<T = ()> = Result<T, Failure>;
+
+impl Failure {
+    pub(super) fn usage<T>(message: impl Into<String>) -> Outcome<T> {
+        Err(Self::Usage(message.into()))
+    }
+
+    /// For `map_err`: an error about the file `name`.
+    pub(super) fn about(name: impl std::fmt::Display) -> impl FnOnce(io::Error) -> Self {
+        move |cause| Self::Error(format!("{name}: {cause}"))
+    }
+}
+
+/// One run of a built-in command.
+#[derive(Debug)]
+pub(in crate::shell) struct Call<'a, 's> {
+    pub(super) stage: &'a Stage<'s>,
+    /// Without the command's name.
+    pub(super) args: &'a [String],
+    pub(super) state: &'a mut State,
+    /// Whether it is the only stage of its pipeline, and has stdin or stderr redirected.
+    pub(super) is_alone_with_redirects: bool,
+    pub(super) mismatch: Option<Mismatch>,
+    stdin: Input,
+    output: &'a mut Output,
+    errors: Excerpt,
+    control: &'a Control,
+}
+
+impl<'a, 's> Call<'a, 's> {
+    pub(in crate::shell) fn new(
+        stage: &'a mut Stage<'s>,
+        is_alone: bool,
+        piped: Input,
+        output: &'a mut Output,
+        state: &'a mut State,
+        control: &'a Control,
+    ) -> Self {
+        let is_redirected =
+            stage.streams.stdin.is_some() || !matches!(stage.streams.stderr, Target::Stderr);
+        let stdin = stage.streams.stdin.take().map_or(piped, Input::File);
+        let (args, errors) = (&stage.args[1..], Excerpt::default());
+        Self {
+            stage,
+            args,
+            state,
+            is_alone_with_redirects: is_alone && is_redirected,
+            mismatch: None,
+            stdin,
+            output,
+            errors,
+            control,
+        }
+    }
+
+    pub(super) fn path(&self, name: &str) -> PathBuf {
+        self.state.folder.join(name)
+    }
+
+    /// Opens a file, or stdin for `-`.
+    pub(super) fn open(&mut self, name: &str) -> io::Result<Input> {
+        match name {
+            "-" | "/dev/stdin" => Ok(std::mem::take(&mut self.stdin)),
+            _ => File::open(self.path(name)).map(Input::File),
+        }
+    }
+
+    pub(super) fn read(&mut self, name: &str) -> Outcome<Vec<u8>> {
+        self.open(name)
+            .and_then(Input::into_bytes)
+            .map_err(Failure::about(name))
+    }
+
+    /// Hands a file to `consume` piece by piece, for as long as the test may run.
+    pub(super) fn stream(
+        &mut self,
+        name: &str,
+        mut consume: impl FnMut(&mut Self, &[u8]) -> Outcome,
+    ) -> Outcome {
+        let mut input = self.open(name).map_err(Failure::about(name))?;
+        let mut buffer = [0; 1 << 16];
+        loop {
+            if let Some(stop) = self.control.stop() {
+                return Err(Failure::Halt(Halt::Stopped(stop)));
+            }
+            match io::Read::read(&mut input, &mut buffer).map_err(Failure::about(name))? {
+                0 => return Ok(()),
+                length => consume(self, &buffer[..length])?,
+            }
+        }
+    }
+
+    pub(super) fn print(&mut self, bytes: &[u8]) -> Outcome {
+        self.write(&self.stage.streams.stdout, bytes)
+    }
+
+    pub(super) fn eprint(&mut self, bytes: &[u8]) -> Outcome {
+        self.write(&self.stage.streams.stderr, bytes)
+    }
+
+    fn write(&mut self, target: &Target, bytes: &[u8]) -> Outcome {
+        match target {
+            Target::Stdout => self
+                .output
+                .push(bytes)
+                .map_err(|cause| Failure::Halt(cause.to_string().into())),
+            Target::Stderr => {
+                self.errors.push(bytes);
+                Ok(())
+            }
+            Target::File(file, path) => (&**file)
+                .write_all(bytes)
+                .map_err(Failure::about(path.display())),
+        }
+    }
+
+    pub(super) fn finish(self, code: i32) -> StageRecord {
+        StageRecord {
+            mismatch: self.mismatch,
+            ..self
+                .stage
+                .record(Status::Exit(code), self.errors.into_text())
+        }
+    }
+}
+
+/// A command line in the manner of `getopt`.
+#[derive(Debug, Default)]
+pub(super) struct Flags<'a> {
+    /// Each flag without its dashes, and its value if it takes one.
+    found: Vec<(&'a str, &'a str)>,
+    pub(super) operands: Vec<&'a str>,
+}
+
+impl<'a> Flags<'a> {
+    /// `known` lists the flags without dashes. A `=` follows each that takes a value.
+    pub(super) fn parse(args: &'a [String], known: &[&str]) -> Outcome<Self> {
+        let mut flags = Self::default();
+        let mut args = args.iter().map(String::as_str);
+        while let Some(arg) = args.next() {
+            let mut rest = arg.trim_start_matches('-');
+            if arg == "--" {
+                flags.operands.extend(&mut args);
+            } else if arg == "-" || rest == arg {
+                flags.operands.push(arg);
+                continue;
+            }
+            while let Some(first) = rest.chars().next() {
+                let is_long = arg.starts_with("--") || known.contains(&rest);
+                let name;
+                (name, rest) = rest.split_at(if is_long {
+                    rest.len()
+                } else {
+                    first.len_utf8()
+                });
+                if known.contains(&name) {
+                    flags.found.push((name, ""));
+                } else if known
+                    .iter()
+                    .any(|known| known.strip_suffix('=') == Some(name))
+                {
+                    let value = Some(std::mem::take(&mut rest))
+                        .filter(|value| !value.is_empty())
+                        .or_else(|| args.next());
+                    flags.found.push((
+                        name,
+                        value.ok_or_else(|| Failure::Usage(format!("{arg} needs a value")))?,
+                    ));
+                } else {
+                    return Failure::usage(format!("unsupported option {arg}"));
+                }
+            }
+        }
+        Ok(flags)
+    }
+
+    pub(super) fn value(&self, name: &str) -> Option<&'a str> {
+        self.found
+            .iter()
+            .rfind(|(found, _)| *found == name)
+            .map(|&(_, value)| value)
+    }
+
+    pub(super) fn has(&self, names: &[&str]) -> bool {
+        names.iter().any(|name| self.value(name).is_some())
+    }
+}

@@ -1,0 +1,110 @@
+//! `echo`, `cat` and `count`.
+
+use super::call::{Call, Failure, Flags, Outcome};
+
+pub(super) fn echo(call: &mut Call<'_, '_>) -> Outcome {
+    if call.is_alone_with_redirects {
+        return Failure::usage("stdin and stderr redirects are not supported");
+    }
+    let is_flag = |arg: &&String| {
+        arg.strip_prefix('-')
+            .is_some_and(|flags| !flags.is_empty() && flags.chars().all(|c| "neE".contains(c)))
+    };
+    let (flags, words) = call
+        .args
+        .split_at(call.args.iter().take_while(is_flag).count());
+    let (flags, text) = (flags.concat(), words.join(" "));
+    let mut bytes = if flags.rfind('e') > flags.rfind('E') {
+        unescape(&text)
+    } else {
+        text.into_bytes()
+    };
+    if !flags.contains('n') {
+        bytes.push(b'\n');
+    }
+    call.print(&bytes)
+}
+
+fn unescape(mut text: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while let Some((before, after)) = text.split_once('\\') {
+        bytes.extend(before.bytes());
+        let number = |skip: usize, most: usize, radix: u32| {
+            let digits = after[skip..]
+                .chars()
+                .take(most)
+                .take_while(|c| c.is_digit(radix))
+                .count();
+            let value = u32::from_str_radix(&after[skip..skip + digits], radix).ok()?;
+            Some((value as u8, skip + digits))
+        };
+        let escape = match after.chars().next() {
+            Some('x') => number(1, 2, 16),
+            Some('0') => number(0, 4, 8),
+            Some('1'..='7') => number(0, 3, 8),
+            Some(letter) => r"abefnrtv\"
+                .find(letter)
+                .map(|index| (b"\x07\x08\x1b\x0c\n\r\t\x0b\\"[index], 1)),
+            None => None,
+        };
+        let (byte, length) = escape.unwrap_or((b'\\', 0));
+        bytes.push(byte);
+        text = &after[length..];
+    }
+    bytes.extend(text.bytes());
+    bytes
+}
+
+pub(super) fn cat(call: &mut Call<'_, '_>) -> Outcome {
+    let mut flags = Flags::parse(call.args, &["v", "show-nonprinting"])?;
+    let show = flags.has(&["v", "show-nonprinting"]);
+    if flags.operands.is_empty() {
+        flags.operands.push("-");
+    }
+    flags.operands.iter().try_for_each(|name| {
+        call.stream(name, |call, bytes| {
+            if show {
+                call.print(&caret_notation(bytes))
+            } else {
+                call.print(bytes)
+            }
+        })
+    })
+}
+
+fn caret_notation(bytes: &[u8]) -> Vec<u8> {
+    let mut shown = Vec::new();
+    for &byte in bytes {
+        if !byte.is_ascii() {
+            shown.extend(b"M-");
+        }
+        match byte & 0x7f {
+            low if low.is_ascii_control() && !b"\t\n".contains(&byte) => {
+                shown.extend([b'^', low ^ 0x40])
+            }
+            low => shown.push(low),
+        }
+    }
+    shown
+}
+
+pub(super) fn count(call: &mut Call<'_, '_>) -> Outcome {
+    let Some(Ok(expected)) = call
+        .args
+        .first()
+        .filter(|_| call.args.len() == 1)
+        .map(|arg| arg.parse::<usize>())
+    else {
+        return Failure::usage("takes the expected number of lines");
+    };
+    let mut lines = 0;
+    call.stream("-", |_, bytes| {
+        lines += memchr::memchr_iter(b'\n', bytes).count();
+        Ok(())
+    })?;
+    if lines == expected {
+        return Ok(());
+    }
+    call.eprint(format!("Expected {expected} lines, got {lines}.\n").as_bytes())?;
+    Err(Failure::Exit(1))
+}

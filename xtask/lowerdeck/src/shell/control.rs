@@ -1,0 +1,92 @@
+//! A running test's deadline and processes, shared with whoever may have to stop it.
+
+use std::io;
+use std::process::Child;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes Ctrl-C, SIGTERM and SIGHUP stop every running test, and end its processes, in place of
+/// ending this program. Tests run in process groups of their own, which those signals do not reach.
+///
+/// # Errors
+///
+/// The program already handles these signals.
+pub fn catch_interrupts() -> io::Result<()> {
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)).map_err(io::Error::other)
+}
+
+/// Whether one of the signals that [`catch_interrupts`] handles has arrived.
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Why a test may not go on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stop {
+    /// Its time has run out.
+    TimedOut,
+    /// It was cancelled, or the program interrupted.
+    Cancelled,
+}
+
+/// Lets one thread stop a test that another runs.
+#[derive(Debug, Default)]
+pub struct Control {
+    cancelled: AtomicBool,
+    deadline: Mutex<Option<Instant>>,
+    /// Each leads a process group. None is reaped before its group is killed, so that the
+    /// group's number cannot pass to a stranger.
+    children: Mutex<Vec<Child>>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Control {
+    /// A `limit` of zero means none.
+    pub(crate) fn start_clock(&self, limit: Duration) {
+        *lock(&self.deadline) = Instant::now()
+            .checked_add(limit)
+            .filter(|_| !limit.is_zero());
+    }
+
+    /// Asks the test to stop soon, as [`Verdict::Skipped`](crate::Verdict::Skipped).
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    /// Why the test should have stopped by now, if it should.
+    pub fn stop(&self) -> Option<Stop> {
+        if self.cancelled.load(Ordering::Relaxed) || is_interrupted() {
+            return Some(Stop::Cancelled);
+        }
+        lock(&self.deadline)
+            .is_some_and(|deadline| Instant::now() >= deadline)
+            .then_some(Stop::TimedOut)
+    }
+
+    pub(super) fn adopt(&self, child: Child) {
+        lock(&self.children).push(child);
+    }
+
+    /// Kills the process groups that the test has started so far.
+    pub fn end_processes(&self) {
+        for mut child in lock(&self.children).drain(..) {
+            _ = kill_process_group(Pid::from_child(&child), Signal::KILL);
+            _ = child.kill();
+            _ = child.wait();
+        }
+    }
+}
+
+impl Drop for Control {
+    fn drop(&mut self) {
+        self.end_processes();
+    }
+}

@@ -1,0 +1,22 @@
+//! Runs RUN lines: lit's internal shell, and `bash` for suites that ask for it.
+
+pub(crate) mod bash;
+mod builtins;
+pub(crate) mod control;
+mod glob;
+mod pipeline;
+mod process;
+mod pump;
+pub(crate) mod record;
+mod redirect;
+pub(crate) mod scratch;
+mod stage;
+mod state;
+mod streams;
+
+pub use builtins::filecheck::CheckCall;
+pub(crate) use builtins::filecheck::is_filecheck;
+pub use builtins::replaceable_builtin;
+pub(crate) use pipeline::Shell;
+pub(crate) use stage::unwrap_command;
+pub(crate) use state::{Environment, ShellSettings, State, find_program};

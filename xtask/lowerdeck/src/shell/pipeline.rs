@@ -1,0 +1,151 @@
+//! Runs lists and pipelines.
+//!
+//! Neighbouring programs run side by side. A built-in command runs on the calling thread, once
+//! the stages before it have ended, so a test needs no thread of its own.
+
+use super::builtins::filecheck::CheckHandler;
+use super::builtins::{self, Call};
+use super::control::Control;
+use super::pump::Pump;
+use super::record::{Halt, StageRecord};
+use super::redirect::Target;
+use super::scratch::Scratch;
+use super::stage::{Action, Stage};
+use super::state::{ShellSettings, State};
+use super::streams::{Input, Output};
+use crate::syntax::{List, Pipeline, When};
+
+/// The shell of one attempt at one test.
+pub(crate) struct Shell<'a> {
+    pub(crate) state: State,
+    pub(crate) settings: &'a ShellSettings,
+    pub(crate) control: &'a Control,
+    pub(crate) scratch: &'a Scratch,
+}
+
+impl Shell<'_> {
+    /// Runs one RUN line, and adds the pipelines that ran to `records`. A `handler` takes the place
+    /// of FileCheck.
+    pub(crate) fn run(
+        &mut self,
+        list: &List,
+        records: &mut Vec<Vec<StageRecord>>,
+        mut handler: Option<&mut CheckHandler<'_>>,
+    ) -> Result<(), Halt> {
+        let mut succeeded = true;
+        for pipeline in &list.pipelines {
+            if pipeline.when
+                == if succeeded {
+                    When::AfterFailure
+                } else {
+                    When::AfterSuccess
+                }
+            {
+                continue;
+            }
+            let stages = records.push_mut(Vec::new());
+            self.run_pipeline(pipeline, stages, handler.as_deref_mut())?;
+            let deciding = if self.settings.pipefail {
+                0
+            } else {
+                stages.len().saturating_sub(1)
+            };
+            succeeded = stages[deciding..].iter().all(|stage| stage.succeeded);
+        }
+        if succeeded { Ok(()) } else { Err(Halt::Failed) }
+    }
+
+    fn run_pipeline(
+        &mut self,
+        pipeline: &Pipeline,
+        records: &mut Vec<StageRecord>,
+        handler: Option<&mut CheckHandler<'_>>,
+    ) -> Result<(), Halt> {
+        let is_alone = pipeline.commands.len() == 1;
+        let prepare = |command| Stage::prepare(command, is_alone, &self.state, self.settings);
+        let mut stages = pipeline
+            .commands
+            .iter()
+            .map(prepare)
+            .collect::<Result<Vec<_>, _>>()?;
+        if pipeline.background {
+            return Ok(self.start_in_background(&mut stages)?);
+        }
+        if handler.is_some() {
+            builtins::filecheck::intercept(&mut stages);
+        }
+        self.run_stages(&mut stages, records, handler)
+    }
+
+    pub(super) fn run_stages(
+        &mut self,
+        stages: &mut [Stage<'_>],
+        records: &mut Vec<StageRecord>,
+        mut handler: Option<&mut CheckHandler<'_>>,
+    ) -> Result<(), Halt> {
+        let count = stages.len();
+        let mut input = Input::default();
+        for group in stages.chunk_by_mut(|a, b| a.is_program() && b.is_program()) {
+            let mut output = Output::new(records.len() + group.len() < count);
+            let result = match group[0].action {
+                Action::Builtin(builtin) => {
+                    let call = Call::new(
+                        &mut group[0],
+                        count == 1,
+                        input,
+                        &mut output,
+                        &mut self.state,
+                        self.control,
+                    );
+                    builtin
+                        .run(call, handler.as_deref_mut())
+                        .map(|record| records.push(record))
+                }
+                Action::Program(_) => {
+                    self.scratch.create()?;
+                    let mut pump = Pump::start(group, input, &self.state, self.control)?;
+                    let result = pump.run(&mut output, self.control);
+                    records.extend(pump.into_records(group));
+                    result
+                }
+            };
+            let shown;
+            (shown, input) = output.finish().map_err(|cause| cause.to_string())?;
+            if let (Some(record), Some(stage)) = (records.last_mut(), group.last()) {
+                record.stdout += &shown;
+                // Its complaint went down the pipe, where the user would not see it.
+                if !record.succeeded && matches!(stage.streams.stderr, Target::Stdout) {
+                    record.stderr += &input.excerpt();
+                }
+            }
+            result?;
+            if let Some(stop) = self.control.stop() {
+                return Err(Halt::Stopped(stop));
+            }
+        }
+        Ok(())
+    }
+
+    /// The job runs until the test ends. As in any shell, its status does not count.
+    fn start_in_background(&mut self, stages: &mut [Stage<'_>]) -> Result<(), String> {
+        if let Some(stage) = stages.iter().find(|stage| !stage.is_program()) {
+            return Err(format!(
+                "'{}' cannot run in the background; did you mean `&&`?",
+                stage.args[0]
+            ));
+        }
+        self.scratch.create()?;
+        let discard = Target::discard()?;
+        let last = stages.len() - 1;
+        for (index, stage) in stages.iter_mut().enumerate() {
+            for target in [&mut stage.streams.stdout, &mut stage.streams.stderr] {
+                if matches!(target, Target::Stderr)
+                    || matches!(target, Target::Stdout) && index == last
+                {
+                    *target = discard.clone();
+                }
+            }
+        }
+        Pump::start(stages, Input::default(), &self.state, self.control).map(drop)
+    }
+}

@@ -1,0 +1,74 @@
+//! A test's own temporary folder.
+
+use std::cell::Cell;
+use std::fs::{self, DirBuilder, Permissions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+/// Named at once, so that substitutions can spell it, but made only when something needs it.
+#[derive(Debug)]
+pub(crate) struct Scratch {
+    path: PathBuf,
+    exists: Cell<bool>,
+}
+
+impl Scratch {
+    pub(crate) fn new() -> Self {
+        let name = format!("lowerdeck-{}-{:08x}", std::process::id(), fastrand::u32(..));
+        let path = std::env::temp_dir().join(name);
+        Self {
+            path: std::path::absolute(&path).unwrap_or(path),
+            exists: Cell::new(false),
+        }
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn create(&self) -> Result<&Path, String> {
+        if !self.exists.get() {
+            let made = DirBuilder::new().mode(0o700).create(&self.path);
+            made.map_err(|cause| format!("cannot create {}: {cause}", self.path.display()))?;
+            self.exists.set(true);
+        }
+        Ok(&self.path)
+    }
+
+    /// Leaves the folder behind if it holds any file.
+    pub(crate) fn keep(&self) -> Option<&Path> {
+        let has_files = || {
+            walkdir::WalkDir::new(&self.path)
+                .into_iter()
+                .flatten()
+                .any(|entry| !entry.file_type().is_dir())
+        };
+        (self.exists.get() && has_files()).then(|| {
+            self.exists.set(false);
+            self.path()
+        })
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        if self.exists.get() && fs::remove_dir(&self.path).is_err() {
+            _ = remove_tree(&self.path);
+        }
+    }
+}
+
+/// Removes a folder and its contents, even those that a test has made read-only.
+pub(super) fn remove_tree(folder: &Path) -> io::Result<()> {
+    fs::remove_dir_all(folder).or_else(|_| {
+        fs::set_permissions(folder, Permissions::from_mode(0o700))?;
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                remove_tree(&entry.path())?;
+            }
+        }
+        fs::remove_dir_all(folder)
+    })
+}

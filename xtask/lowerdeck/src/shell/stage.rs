@@ -1,0 +1,250 @@
+//! Turns a command's words into what to run: `env` and `not` are peeled off, globs expanded, and
+//! the program found.
+
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use super::builtins::{self, Builtin};
+use super::glob;
+use super::record::{StageRecord, Status};
+use super::redirect::Streams;
+use super::state::{Environment, ShellSettings, State, find_program};
+use crate::syntax::{Command, Word};
+
+/// A word before a command that changes how it runs, or what its status means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Prefix<'a> {
+    Not,
+    NotCrash,
+    Bang,
+    Env,
+    Clear,
+    Unset(&'a str),
+    Set(&'a str, &'a str),
+}
+
+/// Splits `words` into prefixes and the command proper. An `env` with no command is the command.
+pub(crate) fn unwrap_command<'a>(
+    mut words: &'a [Word],
+    external: &[String],
+) -> (Vec<Prefix<'a>>, &'a [Word]) {
+    let mut prefixes = Vec::new();
+    let mut last_env = None;
+    while let [word, rest @ ..] = words {
+        let next = rest.first().map(|word| word.text.as_str());
+        let (prefix, length) = match (word.text.as_str(), next) {
+            (name, _) if external.iter().any(|external| external == name) => break,
+            ("not", Some("--crash")) => (Prefix::NotCrash, 2),
+            ("not", _) => (Prefix::Not, 1),
+            ("!", _) => (Prefix::Bang, 1),
+            ("env", _) => (Prefix::Env, 1),
+            _ if last_env.is_none() => break,
+            ("-i", _) => (Prefix::Clear, 1),
+            ("-u", Some(name)) => (Prefix::Unset(name), 2),
+            (text, _) => match text.split_once('=') {
+                Some((name, value)) => (Prefix::Set(name, value), 1),
+                None => break,
+            },
+        };
+        match prefix {
+            Prefix::Env => last_env = Some(&words[..1]),
+            Prefix::Not | Prefix::NotCrash | Prefix::Bang => last_env = None,
+            _ => {}
+        }
+        prefixes.push(prefix);
+        words = &words[length..];
+    }
+    (
+        prefixes,
+        last_env.filter(|_| words.is_empty()).unwrap_or(words),
+    )
+}
+
+#[derive(Debug)]
+pub(super) enum Action {
+    Program(PathBuf),
+    Builtin(&'static Builtin),
+}
+
+/// A command that is ready to run.
+#[derive(Debug)]
+pub(super) struct Stage<'a> {
+    text: &'a str,
+    /// The command's name comes first.
+    pub(super) args: Vec<String>,
+    pub(super) environment: Environment,
+    pub(super) action: Action,
+    pub(super) streams: Streams,
+    /// `Not`, `NotCrash` and `Bang`, outermost first.
+    negations: Vec<Prefix<'static>>,
+}
+
+impl<'a> Stage<'a> {
+    pub(super) fn prepare(
+        command: &'a Command,
+        is_alone: bool,
+        state: &State,
+        settings: &ShellSettings,
+    ) -> Result<Self, String> {
+        let words = read_files(&command.words, &state.folder)?;
+        let (prefixes, words) = unwrap_command(&words, &settings.external);
+        let args: Vec<_> = words
+            .iter()
+            .flat_map(|word| glob::expand(word, &state.folder))
+            .collect();
+        let name = args.first().ok_or("`not` and `!` need a command")?;
+
+        let mut environment = state.environment.clone();
+        let mut negations = Vec::new();
+        for prefix in &prefixes {
+            match *prefix {
+                Prefix::Not => negations.push(Prefix::Not),
+                Prefix::Bang => negations.push(Prefix::Bang),
+                Prefix::NotCrash => {
+                    negations.push(Prefix::NotCrash);
+                    // The crash is expected, so spare LLVM the work of explaining it.
+                    environment.insert("LLVM_DISABLE_SYMBOLIZATION".into(), "1".into());
+                }
+                Prefix::Env => {}
+                Prefix::Clear => environment.clear(),
+                Prefix::Unset(name) => _ = environment.remove(OsStr::new(name)),
+                Prefix::Set(name, value) => _ = environment.insert(name.into(), value.into()),
+            }
+        }
+
+        let action = match builtins::find(name).filter(|_| !settings.external.contains(name)) {
+            Some(builtin) => {
+                if builtin.is_part_of_shell(is_alone) {
+                    check_shell_builtin(name, is_alone, &prefixes)?;
+                }
+                Action::Builtin(builtin)
+            }
+            None => {
+                let searched = if environment.contains_key(OsStr::new("PATH")) {
+                    &environment
+                } else {
+                    &state.environment
+                };
+                Action::Program(
+                    find_program(name, searched, &state.folder).ok_or_else(|| not_found(name))?,
+                )
+            }
+        };
+        let streams = Streams::open(&command.redirects, &state.folder)?;
+        Ok(Self {
+            text: &command.text,
+            args,
+            environment,
+            action,
+            streams,
+            negations,
+        })
+    }
+
+    /// A stage that runs `program` with no redirections.
+    pub(super) fn program(
+        program: PathBuf,
+        args: Vec<String>,
+        state: &State,
+    ) -> Result<Self, String> {
+        let streams = Streams::open(&[], &state.folder)?;
+        Ok(Self {
+            text: "",
+            args,
+            environment: state.environment.clone(),
+            action: Action::Program(program),
+            streams,
+            negations: Vec::new(),
+        })
+    }
+
+    pub(super) fn is_program(&self) -> bool {
+        matches!(self.action, Action::Program(_))
+    }
+
+    pub(super) fn is_negated(&self) -> bool {
+        !succeeds(Status::Exit(0), &self.negations)
+    }
+
+    pub(super) fn record(&self, status: Status, stderr: String) -> StageRecord {
+        let succeeded = status != Status::Unfinished && succeeds(status, &self.negations);
+        let stderr = if succeeded {
+            stderr
+        } else {
+            self.streams.redirected_errors().unwrap_or(stderr)
+        };
+        StageRecord {
+            command: self.text.to_owned(),
+            status,
+            succeeded,
+            stdout: String::new(),
+            stderr,
+            is_check: super::is_filecheck(&self.args[0]),
+            mismatch: None,
+        }
+    }
+}
+
+fn succeeds(status: Status, negations: &[Prefix<'_>]) -> bool {
+    let mut crashed = matches!(status, Status::Signal(_));
+    let mut success = status == Status::Exit(0);
+    // As in lit, a crash counts as an ordinary failure for `!`, and for `not` repeated.
+    let crash_is_special = negations == [Prefix::Not] || negations.contains(&Prefix::NotCrash);
+    for negation in negations.iter().rev() {
+        success = match negation {
+            Prefix::NotCrash => crashed,
+            _ => !(success || crashed && crash_is_special),
+        };
+        crashed = false;
+    }
+    success
+}
+
+fn check_shell_builtin(name: &str, is_alone: bool, prefixes: &[Prefix<'_>]) -> Result<(), String> {
+    if prefixes.contains(&Prefix::Env) {
+        Err(format!("'env' cannot call '{name}'"))
+    } else if prefixes.contains(&Prefix::NotCrash) {
+        Err(format!("'not --crash' cannot call '{name}'"))
+    } else if !is_alone {
+        Err(format!("'{name}' cannot be part of a pipeline"))
+    } else {
+        Ok(())
+    }
+}
+
+fn not_found(name: &str) -> String {
+    let hint = match name.split_once('=') {
+        _ if name.starts_with('%') => "; no substitution has this name",
+        _ if name.starts_with(['(', '{', '$']) => "; RUN lines have no subshells or variables",
+        Some((variable, _)) if !variable.contains('/') => {
+            "; to set a variable, put `env` before it"
+        }
+        _ => "",
+    };
+    format!("'{name}': command not found{hint}")
+}
+
+/// Replaces each `%{readfile:PATH}` by the file's contents, which an earlier command may have written.
+fn read_files<'a>(words: &'a [Word], folder: &Path) -> Result<Cow<'a, [Word]>, String> {
+    let mut result = Cow::Borrowed(words);
+    for (index, word) in words.iter().enumerate() {
+        let mut text = String::new();
+        let mut rest = word.text.as_str();
+        while let Some((before, path, after)) = crate::text::substitution::split_readfile(rest) {
+            let contents = std::fs::read_to_string(folder.join(path));
+            text.extend([
+                before,
+                &contents.map_err(|cause| format!("%{{readfile}} cannot read {path}: {cause}"))?,
+            ]);
+            rest = after;
+        }
+        if rest.len() < word.text.len() {
+            result.to_mut()[index] = Word {
+                text: text + rest,
+                glob: None,
+            };
+        }
+    }
+    Ok(result)
+}

@@ -1,0 +1,57 @@
+//! What one command of a test leaves behind for the next.
+
+use std::collections::BTreeMap;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+pub(crate) type Environment = BTreeMap<OsString, OsString>;
+
+/// What a configuration says about the shell.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct ShellSettings {
+    pub(crate) environment: Environment,
+    pub(crate) pipefail: bool,
+    /// Built-in commands to take from `PATH` instead.
+    pub(crate) external: Vec<String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct State {
+    pub(super) folder: PathBuf,
+    pub(super) folder_stack: Vec<PathBuf>,
+    pub(super) environment: Environment,
+    /// The arguments of `umask` and of each `ulimit` flag, by command.
+    pub(super) limits: BTreeMap<String, String>,
+}
+
+impl State {
+    pub(crate) fn new(folder: PathBuf, environment: Environment) -> Self {
+        Self {
+            folder,
+            folder_stack: Vec::new(),
+            environment,
+            limits: BTreeMap::new(),
+        }
+    }
+}
+
+/// The program that `name` runs in `folder`.
+pub(crate) fn find_program(
+    name: &str,
+    environment: &Environment,
+    folder: &Path,
+) -> Option<PathBuf> {
+    if name.contains('/') {
+        return Some(folder.join(name)).filter(|path| path.is_file());
+    }
+    let is_program = |path: &PathBuf| {
+        path.metadata()
+            .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    };
+    let path = environment.get(OsStr::new("PATH"))?;
+    let found = std::env::split_paths(path)
+        .map(|folder| folder.join(name))
+        .find(is_program)?;
+    std::path::absolute(found).ok()
+}

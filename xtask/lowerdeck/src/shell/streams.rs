@@ -1,0 +1,150 @@
+//! Holds what commands write, in bounded memory.
+
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{self, Cursor, Read, Seek, Write};
+
+use tempfile::{SpooledData, SpooledTempFile};
+
+/// How much is kept of each end of an output that only the report will show.
+const EXCERPT_BYTES: usize = 16 << 10;
+/// More than this waits in a temporary file.
+const SPOOL_MEMORY_BYTES: usize = 16 << 20;
+/// The most that a built-in command takes as its input.
+const MAX_INPUT_BYTES: u64 = 1 << 30;
+
+fn too_large() -> io::Error {
+    io::Error::other(format!(
+        "more than {} GiB of input for a built-in command",
+        MAX_INPUT_BYTES >> 30
+    ))
+}
+
+/// The start and the end of an output.
+#[derive(Debug, Default)]
+pub(super) struct Excerpt {
+    head: Vec<u8>,
+    tail: VecDeque<u8>,
+    dropped: usize,
+}
+
+impl Excerpt {
+    pub(super) fn push(&mut self, bytes: &[u8]) {
+        let (head, rest) = bytes.split_at(bytes.len().min(EXCERPT_BYTES - self.head.len()));
+        self.head.extend(head);
+        let (skipped, tail) = rest.split_at(rest.len().saturating_sub(EXCERPT_BYTES));
+        let overflow = (self.tail.len() + tail.len()).saturating_sub(EXCERPT_BYTES);
+        self.tail.drain(..overflow);
+        self.tail.extend(tail);
+        self.dropped += skipped.len() + overflow;
+    }
+
+    pub(super) fn into_text(mut self) -> String {
+        if self.dropped > 0 {
+            self.head
+                .extend(format!("\n... {} bytes left out ...\n", self.dropped).bytes());
+        }
+        self.head.extend(self.tail);
+        String::from_utf8_lossy(&self.head).into_owned()
+    }
+}
+
+/// Where a stage's standard output goes when it is not redirected.
+#[derive(Debug)]
+pub(super) enum Output {
+    /// To the report.
+    Shown(Excerpt),
+    /// To the next stage, which starts when this one has ended.
+    Spooled { spool: SpooledTempFile, length: u64 },
+}
+
+impl Output {
+    pub(super) fn new(has_reader: bool) -> Self {
+        if has_reader {
+            Self::Spooled {
+                spool: SpooledTempFile::new(SPOOL_MEMORY_BYTES),
+                length: 0,
+            }
+        } else {
+            Self::Shown(Excerpt::default())
+        }
+    }
+
+    pub(super) fn push(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Shown(excerpt) => excerpt.push(bytes),
+            Self::Spooled { spool, length } => {
+                *length += bytes.len() as u64;
+                if *length > MAX_INPUT_BYTES {
+                    return Err(too_large());
+                }
+                spool.write_all(bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The text for the report, and the input of the next stage.
+    pub(super) fn finish(self) -> io::Result<(String, Input)> {
+        match self {
+            Self::Shown(excerpt) => Ok((excerpt.into_text(), Input::default())),
+            Self::Spooled { mut spool, .. } => {
+                spool.rewind()?;
+                let input = match spool.into_inner() {
+                    SpooledData::InMemory(bytes) => Input::Bytes(bytes),
+                    SpooledData::OnDisk(file) => Input::File(file),
+                };
+                Ok((String::new(), input))
+            }
+        }
+    }
+}
+
+/// A stage's standard input.
+#[derive(Debug)]
+pub(super) enum Input {
+    Bytes(Cursor<Vec<u8>>),
+    File(File),
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self::Bytes(Cursor::default())
+    }
+}
+
+impl Input {
+    pub(super) fn into_bytes(self) -> io::Result<Vec<u8>> {
+        let file = match self {
+            Self::Bytes(bytes) => return Ok(bytes.into_inner()),
+            Self::File(file) => file,
+        };
+        let length = file.metadata()?.len();
+        let mut bytes = Vec::new();
+        if length <= MAX_INPUT_BYTES {
+            bytes.try_reserve_exact(length as usize)?;
+            if file.take(MAX_INPUT_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MAX_INPUT_BYTES {
+                return Ok(bytes);
+            }
+        }
+        Err(too_large())
+    }
+
+    /// The input as the report shows it, if it is at hand.
+    pub(super) fn excerpt(&self) -> String {
+        let mut excerpt = Excerpt::default();
+        if let Self::Bytes(bytes) = self {
+            excerpt.push(bytes.get_ref());
+        }
+        excerpt.into_text()
+    }
+}
+
+impl Read for Input {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::Bytes(bytes) => bytes.read(buffer),
+            Self::File(file) => file.read(buffer),
+        }
+    }
+}

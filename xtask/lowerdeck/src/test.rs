@@ -1,0 +1,84 @@
+//! One test file, with the settings of its folder.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::config::Config;
+use crate::text::directives::ScriptError;
+
+/// A test that [`discover`](crate::discover) found.
+#[derive(Debug, Clone)]
+pub struct Test {
+    pub(crate) path: PathBuf,
+    pub(crate) config: Arc<Config>,
+}
+
+impl Test {
+    /// The file's absolute path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file's path within its suite.
+    pub fn relative_path(&self) -> &Path {
+        self.path
+            .strip_prefix(&self.config.source_root)
+            .unwrap_or(&self.path)
+    }
+
+    /// The name of the suite.
+    pub fn suite_name(&self) -> &str {
+        &self.config.suite_name
+    }
+
+    /// The name that lit would give it: `suite :: folder/file.ll`.
+    pub fn name(&self) -> String {
+        format!(
+            "{} :: {}",
+            self.suite_name(),
+            self.relative_path().display()
+        )
+    }
+
+    /// The configuration files that apply to it, outermost first.
+    pub fn config_files(&self) -> &[PathBuf] {
+        &self.config.files
+    }
+
+    /// The path that selects this test on a command line. For a suite that is configured in a
+    /// build folder, it lies there and need not exist.
+    pub(crate) fn invocation_path(&self) -> PathBuf {
+        match self
+            .config
+            .files
+            .first()
+            .filter(|_| self.config.lit.is_some())
+        {
+            Some(file) => file.with_file_name(self.relative_path()),
+            None => self.path.clone(),
+        }
+    }
+
+    /// Under a lit configuration the verdict stays lit's, whatever lint finds.
+    pub(crate) fn lint_is_fatal(&self) -> bool {
+        self.config.lit.is_none()
+    }
+
+    pub(crate) fn read(&self) -> Result<Vec<u8>, ScriptError> {
+        if self.config.unsupported {
+            return Ok(Vec::new());
+        }
+        if let Some(format) = self
+            .config
+            .lit
+            .as_ref()
+            .and_then(|lit| lit.foreign_format.as_ref())
+        {
+            return Err(ScriptError::new(format!(
+                "these tests have lit's format `{format}`, and lowerdeck runs only ShTest; run them with lit, and leave them out here with --filter-out"
+            )));
+        }
+        std::fs::read(&self.path)
+            .map_err(|cause| ScriptError::new(format!("cannot read the test: {cause}")))
+    }
+}
