@@ -5,19 +5,19 @@ use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
 use fancy_regex::Regex;
-use lowerdeck::{Test, short_path};
+use lowerdeck::Test;
 
 use crate::history::History;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Selection")]
 pub(crate) struct Selection {
-    /// Run only tests whose name or path matches, ignoring case
-    #[arg(long, value_name = "REGEX", env = "LIT_FILTER", value_parser = filter)]
-    filter: Option<Regex>,
-    /// Leave out tests whose name or path matches, ignoring case
-    #[arg(long, value_name = "REGEX", env = "LIT_FILTER_OUT", value_parser = filter)]
-    filter_out: Option<Regex>,
+    /// Run only tests whose name matches, ignoring case
+    #[arg(long, value_name = "REGEX", env = "LIT_FILTER", value_parser = Filter::new)]
+    filter: Option<Filter>,
+    /// Leave out tests whose name matches, ignoring case
+    #[arg(long, value_name = "REGEX", env = "LIT_FILTER_OUT", value_parser = Filter::new)]
+    filter_out: Option<Filter>,
     /// Run only tests that failed the last time they ran
     #[arg(long)]
     filter_failed: bool,
@@ -32,15 +32,25 @@ pub(crate) struct Selection {
     shuffle: bool,
 }
 
-fn filter(source: &str) -> Result<Regex, String> {
-    lowerdeck::python_regex(&format!("(?i){source}"))
-}
+/// A regular expression for picking tests, which ignores case.
+#[derive(Clone)]
+pub(crate) struct Filter(Regex);
 
-/// The name is lit's. The path is what a user copies from a report or completes in a shell.
-fn matches(filter: &Regex, test: &Test) -> bool {
-    let is_match = |text: &str| filter.is_match(text).unwrap_or(false);
-    let path = || Some(short_path(test.path())).filter(|path| path.is_relative());
-    is_match(&test.name()) || path().is_some_and(|path| is_match(&path.to_string_lossy()))
+impl Filter {
+    pub(crate) fn new(source: &str) -> Result<Self, String> {
+        lowerdeck::python_regex(&format!("(?i){source}")).map(Self)
+    }
+
+    /// Tries lit's `suite :: folder/file.ll`, and `suite/folder/file.ll`.
+    pub(crate) fn matches(&self, test: &Test) -> bool {
+        let is_match = |text: &str| self.0.is_match(text).unwrap_or(false);
+        is_match(&test.name())
+            || is_match(&format!(
+                "{}/{}",
+                test.suite_name(),
+                test.relative_path().display()
+            ))
+    }
 }
 
 impl Selection {
@@ -50,11 +60,11 @@ impl Selection {
         tests.retain(|test| {
             self.filter
                 .as_ref()
-                .is_none_or(|filter| matches(filter, test))
+                .is_none_or(|filter| filter.matches(test))
                 && self
                     .filter_out
                     .as_ref()
-                    .is_none_or(|filter| !matches(filter, test))
+                    .is_none_or(|filter| !filter.matches(test))
         });
         ensure!(
             !tests.is_empty(),

@@ -7,12 +7,17 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use lowerdeck::{Options, Presentation, Test};
 
+use crate::select::Filter;
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Configuration")]
 pub(crate) struct SuiteArgs {
     /// Test files, and folders to search for them
-    #[arg(required = true, value_name = "PATH", help_heading = "Arguments")]
-    pub(crate) paths: Vec<PathBuf>,
+    #[arg(value_name = "PATH", help_heading = None, required_unless_present = "suite")]
+    paths: Vec<PathBuf>,
+    /// The tests to take when no PATH is given. With it, a PATH that does not exist is a filter
+    #[arg(long, value_name = "FOLDER", env = "LOWERDECK_SUITE")]
+    suite: Option<PathBuf>,
     /// Set a parameter of a lit configuration
     #[arg(short = 'D', long = "param", value_name = "NAME[=VALUE]")]
     params: Vec<String>,
@@ -46,7 +51,8 @@ impl SuiteArgs {
             timeout: self.timeout,
             external: self.external.clone(),
         };
-        let found = lowerdeck::discover(&self.paths, &options)?;
+        let (paths, filters) = self.paths_and_filters();
+        let mut found = lowerdeck::discover(&paths, &options)?;
         let empty: Vec<_> = found
             .empty_paths
             .iter()
@@ -60,7 +66,34 @@ impl SuiteArgs {
         for path in empty {
             _ = writeln!(std::io::stderr(), "warning: found no test in {path}");
         }
+        let mut is_chosen = vec![filters.is_empty(); found.tests.len()];
+        for source in filters.iter().map(|filter| filter.to_string_lossy()) {
+            let filter = Filter::new(&source).map_err(anyhow::Error::msg)?;
+            let mut matches = found
+                .tests
+                .iter()
+                .zip(&mut is_chosen)
+                .filter(|(test, _)| filter.matches(test))
+                .peekable();
+            ensure!(
+                matches.peek().is_some(),
+                "`{source}` is no file or folder, and matches no test's name"
+            );
+            matches.for_each(|(_, is_chosen)| *is_chosen = true);
+        }
+        let mut is_chosen = is_chosen.into_iter();
+        found.tests.retain(|_| is_chosen.next() == Some(true));
         Ok(found.tests)
+    }
+
+    /// The paths to search, and the words that narrow down what is found there.
+    pub(crate) fn paths_and_filters(&self) -> (Vec<&PathBuf>, Vec<&PathBuf>) {
+        let is_path = |path: &&PathBuf| self.suite.is_none() || path.exists();
+        let (mut paths, filters): (Vec<_>, _) = self.paths.iter().partition(is_path);
+        if paths.is_empty() {
+            paths.extend(&self.suite);
+        }
+        (paths, filters)
     }
 
     /// Names the commands as this user types them: a wrapper says so in `LOWERDECK_COMMAND`.
