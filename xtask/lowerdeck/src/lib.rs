@@ -24,6 +24,7 @@
 mod config;
 mod discovery;
 mod execute;
+mod inputs;
 mod lint;
 mod outcome;
 mod render;
@@ -42,6 +43,7 @@ pub use outcome::{Annotation, Outcome, Verdict};
 pub use render::{Presentation, printable, short_path};
 pub use script::{RunLine, Script, Skip};
 pub use shell::control::{Control, Stop, catch_interrupts, is_interrupted};
+pub use shell::tool::{TOOLS, run_tool};
 pub use shell::{CheckCall, replaceable_builtin};
 pub use test::Test;
 pub use text::directives::ScriptError;

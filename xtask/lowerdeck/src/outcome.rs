@@ -144,7 +144,7 @@ impl Outcome {
         let mut annotations: Vec<_> = self
             .lints
             .iter()
-            .map(|lint| Annotation::in_test(test, lint, test.lint_is_fatal()))
+            .map(|lint| Annotation::in_test(test, lint, test.config.lint_is_fatal))
             .collect();
         let stage = self.failed_stage();
         let message = match (&self.transcript.halt, stage) {

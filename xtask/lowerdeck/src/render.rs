@@ -18,6 +18,8 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 /// How many lines are shown from each end of a long output.
 const SHOWN_LINES: usize = 25;
+/// How much is shown of one line.
+const SHOWN_COLUMNS: usize = 4000;
 /// How many of FileCheck's errors are listed above its diff.
 const SHOWN_ERRORS: usize = 5;
 
@@ -62,11 +64,11 @@ impl Outcome {
         if let Some(skip) = self.skip.as_ref().filter(|_| presentation.show_all) {
             _ = writeln!(text, "{skip}");
         }
-        let problems = self
-            .error
-            .iter()
-            .map(|error| (error, true))
-            .chain(self.lints.iter().map(|lint| (lint, test.lint_is_fatal())));
+        let problems = self.error.iter().map(|error| (error, true)).chain(
+            self.lints
+                .iter()
+                .map(|lint| (lint, test.config.lint_is_fatal)),
+        );
         text.extend(problems.map(|(problem, is_error)| {
             Annotation::in_test(test, problem, is_error).render() + "\n"
         }));
@@ -243,11 +245,14 @@ fn output(text: &mut String, name: &str, output: &str, shown_lines: usize) {
     }
 }
 
-/// `text` without anything that would steer a terminal.
+/// `text` without anything that would steer a terminal, or flood it.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() && c != '\t' {
+    for (index, c) in text.chars().enumerate() {
+        if index == SHOWN_COLUMNS {
+            return shown + "...";
+        }
+        if c.is_control() && c != '\t' || matches!(c, '\u{fffe}' | '\u{ffff}') {
             shown.extend(c.escape_default())
         } else {
             shown.push(c)

@@ -57,7 +57,7 @@ impl Test {
             None => attempt(&script, control),
         };
         if !lints.is_empty()
-            && self.lint_is_fatal()
+            && self.config.lint_is_fatal
             && !outcome.verdict.is_failure()
             && outcome.verdict != Verdict::Skipped
         {

@@ -59,11 +59,6 @@ impl Test {
         }
     }
 
-    /// Under a lit configuration the verdict stays lit's, whatever lint finds.
-    pub(crate) fn lint_is_fatal(&self) -> bool {
-        self.config.lit.is_none()
-    }
-
     pub(crate) fn read(&self) -> Result<Vec<u8>, ScriptError> {
         if self.config.unsupported {
             return Ok(Vec::new());

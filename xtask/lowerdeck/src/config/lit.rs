@@ -205,6 +205,7 @@ impl Loader {
                 environment,
                 pipefail: reply.pipefail,
                 external: options.external.clone(),
+                tool_program: options.tool_program.clone(),
             },
             lit: Some(LitSettings {
                 handle: Handle {

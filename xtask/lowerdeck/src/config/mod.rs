@@ -25,6 +25,9 @@ pub struct Options {
     pub timeout: Option<Duration>,
     /// Built-in commands to take from `PATH` instead.
     pub external: Vec<String>,
+    /// A program that calls [`run_tool`](crate::run_tool) when it is started under a tool's name.
+    /// Without one, a lit suite that uses an external shell needs LLVM's tools on `PATH`.
+    pub tool_program: Option<PathBuf>,
 }
 
 /// Why no test can be listed.
@@ -78,6 +81,8 @@ pub(crate) struct Config {
     pub(crate) timeout: Duration,
     /// Skips every test.
     pub(crate) unsupported: bool,
+    /// Whether what lint finds fails a test.
+    pub(crate) lint_is_fatal: bool,
     pub(crate) shell: ShellSettings,
     pub(crate) lit: Option<LitSettings>,
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -10,7 +10,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::{Config, Error, Options};
-use crate::shell::{self, Environment, ShellSettings};
+use crate::shell::{self, Environment, ShellSettings, prepend_to_path};
 use crate::text::substitution::{Key, Substitution, word_matches};
 use crate::text::{self, quoting};
 
@@ -56,6 +56,7 @@ pub(crate) struct File {
     pipefail: Option<bool>,
     unsupported: Option<bool>,
     recursion_limit: Option<usize>,
+    lint: Option<LintLevel>,
     #[serde(default)]
     path: Vec<PathBuf>,
     #[serde(default)]
@@ -67,18 +68,24 @@ pub(crate) struct File {
     #[serde(default)]
     substitutions: BTreeMap<String, String>,
     #[serde(default)]
-    features: BTreeMap<String, Feature>,
+    features: BTreeMap<String, toml::Value>,
 }
 
+/// A feature that is present if a program is.
 #[derive(Debug, Deserialize)]
 #[serde(
-    untagged,
     deny_unknown_fields,
-    expecting = "a feature is `true`, `false` or `{ program = \"name\" }`"
+    expecting = "`true`, `false` or `{ program = \"name\" }`"
 )]
-enum Feature {
-    Fixed(bool),
-    IfFound { program: String },
+struct Probe {
+    program: String,
+}
+
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum LintLevel {
+    Warn,
+    Fail,
 }
 
 /// The settings of a suite at `folder` before any file has been read.
@@ -105,10 +112,12 @@ pub(crate) fn defaults(folder: &Path, options: &Options) -> Config {
         features: [format!("system-{system}")].into(),
         declared_features: Arc::new(systems.map(|system| format!("system-{system}")).into()),
         timeout: options.timeout.unwrap_or(DEFAULT_TIMEOUT),
+        lint_is_fatal: true,
         shell: ShellSettings {
             environment,
             pipefail: true,
             external: options.external.clone(),
+            tool_program: None,
         },
         ..Config::default()
     }
@@ -125,17 +134,6 @@ fn pass_variables(environment: &mut Environment, patterns: &[impl AsRef<str>]) {
     };
     for (name, value) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_passed)) {
         environment.entry(name).or_insert(value);
-    }
-}
-
-fn prepend_to_path(
-    environment: &mut Environment,
-    folders: impl DoubleEndedIterator<Item = PathBuf>,
-) {
-    let path = environment.entry("PATH".into()).or_default();
-    for folder in folders.rev() {
-        let folder = std::path::absolute(&folder).unwrap_or(folder);
-        *path = OsString::from_iter([folder.as_os_str(), OsStr::new(":"), path]);
     }
 }
 
@@ -188,6 +186,9 @@ impl File {
         }
         config.suffixes = self.suffixes.or(config.suffixes.take());
         config.excludes.extend(self.excludes);
+        config.lint_is_fatal = self
+            .lint
+            .map_or(config.lint_is_fatal, |level| level == LintLevel::Fail);
         config.unsupported = self.unsupported.unwrap_or(config.unsupported);
         config.recursion_limit = self.recursion_limit.or(config.recursion_limit);
 
@@ -210,8 +211,12 @@ impl File {
 
         for (name, feature) in self.features {
             let present = match feature {
-                Feature::Fixed(present) => present,
-                Feature::IfFound { program } => {
+                toml::Value::Boolean(present) => present,
+                probe => {
+                    let explain = |cause: toml::de::Error| {
+                        format!("feature `{name}`: {}", with_suggestion(cause.message()))
+                    };
+                    let Probe { program } = probe.try_into().map_err(explain)?;
                     shell::find_program(&program, &shell.environment, folder).is_some()
                 }
             };

@@ -69,11 +69,16 @@ impl Prefixes {
             0 => default.iter().map(|&name| name.to_owned()).collect(),
             _ => Vec::from_iter(names.iter().cloned()),
         };
-        lint::scan(
+        let mut found = lint::scan(
             text,
             &or(&self.checks, &[]),
             &or(&self.comments, &["COM", "RUN"]),
-        )
+        );
+        // `xCHECK:` is the customary way to switch a line off.
+        found
+            .suspects
+            .retain(|suspect| suspect.found.strip_prefix(['x', 'X']) != Some(&suspect.suggestion));
+        found
     }
 }
 
@@ -187,7 +192,7 @@ fn idle_prefixes(readers: &Readers, directives: &[Directive], text: &[u8]) -> Ve
             .push(directive);
     }
     let is_parked = |prefix: &str| {
-        ["TODO", "FIXME", "DISABLED"]
+        ["TODO", "FIXME", "DISABLED", "COM-"]
             .iter()
             .any(|mark| prefix.contains(mark))
     };

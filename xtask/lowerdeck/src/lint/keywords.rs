@@ -3,6 +3,7 @@
 use bstr::ByteSlice;
 
 use crate::text::directives::{Keyword, ScriptError, before_end_marker, numbered_lines};
+use crate::text::features::{self, Features};
 
 /// Words that are one slip away from a keyword, but are commonly meant as they stand.
 const INNOCENT: [&str; 5] = ["FAIL", "DEFINED", "DEFINES", "REDEFINED", "REFINE"];
@@ -36,51 +37,59 @@ fn first_word(line: &[u8]) -> Option<(&str, &[u8])> {
     let start = line
         .iter()
         .position(|byte| !b" \t;/#*!-@%<(\xef\xbb\xbf".contains(byte))?;
+    // Otherwise the line is code, such as the label `unsupported:`.
+    let is_comment = !line[..start].trim_ascii().is_empty();
     let length = line[start..]
         .iter()
         .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
         .count();
     let (word, rest) = line[start..].split_at(length);
-    Some((word.to_str().ok()?, rest))
+    let is_candidate = is_comment || word.first().is_some_and(u8::is_ascii_uppercase);
+    Some((word.to_str().ok().filter(|_| is_candidate)?, rest))
 }
 
 fn mistyped(line: &[u8]) -> Option<String> {
     let (word, rest) = first_word(line)?;
-    let has_colon = rest.trim_ascii_start().starts_with(b":");
-    if word.len() < 3 || INNOCENT.contains(&word) || !has_colon && !word.starts_with('R') {
-        return None;
-    }
-    let looks_like_command = || {
-        ["%s", "%t", "FileCheck"]
-            .iter()
-            .any(|sign| rest.contains_str(sign))
-    };
-    let is_upper = !word.contains(|c: char| c.is_ascii_lowercase());
-    let keyword = Keyword::ALL.into_iter().find(|keyword| {
-        let name = keyword.name();
-        let is_near =
-            || word.len().abs_diff(name.len()) <= 1 && strsim::osa_distance(word, name) <= 1;
-        match keyword {
-            _ if word == name && has_colon => true,
-            // Many words are close to so short a keyword, so the rest of the line decides. A
-            // letter after it, as in `RUNx:`, is the customary way to switch a line off.
-            Keyword::Run => {
-                let is_switched_off = word.len() > name.len() && word != "RUNS" && word != "RUNN";
-                (word == name
-                    || has_colon
-                        && !is_switched_off
-                        && (word.eq_ignore_ascii_case(name) || is_upper && is_near()))
-                    && looks_like_command()
-            }
-            _ => has_colon && is_upper && is_near(),
+    let after_colon = rest.trim_ascii_start().strip_prefix(b":");
+    let is_meant = |keyword: &Keyword| match after_colon {
+        Some(_) if word == keyword.name() => true,
+        Some(text) if word.eq_ignore_ascii_case(keyword.name()) => fits(*keyword, text),
+        // Many words are close to so short a keyword.
+        Some(text) => {
+            is_slip(word, keyword.name()) && (*keyword != Keyword::Run || fits(*keyword, text))
         }
-    })?;
+        None => word == keyword.name() && fits(*keyword, rest.strip_prefix(b";").unwrap_or(rest)),
+    };
+    let keyword = Keyword::ALL.into_iter().find(is_meant)?;
+    let gap = after_colon.map_or(0, |text| rest.len() - text.len());
     Some(format!(
         "`{word}{}` is not a directive, so this line does nothing; did you mean `{keyword}:`?",
-        &rest.to_str_lossy()[..if has_colon {
-            rest.find_byte(b':')? + 1
-        } else {
-            0
-        }]
+        rest[..gap].as_bstr()
     ))
+}
+
+/// A small letter, as in `RUNx:`, is the customary way to switch a line off, and no slip.
+fn is_slip(word: &str, keyword: &str) -> bool {
+    word.len().abs_diff(keyword.len()) <= 1
+        && !word.contains(|c: char| c.is_ascii_lowercase())
+        && !INNOCENT.contains(&word)
+        && strsim::osa_distance(word, keyword) == 1
+}
+
+/// Whether `text` reads as what follows `keyword`, and not as a sentence or a program.
+fn fits(keyword: Keyword, text: &[u8]) -> bool {
+    let text = text.to_str_lossy();
+    match keyword {
+        Keyword::Run => ["%s", "%t", "| FileCheck"]
+            .iter()
+            .any(|sign| text.contains(sign)),
+        Keyword::Define | Keyword::Redefine => text.trim_start().starts_with("%{"),
+        Keyword::AllowRetries => text.trim().parse::<usize>().is_ok(),
+        Keyword::Requires | Keyword::Unsupported | Keyword::Xfail => {
+            let is_expression = |item: &str| {
+                item.trim() == "*" || features::evaluate(item, &Features::new()).is_ok()
+            };
+            !text.trim_end().ends_with('.') && text.split(',').all(is_expression)
+        }
+    }
 }

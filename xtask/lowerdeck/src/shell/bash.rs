@@ -1,12 +1,15 @@
 //! Runs a whole script in `bash`, for lit's `execute_external`.
 
 use std::fmt::Write;
-use std::fs;
+use std::os::unix::fs::symlink;
+use std::path::Path;
+use std::{fs, io};
 
 use super::pipeline::Shell;
 use super::record::{Halt, LineRecord, StageRecord, Transcript};
 use super::stage::Stage;
-use super::state::find_program;
+use super::state::{find_program, prepend_to_path};
+use super::tool::TOOLS;
 use crate::text::quoting::quote;
 use crate::text::substitution::split_readfile;
 
@@ -60,6 +63,8 @@ fn run_script(
     fs::write(&file, script + ":\n")
         .map_err(|cause| format!("cannot write {}: {cause}", file.display()))?;
 
+    offer_tools(shell, folder)
+        .map_err(|cause| format!("cannot link the built-in tools: {cause}"))?;
     let state = &shell.state;
     let bash = find_program("bash", &state.environment, &state.folder)
         .unwrap_or_else(|| "/bin/bash".into());
@@ -74,6 +79,25 @@ fn run_script(
     } else {
         Err(Halt::Failed)
     }
+}
+
+/// Puts links to the built-in tools first on `PATH`.
+fn offer_tools(shell: &mut Shell<'_>, scratch: &Path) -> io::Result<()> {
+    let Some(program) = &shell.settings.tool_program else {
+        return Ok(());
+    };
+    let folder = scratch.join(".lowerdeck-tools");
+    if !folder.exists() {
+        fs::create_dir(&folder)?;
+        for tool in TOOLS
+            .into_iter()
+            .filter(|tool| !shell.settings.external.iter().any(|name| name == tool))
+        {
+            symlink(program, folder.join(tool))?;
+        }
+    }
+    prepend_to_path(&mut shell.state.environment, [folder].into_iter());
+    Ok(())
 }
 
 /// `line` as a group, with bash's spelling of `%{readfile:PATH}`. A missing file fails it.

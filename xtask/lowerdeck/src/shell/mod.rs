@@ -13,10 +13,11 @@ pub(crate) mod scratch;
 mod stage;
 mod state;
 mod streams;
+pub(crate) mod tool;
 
 pub use builtins::filecheck::CheckCall;
 pub(crate) use builtins::filecheck::is_filecheck;
 pub use builtins::replaceable_builtin;
 pub(crate) use pipeline::Shell;
 pub(crate) use stage::unwrap_command;
-pub(crate) use state::{Environment, ShellSettings, State, find_program};
+pub(crate) use state::{Environment, ShellSettings, State, find_program, prepend_to_path};

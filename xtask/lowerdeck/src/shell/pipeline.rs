@@ -68,6 +68,7 @@ impl Shell<'_> {
             .iter()
             .map(prepare)
             .collect::<Result<Vec<_>, _>>()?;
+        builtins::stream_endless_cats(&mut stages, &self.state);
         if pipeline.background {
             return Ok(self.start_in_background(&mut stages)?);
         }

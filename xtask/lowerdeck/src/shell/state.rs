@@ -14,6 +14,8 @@ pub(crate) struct ShellSettings {
     pub(crate) pipefail: bool,
     /// Built-in commands to take from `PATH` instead.
     pub(crate) external: Vec<String>,
+    /// Gives an external shell the built-in tools.
+    pub(crate) tool_program: Option<PathBuf>,
 }
 
 #[derive(Debug)]
@@ -54,4 +56,15 @@ pub(crate) fn find_program(
         .map(|folder| folder.join(name))
         .find(is_program)?;
     std::path::absolute(found).ok()
+}
+
+pub(crate) fn prepend_to_path(
+    environment: &mut Environment,
+    folders: impl DoubleEndedIterator<Item = PathBuf>,
+) {
+    let path = environment.entry("PATH".into()).or_default();
+    for folder in folders.rev() {
+        let folder = std::path::absolute(&folder).unwrap_or(folder);
+        *path = OsString::from_iter([folder.as_os_str(), OsStr::new(":"), path]);
+    }
 }

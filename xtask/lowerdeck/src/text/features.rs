@@ -33,7 +33,7 @@ pub(crate) fn evaluate<'a>(
             holds,
             names: parser.names,
         }),
-        Err(problem) => Err(format!("in `{}`: {problem}", expression.trim())),
+        Err(problem) => Err(format!("{problem}, in `{}`", expression.trim())),
     }
 }
 

@@ -3,14 +3,13 @@
 //! While a line is expanded, a path's special characters are moved to a private-use plane, where
 //! no substitution sees them. [`release`] then escapes each to suit the quotes around it.
 
-const PLANE: u32 = 0x10_ff00;
+const PLANE: u32 = 0x10_0000;
 
 /// What `%%` becomes until the line is released.
-pub(crate) const PERCENT: &str = "\u{10ff25}";
+pub(crate) const PERCENT: &str = "\u{100025}";
 
 fn is_special(c: char) -> bool {
-    c.is_ascii() && !c.is_ascii_alphanumeric() && !"/._-+=:,@".contains(c)
-        || c.is_whitespace() && u32::from(c) < 0x100
+    c.is_ascii() && !c.is_ascii_alphanumeric() && !"/._-+=:,@".contains(c) || c.is_whitespace()
 }
 
 /// Hides the characters of `path` that a substitution or a shell would act on.
@@ -24,7 +23,10 @@ pub(crate) fn protect(path: &str) -> String {
 }
 
 fn reveal(c: char) -> Option<char> {
-    u32::from(c).checked_sub(PLANE).and_then(char::from_u32)
+    u32::from(c)
+        .checked_sub(PLANE)
+        .and_then(char::from_u32)
+        .filter(|&c| is_special(c))
 }
 
 /// Turns protected characters into shell text that means just those characters.

@@ -8,6 +8,7 @@ mod select;
 mod strays;
 mod suite;
 mod test;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
@@ -47,13 +48,21 @@ fn main() -> ExitCode {
             // What a shell reports for a program that SIGPIPE has ended.
             return ExitCode::from(141);
         }
-        let style = anstyle::AnsiColor::Red.on_default().bold();
-        _ = writeln!(anstream::stderr(), "{style}error:{style:#} {error:#}");
+        report::print_error(&error);
         ExitCode::from(USAGE_ERROR)
     })
 }
 
 fn run() -> Result<ExitCode> {
+    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    let program = words.next().unwrap_or_default();
+    if let Some(tool) = program
+        .rsplit('/')
+        .next()
+        .filter(|name| lowerdeck::TOOLS.contains(name))
+    {
+        return Ok(lowerdeck::run_tool([tool.to_owned()].into_iter().chain(words))?.into());
+    }
     match Command::parse_from(arguments()?) {
         Command::Test(args) => test::run(&args),
         Command::Lint(args) => lint::run(&args),

@@ -50,6 +50,7 @@ impl SuiteArgs {
             path: self.path.clone(),
             timeout: self.timeout,
             external: self.external.clone(),
+            tool_program: std::env::current_exe().ok(),
         };
         let (paths, filters) = self.paths_and_filters();
         let mut found = lowerdeck::discover(&paths, &options)?;

@@ -14,6 +14,7 @@ use crate::report::{Report, ReportArgs};
 use crate::schedule;
 use crate::select::Selection;
 use crate::suite::SuiteArgs;
+use crate::watch::{Changes, Watch};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,6 +35,9 @@ pub(crate) struct Args {
     /// Stop after this many failures
     #[arg(long, value_name = "N")]
     max_failures: Option<NonZeroUsize>,
+    /// Keep running, and rerun the tests that a change to a file or a program touches
+    #[arg(long)]
+    watch: bool,
     /// List the tests, and run none
     #[arg(long)]
     show_tests: bool,
@@ -58,7 +62,39 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
     lowerdeck::catch_interrupts()?;
-    run_tests(args, tests, &mut history)
+    if args.watch {
+        watch(args, tests, &mut history)
+    } else {
+        run_tests(args, tests, &mut history)
+    }
+}
+
+/// Runs until interrupted, and ends with the status of the last round.
+fn watch(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<ExitCode> {
+    let mut watch = Watch::new(&args.suite.paths_and_filters().0)?;
+    let mut changes = Changes::default();
+    let mut status = ExitCode::SUCCESS;
+    loop {
+        let touched = watch.touched(tests, &changes)?;
+        if !touched.is_empty() {
+            status = run_tests(args, touched, history)?;
+            writeln!(std::io::stdout(), "Watching for changes; Ctrl-C quits.\n")?;
+        }
+        let Some(next) = watch.wait() else {
+            return Ok(status);
+        };
+        changes = next;
+        // A configuration that is half edited is no reason to quit.
+        tests = args
+            .suite
+            .discover()
+            .and_then(|tests| args.selection.apply(tests, history))
+            .unwrap_or_else(|error| {
+                crate::report::print_error(&error);
+                status = ExitCode::FAILURE;
+                Vec::new()
+            });
+    }
 }
 
 fn run_tests(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<ExitCode> {

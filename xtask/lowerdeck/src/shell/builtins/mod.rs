@@ -11,6 +11,7 @@ mod text;
 pub(super) use call::Call;
 use call::{Failure, Outcome};
 use filecheck::CheckHandler;
+pub(super) use text::stream_endless_cats;
 
 use super::record::{Halt, StageRecord};
 

@@ -1,6 +1,8 @@
 //! `echo`, `cat` and `count`.
 
 use super::call::{Call, Failure, Flags, Outcome};
+use crate::shell::stage::{Action, Stage};
+use crate::shell::state::{State, find_program};
 
 pub(super) fn echo(call: &mut Call<'_, '_>) -> Outcome {
     if call.is_alone_with_redirects {
@@ -70,6 +72,32 @@ pub(super) fn cat(call: &mut Call<'_, '_>) -> Outcome {
             }
         })
     })
+}
+
+/// The built-in `cat` ends before its reader starts. Where its input may never end and a program
+/// reads it, as in `cat /dev/zero | head -c 8`, the system's takes its place.
+pub(in crate::shell) fn stream_endless_cats(stages: &mut [Stage<'_>], state: &State) {
+    for index in (1..stages.len()).rev() {
+        let (earlier, [stage, reader, ..]) = stages.split_at_mut(index - 1) else {
+            continue;
+        };
+        let is_device = |name: &String| {
+            state
+                .folder
+                .join(name)
+                .metadata()
+                .is_ok_and(|file| !file.is_file())
+        };
+        if stage.args[0] == "cat"
+            && reader.is_program()
+            && !stage.args[1..].iter().any(|arg| arg.starts_with('-'))
+            && (earlier.last().is_some_and(Stage::is_program)
+                || stage.args[1..].iter().any(is_device))
+            && let Some(program) = find_program("cat", &state.environment, &state.folder)
+        {
+            stage.action = Action::Program(program);
+        }
+    }
 }
 
 fn caret_notation(bytes: &[u8]) -> Vec<u8> {

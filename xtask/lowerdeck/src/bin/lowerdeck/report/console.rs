@@ -71,12 +71,7 @@ impl Console {
             self.total
         );
         if !details.is_empty() {
-            text.extend(
-                details
-                    .lines()
-                    .flat_map(|line| ["  ", line, "\n"])
-                    .chain(["\n"]),
-            );
+            text.extend([details, "\n"]);
         }
         match &self.bar {
             Some(bar) => bar.suspend(|| self.print(&text)),

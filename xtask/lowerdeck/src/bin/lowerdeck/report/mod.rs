@@ -6,7 +6,7 @@ pub(crate) mod github;
 mod results;
 mod summary;
 
-use std::io;
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -42,6 +42,11 @@ pub(crate) struct ReportArgs {
     /// Write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     xunit_xml_output: Option<PathBuf>,
+}
+
+pub(crate) fn print_error(error: &anyhow::Error) {
+    let style = console::style(lowerdeck::Verdict::Fail);
+    _ = writeln!(anstream::stderr(), "{style}error:{style:#} {error:#}");
 }
 
 pub(crate) struct Report<'a> {
@@ -81,11 +86,15 @@ impl<'a> Report<'a> {
 
     pub(crate) fn add(&mut self, index: usize, outcome: Outcome) -> io::Result<()> {
         let test = self.results[index].test;
-        let mut details = outcome.render(test, &self.presentation);
+        let rendered = outcome.render(test, &self.presentation);
+        let mut details: String = rendered
+            .lines()
+            .flat_map(|line| ["  ", line, "\n"])
+            .collect();
         self.failures += usize::from(outcome.verdict.is_failure());
         let is_filed = self.args.output.is_some() || self.args.xunit_xml_output.is_some();
         let plain = if is_filed {
-            anstream::adapter::strip_str(&details).to_string()
+            anstream::adapter::strip_str(&rendered).to_string()
         } else {
             String::new()
         };

@@ -1,0 +1,109 @@
+//! `--watch`: waits for files to change, and tells which tests that touches.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use lowerdeck::Test;
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+
+/// Editors and linkers write in several steps, so a change counts once it is this old.
+const QUIET_TIME: Duration = Duration::from_millis(100);
+
+pub(crate) struct Watch {
+    watcher: RecommendedWatcher,
+    events: Receiver<notify::Result<Event>>,
+    watched: BTreeMap<PathBuf, RecursiveMode>,
+    /// The real paths that each test depended on when it was last seen.
+    inputs: HashMap<PathBuf, Vec<PathBuf>>,
+}
+
+/// What has changed.
+#[derive(Default)]
+pub(crate) struct Changes(BTreeSet<PathBuf>);
+
+impl Watch {
+    /// Watches `paths`, where new tests may appear.
+    pub(crate) fn new(paths: &[&PathBuf]) -> Result<Self> {
+        let (sender, events) = mpsc::channel();
+        let watcher = notify::recommended_watcher(sender).context("cannot watch files")?;
+        let mut watch = Self {
+            watcher,
+            events,
+            watched: BTreeMap::new(),
+            inputs: HashMap::new(),
+        };
+        paths
+            .iter()
+            .filter_map(|path| path.canonicalize().ok())
+            .try_for_each(|path| watch.add(&path))?;
+        Ok(watch)
+    }
+
+    /// A file is watched through its folder, since saving or linking it makes a new file.
+    fn add(&mut self, path: &Path) -> Result<()> {
+        let (folder, mode) = match path.parent() {
+            Some(parent) if !path.is_dir() => (parent, RecursiveMode::NonRecursive),
+            _ => (path, RecursiveMode::Recursive),
+        };
+        let is_covered = folder
+            .ancestors()
+            .any(|outer| self.watched.get(outer) == Some(&RecursiveMode::Recursive));
+        if !is_covered && self.watched.insert(folder.to_owned(), mode) != Some(mode) {
+            self.watcher
+                .watch(folder, mode)
+                .with_context(|| format!("cannot watch {}", folder.display()))?;
+        }
+        Ok(())
+    }
+
+    /// Keeps the `tests` that are new or that `changes` touch, and watches what they depend on.
+    pub(crate) fn touched(&mut self, tests: Vec<Test>, changes: &Changes) -> Result<Vec<Test>> {
+        let mut touched = Vec::new();
+        for test in tests {
+            let inputs: Vec<_> = test
+                .inputs()
+                .iter()
+                .filter_map(|path| path.canonicalize().ok())
+                .collect();
+            inputs.iter().try_for_each(|path| self.add(path))?;
+            let has_changed = inputs
+                .iter()
+                .any(|input| changes.0.iter().any(|changed| changed.starts_with(input)));
+            if self.inputs.get(test.path()) != Some(&inputs) || has_changed {
+                self.inputs.insert(test.path().to_owned(), inputs);
+                touched.push(test);
+            }
+        }
+        Ok(touched)
+    }
+
+    /// Waits for a change. `None` means that the program was interrupted.
+    pub(crate) fn wait(&self) -> Option<Changes> {
+        let mut changes = Changes::default();
+        while !lowerdeck::is_interrupted() {
+            match self.events.recv_timeout(QUIET_TIME) {
+                Ok(Ok(event)) if !event.kind.is_access() => {
+                    changes.0.extend(
+                        event
+                            .paths
+                            .into_iter()
+                            .filter(|path| !self.is_written_by_tests(path)),
+                    );
+                }
+                Err(_) if !changes.0.is_empty() => return Some(changes),
+                _ => {}
+            }
+        }
+        None
+    }
+
+    fn is_written_by_tests(&self, path: &Path) -> bool {
+        let mut below_watched = path
+            .ancestors()
+            .take_while(|path| !self.watched.contains_key(*path));
+        below_watched.any(|path| path.ends_with("Output") || path.ends_with("__pycache__"))
+    }
+}

@@ -1,0 +1,67 @@
+//! Offers LLVM's test tools as programs, to scripts that run in an external shell.
+
+use std::fs::File;
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::rc::Rc;
+
+use super::control::Control;
+use super::pipeline::Shell;
+use super::record::{Halt, Status};
+use super::redirect::{Streams, Target};
+use super::scratch::Scratch;
+use super::stage::Stage;
+use super::state::{ShellSettings, State};
+use crate::syntax::{Command, Word};
+
+/// The built-in commands that LLVM installs as programs.
+pub const TOOLS: [&str; 4] = ["FileCheck", "not", "count", "split-file"];
+
+/// Runs a command line that starts with one of [`TOOLS`], on this process's own streams, folder
+/// and environment, and returns its exit status.
+///
+/// # Errors
+///
+/// The command cannot be started.
+pub fn run_tool(words: impl IntoIterator<Item = String>) -> io::Result<u8> {
+    let words = words
+        .into_iter()
+        .map(|text| Word { text, glob: None })
+        .collect();
+    let command = Command {
+        words,
+        redirects: Vec::new(),
+        text: String::new(),
+    };
+    let external = ["cat", "diff", "echo", "env", "mkdir", "rm"]
+        .map(String::from)
+        .into();
+    let settings = ShellSettings {
+        external,
+        ..ShellSettings::default()
+    };
+    let state = State::new(std::env::current_dir()?, std::env::vars_os().collect());
+
+    let mut stage = Stage::prepare(&command, true, &state, &settings).map_err(io::Error::other)?;
+    let file = |stream: BorrowedFd<'_>| stream.try_clone_to_owned().map(File::from);
+    stage.streams = Streams {
+        stdin: Some(file(io::stdin().as_fd())?),
+        stdout: Target::File(Rc::new(file(io::stdout().as_fd())?), "stdout".into()),
+        stderr: Target::File(Rc::new(file(io::stderr().as_fd())?), "stderr".into()),
+    };
+    let mut shell = Shell {
+        state,
+        settings: &settings,
+        control: &Control::default(),
+        scratch: &Scratch::new(),
+    };
+    let mut records = Vec::new();
+    if let Err(Halt::Error(message)) = shell.run_stages(&mut [stage], &mut records, None) {
+        return Err(io::Error::other(message));
+    }
+    Ok(match records.pop() {
+        Some(record) if record.succeeded => 0,
+        Some(record) if record.status == Status::Exit(2) => 2,
+        _ => 1,
+    })
+}

@@ -1,0 +1,110 @@
+//! Tests that check less than they seem to.
+
+use crate::support::Suite;
+
+fn suite(text: &str) -> Suite {
+    let files = [
+        ("lowerdeck.toml", "features.spirv-tools = false"),
+        ("shared.txt", "CHECK: a\nCHECK-NXET: b\nOTHER-NEXT: c"),
+    ];
+    let suite = Suite::new(&files);
+    suite.write(
+        "a.test",
+        text.replace(" // ", "\n; ")
+            .replace("CHECKED", "RUN: echo a | FileCheck %s"),
+    );
+    suite
+}
+
+#[test]
+fn each_mistake_is_reported_and_fails_the_test() {
+    for (text, message) in [
+        (
+            "CHECKED // CHECK: a // CHECK-NXET: b",
+            "3: error: `CHECK-NXET:` has an unknown suffix",
+        ),
+        (
+            "CHECKED // CHECK: a // AVX: vaddps",
+            "3: error: no RUN line enables the prefix `AVX`",
+        ),
+        (
+            "RUN: true // CHECK: a // CHECK: b",
+            "2: error: no FileCheck reads this file, so the prefix `CHECK` is idle and its 2 lines",
+        ),
+        (
+            "RUN: echo a | FileCheck %S/shared.txt",
+            "1: error: ~/suite/shared.txt:2: `CHECK-NXET:`",
+        ),
+        (
+            "RUN: true // RUN : false",
+            "2: error: `RUN :` is not a directive",
+        ),
+        ("RUN: true // RUN cat %s", "did you mean `RUN:`?"),
+        ("RUN: true // run: cat %s", "did you mean `RUN:`?"),
+        ("RUN: true // RNU: cat %s", "did you mean `RUN:`?"),
+        (
+            "RUN: true // REQUIRE: spirv-tools",
+            "did you mean `REQUIRES:`?",
+        ),
+        (
+            "RUN: true // Requires: spirv-tools",
+            "did you mean `REQUIRES:`?",
+        ),
+        ("RUN: true // XFAIL *", "did you mean `XFAIL:`?"),
+        (
+            "RUN: true // ALLOW-RETRIES: 2",
+            "did you mean `ALLOW_RETRIES:`?",
+        ),
+        (
+            "REQUIRES: spirv-tool // RUN: true",
+            "1: error: nothing declares the feature `spirv-tool`; did you mean `spirv-tools`?",
+        ),
+        (
+            "RUN: %if gpu %{ false %}",
+            "nothing declares the feature `gpu`",
+        ),
+        (
+            "RUN: true // This is THE END. // RUN: false",
+            "2: error: lit takes this `END.` for the end",
+        ),
+        (
+            "RUN: true // Tests the BACKEND. // RUN: true",
+            "2: error: lit takes this `END.` for the end",
+        ),
+    ] {
+        let suite = suite(text);
+        suite
+            .run("lint a.test")
+            .exits(1)
+            .has(message)
+            .has("1 checked, 1 to fix");
+        suite.run("test a.test").ends(0, 1, 0).has(message);
+    }
+}
+
+#[test]
+fn sound_tests_are_left_alone() {
+    for text in [
+        "CHECKED // CHECK: a // NOTE: x // HLSL: this is what the shader does // Run: the pass twice // Requires: a GPU to be there",
+        "CHECKED // CHECK: a // xCHECK: b // TODO-CHECK: c // RUNx: cat %s",
+        "RUN: %if spirv-tools %{ echo a | FileCheck %s --check-prefix=VAL %} // VAL: a",
+        "REQUIRES: spirv-tools // CHECKED // CHECK: a",
+        "UNSUPPORTED: system-windows, target={{.*}} // RUN: true // END. // RUN: false",
+        "DEFINE: %{check} = FileCheck %s -check-prefixes ONE,TWO // RUN: seq 2 | env A=1 %{check} // ONE: 1 // TWO: 2",
+        "RUN: cp %s %t // RUN: echo a | FileCheck %t // CHECK: a",
+        "RUN: true || sh -c 'echo a | FileCheck %s --check-prefix=SH' // SH: a",
+    ] {
+        let suite = suite(text);
+        suite.run("lint a.test").exits(0);
+        suite.run("test a.test").exits(0);
+    }
+}
+
+#[test]
+fn a_folder_can_settle_for_warnings() {
+    let suite = Suite::new(&[
+        ("lowerdeck.toml", "lint = 'warn'"),
+        ("a.test", "RUN: true\n; CHECK: a"),
+    ]);
+    suite.run("test .").ends(1, 0, 0).has("a.test:2: warning:");
+}

@@ -1,0 +1,148 @@
+//! Suites that are configured for lit.
+
+use crate::support::{LIT_CONFIG, Run, Suite, lit};
+
+fn run(config: &str, files: &[(&str, &str)], args: &str) -> Option<Run> {
+    let suite = Suite::new(files);
+    suite.write("lit.cfg.py", format!("{LIT_CONFIG}{config}"));
+    Some(suite.run_command(suite.command(args).env("LOWERDECK_LIT", lit()?)))
+}
+
+#[test]
+fn settings_and_local_files_apply() {
+    let config = r"
+from lit.TestingConfig import SubstituteCaptures
+print('noise on stdout')
+config.test_format = lit.formats.ShTest(preamble_commands=['echo first > %t'])
+config.recursiveExpansionLimit = 3
+config.substitutions += [
+    ('%inner', lit_config.params['word']), ('%outer', '%inner'),
+    (r'(?<!-)\bsame\b(?!-)', 'test'), (r'%twice<(\w+)>', SubstituteCaptures(r'\1\1')),
+]";
+    let files = [
+        ("a.test", "RUN: count 1 < %t\nRUN: same %outer = %twice<ab>"),
+        (
+            "d/lit.local.cfg",
+            "config.suffixes = ['.x']\nconfig.environment['A'] = '1'",
+        ),
+        ("d/b.x", "RUN: printenv A"),
+        ("off/lit.local.cfg", "config.unsupported = True"),
+        ("off/c.test", ""),
+    ];
+    run(config, &files, "test . -Dword=abab").inspect(|run| _ = run.ends(2, 0, 1));
+}
+
+#[test]
+fn an_external_shell_has_the_built_in_tools() {
+    let files = [
+        (
+            "it's $a.test",
+            "RUN: x=$(echo hi)\nRUN: (echo $x) | FileCheck %s\nRUN: not false\nRUN: seq 2 | not count 1\nCHECK: hi",
+        ),
+        ("b.test", "RUN: true\nRUN: false | true\nRUN: true"),
+    ];
+    run(
+        "config.test_format = lit.formats.ShTest(True)",
+        &files,
+        "test .",
+    )
+    .inspect(|run| _ = run.ends(1, 1, 0).has("b.test:2: RUN: false | true"));
+}
+
+#[test]
+fn a_site_configuration_stands_for_its_sources() {
+    let site = "import os
+config.test_exec_root = os.path.dirname(__file__)
+config.test_source_root = os.path.dirname(config.test_exec_root)
+lit_config.load_config(config, config.test_source_root + '/lit.cfg.py')";
+    let files = [
+        ("build/lit.site.cfg.py", site),
+        ("d/a.test", "RUN: echo %t && false"),
+    ];
+    run("", &files, "test build/d/a.test").inspect(|run| {
+        _ = run
+            .has("echo ~/suite/build/d/Output/a.test.tmp")
+            .has("lowerdeck test build/d/a.test")
+    });
+}
+
+#[test]
+fn a_parallelism_group_is_kept_apart() {
+    let config = "lit_config.parallelism_groups['one'] = 1\nconfig.parallelism_group = 'one'";
+    let text = "RUN: ln -s x %S/busy && sleep 0.1 && rm %S/busy";
+    run(config, &[("a.test", text), ("b.test", text)], "test -j2 .")
+        .inspect(|run| _ = run.ends(2, 0, 0));
+}
+
+#[test]
+fn lint_is_printed_but_changes_no_verdict() {
+    let files = [("a.test", "RUN: true\n; CHECK: idle")];
+    run("", &files, "test -s .").inspect(|run| {
+        _ = run
+            .ends(1, 0, 0)
+            .has("a.test:2: warning: no FileCheck reads this file")
+    });
+}
+
+#[test]
+fn other_formats_and_broken_files_are_named() {
+    let files = [
+        ("a.test", "RUN: true"),
+        (
+            "unit/lit.local.cfg",
+            "import lit.formats\nconfig.test_format = lit.formats.GoogleTest('.', 'Tests')",
+        ),
+    ];
+    run("", &files, "test .").inspect(|run| {
+        _ = run
+            .ends(1, 1, 0)
+            .has("format `GoogleTest`, and lowerdeck runs only ShTest")
+    });
+    run("undefined_name", &files, "test .").inspect(|run| {
+        _ = run
+            .exits(2)
+            .has("NameError")
+            .has("lit.cfg.py: lit could not evaluate")
+    });
+}
+
+#[test]
+fn a_missing_python_or_lit_is_named() {
+    let suite = Suite::new(&[
+        ("lit.cfg", LIT_CONFIG),
+        ("no-python", "#!/absent/python3\n"),
+    ]);
+    let run = |script| {
+        suite.run_command(
+            suite
+                .command("test .")
+                .env("LOWERDECK_LIT", suite.path(script)),
+        )
+    };
+    run("no-python")
+        .exits(2)
+        .has("a lit configuration needs Python");
+    if lit().is_some() {
+        suite.write("no-lit", "#!/usr/bin/python3 -S\nfrom lit import main");
+        run("no-lit").exits(2).has("needs Python's `lit` package");
+    }
+}
+
+#[test]
+fn two_runs_of_a_test_take_turns() {
+    let Some(lit) = lit() else { return };
+    let suite = Suite::new(&[
+        ("lit.cfg", LIT_CONFIG),
+        ("a.test", "RUN: ln -s x %t && sleep 0.3 && rm %t"),
+    ]);
+    let children = [(); 2].map(|()| {
+        suite
+            .command("test .")
+            .env("LOWERDECK_LIT", &lit)
+            .spawn()
+            .unwrap()
+    });
+    for child in children {
+        suite.finish(child).ends(1, 0, 0);
+    }
+}

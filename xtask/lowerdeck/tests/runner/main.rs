@@ -1,0 +1,13 @@
+//! The runner, tested through the real program and the public API.
+
+mod against_lit;
+mod api;
+mod config;
+mod faults;
+mod flags;
+mod language;
+mod lint;
+mod lit_config;
+mod output;
+mod properties;
+mod support;

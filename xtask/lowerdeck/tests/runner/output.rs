@@ -1,0 +1,149 @@
+//! What the user and CI get to see.
+
+use expect_test::expect;
+
+use crate::support::Suite;
+
+const MISMATCH: &str = r"; RUN: printf 'add i32\nret i32 0\n' | FileCheck %s
+; CHECK: add i32
+; CHECK-NEXT: ret i32 1";
+
+#[test]
+fn a_failure_says_where_what_and_how_to_go_on() {
+    let suite = Suite::new(&[
+        ("lowerdeck.toml", "features.gpu = false"),
+        ("a b.test", MISMATCH),
+        (
+            "crash.test",
+            "RUN: true\nRUN: sh -c 'echo oh no >&2; kill -SEGV $$' 2>&1 | FileCheck %s\nCHECK: a",
+        ),
+        ("expected.test", "XFAIL: *\nRUN: false"),
+        ("gpu.test", "REQUIRES: gpu\nRUN: false"),
+    ]);
+    let run = suite.run_command(
+        suite
+            .command("test -j1 .")
+            .env("LOWERDECK_COMMAND", "cargo xtask"),
+    );
+    expect![[r#"
+        FAIL: suite :: a b.test (1 of 4)
+          a b.test:1: RUN: printf 'add i32\nret i32 0\n' | FileCheck ~/suite/a\ b.test
+          $ FileCheck ~/suite/a\ b.test
+          exit status 1
+          a b.test:3: error: CHECK-NEXT: expected string not found in input
+          --- expected: a b.test
+          +++ actual:   <stdin>
+          @@
+            2 CHECK      1 | add i32
+          - 3 CHECK-NEXT   | ret i32 1
+          +              2 | ret i32 0
+          rerun:  cargo xtask test 'a b.test'
+          update: cargo xtask update 'a b.test'
+
+        FAIL: suite :: crash.test (2 of 4)
+          crash.test:2: RUN: sh -c 'echo oh no >&2; kill -SEGV $$' 2>&1 | FileCheck ~/suite/crash.test
+          $ sh -c 'echo oh no >&2; kill -SEGV $$' 2>&1
+          killed by signal 11 (SIGSEGV)
+          stderr | oh no
+          rerun:  cargo xtask test crash.test
+
+        XFAIL: suite :: expected.test (3 of 4)
+        UNSUPPORTED: suite :: gpu.test (4 of 4)
+        1 failed as expected
+        1 skipped: requires gpu
+        Failed tests:
+          FAIL       suite :: a b.test
+          FAIL       suite :: crash.test
+        1 passed, 2 failed, 1 skipped
+    "#]].assert_eq(&run.exits(1).text);
+}
+
+#[test]
+fn flags_choose_how_much_is_said() {
+    let suite = Suite::new(&[("a.test", "RUN: echo hello")]);
+    suite
+        .run("test .")
+        .has("PASS: suite :: a.test (1 of 1)")
+        .lacks("hello");
+    suite
+        .run("test . -a")
+        .has("$ echo hello\n  exit status 0\n  stdout | hello");
+    for flags in ["-s", "-q", "-svv"] {
+        assert_eq!(
+            suite.run(&format!("test . {flags}")).text,
+            "1 passed, 0 failed, 0 skipped\n"
+        );
+    }
+}
+
+#[test]
+fn colour_follows_the_environment_and_never_a_tool() {
+    let suite = Suite::new(&[("a.test", r"RUN: sh -c 'printf \\033[2J; false'")]);
+    let run = |variables: &[&str]| {
+        suite.run_command(
+            suite
+                .command("test .")
+                .envs(variables.iter().map(|name| (name, "1"))),
+        )
+    };
+    run(&[]).lacks("\x1b");
+    run(&["CLICOLOR_FORCE"]).has("\x1b[31m").lacks("\x1b[2J");
+    run(&["CLICOLOR_FORCE", "NO_COLOR"]).lacks("\x1b");
+}
+
+#[test]
+fn a_failed_tests_files_are_kept() {
+    let suite = Suite::new(&[("a.test", "RUN: sh -c 'echo why >&2; false' 2> %t")]);
+    let run = suite.run("test .");
+    let folder = run
+        .has("stderr | why")
+        .text
+        .split_once("files:  ~/")
+        .unwrap()
+        .1
+        .lines()
+        .next()
+        .unwrap();
+    assert!(suite.home.join(folder).join("Output/a.test.tmp").is_file());
+}
+
+#[test]
+fn reports_keep_text_as_text() {
+    let suite = Suite::new(&[
+        (
+            "d.1/<a>&.test",
+            r"RUN: sh -c 'printf \]\]\>\\001\\357\\277\\277; false'",
+        ),
+        ("b.test", "UNSUPPORTED: true\nRUN: true"),
+        ("c.test", "RUN: true"),
+    ]);
+    suite
+        .run("test . -o out/report.json --xunit-xml-output out/report.xml")
+        .ends(1, 1, 1);
+    assert_eq!(
+        Vec::from_iter(suite.verdicts("out/report.json").into_values()),
+        ["UNSUPPORTED", "PASS", "FAIL"]
+    );
+    let xml = suite.read("out/report.xml");
+    for part in [
+        r#"name="&lt;a&gt;&amp;.test" classname="suite.d_1""#,
+        "]]&gt;",
+        r#"failures="1""#,
+        "<skipped ",
+    ] {
+        assert!(xml.contains(part), "no {part} in {xml}");
+    }
+    assert!(!xml.contains(['\u{1}', '\u{1b}', '\u{ffff}']));
+}
+
+#[test]
+fn github_is_pointed_at_the_check_line() {
+    let suite = Suite::new(&[("a,b.test", MISMATCH)]);
+    let run = suite.run_command(
+        suite
+            .command("test .")
+            .env("GITHUB_ACTIONS", "true")
+            .env("GITHUB_WORKSPACE", &suite.home),
+    );
+    run.has("\n::stop-commands::").has("\n::error file=suite/a%2Cb.test,line=3,title=suite %3A%3A a%2Cb.test::CHECK-NEXT: expected string");
+}
