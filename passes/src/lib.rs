@@ -21,6 +21,7 @@
 mod dxil;
 mod error;
 mod ir;
+mod memory;
 mod pipeline;
 mod read;
 mod registry;

@@ -70,6 +70,18 @@ impl<'ir> Module<'ir> {
     }
 }
 
+impl Call<'_> {
+    /// The `align` attribute of an argument, or else 1.
+    pub(crate) fn arg_alignment(self, index: u32) -> u32 {
+        let mut attributes = self
+            .attributes(AttributePlace::Parameter(index))
+            .into_iter();
+        attributes.find(|it| it.is("align")).map_or(1, |align| {
+            unsafe { LLVMGetEnumAttributeValue(align.raw()) }.min(1 << 31) as u32
+        })
+    }
+}
+
 /// The C API has one set of functions for declarations and a like set for calls.
 macro_rules! attribute_methods {
     ($holder:ident: $count:ident, $list:ident, $add:ident, $remove_enum:ident, $remove_string:ident) => {

@@ -8,6 +8,7 @@ use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
 
 use super::ffi::raw_parts;
+use super::gaps::lowerdeck_expression_as_instruction;
 use super::{
     Block, Call, FloatPredicate, Function, Instruction, IntPredicate, Module, Opcode, Type, Value,
 };
@@ -156,6 +157,38 @@ impl<'ir> Builder<'_, 'ir> {
         })
     }
 
+    /// A select that stays an instruction, even if all its operands are constants.
+    pub(crate) fn select_instruction(
+        &self,
+        condition: Value<'ir>,
+        then: Value<'ir>,
+        otherwise: Value<'ir>,
+    ) -> Instruction<'ir> {
+        self.unfolded(condition, |condition| {
+            self.select(condition, then, otherwise)
+        })
+    }
+
+    /// The C API's builder always folds, so `build` gets a disguise in place of `operand`.
+    fn unfolded(
+        &self,
+        operand: Value<'ir>,
+        build: impl FnOnce(Value<'ir>) -> Value<'ir>,
+    ) -> Instruction<'ir> {
+        let disguise = self.freeze(operand);
+        let built = Instruction(build(disguise.value()));
+        disguise.replace_and_erase(operand);
+        built
+    }
+
+    /// Inserts an instruction that does what a constant expression does.
+    pub(crate) fn expression_as_instruction(&self, expression: Value<'ir>) -> Instruction<'ir> {
+        assert!(expression.is_a(LLVMIsAConstantExpr));
+        let instruction = built(unsafe { lowerdeck_expression_as_instruction(expression.raw()) });
+        unsafe { LLVMInsertIntoBuilder(self.raw, instruction.raw()) };
+        instruction
+    }
+
     pub(crate) fn freeze(&self, value: Value<'ir>) -> Instruction<'ir> {
         built(unsafe { LLVMBuildFreeze(self.raw, value.raw(), UNNAMED) })
     }
@@ -262,11 +295,7 @@ impl<'ir> Builder<'_, 'ir> {
         indices: &[Value<'ir>],
         inbounds: bool,
     ) -> Instruction<'ir> {
-        // The C API's builder always folds, so hide the base from it.
-        let disguise = self.freeze(base);
-        let gep = Instruction(self.gep(source, disguise.value(), indices, inbounds));
-        disguise.replace_and_erase(base);
-        gep
+        self.unfolded(base, |base| self.gep(source, base, indices, inbounds))
     }
 }
 

@@ -77,8 +77,13 @@ impl<'ir> Instruction<'ir> {
     }
 
     fn is_dead(self) -> bool {
+        self.is_pure() && !self.is_used() && !self.is_erased()
+    }
+
+    /// Whether this only computes its result. Calls and loads do not count.
+    pub(crate) fn is_pure(self) -> bool {
         use Opcode::*;
-        let pure = self.is_a(LLVMIsABinaryOperator)
+        self.is_a(LLVMIsABinaryOperator)
             || self.is_a(LLVMIsACastInst)
             || matches!(
                 self.opcode(),
@@ -95,8 +100,7 @@ impl<'ir> Instruction<'ir> {
                     | ShuffleVector
                     | ExtractValue
                     | InsertValue
-            );
-        pure && !self.is_used() && !self.is_erased()
+            )
     }
 }
 

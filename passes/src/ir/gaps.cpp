@@ -91,8 +91,16 @@ extern "C" void lowerdeck_remove_dead_constant_users(LLVMValueRef constant) {
   unwrap<Constant>(constant)->removeDeadConstantUsers();
 }
 
-// The C API cannot split a block; by hand, every phi of the successors would have to be rebuilt.
-extern "C" LLVMBasicBlockRef lowerdeck_split_block(LLVMValueRef first, const char *name) {
+// The C API cannot split a block; by hand, every instruction would be taken out and put back.
+extern "C" LLVMBasicBlockRef lowerdeck_split_block_above(LLVMValueRef first) {
   auto *instruction = unwrap<Instruction>(first);
-  return wrap(instruction->getParent()->splitBasicBlock(instruction, name));
+  return wrap(instruction->getParent()->splitBasicBlockBefore(instruction));
 }
+
+// The C API's builder folds whatever it is given, so it cannot undo a constant expression.
+extern "C" LLVMValueRef lowerdeck_expression_as_instruction(LLVMValueRef expression) {
+  return wrap(unwrap<ConstantExpr>(expression)->getAsInstruction());
+}
+
+// The C API calls a type sized even if the size depends on the machine that runs the code.
+extern "C" bool lowerdeck_is_scalable(LLVMTypeRef type) { return unwrap(type)->isScalableTy(); }

@@ -20,8 +20,7 @@ unsafe extern "C" {
     pub(super) fn lowerdeck_detach(value: LLVMValueRef);
     pub(super) fn lowerdeck_free_detached(value: LLVMValueRef);
     pub(super) fn lowerdeck_remove_dead_constant_users(constant: LLVMValueRef);
-    pub(super) fn lowerdeck_split_block(
-        first: LLVMValueRef,
-        name: *const c_char,
-    ) -> LLVMBasicBlockRef;
+    pub(super) fn lowerdeck_split_block_above(first: LLVMValueRef) -> LLVMBasicBlockRef;
+    pub(super) fn lowerdeck_expression_as_instruction(expression: LLVMValueRef) -> LLVMValueRef;
+    pub(super) fn lowerdeck_is_scalable(ty: LLVMTypeRef) -> bool;
 }

@@ -5,8 +5,8 @@ use std::fmt;
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 
-use super::ffi::{borrowed_text, subclass, with_c_str};
-use super::gaps::lowerdeck_split_block;
+use super::ffi::{borrowed_text, subclass};
+use super::gaps::lowerdeck_split_block_above;
 use super::{Block, FastMath, FloatPredicate, Function, IntPredicate, Opcode, Type, Value};
 
 subclass! {
@@ -61,12 +61,27 @@ impl<'ir> Instruction<'ir> {
         Self::maybe(unsafe { LLVMGetPreviousInstruction(self.raw()) })
     }
 
-    /// Moves this instruction and those after it to a new block, which the old one branches to.
-    pub(crate) fn split_block(self, name: &str) -> Block<'ir> {
-        self.block();
-        Block::new(with_c_str(name, |name| unsafe {
-            lowerdeck_split_block(self.raw(), name)
-        }))
+    /// Moves the instructions above this one to a new block, which takes the old one's name and
+    /// predecessors and branches to it. The old block is renamed to `name`.
+    pub(crate) fn split_block_above(self, name: &str) -> Block<'ir> {
+        let below = self.block().value();
+        let above = Block::new(unsafe { lowerdeck_split_block_above(self.raw()) });
+        above.value().take_name(below);
+        below.set_name(name);
+        above
+    }
+
+    /// Whether this is an `add`, `sub`, `mul` or `shl` marked `nuw` or `nsw`.
+    pub(crate) fn has_no_wrap(self) -> bool {
+        matches!(
+            self.opcode(),
+            Opcode::Add | Opcode::Sub | Opcode::Mul | Opcode::Shl
+        ) && unsafe { LLVMGetNUW(self.raw()) != 0 || LLVMGetNSW(self.raw()) != 0 }
+    }
+
+    /// Whether this is an `or disjoint`.
+    pub(crate) fn is_disjoint(self) -> bool {
+        self.opcode() == Opcode::Or && unsafe { LLVMGetIsDisjoint(self.raw()) != 0 }
     }
 
     pub(crate) fn set_operand(self, index: u32, value: Value<'ir>) {

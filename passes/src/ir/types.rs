@@ -8,6 +8,7 @@ use llvm_sys::prelude::LLVMContextRef;
 use llvm_sys::{LLVMType, LLVMTypeKind};
 
 use super::ffi::{borrowed_c_str, filled, handle, raw_parts, take_message};
+use super::gaps::lowerdeck_is_scalable;
 
 handle! {
     /// A type. Equal types are the same object.
@@ -43,6 +44,9 @@ pub(crate) enum TypeKind<'ir> {
 }
 
 impl<'ir> Type<'ir> {
+    /// The most bits that LLVM lets an integer have.
+    pub(crate) const WIDEST_INT: u32 = 1 << 23;
+
     pub(crate) fn kind(self) -> TypeKind<'ir> {
         use LLVMTypeKind::*;
         let raw = self.raw();
@@ -104,6 +108,10 @@ impl<'ir> Type<'ir> {
 
     pub(crate) fn is_sized(self) -> bool {
         unsafe { LLVMTypeIsSized(self.raw()) != 0 }
+    }
+
+    pub(crate) fn has_fixed_size(self) -> bool {
+        self.is_sized() && !unsafe { lowerdeck_is_scalable(self.raw()) }
     }
 
     /// The width of an integer, `half`, `float` or `double`.

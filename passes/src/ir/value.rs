@@ -2,9 +2,9 @@
 
 use std::{fmt, iter};
 
-use llvm_sys::LLVMValue;
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMValueRef;
+use llvm_sys::{LLVMGEPFlagNUW, LLVMValue};
 
 use super::ffi::{borrowed_text, handle, take_message};
 use super::{Call, Function, Global, Instruction, Opcode, Type};
@@ -20,6 +20,7 @@ pub(crate) struct Gep<'ir> {
     pub base: Value<'ir>,
     pub indices: Vec<Value<'ir>>,
     pub inbounds: bool,
+    pub no_unsigned_wrap: bool,
 }
 
 impl<'ir> Value<'ir> {
@@ -97,6 +98,7 @@ impl<'ir> Value<'ir> {
             base: self.operand(0),
             indices: self.operands().skip(1).collect(),
             inbounds: unsafe { LLVMIsInBounds(self.raw()) != 0 },
+            no_unsigned_wrap: unsafe { LLVMGEPGetNoWrapFlags(self.raw()) } & LLVMGEPFlagNUW != 0,
         })
     }
 

@@ -1,0 +1,204 @@
+//! Removing phis and selects of pointers.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::flow::Guard;
+use super::recipe::Recipe;
+use super::web::{Merge, Web};
+use super::{Address, Resolver, erase_unused_getpointer};
+use crate::ir::{Function, Instruction, IntPredicate, Module, Opcode, Value};
+use crate::report::Report;
+
+/// Makes each use of a merged pointer start from its base. Offsets and resource indices are
+/// merged as integers, and a use that may have several bases gets a branch for each.
+///
+/// A base that is neither a resource pointer nor known from the entry block on is an error.
+pub(crate) fn remove_pointer_merges<'ir>(
+    module: &Module<'ir>,
+    function: Function<'ir>,
+    report: &mut Report,
+) {
+    let instructions = function.instructions();
+    let mut resolver = Resolver::new(module);
+    let merges = instructions.iter().copied().filter(|&it| is_merge(it));
+    let groups = connected(merges.map(|it| take_apart(it, &mut resolver)).collect());
+    if groups.is_empty() {
+        return;
+    }
+    let mut rewrite = Rewrite {
+        module,
+        webs: Vec::new(),
+        homes: FxHashMap::default(),
+        replaced: Vec::new(),
+    };
+    for merges in &groups {
+        match Web::new(merges) {
+            Ok(web) => rewrite.add(web, merges),
+            Err(problem) => report.error_at(merges[0].instruction, problem),
+        }
+    }
+    let mut old = Vec::new();
+    for instruction in instructions {
+        let mut merged = |pointer: Value<'ir>| {
+            let address = pointer
+                .ty()
+                .is_pointer()
+                .then(|| resolver.resolve(pointer))?;
+            rewrite.homes.contains_key(&address.base).then_some(address)
+        };
+        if merged(instruction.value()).is_some() {
+            old.push(instruction);
+        } else if !is_merge(instruction) {
+            let operands = (0..).zip(instruction.operands());
+            let uses: Vec<_> = operands
+                .filter_map(|(n, it)| Some((n, merged(it)?)))
+                .collect();
+            rewrite.redirect(instruction, &uses);
+        }
+    }
+    drop(resolver);
+    let integers = rewrite.webs.iter().flat_map(Web::integers);
+    let unneeded = old.into_iter().chain(integers).collect();
+    for (old, new) in rewrite.replaced {
+        if let Some(new) = new {
+            new.take_name(old.value());
+            old.replace_uses_with(new);
+        }
+        old.erase();
+    }
+    erase_unless_used(unneeded);
+    let sources = groups.iter().flatten().flat_map(|merge| &merge.sources);
+    sources.for_each(|source| erase_unused_getpointer(source.base));
+}
+
+fn is_merge(instruction: Instruction<'_>) -> bool {
+    matches!(instruction.opcode(), Opcode::Phi | Opcode::Select) && instruction.ty().is_pointer()
+}
+
+fn take_apart<'ir>(instruction: Instruction<'ir>, resolver: &mut Resolver<'_, 'ir>) -> Merge<'ir> {
+    let pointers = instruction.operands().filter(|it| it.ty().is_pointer());
+    let sources = pointers.map(|it| resolver.resolve(it)).collect();
+    Merge {
+        instruction,
+        sources,
+    }
+}
+
+/// Groups the merges that feed each other.
+fn connected(merges: Vec<Merge<'_>>) -> Vec<Vec<Merge<'_>>> {
+    let numbered = merges.iter().enumerate();
+    let numbers: FxHashMap<_, _> = numbered
+        .map(|(n, it)| (it.instruction.value(), n))
+        .collect();
+    let mut neighbours = vec![Vec::new(); merges.len()];
+    for (to, merge) in merges.iter().enumerate() {
+        for &from in merge.sources.iter().filter_map(|it| numbers.get(&it.base)) {
+            neighbours[to].push(from);
+            neighbours[from].push(to);
+        }
+    }
+    let mut left: Vec<_> = merges.into_iter().map(Some).collect();
+    let groups = (0..left.len()).map(|first| {
+        let (mut group, mut pending) = (Vec::new(), vec![first]);
+        while let Some(number) = pending.pop() {
+            group.extend(left[number].take());
+            pending.append(&mut neighbours[number]);
+        }
+        group
+    });
+    groups.filter(|group| !group.is_empty()).collect()
+}
+
+struct Rewrite<'m, 'ir> {
+    module: &'m Module<'ir>,
+    webs: Vec<Web<'ir>>,
+    /// For each merge, its web and its number there.
+    homes: FxHashMap<Value<'ir>, (usize, usize)>,
+    replaced: Vec<(Instruction<'ir>, Option<Value<'ir>>)>,
+}
+
+impl<'ir> Rewrite<'_, 'ir> {
+    fn add(&mut self, mut web: Web<'ir>, merges: &[Merge<'ir>]) {
+        for (number, merge) in merges.iter().enumerate() {
+            self.homes
+                .insert(merge.instruction.value(), (self.webs.len(), number));
+        }
+        web.build_integers(self.module);
+        self.webs.push(web);
+    }
+
+    /// Gives `user` new pointers for the operands in `uses`.
+    fn redirect(&mut self, user: Instruction<'ir>, uses: &[(u32, Address<'ir>)]) {
+        if let Some(result) = self.branch(user, uses) {
+            self.replaced
+                .push((user, Some(result).filter(|_| !user.ty().is_void())));
+        }
+    }
+
+    /// Changes `user` in place, or else builds copies of it and returns their result.
+    fn branch(&self, user: Instruction<'ir>, uses: &[(u32, Address<'ir>)]) -> Option<Value<'ir>> {
+        let ((operand, address), others) = uses.split_first()?;
+        let (web, merge) = self.homes[&address.base];
+        let (module, web, ty) = (self.module, &self.webs[web], user.operand(*operand).ty());
+        let point = |user: Instruction<'ir>, base| {
+            let b = module.before(user);
+            let start = web.address(&b, merge, base);
+            let pointer = (start.offset + address.offset.clone()).apply(&b, start.base);
+            user.set_operand(*operand, b.cast(Opcode::AddrSpaceCast, pointer, ty));
+            self.branch(user, others)
+        };
+        // Nothing is accessed through null.
+        let is_null = |recipe: &Recipe<'_>| matches!(recipe, Recipe::Fixed(it) if it.is_zero());
+        let is_access = user.pointer_index() == Some(*operand);
+        let bases = web
+            .bases(merge)
+            .filter(|(_, it)| !(is_access && is_null(it)));
+        match bases.map(|(base, _)| base).collect::<Vec<_>>()[..] {
+            [] => {
+                user.set_operand(*operand, ty.poison());
+                self.branch(user, others)
+            }
+            [base] => point(user, base),
+            // A terminator cannot be copied into a branch, and a pointer would be merged again.
+            _ if user.next().is_none() || user.ty().is_pointer() => self.branch(user, others),
+            ref bases => Some(bases.iter().fold(user.ty().poison(), |result, &base| {
+                let b = module.before(user);
+                let chosen = b.icmp(IntPredicate::Eq, web.selector(merge), b.i32(base as u32));
+                let guard = Guard::new(module, user, chosen);
+                let copy = module.before(guard.inside).copy(user);
+                let value = point(copy, base)
+                    .inspect(|_| copy.erase())
+                    .unwrap_or(copy.value());
+                if user.ty().is_void() {
+                    result
+                } else {
+                    guard.join(module, value, result)
+                }
+            })),
+        }
+    }
+}
+
+/// Erases those of `candidates` that only each other need, with the arithmetic between them.
+fn erase_unless_used(mut candidates: Vec<Instruction<'_>>) {
+    let mut dead: FxHashSet<_> = candidates.iter().map(|it| it.value()).collect();
+    let mut next = 0;
+    while let Some(&candidate) = candidates.get(next) {
+        let operands = candidate.operands().filter_map(Value::as_instruction);
+        candidates.extend(operands.filter(|it| it.is_pure() && dead.insert(it.value())));
+        next += 1;
+    }
+    let values = candidates.iter().map(|it| it.value());
+    let mut live: Vec<_> = values
+        .filter(|it| it.users().iter().any(|user| !dead.contains(user)))
+        .collect();
+    while let Some(value) = live.pop() {
+        if dead.remove(&value) {
+            live.extend(value.operands());
+        }
+    }
+    candidates
+        .into_iter()
+        .filter(|it| dead.contains(&it.value()))
+        .for_each(Instruction::erase);
+}

@@ -1,0 +1,45 @@
+//! One model of memory, for every target. No other module does arithmetic on byte offsets.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Take a pointer apart into a base and an [`Offset`] | [`Resolver`] |
+//! | List a type's scalars, or those in a range of bytes | [`scalars`] |
+//! | Load or store any type at any [`Place`], one scalar of the object at a time | [`Access`], [`Storage`] |
+//! | Get rid of phis and selects of pointers | [`remove_pointer_merges`] |
+//! | Turn `memcpy`, `memmove` and `memset` into loads and stores | [`Transfer`] |
+//! | Turn constant expressions into instructions | [`expand_constant_expressions`] |
+//!
+//! Memory is little-endian. One thing is assumed beyond LLVM's rules: a variable that a typed GEP
+//! uses to index an array does not lead from there into padding or into another field of a
+//! struct. It may run on into the next row.
+//!
+//! Whatever has to branch splits the block *above* the instruction that it is given. So that
+//! instruction stays a valid place to build at, and rewriting from top to bottom costs linear time.
+#![allow(dead_code, unused_imports)] // TODO: remove once the passes have landed
+
+mod access;
+mod cells;
+mod constants;
+mod error;
+mod flow;
+mod known;
+mod merge;
+mod offset;
+mod pieces;
+mod recipe;
+mod resolve;
+mod shape;
+mod transfer;
+mod web;
+
+pub(crate) use access::{Access, Storage, merge_bits};
+pub(crate) use cells::Cell;
+pub(crate) use constants::expand_constant_expressions;
+pub(crate) use error::MemoryError;
+pub(crate) use merge::remove_pointer_merges;
+pub(crate) use offset::Offset;
+pub(crate) use pieces::{Pieces, from_bits, path_offset, to_bits};
+pub(crate) use recipe::erase_unused_getpointer;
+pub(crate) use resolve::{Address, Place, Replacements, Resolver};
+pub(crate) use shape::{Part, member, scalars};
+pub(crate) use transfer::Transfer;

@@ -1,0 +1,96 @@
+//! How to get a base pointer again, in a place that its definition may not dominate.
+
+use crate::ir::{Builder, Call, Function, Value};
+
+/// Resource intrinsics nest no deeper: a pointer, a counter's handle, a handle, an index.
+const DEPTH: u32 = 4;
+
+/// Equal recipes differ only in their inputs, so they can share one copy of the code.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Recipe<'ir> {
+    /// A value that is there wherever it is needed.
+    Fixed(Value<'ir>),
+    /// An integer that has to be carried along, by its number.
+    Input(usize),
+    /// A call to an intrinsic that names a resource or points into one.
+    Call(Function<'ir>, Vec<Self>),
+}
+
+impl<'ir> Recipe<'ir> {
+    /// The recipe for `base`, and the values of its inputs.
+    pub(super) fn of(base: Value<'ir>) -> Option<(Self, Vec<Value<'ir>>)> {
+        let mut inputs = Vec::new();
+        Some((Self::find(base, &mut inputs, DEPTH)?, inputs))
+    }
+
+    fn find(value: Value<'ir>, inputs: &mut Vec<Value<'ir>>, depth: u32) -> Option<Self> {
+        let call = value.as_call().filter(|_| depth > 0);
+        let is_pointer = call.and_then(resource_operation) == Some("getpointer");
+        if !is_pointer && is_everywhere(value) {
+            return Some(Self::Fixed(value));
+        }
+        let Some(call) = call.filter(|&call| is_pointer || names_resource(call)) else {
+            return Self::input(value, inputs);
+        };
+        // A binding has to stay constant. An index into the resource does not.
+        let args = call
+            .all_args()
+            .map(|arg| match is_pointer && arg.ty().is_int() {
+                true => Self::input(arg, inputs),
+                false => Self::find(arg, inputs, depth - 1),
+            });
+        Some(Self::Call(call.callee()?, args.collect::<Option<_>>()?))
+    }
+
+    fn input(value: Value<'ir>, inputs: &mut Vec<Value<'ir>>) -> Option<Self> {
+        (value.ty().is_int() && value.ty().bits() <= Some(32)).then(|| {
+            inputs.push(value);
+            Self::Input(inputs.len() - 1)
+        })
+    }
+
+    /// `inputs` are all `i32`.
+    pub(super) fn build(&self, b: &Builder<'_, 'ir>, inputs: &[Value<'ir>]) -> Value<'ir> {
+        match self {
+            Self::Fixed(value) => *value,
+            Self::Input(number) => inputs[*number],
+            Self::Call(callee, args) => {
+                let args = args
+                    .iter()
+                    .zip(callee.parameters())
+                    .map(|(arg, parameter)| b.trunc(arg.build(b, inputs), parameter.ty()));
+                b.call(*callee, &args.collect::<Vec<_>>()).value()
+            }
+        }
+    }
+}
+
+/// Whether `value` dominates all that it can flow into, and is the same each time.
+fn is_everywhere(value: Value<'_>) -> bool {
+    value
+        .as_instruction()
+        .is_none_or(|it| it.function().blocks().next() == Some(it.block()))
+}
+
+/// `getpointer`, for a call to `llvm.dx.resource.getpointer` or `llvm.spv.resource.getpointer`.
+fn resource_operation(call: Call<'_>) -> Option<&'static str> {
+    Some(call.callee()?.intrinsic_name()?.split_once(".resource.")?.1)
+}
+
+fn names_resource(call: Call<'_>) -> bool {
+    resource_operation(call).is_some_and(|it| it.contains("handlefrom") || it == "nonuniformindex")
+}
+
+/// Erases `value` if it is an unused `getpointer`, and then the index that only it used.
+pub(crate) fn erase_unused_getpointer(value: Value<'_>) {
+    let is_pure = |&call: &Call<'_>| resource_operation(call) == Some("getpointer");
+    if let Some(call) = value
+        .as_call()
+        .filter(|it| !it.is_erased() && !it.is_used())
+        .filter(is_pure)
+    {
+        let args: Vec<_> = call.all_args().collect();
+        call.erase();
+        args.into_iter().for_each(Value::erase_if_dead);
+    }
+}
