@@ -35,6 +35,7 @@ pub mod syntax;
 mod test;
 mod text;
 mod turn;
+pub mod update;
 
 pub use config::{Error, Options};
 pub use discovery::{Discovered, discover};

@@ -8,6 +8,7 @@ mod select;
 mod strays;
 mod suite;
 mod test;
+mod update;
 mod watch;
 
 use std::ffi::OsString;
@@ -21,6 +22,7 @@ const EXAMPLES: &str = "\
 Examples:
   lowerdeck test tests/                  Run every test below a folder
   lowerdeck test tests/ --filter-failed  Run those that failed last time
+  lowerdeck update tests/add.ll          Regenerate a test's CHECK lines
   lowerdeck lint tests/                  Find tests that check less than they seem to
   lowerdeck completions zsh              Print completions for a shell";
 
@@ -30,6 +32,8 @@ Examples:
 enum Command {
     /// Run tests
     Test(Box<test::Args>),
+    /// Regenerate CHECK lines
+    Update(Box<update::Args>),
     /// Report mistakes that make a test check less than it seems to
     Lint(lint::Args),
     /// Print a shell's completion script
@@ -65,6 +69,7 @@ fn run() -> Result<ExitCode> {
     }
     match Command::parse_from(arguments()?) {
         Command::Test(args) => test::run(&args),
+        Command::Update(args) => update::run(&args),
         Command::Lint(args) => lint::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -41,6 +41,9 @@ pub(crate) struct Args {
     /// List the tests, and run none
     #[arg(long)]
     show_tests: bool,
+    /// Refresh the generated checks of the tests that fail, and run again
+    #[arg(long)]
+    update: bool,
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
@@ -97,7 +100,25 @@ fn watch(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<Exi
     }
 }
 
-fn run_tests(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<ExitCode> {
+fn run_tests(args: &Args, tests: Vec<Test>, history: &mut History) -> Result<ExitCode> {
+    if args.update {
+        let mut failing = Vec::new();
+        let status = run_once(args, tests.clone(), history, |test| {
+            failing.push(test.clone())
+        })?;
+        if !crate::update::refresh(&failing)? {
+            return Ok(status);
+        }
+    }
+    run_once(args, tests, history, |_| {})
+}
+
+fn run_once(
+    args: &Args,
+    mut tests: Vec<Test>,
+    history: &mut History,
+    mut failed: impl FnMut(&Test),
+) -> Result<ExitCode> {
     args.selection.order(&mut tests, history);
     let tests: Arc<[Test]> = tests.into();
     let processors = || std::thread::available_parallelism().ok();
@@ -111,6 +132,9 @@ fn run_tests(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result
     let mut printed = Ok(());
     schedule::run(&tests, jobs, |index, outcome| {
         history.record(&tests[index], &outcome);
+        if outcome.verdict.is_failure() {
+            failed(&tests[index]);
+        }
         printed = report.add(index, outcome);
         let has_enough = args
             .max_failures

@@ -1,0 +1,171 @@
+//! Lines of output with holes where FileCheck variables go.
+
+use rustc_hash::FxHashSet;
+
+use super::names::{Name, Names};
+use super::shapes::{HOLE, Regexes, Shapes};
+use super::stable;
+
+/// The text around a name at one of its appearances, such as `label %` before or `:` after.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::update) struct Spelling {
+    pub before: &'static str,
+    pub after: &'static str,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(in crate::update) struct Variable {
+    pub name: Name,
+    pub regex: &'static str,
+    /// An earlier check defines it.
+    pub defined: bool,
+    /// It does not take a name from the old checks.
+    pub fixed: bool,
+    /// It outlives this template, so its name is reserved.
+    pub global: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Hole {
+    variable: usize,
+    spelling: Spelling,
+}
+
+#[derive(Default)]
+pub(in crate::update) struct Template {
+    /// The lines, each ended by a line feed, with a `HOLE` for each of `holes`.
+    text: String,
+    holes: Vec<Hole>,
+    variables: Vec<Variable>,
+    /// For each variable, the spelling that all its appearances share. It is captured too.
+    shared: Vec<Option<Spelling>>,
+}
+
+impl Template {
+    /// Declares a variable and returns its index.
+    pub(in crate::update) fn declare(&mut self, variable: Variable) -> usize {
+        self.variables.push(variable);
+        self.shared.push(None);
+        self.variables.len() - 1
+    }
+
+    /// Adds escaped text, which has no control characters.
+    pub(in crate::update) fn push_text(&mut self, text: &str) {
+        self.text.push_str(text);
+    }
+
+    pub(in crate::update) fn push_variable(&mut self, variable: usize, spelling: Spelling) {
+        let common = |all: &'static str, here| if all == here { all } else { "" };
+        let shared = self.shared[variable].get_or_insert(spelling);
+        shared.before = common(shared.before, spelling.before);
+        shared.after = common(shared.after, spelling.after);
+        self.text.push_str(HOLE);
+        self.holes.push(Hole { variable, spelling });
+    }
+
+    pub(in crate::update) fn end_line(&mut self) {
+        self.text.push('\n');
+    }
+
+    /// Gives every variable a name of its own.
+    pub(in crate::update) fn separate_names(&mut self, names: &mut Names) {
+        let locals = self.variables.iter().filter(|variable| !variable.global);
+        let mut wanted: Vec<_> = locals.map(|variable| variable.name).collect();
+        names.share_out(&mut wanted, &mut FxHashSet::default());
+        let locals = self
+            .variables
+            .iter_mut()
+            .filter(|variable| !variable.global);
+        locals
+            .zip(wanted)
+            .for_each(|(variable, name)| variable.name = name);
+    }
+
+    /// The patterns, a line each, with the names of the `old` patterns where that makes lines
+    /// equal. The first `skipped` lines have no counterpart in `old`.
+    pub(in crate::update) fn render_like(
+        &mut self,
+        old: &[&str],
+        skipped: usize,
+        regexes: Regexes,
+        names: &mut Names,
+    ) -> String {
+        let natural = self.render(names);
+        let written = |line: &&str| !line.is_empty();
+        let new = natural.lines().skip(skipped).map(str::trim_ascii);
+        if old.is_empty() || new.filter(written).eq(old.iter().copied().filter(written)) {
+            return natural;
+        }
+        let keeps_name = |it: &&Variable| it.fixed || names.is_reserved(it.name);
+        let fixed = self
+            .variables
+            .iter()
+            .filter(keeps_name)
+            .map(|it| it.name)
+            .collect();
+        let old = Shapes::of_patterns(old, regexes, names);
+        let renamed = stable::rename(&old, &self.shapes(skipped), fixed, names);
+        for variable in &mut self.variables {
+            variable.name = renamed
+                .get(&variable.name)
+                .copied()
+                .unwrap_or(variable.name);
+        }
+        self.render(names)
+    }
+
+    /// The patterns, a line each. A variable's first appearance defines it.
+    pub(in crate::update) fn render(&self, names: &Names) -> String {
+        let mut patterns = String::with_capacity(self.text.len() + 16 * self.holes.len());
+        let mut defined: Vec<_> = self.variables.iter().map(|it| it.defined).collect();
+        let mut copied = 0;
+        let places = memchr::memchr_iter(HOLE.as_bytes()[0], self.text.as_bytes());
+        for (
+            place,
+            &Hole {
+                variable: index,
+                spelling,
+            },
+        ) in places.zip(&self.holes)
+        {
+            let (variable, shared) = (
+                self.variables[index],
+                self.shared[index].unwrap_or_default(),
+            );
+            let before = &spelling.before[shared.before.len()..];
+            patterns.extend([
+                &self.text[copied..place],
+                before,
+                "[[",
+                names.text(variable.name),
+            ]);
+            if !std::mem::replace(&mut defined[index], true) {
+                patterns.extend([":", shared.before, variable.regex, shared.after]);
+            }
+            patterns.extend(["]]", &spelling.after[shared.after.len()..]]);
+            copied = place + 1;
+        }
+        patterns + &self.text[copied..]
+    }
+
+    fn shapes(&self, skipped: usize) -> Shapes {
+        let mut shapes = Shapes::default();
+        let mut rest = self.holes.as_slice();
+        for (index, line) in self.text.lines().enumerate() {
+            let holes;
+            (holes, rest) =
+                rest.split_at(line.bytes().filter(|&b| b == HOLE.as_bytes()[0]).count());
+            let variables = holes.iter().map(|hole| self.variables[hole.variable]);
+            // LLVM's script never pairs a line that mentions a global. No old line has a line feed.
+            let text = if variables.clone().any(|variable| variable.global) {
+                "-\n-"
+            } else {
+                line
+            };
+            if index >= skipped {
+                shapes.push(text, variables.map(|variable| variable.name));
+            }
+        }
+        shapes
+    }
+}

@@ -1,0 +1,121 @@
+//! New text for a test, which can be shown or written.
+
+use std::fmt::Write as _;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::{MetadataExt, fchown};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use similar::{Algorithm, ChangeTag, TextDiff};
+
+use crate::outcome::Annotation;
+use crate::render::{printable, short_path};
+
+/// After this long, a diff settles for larger hunks.
+const DIFF_TIME: Duration = Duration::from_secs(1);
+
+/// New text for a test. FileCheck has passed it, and another update would not change it.
+#[derive(Debug)]
+pub struct Change {
+    pub(super) path: PathBuf,
+    pub(super) old: String,
+    pub(super) new: String,
+    pub(super) warnings: Vec<Annotation>,
+}
+
+pub(super) fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+impl Change {
+    /// The new text.
+    pub fn text(&self) -> &str {
+        &self.new
+    }
+
+    /// Hand-written checks that it removes, and functions that it leaves unchecked.
+    pub fn warnings(&self) -> &[Annotation] {
+        &self.warnings
+    }
+
+    /// Whether it changes no more than the ends of lines and a byte-order mark, as a checkout on
+    /// another system may.
+    pub fn is_cosmetic(&self) -> bool {
+        self.old_lines().eq(self.new.lines())
+    }
+
+    fn old_lines(&self) -> impl Iterator<Item = &str> {
+        without_bom(&self.old).lines().map(str::trim_end)
+    }
+
+    /// A unified diff that leaves out cosmetic changes, with ANSI colours.
+    pub fn diff(&self) -> String {
+        let (old, new): (Vec<_>, Vec<_>) = (self.old_lines().collect(), self.new.lines().collect());
+        let diff = TextDiff::configure()
+            .algorithm(Algorithm::Patience)
+            .timeout(DIFF_TIME)
+            .diff_slices(&old, &new);
+        let name = printable(&short_path(&self.path).to_string_lossy());
+        let (bold, cyan) = (Style::new().bold(), AnsiColor::Cyan.on_default());
+        let mut text = format!("{bold}--- {name}{bold:#}\n{bold}+++ {name}{bold:#}\n");
+        for hunk in diff.unified_diff().iter_hunks() {
+            _ = writeln!(text, "{cyan}{}{cyan:#}", hunk.header());
+            for line in hunk.iter_changes() {
+                let style = match line.tag() {
+                    ChangeTag::Equal => Style::new(),
+                    ChangeTag::Delete => AnsiColor::Red.on_default(),
+                    ChangeTag::Insert => AnsiColor::Green.on_default(),
+                };
+                _ = writeln!(
+                    text,
+                    "{style}{}{}{style:#}",
+                    line.tag(),
+                    printable(line.value())
+                );
+            }
+        }
+        text
+    }
+
+    /// Replaces the file in one step. Its permissions stay, and so does a symbolic link to it.
+    ///
+    /// # Errors
+    ///
+    /// The file is read-only, it has been edited since it was read, or the new one cannot be
+    /// written. It is then as it was.
+    pub fn write(&self) -> io::Result<()> {
+        let path = self.path.canonicalize()?;
+        let folder = path.parent().unwrap_or(&path);
+        let metadata = fs::metadata(&path)?;
+        // Renaming would get around the file's own permissions.
+        if metadata.permissions().readonly() {
+            return Err(io::Error::new(
+                ErrorKind::PermissionDenied,
+                "it is read-only",
+            ));
+        }
+        rustix::fs::access(&path, rustix::fs::Access::WRITE_OK)?;
+
+        // Hidden, so that one left by a killed update is not taken for a test.
+        let mut draft = tempfile::Builder::new()
+            .prefix(".lowerdeck-")
+            .tempfile_in(folder)?;
+        draft.as_file_mut().write_all(self.new.as_bytes())?;
+        // Only some users may give a file away; the others own it from now on.
+        _ = fchown(draft.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+        draft.as_file().set_permissions(metadata.permissions())?;
+        draft.as_file().sync_data()?;
+
+        // Keeps two updates from both finding the old text. Not every file system has locks.
+        let _lock = File::open(folder).inspect(|folder| _ = folder.lock());
+        match fs::read(&path)? {
+            now if now == self.old.as_bytes() => Ok(draft.persist(&path).map(drop)?),
+            now if now == self.new.as_bytes() => Ok(()),
+            _ => Err(io::Error::other(
+                "it was edited during the update; run that again",
+            )),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What the test's FileCheck commands were given, and which of them get generated checks.
+
+use lowerdeck_filecheck::Options;
+
+use super::error::Error;
+use super::flags::Flags;
+use super::ir::Module;
+use super::old::OldChecks;
+use super::runs::Run;
+
+/// One FileCheck command that reads its checks from the test.
+#[derive(Clone, Debug)]
+pub(super) struct Feed {
+    /// Of its RUN line.
+    pub line: usize,
+    pub options: Options,
+    pub input: Vec<u8>,
+    /// The tool under test pipes straight into it, which is the one form that LLVM's script knows.
+    pub from_tool: bool,
+}
+
+impl Feed {
+    pub(super) fn prefixes(&self) -> Vec<&str> {
+        self.options.effective_check_prefixes()
+    }
+
+    pub(super) fn module(&self, flags: &Flags) -> Option<Module<'_>> {
+        Module::parse(str::from_utf8(&self.input).ok()?, flags)
+    }
+
+    fn run<'a>(&'a self, module: Option<&'a Module<'a>>) -> Result<Run<'a>, Error> {
+        let line = self.line;
+        let output = str::from_utf8(&self.input).map_err(|_| Error::Binary { line })?;
+        Ok(Run {
+            line,
+            prefixes: self.prefixes(),
+            output,
+            module,
+        })
+    }
+}
+
+/// The feeds whose checks are generated. Those that LLVM's script would take always are. Any other
+/// is if it has a prefix of its own and nobody wrote checks for that by hand, so error tests and
+/// other hand-written parts of a generated file stay. With `convert`, a file in which that leaves
+/// nothing is taken whole.
+pub(super) fn adopt<'a>(
+    feeds: &'a [Feed],
+    modules: &'a [Option<Module<'a>>],
+    old: &OldChecks<'_, '_>,
+    convert: bool,
+) -> Result<Vec<Run<'a>>, Error> {
+    let all = || feeds.iter().zip(modules.iter().map(Option::as_ref));
+    let is_primary = |feed: &Feed, module: Option<_>| feed.from_tool && module.is_some();
+    let primaries = all().filter(|&(feed, module)| is_primary(feed, module));
+    let taken: Vec<_> = primaries.flat_map(|(feed, _)| feed.prefixes()).collect();
+    let is_free = |feed: &Feed| {
+        let mut own = feed.prefixes();
+        own.retain(|prefix| !taken.contains(prefix));
+        !own.is_empty() && !own.iter().any(|prefix| old.is_hand_written(prefix))
+    };
+    let mut adopted: Vec<_> = all()
+        .filter(|&(feed, module)| is_primary(feed, module) || is_free(feed))
+        .collect();
+    if adopted.is_empty() && convert {
+        adopted.extend(all());
+    }
+    adopted
+        .into_iter()
+        .map(|(feed, module)| feed.run(module))
+        .collect()
+}

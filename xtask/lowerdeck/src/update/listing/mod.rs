@@ -1,0 +1,130 @@
+//! Checks for output that is not IR: one for each line, with captures for `%N` ids.
+
+mod ids;
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use super::captures::{Names, Regexes, Spelling, Template};
+use super::directive::Kind;
+use super::error::Error;
+use super::flags::Flags;
+use super::old::OldChecks;
+use super::repairs::{Repair, Repairs};
+use super::runs::{Run, choose_prefixes};
+use super::source::LISTING_HEADING;
+use super::text::{Whereabouts, escape, squeeze};
+use super::writer::Writer;
+
+/// Without it, `%1` would match `%12`, and `OpReturn` would match `OpReturnValue`.
+const END_OF_LINE: &str = "{{$}}";
+
+pub(super) struct Lister<'a> {
+    pub flags: &'a Flags,
+    pub repairs: Repairs,
+    pub old: &'a OldChecks<'a, 'a>,
+    pub whereabouts: &'a Whereabouts,
+}
+
+impl Lister<'_> {
+    /// Writes the checks of every run that does not print IR, and returns the prefixes used.
+    pub(super) fn write<'r>(
+        &self,
+        runs: &[Run<'r>],
+        names: impl Fn() -> Names,
+        out: &mut Writer<'_>,
+    ) -> Result<Vec<&'r str>, Error> {
+        let chosen = choose_prefixes(
+            runs,
+            || "the output".to_owned(),
+            |run| run.module.is_none(),
+            |one, other| other.module.is_none() && self.lines(one) == self.lines(other),
+        )?;
+        for &(prefix, run) in &chosen {
+            let lines = self.lines(run);
+            if lines.iter().all(|line| line.trim_ascii().is_empty()) {
+                return Err(Error::NoOutput { line: run.line });
+            }
+            if !out.text().ends_with("\n\n") {
+                out.line(&[]);
+            }
+            out.heading(&format!("{LISTING_HEADING}{prefix}."));
+            self.write_checks(&lines, &self.patterns(&lines, prefix, names()), prefix, out);
+        }
+        Ok(chosen.into_iter().map(|(prefix, _)| prefix).collect())
+    }
+
+    fn lines<'r>(&self, run: &Run<'r>) -> Vec<&'r str> {
+        let mut lines = run.output.trim_end_matches(['\n', '\r']).lines().collect();
+        self.flags.filters.apply(&mut lines);
+        lines
+    }
+
+    fn literal<'l>(&self, line: &'l str) -> Cow<'l, str> {
+        let line = line.trim_ascii();
+        let line = if self.repairs.has(Repair::NarrowPatterns) {
+            line.into()
+        } else {
+            squeeze(line)
+        };
+        let line = self.whereabouts.hide(escape(line));
+        self.flags
+            .replace_value_regex
+            .iter()
+            .fold(line, |line, pattern| pattern.stand_in(line))
+    }
+
+    fn patterns(&self, lines: &[&str], prefix: &str, mut names: Names) -> String {
+        let literals: Vec<_> = lines.iter().map(|line| self.literal(line)).collect();
+        let mut namer = ids::Namer::new(&literals);
+        let mut template = Template::default();
+        let mut variables = FxHashMap::default();
+        for (literal, line) in literals.iter().zip(lines) {
+            let mut copied = 0;
+            for span in ids::find(literal).filter(|_| !self.flags.preserve_names) {
+                let variable = *variables
+                    .entry(&literal[span.clone()])
+                    .or_insert_with_key(|id| template.declare(namer.variable(id, &mut names)));
+                template.push_text(&literal[copied..span.start]);
+                template.push_variable(
+                    variable,
+                    Spelling {
+                        before: "%",
+                        after: "",
+                    },
+                );
+                copied = span.end;
+            }
+            template.push_text(&literal[copied..]);
+            if !line.is_empty() && !line.ends_with(|c: char| c.is_ascii_whitespace()) {
+                template.push_text(END_OF_LINE);
+            }
+            template.end_line();
+        }
+        template.separate_names(&mut names);
+        let reset = self.flags.reset_variable_names;
+        let old = if reset {
+            Vec::new()
+        } else {
+            self.old.listing_patterns(prefix)
+        };
+        template.render_like(&old, 0, Regexes::Any, &mut names)
+    }
+
+    fn write_checks(&self, lines: &[&str], patterns: &str, prefix: &str, out: &mut Writer<'_>) {
+        let mut adjacent = false;
+        for (pattern, line) in patterns.lines().zip(lines) {
+            match (pattern.is_empty(), adjacent) {
+                (false, true) => out.check(prefix, Kind::Next, 2, pattern),
+                (false, false) => out.check(prefix, Kind::Plain, 7, pattern),
+                (true, true) if line.is_empty() => out.check(prefix, Kind::Empty, 0, ""),
+                (true, _) => {
+                    adjacent = false;
+                    continue;
+                }
+            }
+            adjacent = !self.flags.filters.leave_gaps();
+        }
+    }
+}

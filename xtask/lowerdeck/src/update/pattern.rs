@@ -1,0 +1,86 @@
+//! The regular expressions that flags take.
+
+use std::borrow::Cow;
+
+use fancy_regex::Regex;
+
+use crate::text::pattern::compile;
+
+/// A regular expression as Python reads it, look-around and back-references included.
+#[derive(Clone, Debug)]
+pub(super) struct Pattern {
+    written: String,
+    regex: Regex,
+}
+
+type Parsed = Result<Pattern, String>;
+
+impl Pattern {
+    /// A pattern that may match anywhere in a line.
+    pub(super) fn parse(written: &str) -> Parsed {
+        Self::within("", written, "")
+    }
+
+    /// A pattern for the line that defines a global whose name matches.
+    pub(super) fn parse_global(written: &str) -> Parsed {
+        Self::within("^[@!]", written, " = ")
+    }
+
+    fn within(before: &str, written: &str, after: &str) -> Parsed {
+        let written = written.trim_matches('"').to_owned();
+        let regex = compile(&format!("{before}{written}{after}"))?;
+        Ok(Self { written, regex })
+    }
+
+    pub(super) fn as_str(&self) -> &str {
+        &self.written
+    }
+
+    pub(super) fn is_match(&self, line: &str) -> bool {
+        self.regex.is_match(line).unwrap_or(false)
+    }
+
+    pub(super) fn matches_start(&self, text: &str) -> bool {
+        matches!(self.regex.find(text), Ok(Some(found)) if found.start() == 0)
+    }
+
+    /// Replaces each match with the pattern itself, as a FileCheck regex in which every group
+    /// has become the text that it matched.
+    pub(super) fn stand_in<'t>(&self, text: Cow<'t, str>) -> Cow<'t, str> {
+        let (mut result, mut copied) = (String::new(), 0);
+        for groups in self.regex.captures_iter(&text).flatten() {
+            let mut groups = groups.iter();
+            let Some(whole) = groups.next().flatten().filter(|m| m.start() < m.end()) else {
+                continue;
+            };
+            result.push_str(&text[copied..whole.start()]);
+            result.push_str("{{");
+            let mut rest = self.as_str();
+            for group in groups {
+                let Some((before, inside)) = rest.split_once('(') else {
+                    break;
+                };
+                let Some((_, after)) = inside.split_once(')') else {
+                    break;
+                };
+                result.push_str(before);
+                result.push_str(&regex::escape(group.map_or("", |m| m.as_str())));
+                rest = after;
+            }
+            result.push_str(rest);
+            result.push_str("}}");
+            copied = whole.end();
+        }
+        if copied == 0 {
+            text
+        } else {
+            Cow::Owned(result + &text[copied..])
+        }
+    }
+}
+
+impl PartialEq for Pattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.written == other.written
+    }
+}

@@ -1,0 +1,274 @@
+//! Decides whether a test is the updater's to touch, runs it, and works out its new text.
+
+use std::fmt;
+use std::path::Path;
+
+use super::change::{Change, without_bom};
+use super::directive;
+use super::error::{Error, Warning};
+use super::flags::Flags;
+use super::intercept;
+use super::note::Origin;
+use super::regenerate::{Job, Regenerated, file_flags, regenerate};
+use super::text::Whereabouts;
+use crate::outcome::Annotation;
+use crate::script::{Script, Skip};
+use crate::test::Test;
+use crate::text::features;
+
+/// Which tests an update takes on. Each includes the ones before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reach {
+    /// Those whose first line says that their checks are generated.
+    Generated,
+    /// Those with no checks yet.
+    New,
+    /// Those with hand-written checks, which are replaced, and those that would not run or are
+    /// expected to fail.
+    All,
+}
+
+/// What updating a test comes to.
+#[derive(Debug)]
+pub enum Plan {
+    /// The test is not the updater's to touch.
+    Leave(Reason),
+    /// Its checks are up to date.
+    Current,
+    /// It needs new text.
+    Change(Change),
+}
+
+/// Why a test is left alone.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// Its first line forbids generating checks.
+    OptedOut,
+    /// Its first line names this other generator.
+    OtherScript(String),
+    /// Its checks are not generated.
+    HandWritten,
+    /// No RUN line has FileCheck read it.
+    NoFileCheck,
+    /// It does not run here.
+    Skipped(Skip),
+    /// An `XFAIL` line applies, so its checks may be what a tool should print and does not.
+    ExpectedFailure,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::OptedOut => f.write_str("its first line says not to generate checks"),
+            Self::OtherScript(script) => {
+                write!(f, "{script} generates it; `--force-update` takes it over")
+            }
+            Self::HandWritten => f.write_str("its checks are not generated"),
+            Self::NoFileCheck => f.write_str("no RUN line has FileCheck read it"),
+            Self::Skipped(skip) => skip.fmt(f),
+            Self::ExpectedFailure => f.write_str("it is expected to fail"),
+        }
+    }
+}
+
+/// Why a test cannot be updated.
+#[derive(Debug, thiserror::Error)]
+#[error("{}\n{details}", headline.message)]
+pub struct Refusal {
+    /// The place and the cause.
+    pub headline: Annotation,
+    /// Further lines: a tool's own messages, and what to change.
+    pub details: String,
+}
+
+impl Test {
+    /// Runs the test's RUN lines and works out its checks. Nothing is written to the test.
+    ///
+    /// # Errors
+    ///
+    /// The test cannot be read, a tool fails, RUN lines conflict, or no checks would pass.
+    pub fn plan_update(&self, flags: &Flags, reach: Reach) -> Result<Plan, Refusal> {
+        let reach = if flags.update_only {
+            Reach::Generated
+        } else {
+            reach
+        };
+        Updater {
+            test: self,
+            given: flags,
+            reach,
+        }
+        .plan()
+        .map_err(|error| {
+            let message = error.to_string();
+            let (headline, details) = message.split_once('\n').unwrap_or((&message, ""));
+            let headline = annotation(self, error.line(), headline.to_owned(), true);
+            Refusal {
+                headline,
+                details: details.to_owned(),
+            }
+        })
+    }
+}
+
+fn annotation(test: &Test, line: Option<usize>, message: String, is_error: bool) -> Annotation {
+    Annotation {
+        path: test.path().to_owned(),
+        line,
+        message,
+        is_error,
+    }
+}
+
+struct Updater<'a> {
+    test: &'a Test,
+    given: &'a Flags,
+    reach: Reach,
+}
+
+impl<'a> Updater<'a> {
+    fn plan(&self) -> Result<Plan, Error> {
+        let bytes = self.test.read()?;
+        if let Some(reason) = self.reason_to_leave(&bytes)? {
+            return Ok(Plan::Leave(reason));
+        }
+        let old = String::from_utf8(bytes).map_err(|error| {
+            let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+            Error::Encoding {
+                line: 1 + memchr::memchr_iter(b'\n', valid).count(),
+            }
+        })?;
+        let text = without_bom(&old);
+        // LLVM's tools refuse a byte-order mark, and the new text has none.
+        let result = if text.len() < old.len() {
+            self.on_copy(text)?
+        } else {
+            self.run(text, None)?
+        };
+        let Some(Regenerated {
+            text: new,
+            warnings,
+            reads_only_ir,
+        }) = result
+        else {
+            return Ok(Plan::Leave(Reason::HandWritten));
+        };
+        if new == old {
+            return Ok(Plan::Current);
+        }
+        if !reads_only_ir {
+            self.confirm(text, &new)?;
+        }
+        let warn = |Warning { line, message }| annotation(self.test, line, message, false);
+        let (path, warnings) = (
+            self.test.path().to_owned(),
+            warnings.into_iter().map(warn).collect(),
+        );
+        Ok(Plan::Change(Change {
+            path,
+            old,
+            new,
+            warnings,
+        }))
+    }
+
+    fn reason_to_leave(&self, bytes: &[u8]) -> Result<Option<Reason>, Error> {
+        let first_line = bytes
+            .split(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default();
+        let generated = match Origin::of(&String::from_utf8_lossy(first_line)) {
+            Origin::OptedOut => return Ok(Some(Reason::OptedOut)),
+            Origin::OtherScript(script) if !self.given.force_update => {
+                return Ok(Some(Reason::OtherScript(script.to_owned())));
+            }
+            Origin::Unstated if self.reach == Reach::Generated => {
+                return Ok(Some(Reason::HandWritten));
+            }
+            origin => origin != Origin::Unstated,
+        };
+        if self.reach == Reach::All {
+            return Ok(None);
+        }
+        // Whatever is wrong with the RUN lines of other tests is for the runner to report.
+        let script = match self.test.script(bytes) {
+            Err(_) if !generated && !crate::text::is_utf16(bytes) => {
+                return Ok(Some(Reason::NoFileCheck));
+            }
+            script => script?,
+        };
+        let prefixes = intercept::prefixes(&script);
+        Ok(match script.skip() {
+            Some(skip) => Some(Reason::Skipped(skip.clone())),
+            None if script.expects_failure() => Some(Reason::ExpectedFailure),
+            None if generated => None,
+            None if prefixes.is_empty() => Some(Reason::NoFileCheck),
+            None => directive::any_of(&String::from_utf8_lossy(bytes), &prefixes)
+                .then_some(Reason::HandWritten),
+        })
+    }
+
+    /// The script, with its RUN lines even if the runner would skip them.
+    fn script(&self, text: &str) -> Result<Script<'a>, Error> {
+        let mut script = self.test.script(text.as_bytes())?;
+        if script.skip().is_some() {
+            let features = &self.test.config.features;
+            script.lines = script
+                .expand(&mut |condition| Ok(features::evaluate(condition, features)?.holds))?;
+        }
+        Ok(script)
+    }
+
+    /// Updates `text`, which the tools read from `copy` if there is one.
+    fn run(&self, text: &str, copy: Option<&Path>) -> Result<Option<Regenerated>, Error> {
+        let flags = file_flags(text, self.given)?;
+        let mut script = self.script(text)?;
+        intercept::use_tool_binary(&mut script, &flags)?;
+        if let Some(copy) = copy {
+            intercept::use_copy(&mut script, copy);
+        }
+        let feeds = intercept::feeds(&script, &flags)?;
+        let convert = self.reach == Reach::All;
+        if feeds.is_empty() && convert {
+            return Err(Error::NoFileCheck);
+        }
+        let (path, output_folder, folder) =
+            (self.test.path(), script.output_folder(), script.folder());
+        let folders = [
+            path.parent(),
+            copy.and_then(Path::parent),
+            Some(&output_folder),
+            Some(&folder),
+        ];
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let whereabouts = &Whereabouts::new(&name, folders.into_iter().flatten());
+        regenerate(&Job {
+            text,
+            feeds: &feeds,
+            given: self.given,
+            convert,
+            whereabouts,
+        })
+    }
+
+    fn on_copy(&self, text: &str) -> Result<Option<Regenerated>, Error> {
+        let folder = tempfile::tempdir().map_err(Error::Copy)?;
+        let copy = folder
+            .path()
+            .join(self.test.path().file_name().unwrap_or_default());
+        std::fs::write(&copy, text).map_err(Error::Copy)?;
+        self.run(text, Some(&copy))
+    }
+
+    /// Any tool but an IR reader may see the new comments, and print something else for them.
+    fn confirm(&self, old: &str, new: &str) -> Result<(), Error> {
+        let gives_new = |text| matches!(self.on_copy(text), Ok(Some(result)) if result.text == new);
+        // If a copy of the old text misleads the tools too, they just miss the test's neighbours.
+        if gives_new(new) || !gives_new(old) {
+            Ok(())
+        } else {
+            Err(Error::Feedback)
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The updater as a pure function: from old text and tools' output to new text that passes, and
+//! that a second update would not change.
+
+use super::error::{Error, Warning};
+use super::feed::{self, Feed};
+use super::flags::{Flags, NEW_FILE_VERSION};
+use super::note::Origin;
+use super::old::OldChecks;
+use super::repairs::{Repair, Repairs};
+use super::rewrite::{Draft, Inputs, rewrite};
+use super::source::{self, Source};
+use super::text::Whereabouts;
+use super::verify::{Rejection, verify};
+
+/// Names that come from the old checks settle after one more pass or two.
+const MOST_PASSES: usize = 8;
+
+pub(super) struct Job<'a> {
+    pub text: &'a str,
+    pub feeds: &'a [Feed],
+    /// From the command line.
+    pub given: &'a Flags,
+    /// Replace hand-written checks even if the file has no others.
+    pub convert: bool,
+    pub whereabouts: &'a Whereabouts,
+}
+
+pub(super) struct Regenerated {
+    pub text: String,
+    pub warnings: Vec<Warning>,
+    /// The checks are all for IR from the tool under test, which ignores comments.
+    pub reads_only_ir: bool,
+}
+
+/// The flags at the top of a file: those given, then those of its note.
+pub(super) fn file_flags(text: &str, given: &Flags) -> Result<Flags, Error> {
+    let first_line = text.lines().next().unwrap_or_default();
+    if Origin::of(first_line) == Origin::Unstated {
+        return Ok(Flags {
+            version: given.version.or(Some(NEW_FILE_VERSION)),
+            ..given.clone()
+        }
+        .then(&Flags::default()));
+    }
+    Ok(given.then(&source::flags_on(1, first_line)?.unwrap_or_default()))
+}
+
+/// Returns `None` if all the file's checks are hand-written and stay so.
+pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
+    let flags = file_flags(job.text, job.given)?;
+    let source = Source::parse(job.text)?;
+    let old = OldChecks::find(&source);
+    let modules: Vec<_> = job.feeds.iter().map(|feed| feed.module(&flags)).collect();
+    let runs = feed::adopt(job.feeds, &modules, &old, job.convert)?;
+    if runs.is_empty() {
+        return Ok(None);
+    }
+    let all_prefixes: Vec<_> = job.feeds.iter().flat_map(Feed::prefixes).collect();
+    let recorded = recorded_flags(job.text, &flags, &old)?;
+    let (runs, all_prefixes, whereabouts) = (&runs, &all_prefixes, job.whereabouts);
+    let inputs = Inputs {
+        runs,
+        all_prefixes,
+        flags: &flags,
+        recorded: &recorded,
+        whereabouts,
+    };
+
+    let Draft {
+        written,
+        mut warnings,
+    } = passing_draft(&old, &inputs, job.feeds, None)?;
+    if flags.then(job.given) != flags {
+        let message =
+            "the flags on this line overrule the command line's; edit them here".to_owned();
+        warnings.push(Warning {
+            line: Some(1),
+            message,
+        });
+    }
+    let text = if written.text == job.text {
+        written.text
+    } else {
+        settle(written.text, &inputs, job.feeds)?
+    };
+    let reads_only_ir =
+        runs.iter().all(|run| run.module.is_some()) && job.feeds.iter().all(|feed| feed.from_tool);
+    Ok(Some(Regenerated {
+        text,
+        warnings,
+        reads_only_ir,
+    }))
+}
+
+/// A `--function` in the note would stop the file's other functions from ever being updated.
+fn recorded_flags(text: &str, flags: &Flags, old: &OldChecks<'_, '_>) -> Result<Flags, Error> {
+    let noted = file_flags(text, &Flags::default())?.function.is_some();
+    let others = old
+        .blocks
+        .iter()
+        .any(|block| block.generated && !flags.selects(&block.function));
+    let function = flags
+        .function
+        .clone()
+        .filter(|_| noted || !others || flags.include_generated_funcs);
+    Ok(Flags {
+        function,
+        ..flags.clone()
+    })
+}
+
+/// Updates `text`, which passes, until nothing changes.
+fn settle(mut text: String, inputs: &Inputs<'_>, feeds: &[Feed]) -> Result<String, Error> {
+    for _ in 0..MOST_PASSES {
+        let source = Source::parse(&text)?;
+        let next = passing_draft(&OldChecks::find(&source), inputs, feeds, Some(&text))?
+            .written
+            .text;
+        if next == text {
+            return Ok(text);
+        }
+        text = next;
+    }
+    Err(Error::Restless)
+}
+
+/// LLVM's format if it passes, and otherwise that format with the fewest repairs that do.
+fn passing_draft(
+    old: &OldChecks<'_, '_>,
+    inputs: &Inputs<'_>,
+    feeds: &[Feed],
+    known_to_pass: Option<&str>,
+) -> Result<Draft, Error> {
+    let attempt = |repairs| -> Result<Result<Draft, Rejection>, Error> {
+        let mut draft = rewrite(old, inputs, repairs)?;
+        if known_to_pass == Some(&draft.written.text) {
+            return Ok(Ok(draft));
+        }
+        Ok(verify(&draft.written, feeds, inputs.runs).map(|warnings| {
+            draft.warnings.extend(warnings);
+            draft
+        }))
+    };
+    if let Ok(draft) = attempt(Repairs::NONE)? {
+        return Ok(draft);
+    }
+    // Sharing with care can find a conflict in globals that would not be checked anyway.
+    let careless = Repairs::ALL.without(Repair::ShareWithCare);
+    let (mut repairs, mut draft) = match attempt(Repairs::ALL) {
+        Ok(verdict) => (Repairs::ALL, verdict?),
+        Err(conflict) => (careless, attempt(careless)?.map_err(|_| conflict)?),
+    };
+    for repair in Repairs::EACH {
+        if let Ok(Ok(simpler)) = attempt(repairs.without(repair)) {
+            (repairs, draft) = (repairs.without(repair), simpler);
+        }
+    }
+    Ok(draft)
+}

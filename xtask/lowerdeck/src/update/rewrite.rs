@@ -1,0 +1,221 @@
+//! One pass of the updater: from a test's text and its tools' output to new text.
+
+use rustc_hash::FxHashSet;
+
+use super::captures::Names;
+use super::directive::{self, Check, Kind};
+use super::error::{Error, Warning};
+use super::flags::Flags;
+use super::ir::Generator;
+use super::layout::{Dropped, Layout, Rules, defined_at};
+use super::listing::Lister;
+use super::note;
+use super::old::{OldChecks, Owner};
+use super::repairs::{Repair, Repairs};
+use super::runs::{Run, shared_prefixes_first};
+use super::source::{ANYTHING, Role, UNUSED_HEADING};
+use super::text::Whereabouts;
+use super::writer::{Writer, Written};
+
+/// Everything that the new text depends on, apart from the old text.
+pub(super) struct Inputs<'a> {
+    pub runs: &'a [Run<'a>],
+    /// The prefixes of all the test's FileCheck commands, hand-written ones too.
+    pub all_prefixes: &'a [&'a str],
+    pub flags: &'a Flags,
+    /// The flags for the note, which may lack a `--function`.
+    pub recorded: &'a Flags,
+    pub whereabouts: &'a Whereabouts,
+}
+
+pub(super) struct Draft {
+    pub written: Written,
+    pub warnings: Vec<Warning>,
+}
+
+pub(super) fn rewrite<'a>(
+    old: &'a OldChecks<'a, 'a>,
+    inputs: &Inputs<'a>,
+    repairs: Repairs,
+) -> Result<Draft, Error> {
+    let &Inputs {
+        flags, whereabouts, ..
+    } = inputs;
+    let careful = repairs.has(Repair::ShareWithCare);
+    let runs = if careful {
+        shared_prefixes_first(inputs.runs)
+    } else {
+        inputs.runs.to_vec()
+    };
+    let ir_runs: Vec<_> = runs
+        .iter()
+        .filter(|run| run.module.is_some())
+        .cloned()
+        .collect();
+    let guarded = if repairs.has(Repair::SeparateNames) {
+        inputs.all_prefixes
+    } else {
+        &[]
+    };
+
+    let mut out = Writer::new(old.source.marker, guarded);
+    out.comment(&note::write(inputs.recorded));
+    let generator = Generator::new(
+        &ir_runs,
+        flags,
+        repairs,
+        old,
+        whereabouts,
+        names_avoiding(guarded),
+    );
+    let mut layout = Layout::new(
+        old,
+        generator,
+        out,
+        flags.clone(),
+        rules(old, &runs, flags, repairs),
+    );
+    layout.walk()?;
+    let lister = Lister {
+        flags,
+        repairs,
+        old,
+        whereabouts,
+    };
+    let listed = lister.write(
+        &runs,
+        || names_avoiding(inputs.all_prefixes),
+        &mut layout.out,
+    )?;
+
+    let mut prefixes: Vec<_> = runs
+        .iter()
+        .flat_map(|run| run.prefixes.iter().copied())
+        .collect();
+    require_checks(&layout, flags, &prefixes)?;
+    let warnings = [lost_checks(&layout), unchecked_functions(&layout)].concat();
+    prefixes.retain(|prefix| !layout.generator.has_used(prefix) && !listed.contains(prefix));
+    if !layout.flags.no_generate_body_for_unused_prefixes {
+        write_unused(prefixes, &mut layout.out);
+    }
+    Ok(Draft {
+        written: layout.out.finish(),
+        warnings,
+    })
+}
+
+/// FileCheck would read the definition `[[A:` as a directive of the prefix `A`.
+fn names_avoiding(prefixes: &[&str]) -> Names {
+    let mut names = Names::default();
+    prefixes.iter().for_each(|prefix| _ = names.reserve(prefix));
+    names
+}
+
+fn rules<'a>(
+    old: &OldChecks<'_, '_>,
+    runs: &[Run<'a>],
+    flags: &Flags,
+    repairs: Repairs,
+) -> Rules<'a> {
+    let prefixes = |ir: bool| {
+        let runs = runs.iter().filter(|run| run.module.is_some() == ir);
+        runs.flat_map(|run| run.prefixes.iter().copied())
+            .collect::<Vec<_>>()
+    };
+    let (ir_prefixes, mut listing_prefixes) = (prefixes(true), prefixes(false));
+    listing_prefixes.retain(|prefix| !ir_prefixes.contains(prefix));
+    let lines = &old.source.lines;
+    let defines_functions = (0..lines.len()).any(|index| defined_at(&lines[index..]).is_some());
+    Rules {
+        ir_prefixes,
+        listing_prefixes,
+        converts_listings: !lines
+            .iter()
+            .any(|line| matches!(line.role, Role::Listing(_))),
+        // A source in another language has no `define` lines to put checks under.
+        at_end: flags.include_generated_funcs || (!defines_functions && old.source.marker != ";"),
+        evicts: repairs.has(Repair::Evict),
+    }
+}
+
+/// Refuses to make a test that passes whatever its tools print.
+fn require_checks(layout: &Layout<'_>, flags: &Flags, prefixes: &[&str]) -> Result<(), Error> {
+    if let Some(name) = &flags.function {
+        let defined = layout.functions.iter().any(|function| function == name);
+        if !defined && !layout.generator.has_checked(name) {
+            return Err(Error::NoSuchFunction(name.clone()));
+        }
+    }
+    if directive::any_of(layout.out.text(), prefixes) {
+        Ok(())
+    } else {
+        Err(Error::NothingChecked)
+    }
+}
+
+fn write_unused(mut prefixes: Vec<&str>, out: &mut Writer<'_>) {
+    prefixes.sort_unstable();
+    prefixes.dedup();
+    if !prefixes.is_empty() {
+        out.heading(UNUSED_HEADING);
+    }
+    prefixes
+        .iter()
+        .for_each(|prefix| out.check(prefix, Kind::Plain, 1, ANYTHING));
+}
+
+/// Names each hand-written check that is gone and that no new check stands in for.
+fn lost_checks(layout: &Layout<'_>) -> Vec<Warning> {
+    let lines = &layout.old.source.lines;
+    let lost = layout.dropped.iter().filter_map(|dropped| {
+        let line = &lines[dropped.index];
+        line.check()
+            .filter(|check| !is_replaced(layout, dropped, check))
+            .map(|check| (line, check))
+    });
+    let mut lost: Vec<_> = lost.collect();
+    if !lost.is_empty() {
+        let new_checks = layout.out.text().lines().filter_map(Check::parse);
+        let new_patterns: FxHashSet<_> = new_checks.map(|check| check.pattern).collect();
+        lost.retain(|(_, check)| {
+            check.kind.is_hand_written() || !new_patterns.contains(check.pattern)
+        });
+    }
+    let warning = |line: &super::source::Line<'_>| Warning {
+        line: Some(line.number),
+        message: format!("removed a hand-written check: {}", line.text.trim_start()),
+    };
+    lost.into_iter().map(|(line, _)| warning(line)).collect()
+}
+
+fn is_replaced(layout: &Layout<'_>, dropped: &Dropped, check: &Check<'_>) -> bool {
+    let old = layout.old;
+    let function = match old.owners[dropped.index] {
+        Owner::Block(block) => Some(&old.blocks[block].function),
+        _ => dropped.function.map(|function| &layout.functions[function]),
+    };
+    let starts = ["@", "!", "declare", "attributes", "target"];
+    let of_a_global = check.kind != Kind::Label
+        && (starts.iter().any(|it| check.pattern.starts_with(it)) || check.pattern.contains("= !"));
+    let covered = !of_a_global && function.is_some_and(|name| layout.generator.has_checked(name));
+    !check.kind.is_hand_written() && (old.is_generated(dropped.index) || covered)
+}
+
+/// Names the functions that only the output has, which the format does not check unless asked to.
+fn unchecked_functions(layout: &Layout<'_>) -> Vec<Warning> {
+    let mut seen: FxHashSet<&str> = layout.functions.iter().map(|name| &**name).collect();
+    let whole_file = layout.flags.function.is_none() && layout.old.source.flag_changes.is_empty();
+    let new = layout
+        .generator
+        .printed()
+        .filter(|name| whole_file && seen.insert(name));
+    let warning = |name| Warning {
+        line: None,
+        message: format!(
+            "@{name} is new in the output; `--include-generated-funcs` would check it"
+        ),
+    };
+    new.filter(|name| !layout.generator.has_checked(name))
+        .map(warning)
+        .collect()
+}

@@ -1,0 +1,108 @@
+//! Builds the new text of a test, line by line.
+
+use super::directive::{self, Kind};
+use super::note::ARGS_KEY;
+use crate::text::directives::Keyword;
+
+/// Whether lit or the updater would act on `word` and a colon. They look inside words too.
+pub(super) fn ends_in_keyword(word: &str) -> bool {
+    let keywords = Keyword::ALL.map(Keyword::name);
+    word.ends_with(ARGS_KEY.trim_end_matches(':')) || keywords.iter().any(|it| word.ends_with(it))
+}
+
+pub(super) struct Writer<'a> {
+    text: String,
+    marker: &'a str,
+    /// Prefixes whose directives must not appear inside a pattern.
+    guarded: &'a [&'a str],
+    /// Where the lines that `keep` wrote start.
+    kept: Vec<usize>,
+}
+
+/// The new text of a test.
+pub(super) struct Written {
+    pub text: String,
+    kept: Vec<usize>,
+}
+
+impl Written {
+    /// Whether each of these lines, counted from 1, is a check that `--function` passed over.
+    pub(super) fn all_kept(&self, mut lines: impl Iterator<Item = Option<usize>>) -> bool {
+        let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
+        let starts: Vec<_> = std::iter::once(0).chain(ends.map(|end| end + 1)).collect();
+        let start = |line: Option<usize>| starts.get(line?.checked_sub(1)?);
+        lines.all(|line| start(line).is_some_and(|start| self.kept.binary_search(start).is_ok()))
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn new(marker: &'a str, guarded: &'a [&'a str]) -> Self {
+        Self {
+            text: String::new(),
+            marker,
+            guarded,
+            kept: Vec::new(),
+        }
+    }
+
+    /// An empty writer for the same file, for lines that are thrown away.
+    pub(super) fn aside(&self) -> Self {
+        Self::new(self.marker, self.guarded)
+    }
+
+    pub(super) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(super) fn finish(self) -> Written {
+        Written {
+            text: self.text,
+            kept: self.kept,
+        }
+    }
+
+    /// Copies a check of a function that was not asked for.
+    pub(super) fn keep(&mut self, line: &str) {
+        self.kept.push(self.text.len());
+        self.line(&[line]);
+    }
+
+    pub(super) fn line(&mut self, parts: &[&str]) {
+        self.text.extend(parts.iter().copied());
+        self.text.push('\n');
+    }
+
+    pub(super) fn comment(&mut self, text: &str) {
+        self.line(&[self.marker, " ", text]);
+    }
+
+    /// A comment with a doubled marker, which heads a generated list.
+    pub(super) fn heading(&mut self, text: &str) {
+        self.line(&[self.marker, self.marker, " ", text]);
+    }
+
+    /// The lone marker that ends a function's block.
+    pub(super) fn spacer(&mut self) {
+        self.line(&[self.marker]);
+    }
+
+    /// The marker and dot around a group of checks for globals.
+    pub(super) fn separator(&mut self) {
+        self.line(&[self.marker, "."]);
+    }
+
+    /// A directive whose pattern stands `gap` blanks after the colon.
+    pub(super) fn check(&mut self, prefix: &str, kind: Kind, gap: usize, pattern: &str) {
+        self.text
+            .extend([self.marker, " ", prefix, kind.suffix(), ":"]);
+        self.text.extend(std::iter::repeat_n(' ', gap));
+        let mut copied = 0;
+        for (colon, word) in directive::candidates(pattern) {
+            if ends_in_keyword(word) || self.guarded.contains(&word) {
+                self.text.extend([&pattern[copied..colon], "{{:}}"]);
+                copied = colon + 1;
+            }
+        }
+        self.line(&[&pattern[copied..]]);
+    }
+}
