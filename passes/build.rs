@@ -11,7 +11,10 @@ fn main() -> Result<(), Box<dyn Error>> {
          PATH. In a checkout, `cargo xtask setup` installs it.",
     )?;
 
-    println!("cargo::rerun-if-changed=src/ir/gaps.cpp");
+    let sources = ["src/ir/gaps.cpp", "src/ir/lanewise.cpp"];
+    for source in sources {
+        println!("cargo::rerun-if-changed={source}");
+    }
     let mut build = cc::Build::new();
     build
         .cpp(true)
@@ -20,7 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .flag("-fno-exceptions")
         .warnings(false)
         .include(answer(Command::new(llvm_config).arg("--includedir"))?)
-        .file("src/ir/gaps.cpp")
+        .files(sources)
         .try_compile("lowerdeck_gaps")?;
 
     // An LLVM from conda-forge needs the zlib and C++ runtime that stand beside it.

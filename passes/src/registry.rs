@@ -1,5 +1,6 @@
 //! The table of our passes.
 
+use crate::dxil;
 use crate::ir::Module;
 use crate::report::Report;
 
@@ -26,4 +27,20 @@ pub(crate) enum Action {
 }
 
 /// Every pass of this crate. A name that is not here goes to LLVM.
-pub const PASSES: &[Pass] = &[];
+pub const PASSES: &[Pass] = &[
+    Pass {
+        name: "dxil-intrinsic-expansion",
+        summary: "Write intrinsics that have no DXIL op in terms of those that have one",
+        action: Action::Rewrite(dxil::expand::run),
+    },
+    Pass {
+        name: "scalarizer",
+        summary: "LLVM's, which here also splits llvm.dx.* calls and bitcasts of vectors",
+        action: Action::Extend(dxil::scalarize::run),
+    },
+    Pass {
+        name: "dxil-op-lower",
+        summary: "Turn intrinsics into DXIL ops",
+        action: Action::Rewrite(dxil::lower::run),
+    },
+];

@@ -11,6 +11,11 @@ pub(crate) trait Problem: Error + Send + Sync + 'static {
     fn help(&self) -> Option<String> {
         None
     }
+
+    /// Whether the message comes first, because LLVM's tests expect it right after `error:`.
+    fn precedes_place(&self) -> bool {
+        false
+    }
 }
 
 /// A problem and its place. It owns its text, so it outlives the module.
@@ -56,10 +61,12 @@ impl fmt::Display for Diagnostic {
         if let Some(position) = &self.position {
             write!(f, "{position}: ")?;
         }
-        if let Some(function) = &self.function {
-            write!(f, "in function {function}: ")?;
-        }
-        write!(f, "{}", self.problem)?;
+        let problem = &self.problem;
+        match &self.function {
+            Some(name) if problem.precedes_place() => write!(f, "{problem}, in function {name}"),
+            Some(name) => write!(f, "in function {name}: {problem}"),
+            None => write!(f, "{problem}"),
+        }?;
         if let Some(instruction) = &self.instruction {
             write!(f, "\n  {instruction}")?;
         }

@@ -68,6 +68,12 @@ impl<'ir> Module<'ir> {
         assert!(kind != 0, "LLVM has no attribute {name}");
         Attribute::new(unsafe { LLVMCreateEnumAttribute(self.context(), kind, value) })
     }
+
+    /// `memory(read)` if `reads`, else `memory(none)`.
+    pub(crate) fn memory_attribute(&self, reads: bool) -> Attribute<'ir> {
+        // Two bits, of which the low one is for reading, for each of LLVM 22's six kinds of memory.
+        self.attribute("memory", if reads { 0b0101_0101_0101 } else { 0 })
+    }
 }
 
 impl Call<'_> {

@@ -215,6 +215,26 @@ impl<'ir> Builder<'_, 'ir> {
         })
     }
 
+    /// An `extractelement` with the `i64` index that LLVM's own passes use.
+    #[track_caller]
+    pub(crate) fn lane(&self, vector: Value<'ir>, index: u32) -> Value<'ir> {
+        self.extract_element(vector, self.int(64).const_int(index.into()))
+    }
+
+    /// A vector, an array or a struct of these members, inserted one by one.
+    #[track_caller]
+    pub(crate) fn aggregate(&self, ty: Type<'ir>, members: &[Value<'ir>]) -> Value<'ir> {
+        (0u32..)
+            .zip(members)
+            .fold(ty.poison(), |whole, (index, &member)| {
+                if ty.is_vector() {
+                    self.insert_element(whole, member, self.int(64).const_int(index.into()))
+                } else {
+                    self.insert_value(whole, member, index)
+                }
+            })
+    }
+
     #[track_caller]
     pub(crate) fn shuffle(
         &self,

@@ -1,8 +1,9 @@
-//! The functions of `gaps.cpp`, which says why each exists.
+//! The functions of `gaps.cpp` and `lanewise.cpp`, which say why each exists.
 
-use std::ffi::{c_char, c_int};
+use std::ffi::{c_char, c_int, c_uint};
 
 use llvm_sys::prelude::*;
+use llvm_sys::target_machine::LLVMTargetMachineRef;
 
 unsafe extern "C" {
     /// `data[size]` must be a NUL. On failure, returns null and fills in `message`.
@@ -17,6 +18,10 @@ unsafe extern "C" {
         message: *mut *mut c_char,
     ) -> LLVMModuleRef;
     pub(super) fn lowerdeck_erase_named_metadata(node: LLVMNamedMDNodeRef);
+    pub(super) fn lowerdeck_lanewise_machine(
+        ids: *const c_uint,
+        count: usize,
+    ) -> LLVMTargetMachineRef;
     pub(super) fn lowerdeck_detach(value: LLVMValueRef);
     pub(super) fn lowerdeck_free_detached(value: LLVMValueRef);
     pub(super) fn lowerdeck_remove_dead_constant_users(constant: LLVMValueRef);

@@ -194,6 +194,12 @@ impl<'ir> Type<'ir> {
         raw.into_iter().map(Type::new).collect()
     }
 
+    /// Whether this is a `target(...)` type, or has one inside.
+    pub(crate) fn holds_target_type(self) -> bool {
+        self.kind() == TypeKind::Target
+            || (self.is_aggregate() && self.subtypes().into_iter().any(Self::holds_target_type))
+    }
+
     pub(crate) fn is_packed(self) -> bool {
         self.kind() == TypeKind::Struct && unsafe { LLVMIsPackedStruct(self.raw()) != 0 }
     }

@@ -6,12 +6,14 @@ use std::sync::OnceLock;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
+use llvm_sys::core::LLVMLookupIntrinsicID;
 use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
 use llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
+use llvm_sys::target_machine::LLVMDisposeTargetMachine;
 use llvm_sys::transforms::pass_builder::*;
 
 use super::ffi::{borrowed_c_str, take_message, with_c_str};
-use super::gaps::lowerdeck_parse;
+use super::gaps::{lowerdeck_lanewise_machine, lowerdeck_parse};
 
 /// Why LLVM could not read a module. Line and column count from 1, and are 0 for bitcode.
 pub(crate) struct SyntaxError {
@@ -58,12 +60,25 @@ pub(crate) fn parse<'ctx>(
 }
 
 /// Runs a pipeline of LLVM's own passes. An error means that it did not parse, and nothing ran.
+/// `scalarizer` splits calls to the `lanewise` intrinsics as well as to those that it knows.
 ///
 /// inkwell's way needs a target machine, and no LLVM package has one for DXIL.
-pub(crate) fn run_llvm_passes(module: &Module<'_>, pipeline: &str) -> Result<(), String> {
+pub(crate) fn run_llvm_passes(
+    module: &Module<'_>,
+    pipeline: &str,
+    lanewise: &[&str],
+) -> Result<(), String> {
+    let id = |name: &&str| unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) };
+    let ids: Vec<_> = lanewise.iter().map(id).collect();
     with_c_str(pipeline, |pipeline| unsafe {
+        let machine = if ids.is_empty() {
+            ptr::null_mut()
+        } else {
+            lowerdeck_lanewise_machine(ids.as_ptr(), ids.len())
+        };
         let options = LLVMCreatePassBuilderOptions();
-        let error = LLVMRunPasses(module.as_mut_ptr(), pipeline, ptr::null_mut(), options);
+        let error = LLVMRunPasses(module.as_mut_ptr(), pipeline, machine, options);
+        LLVMDisposeTargetMachine(machine);
         LLVMDisposePassBuilderOptions(options);
         if error.is_null() {
             return Ok(());

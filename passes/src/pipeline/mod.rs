@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use inkwell::module::Module;
 
+use crate::dxil::ops;
 use crate::report::Report;
 use crate::{Error, ir, spelling};
 use parse::Step;
@@ -99,12 +100,15 @@ fn run_group(
         return Ok(());
     }
     let names: Vec<&str> = group.iter().map(|step| step.text.as_str()).collect();
+    let scalarizes = names.iter().any(|name| name.contains("scalarizer"));
+    let lanewise: Vec<_> = ops::lanewise_intrinsics().filter(|_| scalarizes).collect();
     // LLVM refuses a list that starts with a function pass and goes on with a module pass.
-    if names.len() > 1 && ir::run_llvm_passes(module, &names.join(",")).is_ok() {
+    if names.len() > 1 && ir::run_llvm_passes(module, &names.join(","), &lanewise).is_ok() {
         return Ok(());
     }
     group.iter().try_for_each(|step| {
-        ir::run_llvm_passes(module, &step.text).map_err(|message| parse::unknown(step, message))
+        ir::run_llvm_passes(module, &step.text, &lanewise)
+            .map_err(|message| parse::unknown(step, message))
     })
 }
 

@@ -1,0 +1,73 @@
+//! Replacing calls to intrinsics: what expansion and op lowering share.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Builder, Call, Function, Instruction, Module, Opcode, Value};
+use crate::report::{Problem, Report};
+
+/// Hands `rewrite` each call to a declaration for which `rule_for` has a rule, and erases the
+/// declaration once it is unused. Problems are reported in the order of the text.
+///
+/// Calls come by declaration, as in LLVM, so that new values get the same names as there.
+pub(super) fn rewrite_calls<'ir, Rule: Copy, P: Problem>(
+    module: &Module<'ir>,
+    report: &mut Report,
+    rule_for: impl Fn(Function<'ir>) -> Option<Rule>,
+    mut rewrite: impl FnMut(Rule, Call<'ir>) -> Result<(), P>,
+) {
+    let mut problems = FxHashMap::default();
+    for function in module.functions() {
+        let Some(rule) = function
+            .is_declaration()
+            .then(|| rule_for(function))
+            .flatten()
+        else {
+            continue;
+        };
+        for call in function.calls() {
+            if let Err(problem) = rewrite(rule, call) {
+                problems.insert(call.instruction(), problem);
+            }
+        }
+        if !function.is_used() {
+            function.erase();
+        }
+    }
+    if !problems.is_empty() {
+        for instruction in module.instructions() {
+            if let Some(problem) = problems.remove(&instruction) {
+                report.error_at(instruction, problem);
+            }
+        }
+    }
+}
+
+/// Replaces and erases `old`, which in a dead block may be its own operand and so equal `new`.
+pub(super) fn replace<'ir>(old: Instruction<'ir>, new: Value<'ir>) {
+    old.replace_and_erase(if old.value() == new {
+        new.ty().poison()
+    } else {
+        new
+    });
+}
+
+/// Whether anything may read the field `index` of the struct that `call` returns.
+pub(super) fn is_field_used(call: Call<'_>, index: u32) -> bool {
+    call.users().into_iter().any(|user| {
+        let extract = user.as_op(Opcode::ExtractValue);
+        extract.is_none_or(|extract| extract.indices()[0] == index)
+    })
+}
+
+/// Replaces the uses of a call that returns a struct of scalars and vectors. Each `extractvalue`
+/// gets its field directly, and the struct is built again only for other users, such as a phi.
+pub(super) fn replace_fields<'ir>(b: &Builder<'_, 'ir>, call: Call<'ir>, fields: &[Value<'ir>]) {
+    for user in call.users() {
+        if let Some(extract) = user.as_op(Opcode::ExtractValue) {
+            replace(extract, fields[extract.indices()[0] as usize]);
+        }
+    }
+    if call.is_used() {
+        call.replace_uses_with(b.aggregate(call.ty(), fields));
+    }
+}

@@ -1,0 +1,76 @@
+//! `dxil-intrinsic-expansion`: writes intrinsics that have no op in terms of those that have one.
+//!
+//! An expansion builds a value and returns it, so one can call another. Only [`expand`] replaces
+//! and erases. Where LLVM's formula is right, its instructions, order and names are kept.
+
+mod bits;
+mod class;
+mod float;
+mod integer;
+mod power;
+mod rounding;
+mod site;
+pub(super) mod table;
+mod vector;
+mod wide;
+
+use super::calls::{replace, replace_fields, rewrite_calls};
+use super::target::Target;
+use crate::ir::{Function, Module};
+use crate::report::Report;
+use site::{CannotExpand, Site};
+use table::{EXPANSIONS, Expansion, Formula};
+
+pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
+    // Most expansions suit any target, so a module may have none.
+    let target = Target::of(module).ok();
+    rewrite_calls(module, report, expansion_for, |expansion, call| {
+        let site = Site::new(module, target, call);
+        if (expansion.applies)(&site) {
+            expand(&site, expansion.formula)
+        } else {
+            Ok(())
+        }
+    });
+}
+
+/// Whether a function of this name is an intrinsic that has an expansion.
+pub(super) fn knows(name: &str) -> bool {
+    EXPANSIONS
+        .iter()
+        .any(|row| is_overload_of(name, row.intrinsic))
+}
+
+fn is_overload_of(name: &str, intrinsic: &str) -> bool {
+    name.strip_prefix(intrinsic)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+fn expansion_for(function: Function<'_>) -> Option<&'static Expansion> {
+    let mut rows = EXPANSIONS.iter();
+    match function.intrinsic_name() {
+        Some(name) => rows.find(|row| row.intrinsic == name),
+        None => {
+            let name = function.name();
+            rows.find(|row| row.is_retired && is_overload_of(&name, row.intrinsic))
+        }
+    }
+}
+
+fn expand(site: &Site<'_, '_>, formula: Formula) -> Result<(), CannotExpand> {
+    let (call, arg) = (site.call, |index| site.call.operand(index));
+    if !matches!(formula, Formula::Pair(_) | Formula::Effect(_)) {
+        site.check_types()?;
+    }
+    match formula {
+        Formula::Unary(build) => replace(call.instruction(), build(site, arg(0))),
+        Formula::Binary(build) => replace(call.instruction(), build(site, arg(0), arg(1))),
+        Formula::Ternary(build) => replace(call.instruction(), build(site, arg(0), arg(1), arg(2))),
+        Formula::Checked(build) => replace(call.instruction(), build(site)?),
+        Formula::Overflowing(build) => replace_fields(site, call, &build(site, arg(0), arg(1))),
+        Formula::Pair(build) => replace_fields(site, call, &build(site)?),
+        Formula::Effect(build) => build(site)?,
+    }
+    call.erase();
+    Ok(())
+}

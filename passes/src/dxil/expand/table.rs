@@ -1,0 +1,156 @@
+//! The table of expansions.
+
+use super::integer::Extreme::{Max, Min};
+use super::site::{CannotExpand, Site, width};
+use super::{bits, class, float, integer, power, rounding, vector, wide};
+use crate::dxil::ops::classes;
+use crate::ir::IntPredicate::{Sgt, Slt, Ugt, Ult};
+use crate::ir::{Opcode, Value};
+use Formula::{Binary, Checked, Effect, Overflowing, Pair, Ternary, Unary};
+
+/// What builds an intrinsic's replacement, by what it takes and returns.
+#[derive(Clone, Copy)]
+pub(super) enum Formula {
+    Unary(for<'ir> fn(&Site<'_, 'ir>, Value<'ir>) -> Value<'ir>),
+    Binary(for<'ir> fn(&Site<'_, 'ir>, Value<'ir>, Value<'ir>) -> Value<'ir>),
+    Ternary(for<'ir> fn(&Site<'_, 'ir>, Value<'ir>, Value<'ir>, Value<'ir>) -> Value<'ir>),
+    /// Returns the two fields of a struct.
+    Overflowing(for<'ir> fn(&Site<'_, 'ir>, Value<'ir>, Value<'ir>) -> [Value<'ir>; 2]),
+    /// Reads the call itself, and may refuse it.
+    Checked(for<'ir> fn(&Site<'_, 'ir>) -> Result<Value<'ir>, CannotExpand>),
+    /// Likewise, for a call that returns a struct of two fields.
+    Pair(for<'ir> fn(&Site<'_, 'ir>) -> Result<[Value<'ir>; 2], CannotExpand>),
+    /// Likewise, for a call that returns nothing.
+    Effect(fn(&Site<'_, '_>) -> Result<(), CannotExpand>),
+}
+
+pub(crate) struct Expansion {
+    /// Without overload suffixes.
+    pub intrinsic: &'static str,
+    pub(super) formula: Formula,
+    /// Other calls are left for op lowering.
+    pub(super) applies: fn(&Site<'_, '_>) -> bool,
+    /// LLVM 22 no longer has it, so a module's declaration of it is an ordinary function.
+    pub(super) is_retired: bool,
+}
+
+#[rustfmt::skip]
+pub(crate) const EXPANSIONS: &[Expansion] = &[
+    row("llvm.abs", Unary(integer::abs)),
+    row("llvm.assume", Effect(|_| Ok(()))),
+    row("llvm.atan2", Binary(power::atan2)),
+    row("llvm.bitreverse", Unary(bits::narrow_bitreverse)).when(has_odd_width),
+    row("llvm.bswap", Unary(bits::bswap)),
+    row("llvm.ceil", Unary(rounding::ceil)).when(is_double),
+    row("llvm.copysign", Binary(float::copysign)),
+    row("llvm.ctlz", Unary(bits::ctlz)),
+    row("llvm.ctpop", Unary(bits::narrow_ctpop)).when(has_odd_width),
+    row("llvm.cttz", Unary(bits::cttz)),
+    row("llvm.exp", Unary(power::exp)),
+    row("llvm.exp10", Unary(power::exp10)),
+    row("llvm.expect", Unary(|_, x| x)),
+    row("llvm.experimental.noalias.scope.decl", Effect(|_| Ok(()))),
+    row("llvm.floor", Unary(rounding::floor)).when(is_double),
+    row("llvm.fptosi.sat", Unary(|b, x| float::to_int_saturating(b, true, x))),
+    row("llvm.fptoui.sat", Unary(|b, x| float::to_int_saturating(b, false, x))),
+    row("llvm.fshl", Ternary(bits::fshl)),
+    row("llvm.fshr", Ternary(bits::fshr)),
+    row("llvm.is.fpclass", Unary(|b, x| class::is_in(b, x, class::mask(b)))).when(class::has_no_op),
+    row("llvm.ldexp", Binary(float::ldexp)),
+    row("llvm.log", Unary(power::log)),
+    row("llvm.log10", Unary(power::log10)),
+    row("llvm.maximum", Binary(|b, x, y| float::ordered_or_nan(b, Max, x, y))),
+    row("llvm.maximumnum", Binary(|b, x, y| float::ordered_number(b, Max, x, y))),
+    row("llvm.minimum", Binary(|b, x, y| float::ordered_or_nan(b, Min, x, y))),
+    row("llvm.minimumnum", Binary(|b, x, y| float::ordered_number(b, Min, x, y))),
+    row("llvm.nearbyint", Unary(rounding::nearest_double)).when(is_double),
+    row("llvm.pow", Binary(power::pow)),
+    row("llvm.powi", Binary(power::powi)),
+    row("llvm.rint", Unary(rounding::nearest_double)).when(is_double),
+    row("llvm.round", Unary(rounding::round)),
+    row("llvm.roundeven", Unary(rounding::nearest_double)).when(is_double),
+    row("llvm.sadd.sat", Binary(|b, x, y| integer::saturate_signed(b, integer::sadd(b, x, y)))),
+    row("llvm.sadd.with.overflow", Overflowing(integer::sadd)),
+    row("llvm.scmp", Binary(|b, x, y| integer::compare(b, Slt, x, y))),
+    row("llvm.smax", Binary(|b, x, y| integer::extreme(b, Sgt, x, y))).when(has_odd_width),
+    row("llvm.smin", Binary(|b, x, y| integer::extreme(b, Slt, x, y))).when(has_odd_width),
+    row("llvm.smul.with.overflow", Overflowing(integer::smul)),
+    row("llvm.ssub.sat", Binary(|b, x, y| integer::saturate_signed(b, integer::ssub(b, x, y)))),
+    row("llvm.ssub.with.overflow", Overflowing(integer::ssub)),
+    row("llvm.trunc", Unary(rounding::trunc)).when(is_double),
+    row("llvm.uadd.sat", Binary(integer::uadd_sat)),
+    row("llvm.uadd.with.overflow", Overflowing(integer::uadd)).when(|b| width(b.call.operand(0)) != 32),
+    row("llvm.ucmp", Binary(|b, x, y| integer::compare(b, Ult, x, y))),
+    row("llvm.umax", Binary(|b, x, y| integer::extreme(b, Ugt, x, y))).when(has_odd_width),
+    row("llvm.umin", Binary(|b, x, y| integer::extreme(b, Ult, x, y))).when(has_odd_width),
+    row("llvm.umul.with.overflow", Overflowing(integer::umul)),
+    row("llvm.usub.sat", Binary(integer::usub_sat)),
+    row("llvm.usub.with.overflow", Overflowing(integer::usub)),
+    row("llvm.vector.reduce.add", Unary(|b, v| vector::reduce_by(b, Opcode::Add, v))),
+    row("llvm.vector.reduce.and", Unary(|b, v| vector::reduce_by(b, Opcode::And, v))),
+    row("llvm.vector.reduce.fadd", Binary(|b, start, v| vector::reduce_from(b, Opcode::FAdd, 0.0, start, v))),
+    row("llvm.vector.reduce.fmax", Unary(|b, v| vector::reduce(b, v, |x, y| float::either_number(b, Max, x, y)))),
+    row("llvm.vector.reduce.fmaximum", Unary(|b, v| vector::reduce(b, v, |x, y| float::ordered_or_nan(b, Max, x, y)))),
+    row("llvm.vector.reduce.fmin", Unary(|b, v| vector::reduce(b, v, |x, y| float::either_number(b, Min, x, y)))),
+    row("llvm.vector.reduce.fminimum", Unary(|b, v| vector::reduce(b, v, |x, y| float::ordered_or_nan(b, Min, x, y)))),
+    row("llvm.vector.reduce.fmul", Binary(|b, start, v| vector::reduce_from(b, Opcode::FMul, 1.0, start, v))),
+    row("llvm.vector.reduce.mul", Unary(|b, v| vector::reduce_by(b, Opcode::Mul, v))),
+    row("llvm.vector.reduce.or", Unary(|b, v| vector::reduce_by(b, Opcode::Or, v))),
+    row("llvm.vector.reduce.smax", Unary(|b, v| vector::reduce(b, v, |x, y| integer::extreme(b, Sgt, x, y)))),
+    row("llvm.vector.reduce.smin", Unary(|b, v| vector::reduce(b, v, |x, y| integer::extreme(b, Slt, x, y)))),
+    row("llvm.vector.reduce.umax", Unary(|b, v| vector::reduce(b, v, |x, y| integer::extreme(b, Ugt, x, y)))),
+    row("llvm.vector.reduce.umin", Unary(|b, v| vector::reduce(b, v, |x, y| integer::extreme(b, Ult, x, y)))),
+    row("llvm.vector.reduce.xor", Unary(|b, v| vector::reduce_by(b, Opcode::Xor, v))),
+    row("llvm.dx.all", Unary(|b, x| vector::reduce_truth(b, Opcode::And, x))),
+    row("llvm.dx.any", Unary(|b, x| vector::reduce_truth(b, Opcode::Or, x))),
+    row("llvm.dx.clamp", Checked(float::retired_clamp)).retired(),
+    row("llvm.dx.cross", Checked(vector::cross)),
+    row("llvm.dx.degrees", Unary(float::degrees)),
+    row("llvm.dx.fdot", Checked(vector::fdot)),
+    row("llvm.dx.isinf", Unary(|b, x| class::is_in(b, x, classes::INFINITE))).when(class::is_early_half),
+    row("llvm.dx.isnan", Unary(|b, x| class::is_in(b, x, classes::NAN))).when(class::is_early_half),
+    row("llvm.dx.length", Checked(vector::length)).retired(),
+    row("llvm.dx.lerp", Ternary(float::lerp)),
+    row("llvm.dx.nclamp", Ternary(float::clamp)),
+    row("llvm.dx.normalize", Checked(vector::normalize)),
+    row("llvm.dx.radians", Unary(float::radians)),
+    row("llvm.dx.resource.load.rawbuffer", Pair(wide::load)).when(wide::is_too_wide),
+    row("llvm.dx.resource.load.typedbuffer", Pair(wide::load)).when(wide::is_too_wide),
+    row("llvm.dx.resource.store.rawbuffer", Effect(wide::store)).when(wide::is_too_wide),
+    row("llvm.dx.resource.store.typedbuffer", Effect(wide::store)).when(wide::is_too_wide),
+    row("llvm.dx.sclamp", Ternary(|b, x, low, high| integer::clamp(b, true, x, low, high))),
+    row("llvm.dx.sdot", Binary(|b, x, y| vector::integer_dot(b, "llvm.dx.imad", x, y))),
+    row("llvm.dx.sign", Unary(float::sign)),
+    row("llvm.dx.step", Binary(float::step)),
+    row("llvm.dx.uclamp", Ternary(|b, x, low, high| integer::clamp(b, false, x, low, high))),
+    row("llvm.dx.udot", Binary(|b, x, y| vector::integer_dot(b, "llvm.dx.umad", x, y))),
+];
+
+fn is_double(b: &Site<'_, '_>) -> bool {
+    width(b.call.operand(0)) == 64
+}
+
+fn has_odd_width(b: &Site<'_, '_>) -> bool {
+    !integer::has_ops(b.call.operand(0))
+}
+
+const fn row(intrinsic: &'static str, formula: Formula) -> Expansion {
+    Expansion {
+        intrinsic,
+        formula,
+        applies: |_| true,
+        is_retired: false,
+    }
+}
+
+impl Expansion {
+    const fn when(mut self, applies: fn(&Site<'_, '_>) -> bool) -> Self {
+        self.applies = applies;
+        self
+    }
+
+    const fn retired(mut self) -> Self {
+        self.is_retired = true;
+        self
+    }
+}

@@ -1,0 +1,152 @@
+//! Formulas that combine a vector's lanes.
+
+use super::integer::has_ops;
+use super::site::{CannotExpand, Site};
+use crate::ir::{FloatPredicate, IntPredicate, Opcode, Value};
+
+/// Extracts each lane when it is asked for. A scalar is its own only lane.
+fn lanes<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> impl Iterator<Item = Value<'ir>> {
+    let count = x.ty().lanes();
+    (0..count.unwrap_or(1)).map(move |index| count.map_or(x, |_| b.lane(x, index)))
+}
+
+/// `value` in as many lanes as `model` has, unless it has them already.
+pub(super) fn splat_like<'ir>(
+    b: &Site<'_, 'ir>,
+    value: Value<'ir>,
+    model: Value<'ir>,
+) -> Value<'ir> {
+    let Some(count) = model.ty().lanes().filter(|_| !value.ty().is_vector()) else {
+        return value;
+    };
+    let poison = value.ty().vector(count).poison();
+    let first = b.named(
+        ".splatinsert",
+        b.insert_element(poison, value, b.int(64).zero()),
+    );
+    b.named(".splat", b.shuffle(first, poison, &vec![0; count as usize]))
+}
+
+/// Combines the lanes from first to last.
+pub(super) fn reduce<'ir>(
+    b: &Site<'_, 'ir>,
+    x: Value<'ir>,
+    combine: impl FnMut(Value<'ir>, Value<'ir>) -> Value<'ir>,
+) -> Value<'ir> {
+    lanes(b, x).reduce(combine).expect("a vector has a lane")
+}
+
+pub(super) fn reduce_by<'ir>(b: &Site<'_, 'ir>, opcode: Opcode, x: Value<'ir>) -> Value<'ir> {
+    reduce(b, x, |total, lane| b.binary(opcode, total, lane))
+}
+
+/// `reduce.fadd` or `reduce.fmul`. A `start` equal to `neutral` is left out.
+pub(super) fn reduce_from<'ir>(
+    b: &Site<'_, 'ir>,
+    opcode: Opcode,
+    neutral: f64,
+    start: Value<'ir>,
+    x: Value<'ir>,
+) -> Value<'ir> {
+    let mut total = b.lane(x, 0);
+    if start.as_f64() != Some(neutral) {
+        total = b.binary(opcode, total, start);
+    }
+    (1..x.ty().member_count() as u32).fold(total, |total, index| {
+        b.binary(opcode, total, b.lane(x, index))
+    })
+}
+
+/// `any` or `all`.
+pub(super) fn reduce_truth<'ir>(b: &Site<'_, 'ir>, opcode: Opcode, x: Value<'ir>) -> Value<'ir> {
+    let truths = if x.ty().scalar().is_float() {
+        b.fcmp(FloatPredicate::Une, x, x.ty().zero())
+    } else {
+        b.icmp(IntPredicate::Ne, x, x.ty().zero())
+    };
+    reduce_by(b, opcode, truths)
+}
+
+/// `sdot` or `udot`, which differ only in their multiply-add.
+pub(super) fn integer_dot<'ir>(
+    b: &Site<'_, 'ir>,
+    mad: &'static str,
+    x: Value<'ir>,
+    y: Value<'ir>,
+) -> Value<'ir> {
+    let pairs = lanes(b, x).zip(lanes(b, y));
+    let sum = pairs.fold(None, |sum, (x, y)| {
+        Some(match sum {
+            None => b.mul(x, y),
+            Some(sum) if has_ops(x) => b.named("dx.mad", b.apply(mad, &[x, y, sum])),
+            Some(sum) => b.add(b.mul(x, y), sum),
+        })
+    });
+    sum.expect("a vector has a lane")
+}
+
+pub(super) fn fdot<'ir>(b: &Site<'_, 'ir>) -> Result<Value<'ir>, CannotExpand> {
+    dot(b, b.call.operand(0), b.call.operand(1))
+}
+
+fn dot<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, y: Value<'ir>) -> Result<Value<'ir>, CannotExpand> {
+    let count = x.ty().lanes().unwrap_or(0);
+    let intrinsic = match count {
+        1 => return Ok(b.fmul(b.lane(x, 0), b.lane(y, 0))),
+        2 => "llvm.dx.dot2",
+        3 => "llvm.dx.dot3",
+        4 => "llvm.dx.dot4",
+        _ => return Err(CannotExpand::DotLanes),
+    };
+    let lanes = |vector| (0..count).map(move |index| b.extract_element(vector, b.i32(index)));
+    let args: Vec<_> = lanes(x).chain(lanes(y)).collect();
+    Ok(b.named("dot", b.apply(intrinsic, &args)))
+}
+
+pub(super) fn cross<'ir>(b: &Site<'_, 'ir>) -> Result<Value<'ir>, CannotExpand> {
+    let (call, name) = (b.call, b.call.name());
+    if call.ty().lanes() != Some(3) {
+        return Err(CannotExpand::CrossLanes);
+    }
+    let [x, y] = [(0, 'x'), (1, 'y')].map(|(arg, letter)| {
+        [0, 1, 2].map(|index| {
+            b.named(
+                &format!("{letter}{index}"),
+                b.lane(call.operand(arg), index),
+            )
+        })
+    });
+    let lanes = [(1, 2), (2, 0), (0, 1)]
+        .map(|(i, j)| b.named(&name, b.fsub(b.fmul(x[i], y[j]), b.fmul(x[j], y[i]))));
+    Ok(b.aggregate(call.ty(), &lanes))
+}
+
+pub(super) fn normalize<'ir>(b: &Site<'_, 'ir>) -> Result<Value<'ir>, CannotExpand> {
+    let x = b.call.operand(0);
+    if x.ty().lanes() <= Some(1) {
+        let length = b.named(&(x.name() + ".abs"), b.apply("llvm.fabs", &[x]));
+        return Ok(b.fdiv(x, length));
+    }
+    let scale = b.named("dx.rsqrt", b.apply("llvm.dx.rsqrt", &[dot(b, x, x)?]));
+    Ok(b.fmul(x, splat_like(b, scale, x)))
+}
+
+/// `llvm.dx.length`, whose signature the verifier does not know.
+pub(super) fn length<'ir>(b: &Site<'_, 'ir>) -> Result<Value<'ir>, CannotExpand> {
+    let ty = b.call.ty();
+    let args = b
+        .call
+        .args()
+        .filter(|[x]| ty.is_float() && x.ty().scalar() == ty);
+    let [x] = args.ok_or(CannotExpand::Signature(
+        "one vector of the floating-point type that it returns",
+    ))?;
+    if x.ty().lanes() <= Some(1) {
+        return Ok(b.apply("llvm.fabs", &[reduce_by(b, Opcode::FAdd, x)]));
+    }
+    let squares = lanes(b, x).map(|lane| b.fmul(lane, lane));
+    let sum = squares
+        .reduce(|sum, square| b.fadd(sum, square))
+        .expect("a vector has a lane");
+    Ok(b.named("elt.sqrt", b.apply("llvm.sqrt", &[sum])))
+}

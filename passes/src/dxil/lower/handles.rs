@@ -1,0 +1,133 @@
+//! Creating handles, and clearing away those of `target(...)` types.
+
+use rustc_hash::FxHashSet;
+
+use super::emit::{CAST_HANDLE, Emitter, Site};
+use super::problem::CannotLower;
+use crate::dxil::calls::replace;
+use crate::dxil::ops::Shape;
+use crate::dxil::ops::table::{
+    ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING, RES_BIND, RESOURCE_PROPERTIES,
+};
+use crate::dxil::resources::{Binding, FROM_BINDING, Resources};
+use crate::ir::{Call, Module, Opcode, Value};
+use crate::report::Report;
+
+/// Puts an op beside each call that creates a handle. The calls stay until their users are gone.
+pub(super) fn create_all<'ir>(
+    emitter: &Emitter<'_, 'ir>,
+    resources: &Resources<'ir>,
+    report: &mut Report,
+) {
+    let markers = emitter
+        .module
+        .intrinsic_calls("llvm.dx.resource.nonuniformindex");
+    let varying = dependents(&markers);
+    for call in emitter.module.intrinsic_calls(FROM_BINDING) {
+        let Some(binding) = resources.created_by(call) else {
+            continue;
+        };
+        let site = emitter.at(call);
+        let non_uniform = binding.size != 1 && varying.contains(&call.operand(3));
+        match create(&site, binding, non_uniform) {
+            Ok(handle) => site.define_handle(handle),
+            Err(problem) => report.error_at(call.instruction(), problem),
+        }
+    }
+    for marker in markers {
+        replace(marker.instruction(), marker.operand(0));
+    }
+}
+
+/// These calls, and everything that is computed from them.
+fn dependents<'ir>(calls: &[Call<'ir>]) -> FxHashSet<Value<'ir>> {
+    let mut pending: Vec<_> = calls.iter().map(|call| call.value()).collect();
+    let mut found = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if found.insert(value) {
+            pending.extend(value.users());
+        }
+    }
+    found
+}
+
+fn create<'ir>(
+    site: &Site<'_, 'ir>,
+    binding: &Binding<'ir>,
+    non_uniform: bool,
+) -> Result<Value<'ir>, CannotLower> {
+    let index = site.call.operand(3);
+    let register = match binding.lower {
+        0 => index,
+        lower => site.add(index, site.i32(lower)),
+    };
+    let class = site.int(8).const_int(binding.ty.class as i64);
+    let non_uniform = site.int(1).const_int(non_uniform.into());
+    if !site.target().at_least(CREATE_HANDLE_FROM_BINDING.since) {
+        let operands = [class, site.i32(binding.id), register, non_uniform];
+        return site.emit(&CREATE_HANDLE, site.void(), &operands);
+    }
+    let [lower, upper, space] =
+        [binding.lower, binding.upper(), binding.space].map(|it| site.i32(it));
+    let range = RES_BIND
+        .ty(site, None)?
+        .const_aggregate(&[lower, upper, space, class]);
+    let bound = site.emit(
+        &CREATE_HANDLE_FROM_BINDING,
+        site.void(),
+        &[range, register, non_uniform],
+    )?;
+    let words = binding.annotation(site.layout()).map(|word| site.i32(word));
+    let properties = RESOURCE_PROPERTIES.ty(site, None)?.const_aggregate(&words);
+    site.emit_suffixed(
+        "_annot",
+        &ANNOTATE_HANDLE,
+        site.void(),
+        &[bound, properties],
+    )
+}
+
+/// Lowers a cast to `%dx.types.Handle`. One in the other direction goes with the old handles.
+pub(super) fn cast(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    let lowered = site.handle(site.call.operand(0))?;
+    if site.call.ty() == Shape::Handle.ty(site, None)? {
+        replace(site.call.instruction(), lowered);
+    }
+    Ok(())
+}
+
+/// Erases the old handles, the stores that saved them, and the variables that only they used.
+pub(super) fn erase_all(module: &Module<'_>, report: &mut Report) {
+    let calls = [CAST_HANDLE, FROM_BINDING].map(|name| module.intrinsic_calls(name));
+    let mut pointers = FxHashSet::default();
+    for call in calls.into_iter().flatten() {
+        for user in call.users().into_iter().filter_map(Value::as_instruction) {
+            if user.opcode() == Opcode::Store {
+                pointers.insert(user.operand(1));
+                user.erase();
+            } else {
+                report.error_at(user, CannotLower::EscapingHandle);
+            }
+        }
+        if !call.is_used() {
+            pointers.extend(call.all_args().filter(|arg| arg.ty().is_pointer()));
+            call.erase();
+        }
+    }
+    if pointers.is_empty() {
+        return;
+    }
+    for load in module
+        .instructions()
+        .filter(|it| it.opcode() == Opcode::Load)
+    {
+        if load.ty().holds_target_type() && load.is_used() {
+            report.error_at(load, CannotLower::UnknownHandle);
+        }
+    }
+    for variable in pointers.into_iter().filter_map(Value::as_variable) {
+        if !variable.is_used() {
+            variable.erase();
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Giving an intrinsic's users the result of its op, which is often a named struct.
+
+use super::emit::Site;
+use super::problem::CannotLower;
+use crate::dxil::calls::{replace, replace_fields};
+use crate::ir::{Builder, Instruction, Module, Opcode, Type, Value};
+
+/// Replaces and erases the call. A struct or a vector that it returns is the op's struct.
+pub(super) fn replace_call<'ir>(
+    site: &Site<'_, 'ir>,
+    result: Value<'ir>,
+) -> Result<(), CannotLower> {
+    let (call, ty) = (site.call, site.call.ty());
+    if ty == result.ty() {
+        call.replace_and_erase(result);
+    } else if ty.is_vector() && result.ty().is_aggregate() {
+        replace_vector(site, call.instruction(), result);
+    } else if ty.is_aggregate() && ty.subtypes() == result.ty().subtypes() {
+        replace_struct(site, result);
+    } else {
+        let fields: Vec<_> = result
+            .ty()
+            .subtypes()
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+        let returned = if fields.is_empty() {
+            result.ty().to_string()
+        } else {
+            format!("{{ {} }}", fields.join(", "))
+        };
+        return Err(CannotLower::Result { returned });
+    }
+    Ok(())
+}
+
+fn replace_struct<'ir>(site: &Site<'_, 'ir>, record: Value<'ir>) {
+    for extract in site
+        .call
+        .users()
+        .into_iter()
+        .filter_map(|it| it.as_op(Opcode::ExtractValue))
+    {
+        extract.set_operand(0, record);
+    }
+    let wanted = if site.call.is_used() {
+        record.ty().member_count() as u32
+    } else {
+        0
+    };
+    let fields: Vec<_> = (0..wanted)
+        .map(|index| site.extract_value(record, index))
+        .collect();
+    replace_fields(site, site.call, &fields);
+    site.call.erase();
+}
+
+/// Replaces and erases `vector`, whose lanes are the first fields of `record`. Users that want
+/// one lane get it directly, so that no vector is left in scalarised code.
+pub(super) fn replace_vector<'ir>(
+    module: &Module<'ir>,
+    vector: Instruction<'ir>,
+    record: Value<'ir>,
+) {
+    let b = &module.before(vector);
+    let ty = vector.ty();
+    let mut lanes = vec![None; ty.member_count() as usize];
+    let mut lane =
+        |index: u32| *lanes[index as usize].get_or_insert_with(|| b.extract_value(record, index));
+    let count = ty.member_count() as u32;
+    let mut variable = Vec::new();
+    for extract in vector
+        .users()
+        .into_iter()
+        .filter_map(|it| it.as_op(Opcode::ExtractElement))
+    {
+        match extract.operand(1).as_u32() {
+            Some(index) if index < count => replace(extract, lane(index)),
+            _ if extract.operand(1).is_constant() && extract.operand(1).operation().is_none() => {
+                replace(extract, extract.ty().poison());
+            }
+            _ => variable.push(extract),
+        }
+    }
+    if !variable.is_empty() {
+        let array = ty.scalar().array(count.into());
+        let spill = alloca(b, vector, array);
+        let element = |b: &Builder<'_, 'ir>, index| b.gep(array, spill, &[b.i32(0), index], true);
+        for index in 0..count {
+            b.store(lane(index), element(b, b.i32(index)));
+        }
+        for extract in variable {
+            let b = b.before(extract);
+            let pointer = element(&b, b.resize(extract.operand(1), b.int(32), false));
+            replace(extract, b.load(ty.scalar(), pointer).value());
+        }
+    }
+    if vector.is_used() {
+        let all: Vec<_> = (0..count).map(lane).collect();
+        vector.replace_uses_with(b.aggregate(ty, &all));
+    }
+    vector.erase();
+}
+
+/// An alloca in the entry block, so that a loop does not make a new one each time round.
+fn alloca<'ir>(b: &Builder<'_, 'ir>, vector: Instruction<'ir>, ty: Type<'ir>) -> Value<'ir> {
+    match vector.function().blocks().next() {
+        Some(entry) if entry != vector.block() => b.before(entry.terminator()).alloca(ty),
+        _ => b.alloca(ty),
+    }
+    .value()
+}
