@@ -47,7 +47,7 @@ impl Test {
     fn judge(&self, control: &Control) -> Result<Outcome, ScriptError> {
         control.start_clock(self.config.timeout);
         let text = self.read()?;
-        let script = self.script(&text)?;
+        let script = self.script_in(&text, control.take_scratch())?;
         let lints = lint::check(&script, &text);
         let mut outcome = match script.skip.clone() {
             Some(skip) => Outcome {
@@ -63,6 +63,7 @@ impl Test {
         {
             outcome = Outcome::new(Verdict::Fail);
         }
+        control.return_scratch(script.scratch);
         Ok(Outcome { lints, ..outcome })
     }
 }

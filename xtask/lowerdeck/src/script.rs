@@ -63,10 +63,18 @@ impl Test {
     ///
     /// There is no RUN line, or a directive is malformed.
     pub fn script(&self, text: &[u8]) -> Result<Script<'_>, ScriptError> {
+        self.script_in(text, Scratch::new())
+    }
+
+    pub(crate) fn script_in(
+        &self,
+        text: &[u8],
+        scratch: Scratch,
+    ) -> Result<Script<'_>, ScriptError> {
         let mut script = Script {
             test: self,
             directives: Directives::default(),
-            scratch: Scratch::new(),
+            scratch,
             lines: Vec::new(),
             skip: self.config.unsupported.then_some(Skip::Configuration),
             expects_failure: false,

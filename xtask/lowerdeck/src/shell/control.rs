@@ -8,6 +8,8 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::scratch::Scratch;
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Makes Ctrl-C, SIGTERM and SIGHUP stop every running test, and end its processes, in place of
@@ -34,7 +36,7 @@ pub enum Stop {
     Cancelled,
 }
 
-/// Lets one thread stop a test that another runs.
+/// Lets one thread stop a test that another runs. It can serve for one test after another.
 #[derive(Debug, Default)]
 pub struct Control {
     cancelled: AtomicBool,
@@ -42,6 +44,8 @@ pub struct Control {
     /// Each leads a process group. None is reaped before its group is killed, so that the
     /// group's number cannot pass to a stranger.
     children: Mutex<Vec<Child>>,
+    /// The temporary folder of the last test, if that left it empty.
+    spare_scratch: Mutex<Option<Scratch>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -69,6 +73,16 @@ impl Control {
         lock(&self.deadline)
             .is_some_and(|deadline| Instant::now() >= deadline)
             .then_some(Stop::TimedOut)
+    }
+
+    pub(crate) fn take_scratch(&self) -> Scratch {
+        lock(&self.spare_scratch)
+            .take()
+            .unwrap_or_else(Scratch::new)
+    }
+
+    pub(crate) fn return_scratch(&self, scratch: Scratch) {
+        *lock(&self.spare_scratch) = Some(scratch).filter(Scratch::is_untouched);
     }
 
     pub(super) fn adopt(&self, child: Child) {

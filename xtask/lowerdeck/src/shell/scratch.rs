@@ -6,6 +6,8 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+const PRIVATE: u32 = 0o700;
+
 /// Named at once, so that substitutions can spell it, but made only when something needs it.
 #[derive(Debug)]
 pub(crate) struct Scratch {
@@ -29,11 +31,23 @@ impl Scratch {
 
     pub(crate) fn create(&self) -> Result<&Path, String> {
         if !self.exists.get() {
-            let made = DirBuilder::new().mode(0o700).create(&self.path);
+            let made = DirBuilder::new().mode(PRIVATE).create(&self.path);
             made.map_err(|cause| format!("cannot create {}: {cause}", self.path.display()))?;
             self.exists.set(true);
         }
         Ok(&self.path)
+    }
+
+    /// Whether it is as good as new, and can spare the next test the cost of a folder.
+    pub(super) fn is_untouched(&self) -> bool {
+        let is_private = || {
+            self.path
+                .symlink_metadata()
+                .is_ok_and(|folder| folder.permissions().mode() & 0o777 == PRIVATE)
+        };
+        self.exists.get()
+            && fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
+            && is_private()
     }
 
     /// Leaves the folder behind if it holds any file.
@@ -62,7 +76,7 @@ impl Drop for Scratch {
 /// Removes a folder and its contents, even those that a test has made read-only.
 pub(super) fn remove_tree(folder: &Path) -> io::Result<()> {
     fs::remove_dir_all(folder).or_else(|_| {
-        fs::set_permissions(folder, Permissions::from_mode(0o700))?;
+        fs::set_permissions(folder, Permissions::from_mode(PRIVATE))?;
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             if entry.file_type()?.is_dir() {

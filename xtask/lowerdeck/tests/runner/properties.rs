@@ -127,7 +127,7 @@ proptest! {
     #[test]
     fn a_commands_text_parses_to_that_command(line in soup(SHELL)) {
         for command in parse(&line).unwrap_or_default().commands() {
-            prop_assert_eq!(&parse(&command.text).unwrap().pipelines[0].commands, &[command.clone()]);
+            prop_assert_eq!(&parse(&command.text).unwrap().pipelines[0].commands, std::slice::from_ref(command));
         }
     }
 

@@ -1,10 +1,11 @@
 //! Runs tests on worker threads, and brings their outcomes to the calling thread.
 
+use std::io;
 use std::ops::ControlFlow;
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex, MutexGuard};
+use std::thread::{self, JoinHandle, ThreadId};
 use std::time::{Duration, Instant};
-use std::{io, thread};
 
 use lowerdeck::{Control, Outcome, Stop, Test, Verdict};
 
@@ -16,8 +17,12 @@ const GRACE: Duration = Duration::from_secs(1);
 /// As much as the main thread has. Only the part in use takes memory.
 const STACK_BYTES: usize = 8 << 20;
 
+/// How many outcomes may wait for a slow reader of the output.
+const BACKLOG: usize = 64;
+
 struct Running {
     index: usize,
+    worker: ThreadId,
     control: Arc<Control>,
     started: Instant,
     told_to_stop: Option<Instant>,
@@ -29,6 +34,8 @@ struct Queue {
     next: usize,
     is_closed: bool,
     running: Vec<Running>,
+    /// Those that have not been given up.
+    workers: Vec<JoinHandle<()>>,
 }
 
 #[derive(Clone)]
@@ -46,7 +53,7 @@ pub(crate) fn run(
     mut finished: impl FnMut(usize, Outcome) -> ControlFlow<()>,
 ) -> io::Result<()> {
     let mut strays = Strays::adopt();
-    let (sender, receiver) = mpsc::sync_channel(jobs.min(tests.len()));
+    let (sender, receiver) = mpsc::sync_channel(BACKLOG);
     let pool = Pool {
         tests: tests.clone(),
         queue: Arc::default(),
@@ -71,6 +78,9 @@ pub(crate) fn run(
             }
         }
     }
+    // Workers remove their temporary folders as they end.
+    let workers = std::mem::take(&mut pool.queue().workers);
+    workers.into_iter().for_each(|worker| _ = worker.join());
     strays.sweep(None, Vec::new);
     Ok(())
 }
@@ -82,14 +92,16 @@ impl Pool {
 
     fn add_worker(&self) -> io::Result<()> {
         let pool = self.clone();
-        thread::Builder::new()
+        let worker = thread::Builder::new()
             .stack_size(STACK_BYTES)
-            .spawn(move || pool.work())
-            .map(drop)
+            .spawn(move || pool.work())?;
+        self.queue().workers.push(worker);
+        Ok(())
     }
 
     fn work(&self) {
-        while let Some((index, control)) = self.start_next() {
+        let control = Arc::<Control>::default();
+        while let Some(index) = self.start_next(&control) {
             let outcome = self.tests[index].run_with(&control);
             let was_given_up = self
                 .queue()
@@ -107,17 +119,18 @@ impl Pool {
         queue.next < self.tests.len() && !queue.is_closed && !lowerdeck::is_interrupted()
     }
 
-    fn start_next(&self) -> Option<(usize, Arc<Control>)> {
+    fn start_next(&self, control: &Arc<Control>) -> Option<usize> {
         let mut queue = Some(self.queue()).filter(|queue| self.can_start(queue))?;
-        let (index, control) = (queue.next, Arc::<Control>::default());
+        let index = queue.next;
         queue.next += 1;
         queue.running.push(Running {
             index,
+            worker: thread::current().id(),
             control: control.clone(),
             started: Instant::now(),
             told_to_stop: None,
         });
-        Some((index, control))
+        Some(index)
     }
 
     /// Whether more than `count` tests have started or will.
@@ -157,6 +170,9 @@ impl Pool {
         let stuck: Vec<_> = self.queue().running.extract_if(.., is_stuck).collect();
         let give_up = |running: Running| {
             running.control.end_processes();
+            self.queue()
+                .workers
+                .retain(|worker| worker.thread().id() != running.worker);
             self.add_worker()?;
             let mut outcome = match running.control.stop() {
                 Some(Stop::Cancelled) => Outcome::new(Verdict::Skipped),
