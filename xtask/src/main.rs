@@ -2,6 +2,7 @@
 //!
 //! This crate links neither LLVM nor the rest of the workspace, so it runs on a bare machine.
 
+mod bench;
 mod ci;
 mod setup;
 mod workspace;
@@ -50,6 +51,8 @@ fn run(args: &[OsString]) -> anyhow::Result<()> {
             Workspace::set_up(None)?.build()?.become_lowerdeck(args)
         }
         ["ci"] => ci::run(Workspace::set_up(None)?),
+        ["bench", ..] => bench::run(&words[1..]),
+        [bench::PEAK_MEMORY_COMMAND, ..] => bench::print_peak_memory(&args[1..]),
         ["setup"] => Workspace::set_up(None).map(|workspace| workspace.tools.describe()),
         ["setup", source] => Workspace::set_up(Some(Source::named(source)?))
             .map(|workspace| workspace.tools.describe()),
