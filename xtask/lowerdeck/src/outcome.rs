@@ -84,6 +84,24 @@ impl Annotation {
         }
     }
 
+    /// The first `/file:line:column: error: message` in `stderr`, as an external FileCheck and
+    /// compilers write it.
+    fn of_message(stderr: &str) -> Option<Self> {
+        stderr
+            .lines()
+            .filter(|line| line.starts_with('/'))
+            .find_map(|line| {
+                let (place, message) = line.split_once(": error: ")?;
+                let (path, line) = place.rsplit_once(':')?.0.rsplit_once(':')?;
+                Some(Self {
+                    path: path.into(),
+                    line: Some(line.parse().ok()?),
+                    message: message.into(),
+                    is_error: true,
+                })
+            })
+    }
+
     pub(crate) fn of_mismatch(mismatch: &Mismatch) -> impl Iterator<Item = Self> {
         mismatch.errors.iter().map(|error| Self {
             path: mismatch.check_file.clone(),
@@ -159,6 +177,10 @@ impl Outcome {
                 }),
             ) => {
                 annotations.extend(Annotation::of_mismatch(mismatch));
+                None
+            }
+            (_, Some(stage)) if let Some(error) = Annotation::of_message(&stage.stderr) => {
+                annotations.push(error);
                 None
             }
             (_, stage) => stage.map(|stage| format!("{}: {}", stage.command, stage.status)),

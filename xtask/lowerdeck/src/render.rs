@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::outcome::{Annotation, Outcome};
+use crate::outcome::{Annotation, Outcome, Verdict};
 use crate::shell::control::Stop;
 use crate::shell::record::{Halt, LineRecord, Mismatch, StageRecord, Status, Transcript};
 use crate::test::Test;
@@ -58,7 +58,9 @@ impl Outcome {
     /// The reasons for the verdict, as lines with ANSI colours. A plain pass has none.
     pub fn render(&self, test: &Test, presentation: &Presentation) -> String {
         let mut text = String::new();
-        if self.verdict.is_failure() && self.transcript.halt.is_some() || presentation.show_all {
+        if self.transcript.halt.is_some() && self.verdict != Verdict::ExpectedFailure
+            || presentation.show_all
+        {
             text = transcript(test, &self.transcript, presentation.show_all);
         }
         if let Some(skip) = self.skip.as_ref().filter(|_| presentation.show_all) {

@@ -95,8 +95,8 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
             Some(_) if script.expects_failure => Verdict::ExpectedFailure,
             Some(_) => Verdict::Fail,
         };
-        let kept_folder = verdict
-            .is_failure()
+        // In a lit suite, `%t` is elsewhere and always stays.
+        let kept_folder = (verdict.is_failure() && config.lit.is_none())
             .then(|| script.scratch.keep().map(Into::into))
             .flatten();
         let error = (verdict == Verdict::UnexpectedPass)

@@ -24,6 +24,11 @@ pub const TOOLS: [&str; 4] = ["FileCheck", "not", "count", "split-file"];
 ///
 /// The command cannot be started.
 pub fn run_tool(words: impl IntoIterator<Item = String>) -> io::Result<u8> {
+    let mut words = Vec::from_iter(words);
+    // The runner sees only this process's stderr, so that is where the diff has to go.
+    if words.first().is_some_and(|name| name == "FileCheck") {
+        words.insert(1, "--diff".into());
+    }
     let words = words
         .into_iter()
         .map(|text| Word { text, glob: None })

@@ -108,7 +108,11 @@ fn random_test(rng: &mut fastrand::Rng) -> String {
     let mut text = String::from("DEFINE: %{x} = seq 2 // RUN: touch %t // RUN: ");
     loop {
         let command = pick(COMMANDS);
-        text.extend([pick(PREFIXES), command]);
+        // Only under `not --crash` can lit recover from a missing program.
+        text.extend([
+            pick(&PREFIXES[..PREFIXES.len() - usize::from(command == "absent")]),
+            command,
+        ]);
         // Stages that share a file would race.
         let operator = pick(if command.contains("%t") {
             &OPERATORS[2..]

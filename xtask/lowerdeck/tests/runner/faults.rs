@@ -107,6 +107,7 @@ fn a_signal_ends_the_processes_and_still_reports() {
         suite
             .finish(child)
             .exits(1)
+            .has("SKIPPED: suite :: b.test")
             .has("1 passed, 0 failed, 2 skipped");
         assert!(!is_alive(&suite, "pid"));
         assert_eq!(suite.verdicts("report.json").len(), 1);

@@ -61,7 +61,10 @@ fn failed_and_slow_tests_start_first() {
         suite.run("test . --filter-failed").order(),
         ["d/fails.test"]
     );
-    suite.run("test . --filter-failed").ends(0, 0, 0);
+    suite
+        .run("test . --filter-failed")
+        .exits(2)
+        .has("none of these tests failed");
 }
 
 #[test]

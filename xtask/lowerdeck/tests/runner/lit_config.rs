@@ -146,3 +146,20 @@ fn two_runs_of_a_test_take_turns() {
         suite.finish(child).ends(1, 0, 0);
     }
 }
+
+#[test]
+fn an_external_shell_still_gets_the_diff_and_the_annotation() {
+    let Some(lit) = lit() else { return };
+    let config = format!("{LIT_CONFIG}config.test_format = lit.formats.ShTest(True)");
+    let suite = Suite::new(&[
+        ("lit.cfg", &config),
+        ("a.test", "RUN: echo ret 0 | FileCheck %s\nCHECK: ret 1"),
+    ]);
+    let run = suite.run_command(
+        suite
+            .command("test .")
+            .env("LOWERDECK_LIT", lit)
+            .env("GITHUB_ACTIONS", "true"),
+    );
+    run.has("--- expected").has("::error file=a.test,line=2,");
+}

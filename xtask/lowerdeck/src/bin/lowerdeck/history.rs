@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use lowerdeck::{Outcome, Test};
+use lowerdeck::{Outcome, Test, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::report::files::replace;
@@ -83,7 +83,7 @@ impl History {
             failed: outcome.verdict.is_failure(),
             slowness: outcome.elapsed.as_millis() / SLOW_MILLISECONDS,
         };
-        if entry != self.get(test) {
+        if outcome.verdict != Verdict::Skipped && entry != self.get(test) {
             let (folder, name) = self.locate(test);
             folder.changes.insert(name, entry);
         }

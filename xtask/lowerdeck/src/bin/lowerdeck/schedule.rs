@@ -46,7 +46,7 @@ struct Pool {
 }
 
 /// Runs `tests` in order, `jobs` at a time, and passes each outcome to `finished` with the test's
-/// index. Once that breaks off, or the program is interrupted, the remaining tests get no outcome.
+/// index. Once that breaks off, or the program is interrupted, no further test starts.
 pub(crate) fn run(
     tests: &Arc<[Test]>,
     jobs: usize,
@@ -72,7 +72,7 @@ pub(crate) fn run(
         for (index, outcome) in received.into_iter().chain(pool.give_up_stuck_tests()?) {
             accounted += 1;
             strays.sweep(Some(&tests[index]), || pool.running_tests());
-            let is_wanted = outcome.verdict != Verdict::Skipped && !pool.queue().is_closed;
+            let is_wanted = !pool.queue().is_closed;
             if is_wanted && finished(index, outcome).is_break() {
                 pool.close();
             }

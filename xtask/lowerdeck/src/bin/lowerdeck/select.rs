@@ -54,7 +54,7 @@ impl Filter {
 }
 
 impl Selection {
-    /// Keeps the chosen `tests`, in their order. A shard or `--filter-failed` may leave none.
+    /// Keeps the chosen `tests`, in their order. Only a shard may leave none.
     pub(crate) fn apply(&self, mut tests: Vec<Test>, history: &mut History) -> Result<Vec<Test>> {
         let discovered = tests.len();
         tests.retain(|test| {
@@ -84,6 +84,10 @@ impl Selection {
         }
         if self.filter_failed {
             tests.retain(|test| history.get(test).failed);
+            ensure!(
+                !tests.is_empty(),
+                "none of these tests failed the last time it ran"
+            );
         }
         Ok(tests)
     }
