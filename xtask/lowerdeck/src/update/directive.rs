@@ -66,6 +66,10 @@ fn split(word: &str) -> (&str, Kind) {
     if let Some(word) = word.strip_suffix("{LITERAL}") {
         return (split(word.trim_end_matches("{LITERAL}")).0, Kind::Foreign);
     }
+    let Some(dash) = word.bytes().rposition(|byte| byte == b'-') else {
+        return (word, Kind::Plain);
+    };
+    let (prefix, suffix) = word.split_at(dash);
     let kinds = [
         Kind::Next,
         Kind::Same,
@@ -76,31 +80,26 @@ fn split(word: &str) -> (&str, Kind) {
     ];
     let known = kinds
         .into_iter()
-        .find_map(|kind| Some((word.strip_suffix(kind.suffix())?, kind)));
+        .find(|kind| kind.suffix() == suffix)
+        .map(|kind| (prefix, kind));
     let counted = || {
-        word.trim_end_matches(|c: char| c.is_ascii_digit())
-            .strip_suffix("-COUNT-")
+        prefix
+            .strip_suffix("-COUNT")
+            .map(|prefix| (prefix, Kind::Foreign))
     };
-    known
-        .or_else(|| Some((counted()?, Kind::Foreign)))
-        .unwrap_or((word, Kind::Plain))
+    known.or_else(counted).unwrap_or((word, Kind::Plain))
 }
 
-/// Each place in `text` that FileCheck could read as a directive: the offset of its colon, and
-/// its prefix.
-pub(super) fn candidates(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    memchr::memchr_iter(b':', text.as_bytes()).map(|colon| {
-        let length = text.as_bytes()[..colon]
-            .iter()
-            .rev()
-            .take_while(|&&b| in_word(b))
-            .count();
-        let (prefix, _) = split(&text[colon - length..colon]);
-        (colon, prefix.rsplit(['{', '}']).next().unwrap_or(prefix))
-    })
+/// The prefix of the directive that FileCheck would read if a colon followed `text`.
+pub(super) fn prefix_at_end(text: &str) -> &str {
+    let length = text.bytes().rev().take_while(|&byte| in_word(byte)).count();
+    let (prefix, _) = split(&text[text.len() - length..]);
+    prefix.rsplit(['{', '}']).next().unwrap_or(prefix)
 }
 
 /// Whether `text` has a directive of one of these prefixes, on a line of its own or not.
 pub(super) fn any_of(text: &str, prefixes: &[impl AsRef<str>]) -> bool {
-    candidates(text).any(|(_, found)| prefixes.iter().any(|prefix| prefix.as_ref() == found))
+    let mut found =
+        memchr::memchr_iter(b':', text.as_bytes()).map(|colon| prefix_at_end(&text[..colon]));
+    found.any(|found| prefixes.iter().any(|prefix| prefix.as_ref() == found))
 }

@@ -12,7 +12,8 @@ use super::source::{self, Source};
 use super::text::Whereabouts;
 use super::verify::{Rejection, verify};
 
-/// Names that come from the old checks settle after one more pass or two.
+/// Removing hand-written checks can change how the next pass reads the lines around them. That
+/// settles within two passes or three.
 const MOST_PASSES: usize = 8;
 
 pub(super) struct Job<'a> {
@@ -69,6 +70,7 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
     let Draft {
         written,
         mut warnings,
+        is_final,
     } = passing_draft(&old, &inputs, job.feeds, None)?;
     if flags.then(job.given) != flags {
         let message =
@@ -78,7 +80,7 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
             message,
         });
     }
-    let text = if written.text == job.text {
+    let text = if is_final || written.text == job.text {
         written.text
     } else {
         settle(written.text, &inputs, job.feeds)?
@@ -141,8 +143,11 @@ fn passing_draft(
             draft
         }))
     };
-    if let Ok(draft) = attempt(Repairs::NONE)? {
-        return Ok(draft);
+    // Clashing names are by far the most common fault, so their repair is tried alone first.
+    for repairs in [Repairs::NONE, Repairs::only(Repair::SeparateNames)] {
+        if let Ok(draft) = attempt(repairs)? {
+            return Ok(draft);
+        }
     }
     // Sharing with care can find a conflict in globals that would not be checked anyway.
     let careless = Repairs::ALL.without(Repair::ShareWithCare);

@@ -29,6 +29,10 @@ impl Repairs {
         Repair::SeparateNames,
     ];
 
+    pub(super) fn only(repair: Repair) -> Self {
+        Self(1 << repair as u8)
+    }
+
     pub(super) fn has(self, repair: Repair) -> bool {
         self.0 & (1 << repair as u8) != 0
     }

@@ -31,6 +31,8 @@ pub(super) struct Inputs<'a> {
 pub(super) struct Draft {
     pub written: Written,
     pub warnings: Vec<Warning>,
+    /// Another pass is known to give the same text, and need not be made.
+    pub is_final: bool,
 }
 
 pub(super) fn rewrite<'a>(
@@ -98,16 +100,35 @@ pub(super) fn rewrite<'a>(
     if !layout.flags.no_generate_body_for_unused_prefixes {
         write_unused(prefixes, &mut layout.out);
     }
+    let is_final = repairs == Repairs::NONE && listed.is_empty() && only_swaps_blocks(&layout);
     Ok(Draft {
         written: layout.out.finish(),
         warnings,
+        is_final,
     })
+}
+
+/// Whether the format is the same as before, and each check that is gone was generated and has its
+/// successor in the same place. The user's lines then meet the same rules again.
+fn only_swaps_blocks(layout: &Layout<'_>) -> bool {
+    let old = layout.old;
+    let same_note =
+        old.source.lines.first().map(|line| line.text) == layout.out.text().lines().next();
+    let has_successor = |dropped: &Dropped| {
+        let function = dropped.function.map(|function| &layout.functions[function]);
+        old.is_generated(dropped.index)
+            && function.is_none_or(|name| layout.generator.has_checked(name))
+    };
+    layout.dropped.is_empty() || (same_note && layout.dropped.iter().all(has_successor))
 }
 
 /// FileCheck would read the definition `[[A:` as a directive of the prefix `A`.
 fn names_avoiding(prefixes: &[&str]) -> Names {
     let mut names = Names::default();
-    prefixes.iter().for_each(|prefix| _ = names.reserve(prefix));
+    for prefix in prefixes {
+        let name = names.intern(prefix);
+        names.reserve(name);
+    }
     names
 }
 
@@ -190,6 +211,9 @@ fn lost_checks(layout: &Layout<'_>) -> Vec<Warning> {
 
 fn is_replaced(layout: &Layout<'_>, dropped: &Dropped, check: &Check<'_>) -> bool {
     let old = layout.old;
+    if old.is_generated(dropped.index) {
+        return !check.kind.is_hand_written();
+    }
     let function = match old.owners[dropped.index] {
         Owner::Block(block) => Some(&old.blocks[block].function),
         _ => dropped.function.map(|function| &layout.functions[function]),
@@ -198,7 +222,7 @@ fn is_replaced(layout: &Layout<'_>, dropped: &Dropped, check: &Check<'_>) -> boo
     let of_a_global = check.kind != Kind::Label
         && (starts.iter().any(|it| check.pattern.starts_with(it)) || check.pattern.contains("= !"));
     let covered = !of_a_global && function.is_some_and(|name| layout.generator.has_checked(name));
-    !check.kind.is_hand_written() && (old.is_generated(dropped.index) || covered)
+    !check.kind.is_hand_written() && covered
 }
 
 /// Names the functions that only the output has, which the format does not check unless asked to.

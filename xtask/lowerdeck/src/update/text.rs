@@ -29,11 +29,24 @@ pub(super) fn replace<'a>(
     }
 }
 
+/// `str::lines`, but several times as fast.
+pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let unended = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
+    let mut start = 0;
+    memchr::memchr_iter(b'\n', text.as_bytes())
+        .chain(unended)
+        .map(move |end| {
+            let line = &text[std::mem::replace(&mut start, end + 1)..end];
+            line.strip_suffix('\r').unwrap_or(line)
+        })
+}
+
 /// Shrinks each run of blanks after the indentation to one space, as FileCheck does.
 pub(super) fn squeeze(line: &str) -> Cow<'_, str> {
     let line = line.trim_ascii_end();
     let content = line.trim_ascii_start();
-    if !line.contains('\t') && !content.contains("  ") {
+    let doubled = content.as_bytes().array_windows().any(|pair| pair == b"  ");
+    if !doubled && memchr::memchr(b'\t', line.as_bytes()).is_none() {
         return Cow::Borrowed(line);
     }
     let mut squeezed = String::with_capacity(line.len());

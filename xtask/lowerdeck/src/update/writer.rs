@@ -6,8 +6,10 @@ use crate::text::directives::Keyword;
 
 /// Whether lit or the updater would act on `word` and a colon. They look inside words too.
 pub(super) fn ends_in_keyword(word: &str) -> bool {
-    let keywords = Keyword::ALL.map(Keyword::name);
-    word.ends_with(ARGS_KEY.trim_end_matches(':')) || keywords.iter().any(|it| word.ends_with(it))
+    let ends_in = |keyword: &str| {
+        word.as_bytes().last() == keyword.as_bytes().last() && word.ends_with(keyword)
+    };
+    ends_in(&ARGS_KEY[..ARGS_KEY.len() - 1]) || Keyword::ALL.iter().any(|it| ends_in(it.name()))
 }
 
 pub(super) struct Writer<'a> {
@@ -97,8 +99,10 @@ impl<'a> Writer<'a> {
             .extend([self.marker, " ", prefix, kind.suffix(), ":"]);
         self.text.extend(std::iter::repeat_n(' ', gap));
         let mut copied = 0;
-        for (colon, word) in directive::candidates(pattern) {
-            if ends_in_keyword(word) || self.guarded.contains(&word) {
+        for colon in memchr::memchr_iter(b':', pattern.as_bytes()) {
+            let before = &pattern[..colon];
+            let is_guarded = || self.guarded.contains(&directive::prefix_at_end(before));
+            if ends_in_keyword(before) || (!self.guarded.is_empty() && is_guarded()) {
                 self.text.extend([&pattern[copied..colon], "{{:}}"]);
                 copied = colon + 1;
             }

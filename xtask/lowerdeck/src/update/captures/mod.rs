@@ -6,6 +6,6 @@ mod shapes;
 mod stable;
 mod template;
 
-pub(super) use names::{Name, Names, identifier};
+pub(super) use names::{Name, Names};
 pub(super) use shapes::{LABEL_OPERAND, Regexes};
-pub(super) use template::{Spelling, Template, Variable};
+pub(super) use template::{Lead, Spelling, Template, Variable};

@@ -1,42 +1,85 @@
 //! The names of FileCheck variables, interned so that they compare as numbers.
 
-use std::rc::Rc;
+use std::hash::BuildHasher;
+use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::update::writer::ends_in_keyword;
 
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub(in crate::update) struct Name(u32);
 
 #[derive(Default)]
 pub(in crate::update) struct Names {
-    ids: FxHashMap<Rc<str>, Name>,
-    texts: Vec<Rc<str>>,
+    /// All names, end to end.
+    text: String,
+    spans: Vec<Range<usize>>,
+    /// By the hash of the text, or by the next free number if another text has that.
+    by_hash: FxHashMap<u32, Name>,
     /// Names that mean something throughout the file, so that no local value may be given one.
     reserved: FxHashSet<Name>,
 }
 
 impl Names {
     pub(in crate::update) fn intern(&mut self, text: &str) -> Name {
-        if let Some(&name) = self.ids.get(text) {
-            return name;
+        let start = self.text.len();
+        self.text.push_str(text);
+        self.intern_from(start)
+    }
+
+    /// Joins `parts` into an upper-case name that FileCheck accepts and that lit ignores: it would
+    /// run the rest of a line that defines `[[DRY_RUN:`.
+    pub(in crate::update) fn identifier(&mut self, parts: &[&str]) -> Name {
+        let start = self.text.len();
+        for part in parts {
+            let letter = |c: char| {
+                if c.is_ascii_alphanumeric() {
+                    c.to_ascii_uppercase()
+                } else {
+                    '_'
+                }
+            };
+            self.text.extend(part.chars().map(letter));
         }
-        let name = Name(self.texts.len() as u32);
-        let text: Rc<str> = text.into();
-        self.ids.insert(Rc::clone(&text), name);
-        self.texts.push(text);
-        name
+        if self
+            .text
+            .as_bytes()
+            .get(start)
+            .is_none_or(u8::is_ascii_digit)
+        {
+            self.text.insert(start, '_');
+        }
+        if ends_in_keyword(&self.text[start..]) {
+            self.text.push('_');
+        }
+        self.intern_from(start)
+    }
+
+    /// Interns the end of `text`, and takes it off again if it is known.
+    fn intern_from(&mut self, start: usize) -> Name {
+        let fresh = Name(self.spans.len() as u32);
+        let mut slot = FxBuildHasher.hash_one(&self.text[start..]) as u32;
+        loop {
+            let name = *self.by_hash.entry(slot).or_insert(fresh);
+            if name == fresh {
+                self.spans.push(start..self.text.len());
+                return name;
+            }
+            if *self.text(name) == self.text[start..] {
+                self.text.truncate(start);
+                return name;
+            }
+            slot = slot.wrapping_add(1);
+        }
     }
 
     pub(in crate::update) fn text(&self, name: Name) -> &str {
-        &self.texts[name.0 as usize]
+        &self.text[self.spans[name.0 as usize].clone()]
     }
 
-    pub(in crate::update) fn reserve(&mut self, text: &str) -> Name {
-        let name = self.intern(text);
+    pub(in crate::update) fn reserve(&mut self, name: Name) {
         self.reserved.insert(name);
-        name
     }
 
     pub(super) fn is_reserved(&self, name: Name) -> bool {
@@ -80,28 +123,4 @@ fn split_number(name: &str) -> (&str, u128) {
     name[stem.len()..]
         .parse::<u64>()
         .map_or((name, 1), |number| (stem, number.into()))
-}
-
-/// Joins `parts` into an upper-case name that FileCheck accepts and that lit ignores: it would run
-/// the rest of a line that defines `[[DRY_RUN:`.
-pub(in crate::update) fn identifier(parts: &[&str]) -> String {
-    let mut name = String::with_capacity(parts.iter().map(|part| part.len()).sum());
-    for c in parts.iter().flat_map(|part| part.chars()) {
-        name.push(if c.is_ascii_alphanumeric() {
-            c.to_ascii_uppercase()
-        } else {
-            '_'
-        });
-    }
-    if name
-        .bytes()
-        .next()
-        .is_none_or(|first| first.is_ascii_digit())
-    {
-        name.insert(0, '_');
-    }
-    if ends_in_keyword(&name) {
-        name.push('_');
-    }
-    name
 }

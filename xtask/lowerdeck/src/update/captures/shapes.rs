@@ -10,6 +10,9 @@ use super::names::{Name, Names};
 pub(super) const HOLE: &str = "\0";
 pub(in crate::update) const LABEL_OPERAND: &str = "label %";
 
+/// In place of a hash.
+const UNPAIRABLE: u64 = 0;
+
 /// Which definitions in old checks count as variables.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::update) enum Regexes {
@@ -31,7 +34,8 @@ impl Shapes {
         let (mut text, mut variables) = (String::new(), Vec::new());
         for pattern in patterns {
             let mut rest = *pattern;
-            while let Some((before, after)) = rest.split_once('[') {
+            while let Some(open) = rest.bytes().position(|byte| byte == b'[') {
+                let (before, after) = (&rest[..open], &rest[open + 1..]);
                 let Some((name, after)) = split_variable(after, regexes) else {
                     text.extend([before, "["]);
                     rest = after;
@@ -56,6 +60,26 @@ impl Shapes {
         self.names.extend(variables);
         self.lines
             .push((FxBuildHasher.hash_one(text.trim_ascii()), self.names.len()));
+    }
+
+    /// Adds a line that equals no other.
+    pub(super) fn push_unpairable(&mut self, variables: impl Iterator<Item = Name>) {
+        self.names.extend(variables);
+        self.lines.push((UNPAIRABLE, self.names.len()));
+    }
+
+    pub(super) fn is_unpairable(&self, line: usize) -> bool {
+        self.hash(line) == UNPAIRABLE
+    }
+
+    pub(super) fn pairable(&self) -> impl Iterator<Item = usize> {
+        (0..self.len()).filter(|&line| !self.is_unpairable(line))
+    }
+
+    /// The lines that are not empty. Most formats have no check for the others.
+    pub(super) fn written(&self) -> impl Iterator<Item = usize> {
+        let empty = FxBuildHasher.hash_one("");
+        (0..self.len()).filter(move |&line| self.hash(line) != empty)
     }
 
     pub(super) fn len(&self) -> usize {

@@ -10,7 +10,7 @@ use super::names::{Name, Names};
 use super::shapes::Shapes;
 
 /// Each round may settle just two lines of a gap, so rounds alone are quadratic. After this many
-/// lines have been looked at, plus a few times the input, gaps are paired from their ends instead.
+/// lines have been looked at, on top of one round, gaps are paired from their ends instead.
 const EFFORT: usize = 100_000;
 /// More rival groups than this add time and hardly ever hold the winner.
 const MOST_GROUPS: usize = 256;
@@ -18,40 +18,41 @@ const MOST_GROUPS: usize = 256;
 /// The old and the new lines between two settled pairs.
 type Gap = (Range<usize>, Range<usize>);
 
-/// The name that each variable of `new` should go by. Those in `fixed` keep theirs.
-pub(super) fn rename(
-    old: &Shapes,
-    new: &Shapes,
-    fixed: FxHashSet<Name>,
-    names: &mut Names,
-) -> FxHashMap<Name, Name> {
-    let mut settled = Renaming {
-        to: fixed.iter().map(|&it| (it, it)).collect(),
-        taken: fixed,
-    };
+/// The name that each variable of `new` should go by. Those in `fixed` keep theirs. Lines written
+/// with these names get the same names again.
+pub(super) fn rename(old: &Shapes, new: &Shapes, fixed: &[Name], names: &mut Names) -> NameMap {
+    let mut start = Renaming::default();
+    start.extend(fixed.iter().map(|&name| (name, name)));
     for &name in old
         .all_variables()
         .iter()
         .filter(|&&name| names.is_reserved(name))
     {
-        settled.taken.insert(name);
+        start.taken.insert(name);
     }
-    let mut matcher = Matcher { old, new, settled };
-    matcher.run();
-
-    let Renaming { mut to, mut taken } = matcher.settled;
-    let mut left_over = new.all_variables().to_vec();
-    left_over.retain(|&name| !to.contains_key(&name) && to.insert(name, name).is_none());
-    let mut given = left_over.clone();
-    names.share_out(&mut given, &mut taken);
-    to.extend(left_over.into_iter().zip(given));
-    to
+    let mut matcher = Matcher {
+        old,
+        new,
+        settled: start.clone(),
+    };
+    if matcher.pair_in_step() {
+        return matcher.settled.completed(new, names);
+    }
+    matcher.settled = start.clone();
+    matcher.pair_gap_by_gap();
+    let renamed = matcher.settled.completed(new, names);
+    // The next update will pair all lines in step, which says nothing about the other variables.
+    let paired = new.pairable().flat_map(|line| new.variables(line));
+    start.extend(paired.map(|name| (*name, renamed[name])));
+    start.completed(new, names)
 }
 
+type NameMap = FxHashMap<Name, Name>;
+
 /// A one-to-one map from new names to old ones.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Renaming {
-    to: FxHashMap<Name, Name>,
+    to: NameMap,
     taken: FxHashSet<Name>,
 }
 
@@ -64,9 +65,21 @@ impl Renaming {
 
     fn extend(&mut self, wishes: impl IntoIterator<Item = (Name, Name)>) {
         for (new, old) in wishes {
-            self.to.insert(new, old);
-            self.taken.insert(old);
+            if self.to.insert(new, old).is_none() {
+                self.taken.insert(old);
+            }
         }
+    }
+
+    /// Lets each variable that has no name yet keep its own, or the next free one.
+    fn completed(mut self, new: &Shapes, names: &mut Names) -> NameMap {
+        let mut left_over = new.all_variables().to_vec();
+        left_over
+            .retain(|&name| !self.to.contains_key(&name) && self.to.insert(name, name).is_none());
+        let mut given = left_over.clone();
+        names.share_out(&mut given, &mut self.taken);
+        self.to.extend(left_over.into_iter().zip(given));
+        self.to
     }
 }
 
@@ -84,8 +97,28 @@ struct Matcher<'a> {
 }
 
 impl Matcher<'_> {
-    fn run(&mut self) {
-        let mut effort = EFFORT + 4 * (self.old.len() + self.new.len());
+    /// Settles the usual case in linear time, and says whether this is it: only names differ.
+    fn pair_in_step(&mut self) -> bool {
+        let (old, new) = (self.old, self.new);
+        old.written().count() == new.written().count()
+            && old
+                .written()
+                .zip(new.written())
+                .all(|pair| new.is_unpairable(pair.1) || self.settle(pair))
+    }
+
+    /// Makes two lines equal, as far as the settled names allow, and says whether they are.
+    fn settle(&mut self, pair: Pair) -> bool {
+        self.old.hash(pair.0) == self.new.hash(pair.1)
+            && wishes(self.old, self.new, pair).all(|wish| {
+                let allowed = self.settled.allows(&wish);
+                self.settled.extend(allowed.then_some(wish));
+                allowed
+            })
+    }
+
+    fn pair_gap_by_gap(&mut self) {
+        let mut effort = EFFORT + self.old.len() + self.new.len();
         let mut gaps: Vec<Gap> = vec![(0..self.old.len(), 0..self.new.len())];
         while let Some((old, new)) = gaps.pop() {
             if old.is_empty() || new.is_empty() {
@@ -123,15 +156,21 @@ impl Matcher<'_> {
             .collect();
 
         let mut groups: Vec<Group> = Vec::new();
+        let mut wanted = Vec::new();
         for (in_old, in_new) in rising_pairs(&old_keys, &new_keys) {
             let pair = (old.start + in_old, new.start + in_new);
-            let Some(wishes) = self.wishes(pair) else {
+            // The keys are equal, so the settled names in the two lines are.
+            wanted.clear();
+            wanted.extend(
+                wishes(self.old, self.new, pair).filter(|(new, _)| new_name(*new).is_none()),
+            );
+            if !is_one_to_one(&mut wanted) {
                 continue;
-            };
+            }
             let mut best: Option<usize> = None;
             for (index, group) in groups.iter().enumerate() {
                 let larger = best.is_none_or(|best| group.pairs.len() > groups[best].pairs.len());
-                if larger && wishes.iter().all(|wish| group.renaming.allows(wish)) {
+                if larger && wanted.iter().all(|wish| group.renaming.allows(wish)) {
                     best = Some(index);
                 }
             }
@@ -141,7 +180,7 @@ impl Matcher<'_> {
             }
             if let Some(best) = best {
                 groups[best].pairs.push(pair);
-                groups[best].renaming.extend(wishes);
+                groups[best].renaming.extend(wanted.iter().copied());
             }
         }
         groups
@@ -150,34 +189,35 @@ impl Matcher<'_> {
             .max_by_key(|group| group.pairs.len())
     }
 
-    /// The renamings that would make two lines equal, unless they contradict each other or the
-    /// settled ones.
-    fn wishes(&self, (old, new): Pair) -> Option<Vec<(Name, Name)>> {
-        let olds = self.old.variables(old).iter().copied();
-        let mut own = Renaming::default();
-        for wish in self.new.variables(new).iter().copied().zip(olds) {
-            if !self.settled.allows(&wish) || !own.allows(&wish) {
-                return None;
-            }
-            own.extend([wish]);
-        }
-        Some(own.to.into_iter().collect())
-    }
-
     fn pair_from_the_ends(&mut self, (old, new): Gap) {
-        let mut settle = |pair: Pair| {
-            let alike = self.old.hash(pair.0) == self.new.hash(pair.1);
-            let wishes = self.wishes(pair).filter(|_| alike);
-            wishes.map(|wishes| self.settled.extend(wishes)).is_some()
-        };
         let head = old
             .clone()
             .zip(new.clone())
-            .take_while(|&pair| settle(pair))
+            .take_while(|&pair| self.settle(pair))
             .count();
         let mut tail = old.skip(head).rev().zip(new.skip(head).rev());
-        while tail.next().is_some_and(&mut settle) {}
+        while tail.next().is_some_and(|pair| self.settle(pair)) {}
     }
+}
+
+/// The renamings, from new to old, that would make two lines equal.
+fn wishes<'s>(
+    old: &'s Shapes,
+    new: &'s Shapes,
+    pair: Pair,
+) -> impl Iterator<Item = (Name, Name)> + 's {
+    new.variables(pair.1)
+        .iter()
+        .copied()
+        .zip(old.variables(pair.0).iter().copied())
+}
+
+fn is_one_to_one(wishes: &mut Vec<(Name, Name)>) -> bool {
+    wishes.sort_unstable();
+    wishes.dedup();
+    let one_each = wishes.array_windows().all(|[one, next]| one.0 != next.0);
+    wishes.sort_unstable_by_key(|&(_, old)| old);
+    one_each && wishes.array_windows().all(|[one, next]| one.1 != next.1)
 }
 
 /// A line's text with the names that are settled so far.

@@ -3,14 +3,34 @@
 use rustc_hash::FxHashSet;
 
 use super::names::{Name, Names};
-use super::shapes::{HOLE, Regexes, Shapes};
+use super::shapes::{HOLE, LABEL_OPERAND, Regexes, Shapes};
 use super::stable;
+use crate::update::text::lines;
 
-/// The text around a name at one of its appearances, such as `label %` before or `:` after.
+/// What stands before a name at one of its appearances.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::update) enum Lead {
+    #[default]
+    Nothing,
+    Percent,
+    Label,
+}
+
+impl Lead {
+    fn text(self) -> &'static str {
+        match self {
+            Self::Nothing => "",
+            Self::Percent => "%",
+            Self::Label => LABEL_OPERAND,
+        }
+    }
+}
+
+/// The text around a name at one of its appearances.
 #[derive(Clone, Copy, Debug, Default)]
 pub(in crate::update) struct Spelling {
-    pub before: &'static str,
-    pub after: &'static str,
+    pub lead: Lead,
+    pub colon: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -27,11 +47,10 @@ pub(in crate::update) struct Variable {
 
 #[derive(Clone, Copy)]
 struct Hole {
-    variable: usize,
+    variable: u32,
     spelling: Spelling,
 }
 
-#[derive(Default)]
 pub(in crate::update) struct Template {
     /// The lines, each ended by a line feed, with a `HOLE` for each of `holes`.
     text: String,
@@ -42,6 +61,16 @@ pub(in crate::update) struct Template {
 }
 
 impl Template {
+    /// With room for this many lines like `%sum = add nsw i32 %left, %right`.
+    pub(in crate::update) fn with_capacity(lines: usize) -> Self {
+        Self {
+            text: String::with_capacity(32 * lines),
+            holes: Vec::with_capacity(3 * lines),
+            variables: Vec::with_capacity(lines),
+            shared: Vec::with_capacity(lines),
+        }
+    }
+
     /// Declares a variable and returns its index.
     pub(in crate::update) fn declare(&mut self, variable: Variable) -> usize {
         self.variables.push(variable);
@@ -55,12 +84,16 @@ impl Template {
     }
 
     pub(in crate::update) fn push_variable(&mut self, variable: usize, spelling: Spelling) {
-        let common = |all: &'static str, here| if all == here { all } else { "" };
         let shared = self.shared[variable].get_or_insert(spelling);
-        shared.before = common(shared.before, spelling.before);
-        shared.after = common(shared.after, spelling.after);
+        if shared.lead != spelling.lead {
+            shared.lead = Lead::Nothing;
+        }
+        shared.colon &= spelling.colon;
         self.text.push_str(HOLE);
-        self.holes.push(Hole { variable, spelling });
+        self.holes.push(Hole {
+            variable: variable as u32,
+            spelling,
+        });
     }
 
     pub(in crate::update) fn end_line(&mut self) {
@@ -92,19 +125,23 @@ impl Template {
     ) -> String {
         let natural = self.render(names);
         let written = |line: &&str| !line.is_empty();
-        let new = natural.lines().skip(skipped).map(str::trim_ascii);
-        if old.is_empty() || new.filter(written).eq(old.iter().copied().filter(written)) {
+        let new = || lines(&natural).skip(skipped).map(str::trim_ascii);
+        if old.is_empty()
+            || new()
+                .filter(written)
+                .eq(old.iter().copied().filter(written))
+        {
             return natural;
         }
         let keeps_name = |it: &&Variable| it.fixed || names.is_reserved(it.name);
-        let fixed = self
+        let fixed: Vec<_> = self
             .variables
             .iter()
             .filter(keeps_name)
             .map(|it| it.name)
             .collect();
         let old = Shapes::of_patterns(old, regexes, names);
-        let renamed = stable::rename(&old, &self.shapes(skipped), fixed, names);
+        let renamed = stable::rename(&old, &self.shapes(skipped), &fixed, names);
         for variable in &mut self.variables {
             variable.name = renamed
                 .get(&variable.name)
@@ -120,29 +157,24 @@ impl Template {
         let mut defined: Vec<_> = self.variables.iter().map(|it| it.defined).collect();
         let mut copied = 0;
         let places = memchr::memchr_iter(HOLE.as_bytes()[0], self.text.as_bytes());
-        for (
-            place,
-            &Hole {
-                variable: index,
-                spelling,
-            },
-        ) in places.zip(&self.holes)
-        {
-            let (variable, shared) = (
-                self.variables[index],
-                self.shared[index].unwrap_or_default(),
-            );
-            let before = &spelling.before[shared.before.len()..];
-            patterns.extend([
-                &self.text[copied..place],
-                before,
-                "[[",
-                names.text(variable.name),
-            ]);
-            if !std::mem::replace(&mut defined[index], true) {
-                patterns.extend([":", shared.before, variable.regex, shared.after]);
+        for (place, &Hole { variable, spelling }) in places.zip(&self.holes) {
+            let index = variable as usize;
+            let shared = self.shared[index].unwrap_or_default();
+            patterns.push_str(&self.text[copied..place]);
+            if spelling.lead != shared.lead {
+                patterns.push_str(spelling.lead.text());
             }
-            patterns.extend(["]]", &spelling.after[shared.after.len()..]]);
+            patterns.push_str("[[");
+            patterns.push_str(names.text(self.variables[index].name));
+            if !std::mem::replace(&mut defined[index], true) {
+                patterns.push(':');
+                patterns.extend([shared.lead.text(), self.variables[index].regex]);
+                patterns.extend(shared.colon.then_some(':'));
+            }
+            patterns.push_str("]]");
+            if spelling.colon != shared.colon {
+                patterns.push(':');
+            }
             copied = place + 1;
         }
         patterns + &self.text[copied..]
@@ -151,19 +183,18 @@ impl Template {
     fn shapes(&self, skipped: usize) -> Shapes {
         let mut shapes = Shapes::default();
         let mut rest = self.holes.as_slice();
-        for (index, line) in self.text.lines().enumerate() {
+        for (index, line) in lines(&self.text).enumerate() {
             let holes;
-            (holes, rest) =
-                rest.split_at(line.bytes().filter(|&b| b == HOLE.as_bytes()[0]).count());
-            let variables = holes.iter().map(|hole| self.variables[hole.variable]);
-            // LLVM's script never pairs a line that mentions a global. No old line has a line feed.
-            let text = if variables.clone().any(|variable| variable.global) {
-                "-\n-"
-            } else {
-                line
-            };
-            if index >= skipped {
-                shapes.push(text, variables.map(|variable| variable.name));
+            (holes, rest) = rest.split_at(line.bytes().filter(|b| HOLE.as_bytes() == [*b]).count());
+            let variables = holes
+                .iter()
+                .map(|hole| &self.variables[hole.variable as usize]);
+            let names = variables.clone().map(|variable| variable.name);
+            match variables.clone().any(|variable| variable.global) {
+                _ if index < skipped => {}
+                // LLVM's script never pairs a line that mentions a global.
+                true => shapes.push_unpairable(names),
+                false => shapes.push(line, names),
             }
         }
         shapes

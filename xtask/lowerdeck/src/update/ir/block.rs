@@ -1,11 +1,9 @@
 //! Turns the names in lines of IR into FileCheck variables.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::scan::{Class, Context, Scanner, Token};
-use crate::update::captures::{
-    LABEL_OPERAND, Name, Names, Spelling, Template, Variable, identifier,
-};
+use crate::update::captures::{Lead, Name, Names, Spelling, Template, Variable};
 
 const SYMBOL_REGEX: &str = r#"[a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"\\.-]*"#;
 
@@ -51,8 +49,14 @@ pub(super) struct Block<'s, 'l> {
 }
 
 impl<'s, 'l> Block<'s, 'l> {
-    pub(super) fn new(style: Style<'s>, captured: &'s Captured<'s>, names: &'s mut Names) -> Self {
-        let (template, variables, new_globals) = Default::default();
+    pub(super) fn new(
+        style: Style<'s>,
+        captured: &'s Captured<'s>,
+        names: &'s mut Names,
+        lines: usize,
+    ) -> Self {
+        let variables = FxHashMap::with_capacity_and_hasher(lines, FxBuildHasher);
+        let (template, new_globals) = (Template::with_capacity(lines), Vec::new());
         Self {
             style,
             captured,
@@ -83,15 +87,15 @@ impl<'s, 'l> Block<'s, 'l> {
                     variable
                 }
             };
-            let (before, after) = match token.class {
-                Class::Value => ("%", ""),
-                Class::LabelOperand => (LABEL_OPERAND, ""),
-                Class::LabelHeading => ("", ":"),
-                _ => ("", ""),
+            let lead = match token.class {
+                Class::Value => Lead::Percent,
+                Class::LabelOperand => Lead::Label,
+                _ => Lead::Nothing,
             };
+            let colon = token.class == Class::LabelHeading;
             self.template.push_text(&line[copied..token.span.start]);
             self.template
-                .push_variable(variable, Spelling { before, after });
+                .push_variable(variable, Spelling { lead, colon });
             copied = token.span.end;
         }
         self.template.push_text(&line[copied..]);
@@ -113,14 +117,15 @@ impl<'s, 'l> Block<'s, 'l> {
         };
         let unnumbered = token.name.trim_end_matches(|c: char| c.is_ascii_digit());
         let name = match unnumbered {
-            _ if dotted => identifier(&["dot", &token.name[1..]]),
-            "" => identifier(&[stem, token.name]),
+            _ if dotted => self.names.identifier(&["dot", &token.name[1..]]),
+            "" => self.names.identifier(&[stem, token.name]),
             _ if unnumbered.len() < token.name.len() && unnumbered.eq_ignore_ascii_case(stem) => {
-                identifier(&[self.style.clash_prefix, token.name])
+                self.names
+                    .identifier(&[self.style.clash_prefix, token.name])
             }
-            _ => identifier(&[token.name]),
+            _ => self.names.identifier(&[token.name]),
         };
-        let (name, regex) = (self.names.intern(&name), self.style.local_regex);
+        let regex = self.style.local_regex;
         Variable {
             name,
             regex,
@@ -140,10 +145,10 @@ impl<'s, 'l> Block<'s, 'l> {
                 .get(written)
                 .filter(|_| stem == "TBAA")
             {
-                Some(word) => identifier(&[word, "_", stem, &written[1..]]),
-                None => identifier(&[stem, &written[1..]]),
+                Some(word) => self.names.identifier(&[word, "_", stem, &written[1..]]),
+                None => self.names.identifier(&[stem, &written[1..]]),
             };
-            let name = self.names.reserve(&name);
+            self.names.reserve(name);
             self.new_globals.push((global, name));
             name
         });

@@ -12,7 +12,7 @@ use crate::update::directive::Kind;
 use crate::update::flags::{CheckGlobals, Flags};
 use crate::update::old::{ANY_HEAD, ATTRIBUTES_COMMENT};
 use crate::update::repairs::Repair;
-use crate::update::text::{replace, static_regex};
+use crate::update::text::{lines, replace, static_regex};
 use crate::update::writer::Writer;
 
 impl<'a> Generator<'a> {
@@ -42,7 +42,12 @@ impl<'a> Generator<'a> {
         let style = self.style((!flags.preserve_names).then_some(context), module, through);
         let signature = self.signature(function);
 
-        let mut block = Block::new(style, &self.captured, &mut self.names);
+        let mut block = Block::new(
+            style,
+            &self.captured,
+            &mut self.names,
+            function.body.len() + 1,
+        );
         block.add_line(&signature, true);
         function
             .body
@@ -135,7 +140,7 @@ impl<'a> Generator<'a> {
         let checks_empty_lines =
             self.file_flags.version() >= 7 && !(gaps && self.repairs.has(Repair::NarrowPatterns));
         let mut after_gap = false;
-        for (pattern, line) in body.lines().zip(&function.body) {
+        for (pattern, line) in lines(body).zip(&function.body) {
             if line.is_empty() && checks_empty_lines && !after_gap {
                 out.check(prefix, Kind::Empty, 0, "");
             } else if pattern.is_empty() {

@@ -148,7 +148,7 @@ impl<'a> Generator<'a> {
             .iter()
             .map(|global| literal(global.line, flags))
             .collect();
-        let mut block = Block::new(style, &self.captured, &mut self.names);
+        let mut block = Block::new(style, &self.captured, &mut self.names, lines.len());
         lines.iter().for_each(|line| block.add_line(line, true));
         let (template, new_globals) = block.finish();
         self.captured.extend(prefix, new_globals);

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::syntax::{Header, after_define, without_comment};
 use super::tbaa;
 use crate::update::flags::Flags;
-use crate::update::text::{escape, replace, squeeze, static_regex};
+use crate::update::text::{escape, lines, replace, squeeze, static_regex};
 
 /// The groups in which globals are checked, in the order of the output.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,7 +58,7 @@ impl<'a> Module<'a> {
     pub(in crate::update) fn parse(output: &'a str, flags: &Flags) -> Option<Self> {
         let mut module = Self::default();
         let (mut start, mut attributes) = (None, None);
-        let mut lines = output.lines();
+        let mut lines = lines(output);
         while let Some(line) = lines.next() {
             let offset = line.as_ptr().addr() - output.as_ptr().addr();
             if let Some(header) = function_header(line) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::update::captures::{Names, Variable, identifier};
+use crate::update::captures::{Name, Names, Variable};
 
 /// A type's name spells out this many of the types that it is made of.
 const DEEPEST_TYPE: usize = 3;
@@ -33,7 +33,7 @@ pub(super) struct Namer<'a> {
     /// From `OpName`.
     given: FxHashMap<&'a str, &'a str>,
     /// How many ids have each description so far.
-    counts: FxHashMap<String, usize>,
+    counts: FxHashMap<Name, usize>,
 }
 
 impl<'a> Namer<'a> {
@@ -58,18 +58,20 @@ impl<'a> Namer<'a> {
             .describe(id, DEEPEST_TYPE)
             .filter(|it| it.len() <= LONGEST_NAME);
         let described = description.is_some();
-        let mut name = identifier(&[&description.unwrap_or_else(|| self.opcode(id))]);
+        let stem = description.unwrap_or_else(|| self.opcode(id));
+        let plain = names.identifier(&[&stem]);
         let count = *self
             .counts
-            .entry(name.clone())
+            .entry(plain)
             .and_modify(|count| *count += 1)
             .or_insert(1);
-        if !described {
-            name = format!("{name}{count}");
-        } else if count > 1 {
-            name = format!("{name}_{count}");
-        }
-        let (name, fixed) = (names.intern(&name), described && count == 1);
+        let fixed = described && count == 1;
+        let joint = if described { "_" } else { "" };
+        let name = if fixed {
+            plain
+        } else {
+            names.identifier(&[&stem, joint, &count.to_string()])
+        };
         Variable {
             name,
             regex: "[0-9]+",

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::captures::{Names, Regexes, Spelling, Template};
+use super::captures::{Lead, Names, Regexes, Spelling, Template};
 use super::directive::Kind;
 use super::error::Error;
 use super::flags::Flags;
@@ -78,7 +78,7 @@ impl Lister<'_> {
     fn patterns(&self, lines: &[&str], prefix: &str, mut names: Names) -> String {
         let literals: Vec<_> = lines.iter().map(|line| self.literal(line)).collect();
         let mut namer = ids::Namer::new(&literals);
-        let mut template = Template::default();
+        let mut template = Template::with_capacity(lines.len());
         let mut variables = FxHashMap::default();
         for (literal, line) in literals.iter().zip(lines) {
             let mut copied = 0;
@@ -90,8 +90,8 @@ impl Lister<'_> {
                 template.push_variable(
                     variable,
                     Spelling {
-                        before: "%",
-                        after: "",
+                        lead: Lead::Percent,
+                        colon: false,
                     },
                 );
                 copied = span.end;
