@@ -4,7 +4,7 @@ use std::fmt;
 use std::io;
 use std::sync::Arc;
 
-use crate::checks::Checks;
+use crate::checks::{Checks, Tables};
 use crate::event::Verbosity;
 use crate::failure::Failure;
 use crate::limits;
@@ -41,7 +41,11 @@ impl CheckFile {
         parse::validate(options).map_err(|errors| Failure::unusable(Sources::default(), errors))?;
         let sources = Sources::read(name, text.as_ref().into(), options)
             .map_err(|error| unreadable(name, &error))?;
-        Self::compile(sources, options.clone())
+        let mut faults = Vec::new();
+        match parse::parse(&sources, options, &mut faults) {
+            Ok(tables) if faults.is_empty() => Ok(Self::from_parts(sources, tables, options.clone())),
+            result => Err(Failure::unusable(sources, result.err().unwrap_or(faults))),
+        }
     }
 
     /// Checks an input.
@@ -61,15 +65,8 @@ impl CheckFile {
         }
     }
 
-    pub(crate) fn compile(sources: Sources, options: Options) -> Result<Self, Failure> {
-        match parse::parse(&sources, &options) {
-            Ok(tables) => Ok(Self(Arc::new(Checks {
-                sources,
-                tables,
-                options,
-            }))),
-            Err(errors) => Err(Failure::unusable(sources, errors)),
-        }
+    pub(crate) fn from_parts(sources: Sources, tables: Tables, options: Options) -> Self {
+        Self(Arc::new(Checks { sources, tables, options }))
     }
 
     pub(crate) fn read_input(&self, source: Source<'_>) -> io::Result<Text> {

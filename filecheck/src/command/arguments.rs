@@ -95,7 +95,7 @@ impl<'w> Parser<'_, 'w> {
                 _ => self.apply(flag, None),
             }
         }
-        self.unknown(word, rest);
+        self.unknown(word, text);
     }
 
     fn apply(&mut self, flag: &Flag, value: Option<&'w [u8]>) {

@@ -10,7 +10,7 @@ use super::{arguments, help, words};
 use crate::check_file::{CheckFile, general_failure};
 use crate::diff;
 use crate::failure::{Cause, Failure};
-use crate::parse::{self, Style};
+use crate::parse::{self, ParseError, Style};
 use crate::render::{
     NearMisses, Printer, write_dump, write_events, write_hints, write_parse_errors,
 };
@@ -71,7 +71,8 @@ fn run_line(args: &[&OsStr], host: &mut dyn Host) -> Outcome {
         (None, DumpWhen::Help) => return answer(host, help::DUMP_HELP),
         (None, _) => {}
     }
-    let report = match check(&invocation, args, host) {
+    let mut faults = Vec::new();
+    let report = match check(&invocation, args, host, &mut faults) {
         Ok(report) => report,
         Err(failure) => return refuse(host, invocation.color, ERROR, failure),
     };
@@ -82,7 +83,9 @@ fn run_line(args: &[&OsStr], host: &mut dyn Host) -> Outcome {
         });
     }
     if passed {
-        return Outcome::SUCCESS;
+        // LLVM would pass here, without having looked for the pattern that is wrong.
+        let failure = |fault: &ParseError| general_failure(Style::Plain, format!("--implicit-check-not: {}", fault.message));
+        return faults.first().map_or(Outcome::SUCCESS, |fault| Outcome::failed(ERROR, failure(fault)));
     }
     Outcome::failed(
         if report.record.passed_a_limit() {
@@ -94,7 +97,8 @@ fn run_line(args: &[&OsStr], host: &mut dyn Host) -> Outcome {
     )
 }
 
-fn check(invocation: &Invocation, args: &[&OsStr], host: &mut dyn Host) -> Result<Report, Failure> {
+/// Reads both files and checks. `faults` gets the errors of implicit patterns, which are printed.
+fn check(invocation: &Invocation, args: &[&OsStr], host: &mut dyn Host, faults: &mut Vec<ParseError>) -> Result<Report, Failure> {
     let options = &invocation.options;
     let check_file = invocation.check_file.as_deref();
     let check_file =
@@ -104,7 +108,14 @@ fn check(invocation: &Invocation, args: &[&OsStr], host: &mut dyn Host) -> Resul
     let sources = read(host, "check", check_file, |name, file| {
         Sources::read(name, file, options)
     })?;
-    let checks = CheckFile::compile(sources, options.clone())?;
+    let tables = match parse::parse(&sources, options, faults) {
+        Ok(tables) => tables,
+        Err(errors) => return Err(Failure::unusable(sources, errors)),
+    };
+    if !faults.is_empty() {
+        print(host, invocation.color, |printer| write_parse_errors(printer, &sources, faults));
+    }
+    let checks = CheckFile::from_parts(sources, tables, options.clone());
 
     let input_file = invocation.input_file.as_deref();
     let (name, input) = read(host, "input", input_file, |name, file| {

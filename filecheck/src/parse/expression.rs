@@ -268,11 +268,13 @@ impl<'p, 'a> ExpressionParser<'p, 'a> {
             return fail_spaced(start, "parenthesized expression not permitted here");
         }
         let negative = self.cursor.eat("-");
+        let before_radix = self.cursor.at();
         let radix = radix.unwrap_or_else(|| read_radix(&mut self.cursor));
         let digits = self
             .cursor
             .take_while(|byte| char::from(byte).is_digit(radix));
-        if digits.is_empty() {
+        // LLVM reads `0x` without digits as 0, unless it ends the expression.
+        if digits.is_empty() && (self.cursor.at() == before_radix || self.cursor.is_empty()) {
             return fail_spaced(start, format!("invalid {alternative}operand format"));
         }
         match Number::from_digits(digits, radix, negative) {

@@ -26,13 +26,17 @@ use symbols::Symbols;
 const IMPLICIT: usize = u32::MAX as usize;
 
 /// Parses everything, given options that are [valid](validate).
-pub(crate) fn parse(sources: &Sources, options: &Options) -> Result<Tables, Vec<ParseError>> {
+///
+/// An implicit pattern that is wrong adds to `faults`, and stays in force up to its error. Any other
+/// error ends the parse, and is returned after those.
+pub(crate) fn parse(sources: &Sources, options: &Options, faults: &mut Vec<ParseError>) -> Result<Tables, Vec<ParseError>> {
+    parse_all(sources, options, faults).map_err(|errors| faults.drain(..).chain(errors).collect())
+}
+
+fn parse_all(sources: &Sources, options: &Options, faults: &mut Vec<ParseError>) -> Parsed<Tables> {
     let text = sources.bytes();
     if is_utf16(&text[sources.file_start..]) {
-        let message = format!(
-            "check file '{}' is in UTF-16; save it as UTF-8",
-            sources.file_name
-        );
+        let message = format!("check file '{}' is in UTF-16; save it as UTF-8", sources.file_name);
         return Err(vec![ParseError::general(Style::Plain, message)]);
     }
     let prefixes = options.effective_check_prefixes();
@@ -45,17 +49,11 @@ pub(crate) fn parse(sources: &Sources, options: &Options) -> Result<Tables, Vec<
     };
     flags::define_all(&mut parser.symbols, &sources.defines)?;
     for range in &sources.implicit {
-        let directive = Parser::directive(Kind::Not, IMPLICIT, range.start);
-        parser.add(directive, Cursor::new(text, range.clone()))?;
+        faults.extend(parser.implicit(Cursor::new(text, range.clone())).err().unwrap_or_default());
     }
 
     let mut used = vec![false; prefixes.len()];
-    let mut scanner = Scanner::new(
-        text,
-        sources.file_start,
-        &prefixes,
-        &options.effective_comment_prefixes(),
-    );
+    let mut scanner = Scanner::new(text, sources.file_start, &prefixes, &options.effective_comment_prefixes());
     for found in &mut scanner {
         used[found.prefix] = true;
         parser.found(found)?;
@@ -63,15 +61,8 @@ pub(crate) fn parse(sources: &Sources, options: &Options) -> Result<Tables, Vec<
     require_prefixes(&prefixes, &used, options)?;
 
     let mut tables = parser.symbols.tables;
-    if !sources.implicit.is_empty()
-        || tables
-            .directives
-            .last()
-            .is_some_and(|last| !last.kind.is_ordered())
-    {
-        tables
-            .directives
-            .push(Parser::directive(Kind::End, 0, scanner.position()));
+    if !sources.implicit.is_empty() || tables.directives.last().is_some_and(|last| !last.kind.is_ordered()) {
+        tables.directives.push(Parser::directive(Kind::End, 0, scanner.position()));
     }
     tables.prefixes = prefixes.iter().map(|&prefix| prefix.to_owned()).collect();
     Ok(tables)
@@ -122,6 +113,15 @@ impl<'a> Parser<'a> {
             count: 1,
             prefix: prefix as u32,
         }
+    }
+
+    fn implicit(&mut self, pattern: Cursor<'a>) -> Parsed<()> {
+        let directive = Self::directive(Kind::Not, IMPLICIT, pattern.at());
+        let first_part = self.symbols.tables.parts.len();
+        self.add(directive.clone(), pattern).inspect_err(|_| {
+            let tables = &mut self.symbols.tables;
+            tables.directives.push(Directive { parts: Span::new(first_part..tables.parts.len()), ..directive });
+        })
     }
 
     fn found(
