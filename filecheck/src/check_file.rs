@@ -11,6 +11,7 @@ use crate::limits;
 use crate::options::Options;
 use crate::parse::{self, ParseError, Style};
 use crate::report::Report;
+use crate::skim;
 use crate::sources::Sources;
 use crate::text::{Buffer, Source, Text};
 
@@ -43,7 +44,9 @@ impl CheckFile {
             .map_err(|error| unreadable(name, &error))?;
         let mut faults = Vec::new();
         match parse::parse(&sources, options, &mut faults) {
-            Ok(tables) if faults.is_empty() => Ok(Self::from_parts(sources, tables, options.clone())),
+            Ok(tables) if faults.is_empty() => {
+                Ok(Self::from_parts(sources, tables, options.clone()))
+            }
             result => Err(Failure::unusable(sources, result.err().unwrap_or(faults))),
         }
     }
@@ -66,7 +69,11 @@ impl CheckFile {
     }
 
     pub(crate) fn from_parts(sources: Sources, tables: Tables, options: Options) -> Self {
-        Self(Arc::new(Checks { sources, tables, options }))
+        Self(Arc::new(Checks {
+            sources,
+            tables,
+            options,
+        }))
     }
 
     pub(crate) fn read_input(&self, source: Source<'_>) -> io::Result<Text> {
@@ -77,6 +84,22 @@ impl CheckFile {
             limits::INPUT_BYTES,
         )?;
         Ok(Text::new(buffer))
+    }
+
+    /// Whether a huge input can be seen to pass by a look at a few of its lines.
+    pub(crate) fn passes_on_skim(&self, source: &mut Source<'_>) -> io::Result<bool> {
+        let kept = source.preview(skim::WORTHWHILE_BYTES, |file| skim::skim(&self.0, file))?;
+        let Some(kept) = kept.filter(|kept| !kept.is_empty()) else {
+            return Ok(false);
+        };
+        Ok(self
+            .report(
+                String::new(),
+                self.read_input(kept.into())?,
+                Verbosity::Errors,
+            )
+            .record
+            .passed())
     }
 
     /// An empty input would pass every `CHECK-NOT`, so it has to be asked for.

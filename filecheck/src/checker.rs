@@ -4,7 +4,9 @@
 
 use std::ops::Range;
 
-use crate::checks::{Checks, Kind};
+use rustc_hash::FxHashMap;
+
+use crate::checks::{Checks, Kind, Variable};
 use crate::event::{Event, Substitution, Verbosity, Verdict};
 use crate::hints::{self, Hint};
 use crate::matching::{Attempt, DagGroup, Matcher, Miss, line_fault};
@@ -291,16 +293,18 @@ fn event(
         .collect();
     let mut captures = Vec::new();
     if matches!(verdict, Verdict::Found | Verdict::Excluded) {
-        captures.extend(
-            matcher
-                .captures()
-                .filter_map(|(capture, range)| Some((capture.variable?, range))),
-        );
-        // Of two definitions on one line, the later counts.
-        let mut seen = rustc_hash::FxHashSet::default();
-        captures.reverse();
-        captures.retain(|(variable, _)| seen.insert(*variable));
-        captures.reverse();
+        // Of two definitions on one line the later counts, and names order those that start together.
+        let defined = matcher
+            .captures()
+            .filter_map(|(capture, range)| Some((capture.variable?, range)));
+        captures.extend(FxHashMap::from_iter(defined));
+        captures.sort_by_key(|(variable, range)| {
+            (
+                range.start,
+                matches!(variable, Variable::Number(_)),
+                checks.name(*variable),
+            )
+        });
     }
     Event {
         directive: index,

@@ -94,8 +94,11 @@ pub(crate) enum Part {
         variable: u32,
         group: u32,
     },
-    /// `[[#...]]`, as an index into [`Tables::numerics`].
-    Numeric(u32),
+    /// `[[#...]]`, as an index into [`Tables::numerics`], and where its text stands.
+    Numeric {
+        block: u32,
+        at: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,15 +107,14 @@ pub(crate) enum Variable {
     Number(u32),
 }
 
+/// Shared by all parts that are spelled the same.
 #[derive(Debug)]
 pub(crate) struct NumericBlock {
-    /// What stands between `[[#` and `]]`.
+    /// What stands between `[[#` and `]]`, in the first of them.
     pub(crate) span: Span,
     pub(crate) format: Format,
     pub(crate) defines: Option<u32>,
     pub(crate) matches: NumericMatch,
-    /// The value of `@LINE`. A flag has none.
-    pub(crate) line: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -178,6 +180,15 @@ impl Checks {
         &self.tables.parts[directive.parts.range()]
     }
 
+    /// The parts of a directive, where a fixed string counts as one.
+    pub(crate) fn all_parts(&self, directive: &Directive) -> impl Iterator<Item = Part> {
+        let parts = self.parts(directive);
+        parts
+            .iter()
+            .copied()
+            .chain(parts.is_empty().then_some(Part::Text(directive.pattern)))
+    }
+
     pub(crate) fn regex(&self, id: u32) -> &Regex {
         &self.tables.regexes[id as usize]
     }
@@ -197,7 +208,7 @@ impl Checks {
     /// The operations of a part, which has none unless it is a numeric expression.
     pub(crate) fn ops(&self, part: Part) -> &[Op] {
         match part {
-            Part::Numeric(id) => match self.numeric(id).matches {
+            Part::Numeric { block: id, .. } => match self.numeric(id).matches {
                 NumericMatch::Expression(ops) => &self.tables.ops[ops.range()],
                 NumericMatch::Any(_) => &[],
             },
@@ -209,7 +220,7 @@ impl Checks {
     pub(crate) fn definitions(&self, directive: &Directive) -> impl Iterator<Item = Variable> {
         self.parts(directive).iter().filter_map(|part| match *part {
             Part::Define { variable, .. } => Some(Variable::String(variable)),
-            Part::Numeric(id) => self.numeric(id).defines.map(Variable::Number),
+            Part::Numeric { block: id, .. } => self.numeric(id).defines.map(Variable::Number),
             _ => None,
         })
     }
@@ -233,7 +244,7 @@ impl Checks {
     pub(crate) fn substituted(&self, part: Part) -> Option<&[u8]> {
         match part {
             Part::Use { variable, .. } => Some(self.name(Variable::String(variable))),
-            Part::Numeric(id) if !self.ops(part).is_empty() => {
+            Part::Numeric { block: id, .. } if !self.ops(part).is_empty() => {
                 Some(self.text(self.numeric(id).span))
             }
             _ => None,
@@ -260,7 +271,9 @@ impl Checks {
             Part::Use { variable, .. } | Part::Reuse { variable, .. } => {
                 [b"[[", name(variable), b"]]"].concat()
             }
-            Part::Numeric(id) => [b"[[#", self.text(self.numeric(id).span), b"]]"].concat(),
+            Part::Numeric { block: id, .. } => {
+                [b"[[#", self.text(self.numeric(id).span), b"]]"].concat()
+            }
         }
     }
 

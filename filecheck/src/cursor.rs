@@ -32,6 +32,11 @@ impl<'a> Cursor<'a> {
         &self.text[self.at..]
     }
 
+    /// The text between this cursor and one further on.
+    pub(crate) fn up_to(&self, later: Self) -> &'a [u8] {
+        &self.text[self.at..later.at]
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.at == self.text.len()
     }

@@ -55,6 +55,7 @@ mod parse;
 mod regex;
 mod render;
 mod report;
+mod skim;
 mod sources;
 mod text;
 

@@ -89,6 +89,12 @@ impl Sources {
         }
     }
 
+    /// The line of the check file, unless the offset is in a flag.
+    pub(crate) fn file_line(&self, offset: usize) -> Option<usize> {
+        (offset >= self.file_start)
+            .then(|| self.text.line_of(offset) - self.text.line_of(self.file_start) + 1)
+    }
+
     /// The position in the check file, unless the offset is in a flag.
     pub(crate) fn file_position(&self, offset: usize) -> Option<Position> {
         (offset >= self.file_start).then(|| self.place(offset).position)

@@ -61,6 +61,11 @@ impl Invocation {
         })
     }
 
+    /// Whether a pass prints nothing.
+    pub(super) fn is_quiet(&self) -> bool {
+        self.verbosity() == Verbosity::Errors && self.dump_when() != DumpWhen::Always
+    }
+
     pub(super) fn dump_options(&self) -> DumpOptions {
         let filter = if self.dump_when() == DumpWhen::Always {
             DumpFilter::All

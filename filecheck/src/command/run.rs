@@ -76,29 +76,41 @@ fn run_line(args: &[&OsStr], host: &mut dyn Host) -> Outcome {
         Ok(report) => report,
         Err(failure) => return refuse(host, invocation.color, ERROR, failure),
     };
-    let passed = report.record.passed();
-    if !report.record.events.is_empty() || invocation.dump_when() == DumpWhen::Always {
-        print(host, invocation.color, |printer| {
-            write_report(printer, &invocation, &report, passed)
-        });
+    if let Some(report) = report {
+        let passed = report.record.passed();
+        if !passed || !invocation.is_quiet() {
+            print(host, invocation.color, |printer| {
+                write_report(printer, &invocation, &report, passed)
+            });
+        }
+        if !passed {
+            let exit_code = if report.record.passed_a_limit() {
+                ERROR
+            } else {
+                MISMATCH
+            };
+            return Outcome::failed(exit_code, Failure::mismatch(report));
+        }
     }
-    if passed {
-        // LLVM would pass here, without having looked for the pattern that is wrong.
-        let failure = |fault: &ParseError| general_failure(Style::Plain, format!("--implicit-check-not: {}", fault.message));
-        return faults.first().map_or(Outcome::SUCCESS, |fault| Outcome::failed(ERROR, failure(fault)));
-    }
+    // LLVM passes with an implicit pattern that is wrong, and so has not looked for it.
+    let Some(ParseError { message, .. }) = faults.first() else {
+        return Outcome::SUCCESS;
+    };
     Outcome::failed(
-        if report.record.passed_a_limit() {
-            ERROR
-        } else {
-            MISMATCH
-        },
-        Failure::mismatch(report),
+        ERROR,
+        general_failure(Style::Plain, format!("--implicit-check-not: {message}")),
     )
 }
 
-/// Reads both files and checks. `faults` gets the errors of implicit patterns, which are printed.
-fn check(invocation: &Invocation, args: &[&OsStr], host: &mut dyn Host, faults: &mut Vec<ParseError>) -> Result<Report, Failure> {
+/// Reads both files and checks. There may be no report for a pass that is to print nothing.
+///
+/// `faults` gets the errors of implicit patterns, which have been printed.
+fn check(
+    invocation: &Invocation,
+    args: &[&OsStr],
+    host: &mut dyn Host,
+    faults: &mut Vec<ParseError>,
+) -> Result<Option<Report>, Failure> {
     let options = &invocation.options;
     let check_file = invocation.check_file.as_deref();
     let check_file =
@@ -113,14 +125,22 @@ fn check(invocation: &Invocation, args: &[&OsStr], host: &mut dyn Host, faults: 
         Err(errors) => return Err(Failure::unusable(sources, errors)),
     };
     if !faults.is_empty() {
-        print(host, invocation.color, |printer| write_parse_errors(printer, &sources, faults));
+        print(host, invocation.color, |printer| {
+            write_parse_errors(printer, &sources, faults)
+        });
     }
     let checks = CheckFile::from_parts(sources, tables, options.clone());
 
     let input_file = invocation.input_file.as_deref();
-    let (name, input) = read(host, "input", input_file, |name, file| {
-        Ok((name.to_owned(), checks.read_input(file)?))
+    let input = read(host, "input", input_file, |name, mut file| {
+        if invocation.is_quiet() && checks.passes_on_skim(&mut file)? {
+            return Ok(None);
+        }
+        Ok(Some((name.to_owned(), checks.read_input(file)?)))
     })?;
+    let Some((name, input)) = input else {
+        return Ok(None);
+    };
     if checks.refuses(&input) {
         let line: String = args
             .iter()
@@ -131,7 +151,7 @@ fn check(invocation: &Invocation, args: &[&OsStr], host: &mut dyn Host, faults: 
         );
         return Err(general_failure(Style::Bare, message));
     }
-    Ok(checks.report(name, input, invocation.verbosity()))
+    Ok(Some(checks.report(name, input, invocation.verbosity())))
 }
 
 /// Hands a file, or else the standard input, and its name to `take`.

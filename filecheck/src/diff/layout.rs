@@ -127,9 +127,9 @@ impl Layout<'_> {
     fn with_directive(&self, row: Row, index: usize) -> Row {
         let checks = &self.report.checks;
         let directive = checks.directive(index);
-        let position = checks.sources.file_position(directive.start as usize);
+
         Row {
-            check_line: position.map(|position| position.line),
+            check_line: checks.sources.file_line(directive.start as usize),
             directive: Some(checks.title(directive)),
             ..row
         }

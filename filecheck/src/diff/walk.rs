@@ -301,7 +301,9 @@ impl Block<'_, '_> {
 
         let has_match = fits.iter().flatten().any(|fit| matches!(fit, Fit::Matches));
         let moves = match later.map(|found| input.line_of(found.start)) {
-            Some(line) if !has_match && line >= lines.end => vec![Move::Insert; line - first_line],
+            Some(line) if !has_match && line >= first_line + WINDOW => {
+                vec![Move::Insert; line - first_line]
+            }
             _ => moves_to_next_match(&fits),
         };
         let mut line = first_line;

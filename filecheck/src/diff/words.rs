@@ -66,12 +66,8 @@ impl Pattern {
         loose: impl Fn(Part) -> bool,
     ) -> Self {
         let checks = matcher.checks;
-        let whole = [Part::Text(directive.pattern)];
         let mut atoms = Vec::new();
-        for &part in Some(checks.parts(directive))
-            .filter(|parts| !parts.is_empty())
-            .unwrap_or(&whole)
-        {
+        for part in checks.all_parts(directive) {
             match matcher.value(part) {
                 _ if loose(part) => atoms.push(Atom::Hole(part)),
                 Some(value) => atoms.extend(value.iter().copied().map(Atom::Byte)),

@@ -13,12 +13,14 @@
 //! assert_eq!((idle.line, &*idle.prefix), (3, "AVX"));
 //! ```
 
+mod spelling;
 mod suspect;
 
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
-pub use suspect::{Slip, Suspect};
+pub use spelling::Slip;
+pub use suspect::Suspect;
 
 use crate::checks::Kind;
 use crate::cursor::Cursor;
@@ -178,7 +180,7 @@ impl Linter<'_> {
                 .as_ref()
                 .is_some_and(|directive| self.mentioned.contains(directive.prefix.as_bytes()));
             if !is_prefix
-                && let Some(suspect) = suspect::judge(start, number, in_comment, self.checks)
+                && let Some(suspect) = suspect::judge(gap, start, number, in_comment, self.checks)
             {
                 return scan.suspects.push(suspect);
             }

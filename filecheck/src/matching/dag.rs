@@ -5,7 +5,8 @@ use std::ops::{Bound, Range};
 
 use rustc_hash::FxHashMap;
 
-use super::matcher::{Matcher, Miss};
+use super::matcher::Matcher;
+use super::miss::Miss;
 use crate::checks::Directive;
 use crate::regex::Program;
 

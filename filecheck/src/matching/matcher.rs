@@ -2,29 +2,12 @@
 
 use std::ops::Range;
 
-use bstr::ByteSlice;
-
+use super::miss::Miss;
 use super::variables::Variables;
 use crate::checks::{Checks, Directive, Kind, NumericMatch, Part, Variable};
 use crate::limits::Exceeded;
 use crate::numeric::{EvalError, Format, Number, Op, evaluate};
 use crate::regex::{Anchor, Program, Searcher};
-
-/// Why there is no match.
-#[derive(Debug)]
-pub(crate) enum Miss {
-    NotFound,
-    /// The pattern cannot be filled in.
-    Invalid(Vec<PatternError>),
-    Exceeded(Exceeded),
-}
-
-#[derive(Debug)]
-pub(crate) struct PatternError {
-    /// An offset into the sources.
-    pub(crate) at: usize,
-    pub(crate) message: String,
-}
 
 /// A group of the last search whose text matters.
 #[derive(Clone, Copy)]
@@ -79,14 +62,31 @@ impl<'a> Matcher<'a> {
     }
 
     /// Finds the directive's first match in `range`, and gives its variables their values.
+    #[inline]
     pub(crate) fn find(
         &mut self,
         directive: &Directive,
         range: Range<usize>,
     ) -> Result<Range<usize>, Miss> {
+        if self.is_plain_text(directive) {
+            self.captures.clear();
+            return self
+                .searcher
+                .find_text(self.checks.text(directive.pattern), range)
+                .ok_or(Miss::NotFound);
+        }
         let found = self.search(directive, range, |_| false)?;
         self.bind().map_err(Miss::Exceeded)?;
         Ok(found)
+    }
+
+    /// Whether it needs no program. A `CHECK-DAG` gets one, by which its group knows it.
+    fn is_plain_text(&self, directive: &Directive) -> bool {
+        let options = &self.checks.options;
+        directive.parts.is_empty()
+            && !directive.pattern.is_empty()
+            && directive.kind != Kind::Dag
+            && !(options.ignore_case || options.match_full_lines)
     }
 
     /// Finds a match and changes no variable. Any word may stand for the value of a `loose` part.
@@ -109,7 +109,7 @@ impl<'a> Matcher<'a> {
         if self.errors.is_empty() {
             self.run(range)
         } else {
-            Err(self.invalid())
+            Err(Miss::of_values(self.checks, self.errors.drain(..)))
         }
     }
 
@@ -161,7 +161,9 @@ impl<'a> Matcher<'a> {
             Part::Use { variable, .. } | Part::Reuse { variable, .. } => {
                 self.variables.string(variable)
             }
-            Part::Numeric(id) => self.write_number(id).ok().map(|()| &*self.digits),
+            Part::Numeric { block, at } => {
+                self.write_number(block, at).ok().map(|()| &*self.digits)
+            }
             Part::Regex { .. } | Part::Define { .. } => None,
         }
     }
@@ -227,20 +229,23 @@ impl<'a> Matcher<'a> {
                 .program
                 .push_backreference(group + self.loose_groups_before(group)),
             _ if loose(part) && checks.substituted(part).is_some() => self.push_loose(part),
-            Part::Use { variable, at } => match self.variables.string(variable) {
-                Some(value) => self.program.push_lines(value),
-                None => self
-                    .errors
-                    .push((EvalError::Undefined { id: variable, at }, part)),
-            },
-            Part::Numeric(id) => match checks.numeric(id).defines {
-                Some(variable) => {
-                    self.capturing(part, Some(Variable::Number(variable)), false, |this| {
-                        this.push_number(id)
-                    })
+            Part::Use { variable, at } => {
+                self.variables.substituting_at(at);
+                match self.variables.string(variable) {
+                    Some(value) => self.program.push_lines(value),
+                    None => self
+                        .errors
+                        .push((EvalError::Undefined { id: variable, at }, part)),
                 }
-                None => self.push_number(id),
-            },
+            }
+            Part::Numeric { block, at } => {
+                match checks.numeric(block).defines.map(Variable::Number) {
+                    None => self.push_number(block, at),
+                    variable => {
+                        self.capturing(part, variable, false, |this| this.push_number(block, at))
+                    }
+                }
+            }
         }
     }
 
@@ -248,7 +253,7 @@ impl<'a> Matcher<'a> {
     fn loose_groups_before(&self, group: u32) -> u32 {
         let is_extra = |capture: &&Capture| {
             capture.loose
-                && !matches!(capture.part, Part::Numeric(id) if self.checks.numeric(id).defines.is_some())
+                && !matches!(capture.part, Part::Numeric { block: id, .. } if self.checks.numeric(id).defines.is_some())
         };
         self.captures
             .iter()
@@ -261,7 +266,7 @@ impl<'a> Matcher<'a> {
     fn push_loose(&mut self, part: Part) {
         let variable = match (part, self.checks.ops(part)) {
             (Part::Use { variable, .. }, _) => Some(Variable::String(variable)),
-            (Part::Numeric(id), ops) => {
+            (Part::Numeric { block: id, .. }, ops) => {
                 let alone = if let [Op::Variable { id, .. }] = ops {
                     Some(*id)
                 } else {
@@ -285,7 +290,7 @@ impl<'a> Matcher<'a> {
         loose: bool,
         body: impl FnOnce(&mut Self),
     ) {
-        let format = if let Part::Numeric(id) = part {
+        let format = if let Part::Numeric { block: id, .. } = part {
             self.checks.numeric(id).format
         } else {
             Format::default()
@@ -302,63 +307,30 @@ impl<'a> Matcher<'a> {
         });
     }
 
-    fn push_number(&mut self, id: u32) {
-        if let NumericMatch::Any(regex) = self.checks.numeric(id).matches {
+    fn push_number(&mut self, block: u32, at: u32) {
+        if let NumericMatch::Any(regex) = self.checks.numeric(block).matches {
             return self.checks.regex(regex).append_to(&mut self.program);
         }
-        match self.write_number(id) {
+        match self.write_number(block, at) {
             Ok(()) => self.program.push_text(&self.digits),
-            Err(errors) => self
-                .errors
-                .extend(errors.into_iter().map(|error| (error, Part::Numeric(id)))),
+            Err(errors) => self.errors.extend(
+                errors
+                    .into_iter()
+                    .map(|error| (error, Part::Numeric { block, at })),
+            ),
         }
     }
 
     /// Puts the value of a numeric block into `digits`.
-    fn write_number(&mut self, id: u32) -> Result<(), Vec<EvalError>> {
-        let block = self.checks.numeric(id);
-        self.variables.set_line(block.line);
-        let number = evaluate(
-            self.checks.ops(Part::Numeric(id)),
-            self.variables.numbers(),
-            &mut self.operands,
-        )?;
+    fn write_number(&mut self, block: u32, at: u32) -> Result<(), Vec<EvalError>> {
+        self.variables.substituting_at(at);
+        let ops = self.checks.ops(Part::Numeric { block, at });
+        let number = evaluate(ops, |id| self.variables.number(id), &mut self.operands)?;
         self.digits.clear();
-        block
+        self.checks
+            .numeric(block)
             .format
             .write(&number, &mut self.digits)
             .ok_or_else(|| vec![EvalError::Overflow])
-    }
-
-    #[cold]
-    fn invalid(&mut self) -> Miss {
-        let mut errors = Vec::new();
-        for (error, part) in std::mem::take(&mut self.errors) {
-            errors.push(match (error, part) {
-                (EvalError::Exceeded(limit), _) => return Miss::Exceeded(limit),
-                (EvalError::Undefined { id, at }, _) => {
-                    let variable = if let Part::Use { .. } = part {
-                        Variable::String(id)
-                    } else {
-                        Variable::Number(id)
-                    };
-                    let message = format!(
-                        "undefined variable: {}",
-                        self.checks.name(variable).as_bstr()
-                    );
-                    PatternError {
-                        at: at as usize,
-                        message,
-                    }
-                }
-                (EvalError::Overflow, Part::Numeric(id)) => PatternError {
-                    at: self.checks.numeric(id).span.start(),
-                    message: "unable to substitute variable or numeric expression: overflow error"
-                        .to_owned(),
-                },
-                (EvalError::Overflow, _) => continue,
-            });
-        }
-        Miss::Invalid(errors)
     }
 }

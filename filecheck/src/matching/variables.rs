@@ -9,6 +9,8 @@ pub(super) struct Variables<'a> {
     numbers: Vec<Option<Number>>,
     /// The variables that have got a value since the last label, if labels end their scope.
     in_scope: Vec<Variable>,
+    /// An offset on the line that `@LINE` stands for.
+    line_at: Option<usize>,
 }
 
 impl<'a> Variables<'a> {
@@ -24,6 +26,7 @@ impl<'a> Variables<'a> {
             strings,
             numbers,
             in_scope: Vec::new(),
+            line_at: None,
         };
         for (id, value) in (0..).zip(&tables.defined_strings) {
             if let Some(value) = value {
@@ -42,8 +45,14 @@ impl<'a> Variables<'a> {
         self.strings[id as usize]
     }
 
-    pub(super) fn numbers(&self) -> &[Option<Number>] {
-        &self.numbers
+    #[inline]
+    pub(super) fn number(&self, id: u32) -> Option<Number> {
+        match id {
+            LINE_VARIABLE => Some(Number::Small(
+                self.checks.sources.file_line(self.line_at?)? as i64
+            )),
+            _ => self.numbers[id as usize].clone(),
+        }
     }
 
     pub(super) fn set_string(&mut self, id: u32, value: &'a [u8]) {
@@ -62,12 +71,18 @@ impl<'a> Variables<'a> {
         }
     }
 
-    pub(super) fn set_line(&mut self, line: Option<u32>) {
-        self.numbers[LINE_VARIABLE as usize] = line.map(|line| Number::Small(line.into()));
+    /// Notes where a value is being filled in. An implicit pattern has no line, so there `@LINE`
+    /// stays that of the last directive with a value, as in LLVM.
+    pub(super) fn substituting_at(&mut self, at: u32) {
+        if at as usize >= self.checks.sources.file_start {
+            self.line_at = Some(at as usize);
+        }
     }
 
     /// Forgets the variables whose name does not start with `$`, if labels end their scope.
     pub(super) fn end_scope(&mut self) {
+        self.line_at
+            .take_if(|_| self.checks.options.enable_var_scope);
         for variable in self.in_scope.drain(..) {
             match variable {
                 _ if self.checks.name(variable).starts_with(b"$") => {}

@@ -29,7 +29,7 @@ pub(crate) enum EvalError {
 /// lent, to save an allocation.
 pub(crate) fn evaluate(
     ops: &[Op],
-    variables: &[Option<Number>],
+    value_of: impl Fn(u32) -> Option<Number>,
     stack: &mut Vec<Option<Number>>,
 ) -> Result<Number, Vec<EvalError>> {
     let mut errors = Vec::new();
@@ -37,7 +37,7 @@ pub(crate) fn evaluate(
         let value = match op {
             Op::Literal(number) => Some(number.clone()),
             &Op::Variable { id, at } => {
-                let value = variables.get(id as usize).cloned().flatten();
+                let value = value_of(id);
                 if value.is_none() {
                     errors.push(EvalError::Undefined { id, at });
                 }

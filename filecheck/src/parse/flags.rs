@@ -117,6 +117,7 @@ fn define_string<'a>(symbols: &mut Symbols<'a>, mut cursor: Cursor<'a>) -> Parse
 }
 
 fn define_number<'a>(symbols: &mut Symbols<'a>, cursor: Cursor<'a>) -> Parsed<()> {
+    let known = symbols.tables.number_names.len() as u32;
     let block = numeric::block(symbols, cursor, None)?;
     let (Some(variable), NumericMatch::Expression(ops)) = (block.defines, block.matches) else {
         return fail_spaced(
@@ -140,10 +141,14 @@ fn define_number<'a>(symbols: &mut Symbols<'a>, cursor: Cursor<'a>) -> Parsed<()
     };
     let value = evaluate(
         &tables.ops[ops.range()],
-        &tables.defined_numbers,
+        |id| tables.defined_numbers.get(id as usize)?.clone(),
         &mut Vec::new(),
     )
     .map_err(|errors| {
+        // The name stays free, so that the next definition gets no second error for it.
+        symbols
+            .numbers
+            .retain(|_, number| number.id != variable || number.id < known);
         Vec::from_iter(
             errors
                 .into_iter()

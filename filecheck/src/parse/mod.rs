@@ -29,14 +29,21 @@ const IMPLICIT: usize = u32::MAX as usize;
 ///
 /// An implicit pattern that is wrong adds to `faults`, and stays in force up to its error. Any other
 /// error ends the parse, and is returned after those.
-pub(crate) fn parse(sources: &Sources, options: &Options, faults: &mut Vec<ParseError>) -> Result<Tables, Vec<ParseError>> {
+pub(crate) fn parse(
+    sources: &Sources,
+    options: &Options,
+    faults: &mut Vec<ParseError>,
+) -> Result<Tables, Vec<ParseError>> {
     parse_all(sources, options, faults).map_err(|errors| faults.drain(..).chain(errors).collect())
 }
 
 fn parse_all(sources: &Sources, options: &Options, faults: &mut Vec<ParseError>) -> Parsed<Tables> {
     let text = sources.bytes();
     if is_utf16(&text[sources.file_start..]) {
-        let message = format!("check file '{}' is in UTF-16; save it as UTF-8", sources.file_name);
+        let message = format!(
+            "check file '{}' is in UTF-16; save it as UTF-8",
+            sources.file_name
+        );
         return Err(vec![ParseError::general(Style::Plain, message)]);
     }
     let prefixes = options.effective_check_prefixes();
@@ -49,11 +56,21 @@ fn parse_all(sources: &Sources, options: &Options, faults: &mut Vec<ParseError>)
     };
     flags::define_all(&mut parser.symbols, &sources.defines)?;
     for range in &sources.implicit {
-        faults.extend(parser.implicit(Cursor::new(text, range.clone())).err().unwrap_or_default());
+        faults.extend(
+            parser
+                .implicit(Cursor::new(text, range.clone()))
+                .err()
+                .unwrap_or_default(),
+        );
     }
 
     let mut used = vec![false; prefixes.len()];
-    let mut scanner = Scanner::new(text, sources.file_start, &prefixes, &options.effective_comment_prefixes());
+    let mut scanner = Scanner::new(
+        text,
+        sources.file_start,
+        &prefixes,
+        &options.effective_comment_prefixes(),
+    );
     for found in &mut scanner {
         used[found.prefix] = true;
         parser.found(found)?;
@@ -61,8 +78,15 @@ fn parse_all(sources: &Sources, options: &Options, faults: &mut Vec<ParseError>)
     require_prefixes(&prefixes, &used, options)?;
 
     let mut tables = parser.symbols.tables;
-    if !sources.implicit.is_empty() || tables.directives.last().is_some_and(|last| !last.kind.is_ordered()) {
-        tables.directives.push(Parser::directive(Kind::End, 0, scanner.position()));
+    if !sources.implicit.is_empty()
+        || tables
+            .directives
+            .last()
+            .is_some_and(|last| !last.kind.is_ordered())
+    {
+        tables
+            .directives
+            .push(Parser::directive(Kind::End, 0, scanner.position()));
     }
     tables.prefixes = prefixes.iter().map(|&prefix| prefix.to_owned()).collect();
     Ok(tables)
@@ -120,7 +144,10 @@ impl<'a> Parser<'a> {
         let first_part = self.symbols.tables.parts.len();
         self.add(directive.clone(), pattern).inspect_err(|_| {
             let tables = &mut self.symbols.tables;
-            tables.directives.push(Directive { parts: Span::new(first_part..tables.parts.len()), ..directive });
+            tables.directives.push(Directive {
+                parts: Span::new(first_part..tables.parts.len()),
+                ..directive
+            });
         })
     }
 
@@ -226,7 +253,7 @@ fn has_variable(tables: &Tables, directive: &Directive) -> bool {
         .any(|part| match *part {
             Part::Text(_) | Part::Regex { .. } => false,
             Part::Define { .. } | Part::Use { .. } | Part::Reuse { .. } => true,
-            Part::Numeric(id) => matches!(
+            Part::Numeric { block: id, .. } => matches!(
                 tables.numerics[id as usize].matches,
                 NumericMatch::Expression(_)
             ),

@@ -87,7 +87,6 @@ pub(super) fn block<'a>(
         format,
         defines,
         matches,
-        line,
     })
 }
 
@@ -113,7 +112,6 @@ pub(super) fn line_block<'a>(
         format: Format::default(),
         defines: None,
         matches,
-        line,
     })
 }
 

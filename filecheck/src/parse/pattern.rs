@@ -1,11 +1,13 @@
 //! A pattern's text to its parts.
 
+use std::ops::Range;
+
 use super::error::{ParseError, Parsed, Style, fail};
 use super::numeric;
 use super::symbols::{Name, Symbols};
 use crate::checks::{NumericBlock, NumericMatch, Part};
 use crate::cursor::Cursor;
-use crate::text::{Span, is_blank};
+use crate::text::{Span, find_either, is_blank};
 
 /// Counts lines on demand, as only numeric blocks need them.
 pub(super) struct LineCounter {
@@ -41,7 +43,7 @@ pub(super) fn parse<'a>(
     lines: &mut LineCounter,
     cursor: Cursor<'a>,
 ) -> Parsed<Span> {
-    let Some(first_block) = next_block(cursor.rest()) else {
+    let Some(first_block) = next_block(symbols.text, cursor.range()) else {
         return Ok(Span::default());
     };
     let first_part = symbols.tables.parts.len();
@@ -56,18 +58,15 @@ pub(super) fn parse<'a>(
     Ok(Span::new(first_part..symbols.tables.parts.len()))
 }
 
-/// Where the next `{{` or `[[` stands. Of three brackets, the first is text.
+/// How far into `range` the next `{{` or `[[` stands. Of three brackets, the first is text.
 #[inline]
-fn next_block(text: &[u8]) -> Option<usize> {
-    let mut from = 0;
+fn next_block(text: &[u8], range: Range<usize>) -> Option<usize> {
+    let mut from = range.start;
     loop {
-        let at = match text.get(from)? {
-            b'{' | b'[' => from,
-            _ => from + memchr::memchr2(b'{', b'[', &text[from..])?,
-        };
-        match text[at..] {
+        let at = find_either(text, from..range.end, *b"{[")?;
+        match text[at..range.end] {
             [b'[', b'[', b'[', ..] => {}
-            [first, second, ..] if first == second => return Some(at),
+            [first, second, ..] if first == second => return Some(at - range.start),
             _ => {}
         }
         from = at + 1;
@@ -99,7 +98,7 @@ impl<'a> PatternParser<'_, 'a> {
                 Some(_) => self.variable_block(&mut cursor)?,
             };
             self.symbols.tables.parts.push(part);
-            text_len = next_block(cursor.rest()).unwrap_or(cursor.rest().len());
+            text_len = next_block(self.symbols.text, cursor.range()).unwrap_or(cursor.rest().len());
         }
     }
 
@@ -130,9 +129,7 @@ impl<'a> PatternParser<'_, 'a> {
         let mut inside = cursor.take(block_len(*cursor)?);
         cursor.take(2);
         if inside.eat("#") {
-            let line = self.lines.line_at(self.symbols.text, self.start);
-            let block = numeric::block(self.symbols, inside, line)?;
-            return Ok(self.numeric(block));
+            return self.numeric_block(inside);
         }
         let whole = inside;
         let name = Name::read(&mut inside);
@@ -164,17 +161,42 @@ impl<'a> PatternParser<'_, 'a> {
         }
         let line = self.lines.line_at(self.symbols.text, self.start);
         let block = numeric::line_block(self.symbols, whole, line)?;
-        Ok(self.numeric(block))
+        let block = self.keep(block);
+        Ok(self.numeric_part(block, whole.at()))
     }
 
-    fn numeric(&mut self, block: NumericBlock) -> Part {
-        let tables = &mut self.symbols.tables;
-        self.groups += u32::from(block.defines.is_some());
-        if let NumericMatch::Any(regex) = block.matches {
+    fn numeric_block(&mut self, inside: Cursor<'a>) -> Parsed<Part> {
+        let block = match self.symbols.numeric_blocks.get(inside.rest()) {
+            Some(&known) => known,
+            None => {
+                let line = self.lines.line_at(self.symbols.text, self.start);
+                let block = numeric::block(self.symbols, inside, line)?;
+                let id = self.keep(block);
+                self.symbols.numeric_blocks.insert(inside.rest(), id);
+                id
+            }
+        };
+        Ok(self.numeric_part(block, inside.at()))
+    }
+
+    fn keep(&mut self, block: NumericBlock) -> u32 {
+        self.symbols.tables.numerics.push(block);
+        self.symbols.tables.numerics.len() as u32 - 1
+    }
+
+    fn numeric_part(&mut self, block: u32, at: usize) -> Part {
+        let tables = &self.symbols.tables;
+        let NumericBlock {
+            defines, matches, ..
+        } = tables.numerics[block as usize];
+        self.groups += u32::from(defines.is_some());
+        if let NumericMatch::Any(regex) = matches {
             self.groups += tables.regexes[regex as usize].groups();
         }
-        tables.numerics.push(block);
-        Part::Numeric(tables.numerics.len() as u32 - 1)
+        Part::Numeric {
+            block,
+            at: at as u32,
+        }
     }
 
     fn string_use(&mut self, name: Name<'a>) -> Part {

@@ -1,12 +1,12 @@
 //! Finds the directives in a text.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use memchr::memmem::Finder;
+use memchr::memmem;
 
 use crate::checks::Kind;
 use crate::cursor::Cursor;
-use crate::text::printed_line_end;
+use crate::text::{find_near, printed_line_end};
 
 const NOT_COMBINATIONS: [&str; 8] = [
     "DAG-NOT:",
@@ -43,7 +43,7 @@ pub(crate) struct Found {
 }
 
 struct Prefix<'a> {
-    finder: Finder<'a>,
+    name: &'a [u8],
     /// Its index among the check prefixes, or `None` if it starts a comment.
     check: Option<usize>,
     /// Where it was last found, or the length of the text.
@@ -75,16 +75,13 @@ impl<'a> Scanner<'a> {
             .map(|(index, name)| (name, Some(index)));
         let mut prefixes: Vec<_> = checks
             .chain(comments.iter().map(|name| (name, None)))
-            .map(|(name, check)| {
-                let finder = Finder::new(*name);
-                Prefix {
-                    next: find_from(&finder, text, start),
-                    finder,
-                    check,
-                }
+            .map(|(name, check)| Prefix {
+                name: name.as_bytes(),
+                check,
+                next: find_from(name.as_bytes(), text, start),
             })
             .collect();
-        prefixes.sort_by_key(|prefix| std::cmp::Reverse(prefix.finder.needle().len()));
+        prefixes.sort_by_key(|prefix| std::cmp::Reverse(prefix.name.len()));
         Self {
             text,
             at: start,
@@ -101,24 +98,24 @@ impl<'a> Scanner<'a> {
     fn next_prefix(&mut self) -> Option<(usize, usize, Option<usize>)> {
         for prefix in &mut self.prefixes {
             if prefix.next < self.at {
-                prefix.next = find_from(&prefix.finder, self.text, self.at);
+                prefix.next = find_from(prefix.name, self.text, self.at);
             }
         }
         let first = self.prefixes.iter().min_by_key(|prefix| prefix.next)?;
-        (first.next < self.text.len()).then(|| {
-            (
-                first.next,
-                first.next + first.finder.needle().len(),
-                first.check,
-            )
-        })
+        (first.next < self.text.len())
+            .then(|| (first.next, first.next + first.name.len(), first.check))
     }
 }
 
-fn find_from(finder: &Finder<'_>, text: &[u8], start: usize) -> usize {
-    finder
-        .find(&text[start..])
-        .map_or(text.len(), |at| start + at)
+#[inline]
+fn find_from(name: &[u8], text: &[u8], start: usize) -> usize {
+    let found = match find_near(text, name, start..text.len()) {
+        ControlFlow::Break(found) => found,
+        ControlFlow::Continue(rest) => {
+            memmem::find(&text[rest.clone()], name).map(|at| rest.start + at)
+        }
+    };
+    found.unwrap_or(text.len())
 }
 
 impl Iterator for Scanner<'_> {

@@ -77,6 +77,8 @@ pub(super) struct Symbols<'a> {
     strings: FxHashMap<&'a [u8], StringVariable>,
     pub(super) numbers: FxHashMap<&'a [u8], NumericVariable>,
     regexes: FxHashMap<Box<[u8]>, u32>,
+    /// The `[[#...]]` blocks so far. What one means never changes once it has been accepted.
+    pub(super) numeric_blocks: FxHashMap<&'a [u8], u32>,
 }
 
 impl<'a> Symbols<'a> {
@@ -85,7 +87,7 @@ impl<'a> Symbols<'a> {
             number_names: vec![Span::default()],
             ..Tables::default()
         };
-        let (strings, numbers, regexes) = Default::default();
+        let (strings, numbers, regexes, numeric_blocks) = Default::default();
         Self {
             text,
             tables,
@@ -93,6 +95,7 @@ impl<'a> Symbols<'a> {
             strings,
             numbers,
             regexes,
+            numeric_blocks,
         }
     }
 

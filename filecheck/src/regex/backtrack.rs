@@ -12,6 +12,8 @@ use super::visited::Visited;
 use crate::limits::{self, Exceeded};
 
 const UNSET: usize = usize::MAX;
+/// The slot for where a word anchor last matched. In LLVM no anchor matches right after one.
+const WORD_ANCHOR: u32 = 0;
 /// Bytes compared in about the time of one step.
 const BYTES_PER_STEP: usize = 128;
 
@@ -132,7 +134,12 @@ impl<'a> Backtracker<'a> {
                     self.check_memory()?;
                     None
                 }
-                Inst::Anchor(anchor) => self.is_at(anchor, position).then_some(position),
+                Inst::Anchor(anchor) => self.is_at(anchor, position).then(|| {
+                    if matches!(anchor, Anchor::WordStart | Anchor::WordEnd) {
+                        self.save(pc, WORD_ANCHOR, position);
+                    }
+                    position
+                }),
                 Inst::Fork(ahead) => {
                     self.check_memory()?;
                     self.scratch.visited.insert(pc, position).then(|| {
@@ -145,12 +152,7 @@ impl<'a> Backtracker<'a> {
                     continue;
                 }
                 Inst::Save(slot) if !self.gathering => {
-                    let old = self.save(pc, slot, position);
-                    self.scratch.stack.push(Frame::Restore {
-                        pc: pc as u32,
-                        slot,
-                        position: old,
-                    });
+                    self.save(pc, slot, position);
                     Some(position)
                 }
                 Inst::Backreference(group) => self.backreference(group, position),
@@ -238,6 +240,7 @@ impl<'a> Backtracker<'a> {
             byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         };
         match anchor {
+            _ if self.scratch.slots[WORD_ANCHOR as usize] == position => false,
             Anchor::LineStart => before.is_none_or(|byte| byte == b'\n'),
             Anchor::LineEnd => after.is_none_or(|byte| byte == b'\n'),
             Anchor::WordStart => !is_word(before) && is_word(after),
@@ -245,8 +248,17 @@ impl<'a> Backtracker<'a> {
         }
     }
 
-    /// Sets a slot, and returns what it held.
-    fn save(&mut self, pc: usize, slot: u32, position: usize) -> usize {
+    /// Sets a slot until the search backtracks past this point.
+    fn save(&mut self, pc: usize, slot: u32, position: usize) {
+        let position = self.replace(pc, slot, position);
+        self.scratch.stack.push(Frame::Restore {
+            pc: pc as u32,
+            slot,
+            position,
+        });
+    }
+
+    fn replace(&mut self, pc: usize, slot: u32, position: usize) -> usize {
         if self.program.referenced.contains(&(slot / 2)) {
             // What failed further on may succeed with another capture.
             self.steps += self.scratch.visited.forget_from(pc);
@@ -282,7 +294,7 @@ impl<'a> Backtracker<'a> {
                     return Some((pc as usize, position));
                 }
                 Frame::Restore { pc, slot, position } => {
-                    self.save(pc as usize, slot, position);
+                    self.replace(pc as usize, slot, position);
                 }
                 Frame::Gathered { pc } => {
                     self.gathering = false;

@@ -1,13 +1,11 @@
 //! Finds fixed text in the input, in the way that suits the distance.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use memchr::memmem;
-use wide::u8x16;
 
-const LANES: usize = 16;
-/// Within this distance, where most matches are, setting up a real search costs more than it saves.
-const NEAR: usize = 512;
+use crate::text::find_near;
+
 /// Indexing costs about as much as scanning the input this many times.
 const SCANS_PER_INDEX: usize = 48;
 const GRAM: usize = 4;
@@ -29,30 +27,9 @@ impl Locator {
         needle: &[u8],
         range: Range<usize>,
     ) -> Option<usize> {
-        let last_start = range.end.checked_sub(needle.len())?;
-        let tail = needle.len() - 1;
-        let (first_byte, last_byte) = (u8x16::splat(needle[0]), u8x16::splat(needle[tail]));
-        let load = |at: usize| Some(u8x16::from_array(*input.get(at..)?.first_chunk()?));
-        let mut start = range.start;
-        while start <= last_start.min(range.start + NEAR) {
-            let Some((firsts, lasts)) = load(start).zip(load(start + tail)) else {
-                break;
-            };
-            let mut candidates =
-                (firsts.simd_eq(first_byte) & lasts.simd_eq(last_byte)).to_bitmask();
-            while candidates != 0 {
-                let at = start + candidates.trailing_zeros() as usize;
-                if input[at..].starts_with(needle) {
-                    return (at <= last_start).then_some(at);
-                }
-                candidates &= candidates - 1;
-            }
-            start += LANES;
-        }
-        if start > last_start {
-            None
-        } else {
-            self.find_far(input, needle, start..range.end)
+        match find_near(input, needle, range) {
+            ControlFlow::Break(found) => found,
+            ControlFlow::Continue(rest) => self.find_far(input, needle, rest),
         }
     }
 

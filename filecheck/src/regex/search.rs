@@ -44,6 +44,14 @@ impl<'a> Searcher<'a> {
         self.scratch.capture(group)
     }
 
+    /// The first place of `text`, which is not empty, and is in lower case if case is ignored.
+    #[inline]
+    pub(crate) fn find_text(&mut self, text: &[u8], range: Range<usize>) -> Option<Range<usize>> {
+        self.locator
+            .find(&self.text, text, range)
+            .map(|start| start..start + text.len())
+    }
+
     /// The leftmost match within `range`, and there the longest. The ends of the range count as
     /// the ends of a line.
     pub(crate) fn find(
@@ -51,11 +59,10 @@ impl<'a> Searcher<'a> {
         program: &Program,
         range: Range<usize>,
     ) -> Result<Option<Range<usize>>, Exceeded> {
-        let text = &*self.text;
         if let [Inst::Text { .. }] = program.code[..] {
-            let found = self.locator.find(text, &program.text, range);
-            return Ok(found.map(|start| start..start + program.text.len()));
+            return Ok(self.find_text(&program.text, range));
         }
+        let text = &*self.text;
         let needle = needle(program);
         let mut candidates = |from: usize| match &needle {
             Some(needle) => needle.starts(&mut self.locator, text, from..range.end),

@@ -160,8 +160,8 @@ fn label(checks: &Checks, annotations: &mut [Annotation]) {
             Kind::End => "eof".to_owned(),
             kind => kind.suffix().to_ascii_lowercase(),
         };
-        annotation.label = match checks.sources.file_position(place(annotation)) {
-            Some(position) => format!("{kind}:{}", position.line),
+        annotation.label = match checks.sources.file_line(place(annotation)) {
+            Some(line) => format!("{kind}:{line}"),
             None => format!("{kind}:imp{}", annotation.directive + 1),
         };
         if let Some((2.., next)) = counts.get_mut(&place(annotation)) {

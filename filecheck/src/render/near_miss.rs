@@ -66,17 +66,16 @@ fn closest(example: &[u8], text: &[u8]) -> Option<usize> {
 /// What LLVM compares the input with: a fixed string, or the source of the line's regex without
 /// the values of its variables.
 fn example(checks: &Checks, directive: &Directive) -> Vec<u8> {
-    let (parts, full_line) = (checks.parts(directive), checks.is_full_line(directive));
+    let full_line = checks.is_full_line(directive);
     if directive.kind == Kind::Empty {
         return b"(\n$)".to_vec();
     }
-    if parts.is_empty() && !full_line {
+    if checks.parts(directive).is_empty() && !full_line {
         return checks.text(directive.pattern).to_vec();
     }
-    let whole = [Part::Text(directive.pattern)];
-    let regex = if parts.is_empty() { &whole } else { parts }
-        .iter()
-        .flat_map(|&part| regex_source(checks, part));
+    let regex = checks
+        .all_parts(directive)
+        .flat_map(|part| regex_source(checks, part));
     let (open, close) = match (full_line, checks.options.strict_whitespace) {
         (false, _) => ("", ""),
         (true, true) => ("^", "$"),
@@ -101,7 +100,7 @@ fn regex_source(checks: &Checks, part: Part) -> Vec<u8> {
         Part::Use { .. } => (None, false),
         Part::Regex { regex, grouped } => (Some(regex), grouped),
         Part::Define { regex, .. } => (regex, true),
-        Part::Numeric(id) => {
+        Part::Numeric { block: id, .. } => {
             let block = checks.numeric(id);
             (
                 if let NumericMatch::Any(regex) = block.matches {

@@ -2,12 +2,14 @@
 
 mod buffer;
 mod canonical;
+mod near;
 mod source;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 pub(crate) use buffer::Buffer;
+pub(crate) use near::{find_either, find_near};
 pub use source::Source;
 
 /// A range of the check text.
@@ -27,6 +29,10 @@ impl Span {
 
     pub(crate) fn start(self) -> usize {
         self.start as usize
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.start == self.end
     }
 
     pub(crate) fn range(self) -> Range<usize> {
@@ -109,8 +115,9 @@ pub(crate) fn printed_line_start(text: &[u8], offset: usize) -> usize {
 }
 
 /// Where the line around `offset` ends, at a newline, a lone CR or the end of the text.
+#[inline]
 pub(crate) fn printed_line_end(text: &[u8], offset: usize) -> usize {
-    memchr::memchr2(b'\n', b'\r', &text[offset..]).map_or(text.len(), |at| offset + at)
+    find_either(text, offset..text.len(), *b"\n\r").unwrap_or(text.len())
 }
 
 pub(crate) fn is_blank(byte: u8) -> bool {

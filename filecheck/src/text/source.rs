@@ -1,7 +1,7 @@
 //! Reading a text in pieces, so that it is never in memory twice.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 
 use super::buffer::Buffer;
 use super::canonical::{self, SLACK};
@@ -13,8 +13,22 @@ const FIRST_CHUNK: usize = 4 << 10;
 
 /// A text that is yet to be read: bytes, an open file, or any reader.
 pub struct Source<'a> {
-    reader: Box<dyn Read + 'a>,
+    reader: Reader<'a>,
     size_hint: usize,
+}
+
+enum Reader<'a> {
+    File(File),
+    Other(Box<dyn Read + 'a>),
+}
+
+impl Read for Reader<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self {
+            Self::File(file) => file.read(buffer),
+            Self::Other(reader) => reader.read(buffer),
+        }
+    }
 }
 
 impl<'a> Source<'a> {
@@ -25,8 +39,24 @@ impl<'a> Source<'a> {
 
     fn sized(reader: impl Read + 'a, size_hint: usize) -> Self {
         Self {
-            reader: Box::new(reader),
+            reader: Reader::Other(Box::new(reader)),
             size_hint,
+        }
+    }
+
+    /// Lets `look` read a file of at least `size` bytes, and then goes back to where it was.
+    pub(crate) fn preview<T>(
+        &mut self,
+        size: usize,
+        look: impl FnOnce(&mut File) -> io::Result<Option<T>>,
+    ) -> io::Result<Option<T>> {
+        match &mut self.reader {
+            Reader::File(file) if self.size_hint >= size => {
+                let start = file.stream_position()?;
+                let seen = look(file)?;
+                file.seek(SeekFrom::Start(start)).map(|_| seen)
+            }
+            _ => Ok(None),
         }
     }
 
@@ -91,7 +121,10 @@ fn refuse_past(limit: usize, size: usize) -> io::Result<()> {
 impl From<File> for Source<'_> {
     fn from(file: File) -> Self {
         let size = file.metadata().map_or(0, |metadata| metadata.len());
-        Self::sized(file, usize::try_from(size).unwrap_or(usize::MAX))
+        Self {
+            reader: Reader::File(file),
+            size_hint: usize::try_from(size).unwrap_or(usize::MAX),
+        }
     }
 }
 

@@ -1,0 +1,118 @@
+//! Cuts a huge input down to the lines that could matter, without ever holding the rest.
+//!
+//! If each of a few patterns stays within a line and has a fixed word, a line with none of those
+//! words matches nothing. One empty line then does for any run of such lines, and the verdict is
+//! the same. A failure needs the whole input for its messages, so that is read again.
+
+use std::io::{self, Read};
+
+use aho_corasick::packed::Searcher;
+use bstr::ByteSlice;
+use memchr::memmem;
+
+use crate::checks::{Checks, Directive, Kind, Part};
+use crate::text::{Span, is_blank};
+
+/// A smaller file is read whole in about a millisecond.
+pub(crate) const WORTHWHILE_BYTES: usize = 4 << 20;
+/// More words than this cannot be searched for at once with SIMD.
+const DIRECTIVES: usize = 64;
+const SHORTEST_WORD: usize = 3;
+const CHUNK: usize = 128 << 10;
+
+/// The lines that could matter, or `None` if these checks or this input do not lend themselves.
+pub(crate) fn skim(checks: &Checks, input: &mut dyn Read) -> io::Result<Option<Vec<u8>>> {
+    let Some(choices) = words_by_directive(checks) else {
+        return Ok(None);
+    };
+    let mut chunk = Vec::with_capacity(CHUNK);
+    let mut refill =
+        |chunk: &mut Vec<u8>| input.take((CHUNK - chunk.len()) as u64).read_to_end(chunk);
+    let mut total = refill(&mut chunk)?;
+    let Some(searcher) = Searcher::new(choices.iter().filter_map(|words| rarest(words, &chunk)))
+    else {
+        return Ok(None);
+    };
+    let mut kept = Vec::new();
+    while chunk.len() == CHUNK {
+        let Some(last_newline) = chunk.rfind_byte(b'\n') else {
+            return Ok(None);
+        };
+        keep_lines(&searcher, &chunk[..=last_newline], &mut kept);
+        if kept.len() > CHUNK + total / 8 {
+            return Ok(None);
+        }
+        chunk.drain(..=last_newline);
+        total += refill(&mut chunk)?;
+    }
+    keep_lines(&searcher, &chunk, &mut kept);
+    Ok(Some(kept))
+}
+
+/// For each directive, the words that all its matches hold. They have no blanks, so they stand in
+/// the input as it is before whitespace is made canonical.
+fn words_by_directive(checks: &Checks) -> Option<Vec<Vec<&[u8]>>> {
+    let tables = &checks.tables;
+    let spans_lines = tables.regexes.iter().any(|regex| regex.is_multiline())
+        || checks
+            .options
+            .defines
+            .iter()
+            .any(|define| define.as_encoded_bytes().contains(&b'\n'));
+    if tables.directives.len() > DIRECTIVES || checks.options.ignore_case || spans_lines {
+        return None;
+    }
+    let searched = tables
+        .directives
+        .iter()
+        .filter(|directive| directive.kind != Kind::End);
+    searched
+        .map(|directive| Some(words(checks, directive)).filter(|words| !words.is_empty()))
+        .collect()
+}
+
+fn words<'a>(checks: &'a Checks, directive: &Directive) -> Vec<&'a [u8]> {
+    let text = |part: Part| {
+        if let Part::Text(span) = part {
+            span
+        } else {
+            Span::default()
+        }
+    };
+    let texts = checks
+        .all_parts(directive)
+        .map(|part| checks.text(text(part)));
+    texts
+        .flat_map(|text| text.split(|&byte| is_blank(byte)))
+        .filter(|word| word.len() >= SHORTEST_WORD)
+        .collect()
+}
+
+fn rarest<'a>(words: &[&'a [u8]], sample: &[u8]) -> Option<&'a [u8]> {
+    let sample = &sample[..sample.len().min(CHUNK / 8)];
+    words.iter().copied().min_by_key(|word| {
+        (
+            memmem::find_iter(sample, word).count(),
+            std::cmp::Reverse(word.len()),
+        )
+    })
+}
+
+fn keep_lines(searcher: &Searcher, mut lines: &[u8], kept: &mut Vec<u8>) {
+    while let Some(found) = searcher.find(lines) {
+        let start = lines[..found.start()]
+            .rfind_byte(b'\n')
+            .map_or(0, |newline| newline + 1);
+        let end = lines[found.end()..]
+            .find_byte(b'\n')
+            .map_or(lines.len(), |newline| found.end() + newline + 1);
+        if start > 0 {
+            kept.push(b'\n');
+        }
+        kept.extend_from_slice(&lines[start..end]);
+        lines = &lines[end..];
+    }
+    if !lines.is_empty() {
+        kept.push(b'\n');
+    }
+}
