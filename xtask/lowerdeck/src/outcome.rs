@@ -153,7 +153,7 @@ impl Outcome {
     }
 
     /// Whether the test failed in FileCheck and nowhere else, so that updating it might help.
-    pub fn is_mismatch(&self) -> bool {
+    pub(crate) fn is_mismatch(&self) -> bool {
         self.verdict == Verdict::Fail && self.failed_stage().is_some_and(|stage| stage.is_check)
     }
 
@@ -164,26 +164,22 @@ impl Outcome {
             .iter()
             .map(|lint| Annotation::in_test(test, lint, test.config.lint_is_fatal))
             .collect();
+        if !self.verdict.is_failure() {
+            return annotations;
+        }
         let stage = self.failed_stage();
-        let message = match (&self.transcript.halt, stage) {
-            _ if !self.verdict.is_failure() => None,
-            (Some(Halt::Error(message)), _) => Some(message.clone()),
-            (Some(Halt::Stopped(_)), _) => Some("the test timed out".into()),
-            (
-                _,
-                Some(StageRecord {
-                    mismatch: Some(mismatch),
-                    ..
-                }),
-            ) => {
-                annotations.extend(Annotation::of_mismatch(mismatch));
-                None
-            }
-            (_, Some(stage)) if let Some(error) = Annotation::of_message(&stage.stderr) => {
-                annotations.push(error);
-                None
-            }
-            (_, stage) => stage.map(|stage| format!("{}: {}", stage.command, stage.status)),
+        let located: Vec<_> = match stage.and_then(|stage| stage.mismatch.as_ref()) {
+            Some(mismatch) => Annotation::of_mismatch(mismatch).collect(),
+            None => stage
+                .and_then(|stage| Annotation::of_message(&stage.stderr))
+                .into_iter()
+                .collect(),
+        };
+        let message = match &self.transcript.halt {
+            Some(Halt::Error(message)) => Some(message.clone()),
+            Some(Halt::Stopped(_)) => Some("the test timed out".into()),
+            _ if located.iter().any(|error| error.path == test.path) => None,
+            _ => stage.map(|stage| format!("{}: {}", stage.command, stage.status)),
         };
         let line = self
             .transcript
@@ -195,6 +191,7 @@ impl Outcome {
             .error
             .clone()
             .or(message.map(|message| ScriptError { line, message }));
+        annotations.extend(located);
         annotations.extend(problem.map(|problem| Annotation::in_test(test, &problem, true)));
         annotations
     }

@@ -28,8 +28,8 @@ const SHOWN_ERRORS: usize = 5;
 pub struct Presentation {
     /// What the user types before `test` and `update`.
     pub command: String,
-    /// Arguments that a rerun needs besides the test's path.
-    pub rerun_flags: Vec<String>,
+    /// Arguments that `test` and `update` need besides the test's path.
+    pub flags: Vec<String>,
     /// Shows every command with all that was kept of its output, and not just what failed.
     pub show_all: bool,
 }
@@ -38,7 +38,7 @@ impl Default for Presentation {
     fn default() -> Self {
         Self {
             command: "lowerdeck".into(),
-            rerun_flags: Vec::new(),
+            flags: Vec::new(),
             show_all: false,
         }
     }
@@ -87,7 +87,7 @@ impl Outcome {
                 path
             });
             let flags: String = presentation
-                .rerun_flags
+                .flags
                 .iter()
                 .map(|flag| format!(" {}", quote(flag)))
                 .collect();
@@ -99,7 +99,7 @@ impl Outcome {
             if self.is_mismatch() {
                 _ = writeln!(
                     text,
-                    "{BOLD}update:{BOLD:#} {} update {path}",
+                    "{BOLD}update:{BOLD:#} {} update {path}{flags}",
                     presentation.command
                 );
             }

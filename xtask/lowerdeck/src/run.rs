@@ -20,24 +20,13 @@ impl Test {
     /// Like [`Test::run`], for a caller that may stop the test from another thread.
     pub fn run_with(&self, control: &Control) -> Outcome {
         let start = Instant::now();
-        let outcome = match catch_unwind(AssertUnwindSafe(|| self.judge(control))) {
-            Ok(Ok(outcome)) => outcome,
-            Ok(Err(error)) => Outcome {
+        let outcome = unless_it_panics(|| self.judge(control)).unwrap_or_else(|error| {
+            control.end_processes();
+            Outcome {
                 error: Some(error),
                 ..Outcome::new(Verdict::Unresolved)
-            },
-            Err(panic) => {
-                control.end_processes();
-                let message = panic
-                    .downcast_ref::<String>()
-                    .map(String::as_str)
-                    .or(panic.downcast_ref::<&str>().copied());
-                Outcome::with_message(
-                    Verdict::Unresolved,
-                    format!("lowerdeck panicked: {}", message.unwrap_or("no message")),
-                )
             }
-        };
+        });
         Outcome {
             elapsed: start.elapsed(),
             ..outcome
@@ -66,6 +55,20 @@ impl Test {
         control.return_scratch(script.scratch);
         Ok(Outcome { lints, ..outcome })
     }
+}
+
+/// A fault of the runner or of the built-in FileCheck fails one test, and not the run.
+fn unless_it_panics<T>(work: impl FnOnce() -> Result<T, ScriptError>) -> Result<T, ScriptError> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(ScriptError::new(format!(
+            "lowerdeck panicked: {}",
+            message.unwrap_or("no message")
+        )))
+    })
 }
 
 /// Runs the script until it passes or has no retry left.
@@ -107,5 +110,16 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
             kept_folder,
             ..Outcome::new(verdict)
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_error() {
+        let error = unless_it_panics::<()>(|| panic!("oops")).unwrap_err();
+        assert_eq!(error.message, "lowerdeck panicked: oops");
     }
 }

@@ -1,8 +1,11 @@
 //! What the user and CI get to see.
 
+use std::fs::File;
+use std::io::Read;
+
 use expect_test::expect;
 
-use crate::support::Suite;
+use crate::support::{Run, Suite};
 
 const MISMATCH: &str = r"; RUN: printf 'add i32\nret i32 0\n' | FileCheck %s
 ; CHECK: add i32
@@ -146,4 +149,29 @@ fn github_is_pointed_at_the_check_line() {
             .env("GITHUB_WORKSPACE", &suite.home),
     );
     run.has("\n::stop-commands::").has("\n::error file=suite/a%2Cb.test,line=3,title=suite %3A%3A a%2Cb.test::CHECK-NEXT: expected string");
+}
+
+#[test]
+fn a_terminal_gets_a_progress_bar_in_place_of_passes() {
+    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
+    let name = ptsname(&screen, Vec::new()).unwrap().into_string().unwrap();
+    let terminal = File::options().write(true).open(name).unwrap();
+
+    let suite = Suite::new(&[("a.test", "RUN: false"), ("b.test", "RUN: sleep 0.5")]);
+    let child = suite
+        .command("test -j1 .")
+        .env("TERM", "xterm")
+        .stdout(terminal)
+        .spawn()
+        .unwrap();
+    let mut shown = Vec::new();
+    // Linux reports the terminal's closing as an error.
+    _ = File::from(screen).read_to_end(&mut shown);
+    let run = Run {
+        text: String::from_utf8(shown).unwrap(),
+        ..suite.finish(child)
+    };
+    run.exits(1).has("] 1/2 ").has("\x1b[31mFAIL").lacks("PASS");
 }

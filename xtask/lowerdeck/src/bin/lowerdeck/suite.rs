@@ -121,7 +121,7 @@ impl SuiteArgs {
         let default = Presentation::default();
         Presentation {
             command: std::env::var("LOWERDECK_COMMAND").unwrap_or(default.command),
-            rerun_flags: flags,
+            flags,
             ..default
         }
     }
