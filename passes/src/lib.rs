@@ -27,6 +27,7 @@ mod read;
 mod registry;
 mod report;
 mod spelling;
+mod spirv;
 
 pub use error::Error;
 pub use inkwell;

@@ -20,6 +20,8 @@ pub(crate) type Rewrite = for<'ir> fn(&Module<'ir>, &mut Report);
 #[allow(dead_code)] // TODO: remove once the passes have landed
 pub(crate) enum Action {
     Rewrite(Rewrite),
+    /// Rewrites that run in turn, each with handles of its own.
+    Stages(&'static [Rewrite]),
     /// A rewrite, and then LLVM's pass of the same name, which gets the parameters.
     Extend(Rewrite),
     /// Other passes, ours or LLVM's.
@@ -42,5 +44,10 @@ pub const PASSES: &[Pass] = &[
         name: "dxil-op-lower",
         summary: "Turn intrinsics into DXIL ops",
         action: Action::Rewrite(dxil::lower::run),
+    },
+    Pass {
+        name: "spirv-legalize-pointer-cast",
+        summary: "Access each object by its own type, as logical SPIR-V demands",
+        action: Action::Stages(crate::spirv::STAGES),
     },
 ];

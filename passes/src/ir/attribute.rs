@@ -6,7 +6,7 @@ use llvm_sys::core::*;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, LLVMOpaqueAttributeRef};
 
 use super::ffi::{borrowed_text, filled, handle};
-use super::{Call, Function, Module};
+use super::{Call, Function, Module, Type};
 
 handle! {
     /// A built-in attribute such as `nounwind`, or a string one such as `"hlsl.shader"="compute"`.
@@ -47,6 +47,14 @@ impl<'ir> Attribute<'ir> {
         }
     }
 
+    /// The type in an attribute such as `byval(i32)`.
+    pub(crate) fn as_type(self) -> Option<Type<'ir>> {
+        let raw = self.raw();
+        unsafe {
+            (LLVMIsTypeAttribute(raw) != 0).then(|| Type::new(LLVMGetTypeAttributeValue(raw)))
+        }
+    }
+
     /// The key and value of a string attribute.
     pub(crate) fn as_pair(self) -> Option<(Cow<'ir, str>, Cow<'ir, str>)> {
         let (mut key_length, mut value_length) = (0, 0);
@@ -77,14 +85,19 @@ impl<'ir> Module<'ir> {
 }
 
 impl Call<'_> {
+    /// The number in a built-in attribute such as `align 4`.
+    pub(crate) fn attribute_value(self, place: AttributePlace, name: &str) -> Option<u64> {
+        let attribute = self.attributes(place).into_iter().find(|it| it.is(name))?;
+        unsafe {
+            (LLVMIsEnumAttribute(attribute.raw()) != 0)
+                .then(|| LLVMGetEnumAttributeValue(attribute.raw()))
+        }
+    }
+
     /// The `align` attribute of an argument, or else 1.
     pub(crate) fn arg_alignment(self, index: u32) -> u32 {
-        let mut attributes = self
-            .attributes(AttributePlace::Parameter(index))
-            .into_iter();
-        attributes.find(|it| it.is("align")).map_or(1, |align| {
-            unsafe { LLVMGetEnumAttributeValue(align.raw()) }.min(1 << 31) as u32
-        })
+        let stated = self.attribute_value(AttributePlace::Parameter(index), "align");
+        stated.map_or(1, |bytes| bytes.min(1 << 31) as u32)
     }
 }
 

@@ -17,7 +17,7 @@ use super::{
 ///
 /// Results are unnamed; [`Builder::named`] names one.
 pub(crate) struct Builder<'m, 'ir> {
-    raw: LLVMBuilderRef,
+    pub(super) raw: LLVMBuilderRef,
     module: &'m Module<'ir>,
 }
 

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMValueRef;
+use rustc_hash::FxHashSet;
 
 use super::gaps::{
     lowerdeck_detach, lowerdeck_free_detached, lowerdeck_remove_dead_constant_users,
@@ -113,4 +114,28 @@ impl Global<'_> {
     fn has_no_module(self) -> bool {
         unsafe { LLVMGetGlobalParent(self.raw()) }.is_null()
     }
+}
+
+/// Erases those of `candidates` that only each other need, with the arithmetic between them.
+pub(crate) fn erase_unless_used(mut candidates: Vec<Instruction<'_>>) {
+    let mut dead: FxHashSet<_> = candidates.iter().map(|it| it.value()).collect();
+    let mut next = 0;
+    while let Some(&candidate) = candidates.get(next) {
+        let operands = candidate.operands().filter_map(Value::as_instruction);
+        candidates.extend(operands.filter(|it| it.is_pure() && dead.insert(it.value())));
+        next += 1;
+    }
+    let values = candidates.iter().map(|it| it.value());
+    let mut live: Vec<_> = values
+        .filter(|it| it.users().iter().any(|user| !dead.contains(user)))
+        .collect();
+    while let Some(value) = live.pop() {
+        if dead.remove(&value) {
+            live.extend(value.operands());
+        }
+    }
+    candidates
+        .into_iter()
+        .filter(|it| dead.contains(&it.value()))
+        .for_each(Instruction::erase);
 }

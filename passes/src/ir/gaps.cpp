@@ -4,9 +4,14 @@
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LowerAtomic.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
 
@@ -104,3 +109,43 @@ extern "C" LLVMValueRef lowerdeck_expression_as_instruction(LLVMValueRef express
 
 // The C API calls a type sized even if the size depends on the machine that runs the code.
 extern "C" bool lowerdeck_is_scalable(LLVMTypeRef type) { return unwrap(type)->isScalableTy(); }
+
+// The C API does not say what each of the many operations of atomicrmw computes.
+extern "C" LLVMValueRef lowerdeck_build_rmw_result(LLVMBuilderRef builder, LLVMValueRef handle,
+                                                   LLVMValueRef old) {
+  auto *rmw = unwrap<AtomicRMWInst>(handle);
+  return wrap(buildAtomicRMWValue(rmw->getOperation(), *unwrap(builder), unwrap(old),
+                                  rmw->getValOperand()));
+}
+
+// The C API runs mem2reg on every alloca or on none.
+extern "C" void lowerdeck_promote_pointer_slots(LLVMValueRef handle) {
+  auto *function = unwrap<Function>(handle);
+  for (;;) {
+    SmallVector<AllocaInst *> slots;
+    for (Instruction &instruction : function->getEntryBlock())
+      if (auto *slot = dyn_cast<AllocaInst>(&instruction))
+        if (slot->getAllocatedType()->isPointerTy() && isAllocaPromotable(slot))
+          slots.push_back(slot);
+    if (slots.empty())
+      return;
+    DominatorTree dominators(*function);
+    PromoteMemToReg(slots, dominators);
+  }
+}
+
+// The C API inlines only by running a pass over the whole module.
+extern "C" void lowerdeck_inline_calls(LLVMValueRef handle) {
+  auto *function = unwrap<Function>(handle);
+  SmallVector<CallInst *> calls;
+  for (Use &use : function->uses())
+    if (auto *call = dyn_cast<CallInst>(use.getUser()))
+      if (call->isCallee(&use) && call->getCalledFunction())
+        calls.push_back(call);
+  for (CallInst *call : calls) {
+    InlineFunctionInfo info;
+    InlineFunction(*call, info, /*MergeAttributes=*/false, nullptr, /*InsertLifetime=*/false);
+  }
+  if (function->use_empty() && (function->hasLocalLinkage() || function->hasHiddenVisibility()))
+    function->eraseFromParent();
+}

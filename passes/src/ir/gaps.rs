@@ -27,5 +27,12 @@ unsafe extern "C" {
     pub(super) fn lowerdeck_remove_dead_constant_users(constant: LLVMValueRef);
     pub(super) fn lowerdeck_split_block_above(first: LLVMValueRef) -> LLVMBasicBlockRef;
     pub(super) fn lowerdeck_expression_as_instruction(expression: LLVMValueRef) -> LLVMValueRef;
+    pub(super) fn lowerdeck_build_rmw_result(
+        builder: LLVMBuilderRef,
+        rmw: LLVMValueRef,
+        old: LLVMValueRef,
+    ) -> LLVMValueRef;
+    pub(super) fn lowerdeck_promote_pointer_slots(function: LLVMValueRef);
+    pub(super) fn lowerdeck_inline_calls(function: LLVMValueRef);
     pub(super) fn lowerdeck_is_scalable(ty: LLVMTypeRef) -> bool;
 }

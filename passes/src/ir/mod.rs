@@ -20,11 +20,13 @@
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 #![allow(dead_code, unused_imports)] // TODO: remove once the passes have landed
 
+mod atomic;
 mod attribute;
 mod block;
 mod builder;
 mod call;
 mod constant;
+mod deferred;
 mod erasure;
 mod ffi;
 mod function;
@@ -39,10 +41,12 @@ mod types;
 mod value;
 mod whole;
 
+pub(crate) use atomic::RmwOperation;
 pub(crate) use attribute::{Attribute, AttributePlace};
 pub(crate) use block::Block;
 pub(crate) use builder::Builder;
 pub(crate) use call::Call;
+pub(crate) use erasure::erase_unless_used;
 pub(crate) use function::Function;
 pub(crate) use global::{Global, Linkage};
 pub(crate) use instruction::{Instruction, SourcePosition};

@@ -9,6 +9,7 @@ use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
 use llvm_sys::target::LLVMGetModuleDataLayout;
 use rustc_hash::FxHashMap;
 
+use super::deferred::Deferred;
 use super::erasure::free_detached;
 use super::ffi::{borrowed_c_str, raw_parts, with_c_str};
 use super::{Call, DataLayout, Function, Global, Instruction, Type, Value};
@@ -25,11 +26,17 @@ pub(crate) fn edit<R>(
         }
     }
 
-    let _sweep = Sweep;
-    pass(&Module {
+    let sweep = Sweep;
+    let module = Module {
         raw: module.as_mut_ptr(),
         intrinsics: RefCell::default(),
-    })
+        deferred: RefCell::default(),
+    };
+    let result = pass(&module);
+    let deferred = module.take_deferred();
+    drop(sweep);
+    deferred.into_iter().for_each(|utility| utility());
+    result
 }
 
 /// A module, for the length of one pass.
@@ -37,6 +44,7 @@ pub(crate) struct Module<'ir> {
     raw: LLVMModuleRef,
     /// Looking an intrinsic up by name and mangling it costs more than building the call.
     intrinsics: RefCell<FxHashMap<&'static str, Vec<Overload<'ir>>>>,
+    pub(super) deferred: RefCell<Vec<Deferred<'ir>>>,
 }
 
 struct Overload<'ir> {

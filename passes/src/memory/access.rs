@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cells::{Touch, Window, walk};
+use super::cells::{Window, walk};
 use super::pieces::{Piece, all_scalars, bits_type, low_bytes, resize};
 use super::{Cell, MemoryError, Pieces, Place, from_bits, to_bits};
 use crate::ir::{Builder, Instruction, Module, Type, Value};
@@ -12,6 +12,16 @@ pub(crate) trait Storage<'ir> {
     /// Whatever says where a cell is, such as a pointer.
     type Slot;
     type Error: From<MemoryError>;
+
+    /// Whether it is an error for the access to fall on several cells.
+    fn is_atomic(&self) -> bool {
+        false
+    }
+
+    /// Whether a vector of up to four lanes is one cell, where the access covers all of it.
+    fn takes_vectors(&self) -> bool {
+        false
+    }
 
     fn locate(&mut self, b: &Builder<'_, 'ir>, cell: Cell<'_, 'ir>) -> Self::Slot;
 
@@ -83,14 +93,14 @@ impl<'ir> Access<'_, 'ir> {
             let scalars = all_scalars(self.module.layout(), ty)?.into_iter();
             ranges.extend(scalars.map(|it| position + it.offset..position + it.end()));
         }
-        let pieces = self.walk::<S::Error>(ranges, &mut |at, cell, window| {
+        let pieces = self.walk(storage, ranges, |storage, at, cell, window| {
             let b = self.module.before(at);
             let slot = storage.locate(&b, cell);
             let mut value = storage.read(&b, &slot)?;
             let skip = window.offset.as_constant();
             if skip.is_none() {
                 let bits = to_bits(&b, value)?;
-                value = b.lshr(bits, bit_offset(&b, &window, bits.ty()));
+                value = b.lshr(bits, bit_offset(&b, window, bits.ty()));
             }
             Ok(Some(Piece {
                 position: window.position,
@@ -99,7 +109,7 @@ impl<'ir> Access<'_, 'ir> {
                 skip: skip.unwrap_or(0) as u64,
             }))
         })?;
-        Ok(Pieces::new(pieces))
+        Ok(Pieces::new(self.module.layout(), pieces))
     }
 
     /// Leaves alone the bytes under the padding of `value`'s type.
@@ -109,35 +119,45 @@ impl<'ir> Access<'_, 'ir> {
         value: Value<'ir>,
     ) -> Result<(), S::Error> {
         let pieces = Pieces::of(self.module.layout(), value)?;
-        self.walk::<S::Error>(pieces.ranges().collect(), &mut |at, cell, window| {
-            let (b, ty) = (self.module.before(at), cell.ty);
-            let bytes = window.position..window.position + window.length;
-            let slot = storage.locate(&b, cell);
-            if window.length == b.layout().store_size(ty) {
-                storage.write(&b, &slot, pieces.scalar(&b, bytes, ty)?)?;
-                return Ok(None);
-            }
-            let ty = bits_type(&b, ty)?;
-            let shift = bit_offset(&b, &window, ty);
-            let shifted = |bits| {
-                if shift.is_zero() {
-                    bits
-                } else {
-                    b.shl(bits, shift)
+        self.walk(
+            storage,
+            pieces.ranges().collect(),
+            |storage, at, cell, window| {
+                let (b, ty) = (self.module.before(at), cell.ty);
+                let bytes = window.position..window.position + window.length;
+                let slot = storage.locate(&b, cell);
+                if window.length == b.layout().store_size(ty) {
+                    storage.write(&b, &slot, pieces.value(&b, bytes.start, ty)?)?;
+                    return Ok(None);
                 }
-            };
-            let keep = b.xor(shifted(low_bytes(&b, ty, window.length)), ty.const_int(-1));
-            storage.write_part(&b, &slot, keep, shifted(pieces.scalar(&b, bytes, ty)?))?;
-            Ok(None)
-        })?;
+                let ty = bits_type(&b, ty)?;
+                let shift = bit_offset(&b, window, ty);
+                let shifted = |bits| {
+                    if shift.is_zero() {
+                        bits
+                    } else {
+                        b.shl(bits, shift)
+                    }
+                };
+                let keep = b.xor(shifted(low_bytes(&b, ty, window.length)), ty.const_int(-1));
+                storage.write_part(&b, &slot, keep, shifted(pieces.scalar(&b, bytes, ty)?))?;
+                Ok(None)
+            },
+        )?;
         Ok(())
     }
 
-    fn walk<E: From<MemoryError>>(
+    fn walk<S: Storage<'ir>>(
         &self,
+        storage: &mut S,
         ranges: Vec<Range<u64>>,
-        touch: &mut Touch<'_, 'ir, E>,
-    ) -> Result<Vec<Piece<'ir>>, E> {
+        touch: impl Fn(
+            &mut S,
+            Instruction<'ir>,
+            Cell<'_, 'ir>,
+            &Window<'ir>,
+        ) -> Result<Option<Piece<'ir>>, S::Error>,
+    ) -> Result<Vec<Piece<'ir>>, S::Error> {
         let (layout, mut place) = (self.module.layout(), self.place.clone());
         place.check(layout, 0)?;
         // The alignment says which byte of a scalar a variable offset starts at. More than that
@@ -146,12 +166,19 @@ impl<'ir> Access<'_, 'ir> {
         let useful = self.alignment.min(layout.abi_alignment(place.ty));
         let useful = 1 << widest.min(useful.into()).ilog2();
         place.offset = place.offset.aligned(&self.module.before(self.at), useful);
+        let (runs, takes_vectors) = (runs(ranges), storage.takes_vectors());
         walk(
             self.module,
             self.at,
             (&place, self.alignment),
-            &runs(ranges),
-            touch,
+            takes_vectors,
+            &runs,
+            &mut |at, cell, window| {
+                if storage.is_atomic() && runs.last().is_some_and(|run| window.length < run.end) {
+                    return Err(MemoryError::Straddles.into());
+                }
+                touch(storage, at, cell, window)
+            },
         )
     }
 }

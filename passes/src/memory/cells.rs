@@ -15,13 +15,15 @@ use super::shape::{ENDLESS, dense_scalar, elements, is_scalar, members};
 use super::{MemoryError, Offset, Part, Place};
 use crate::ir::{Instruction, IntPredicate, Module, Type, Value};
 
-/// One scalar of an object.
+/// One scalar of an object, or a short vector if the target takes those whole.
 pub(crate) struct Cell<'a, 'ir> {
     /// The indices that lead to it, as a GEP takes them after its leading 0.
     pub path: &'a [Value<'ir>],
     pub ty: Type<'ir>,
     /// What the alignment of the access says of this cell's.
     pub alignment: u32,
+    /// Where the accessed bytes start in the cell.
+    pub start: &'a Offset<'ir>,
 }
 
 /// `length` bytes of the access, from `position` on, lie at `offset` in the type at hand.
@@ -60,7 +62,7 @@ impl Window<'_> {
 
 /// Builds the code for one cell before an instruction. A read gives back what it read.
 pub(super) type Touch<'a, 'ir, E> =
-    dyn FnMut(Instruction<'ir>, Cell<'_, 'ir>, Window<'ir>) -> Result<Option<Piece<'ir>>, E> + 'a;
+    dyn FnMut(Instruction<'ir>, Cell<'_, 'ir>, &Window<'ir>) -> Result<Option<Piece<'ir>>, E> + 'a;
 
 /// Calls `touch` for each cell under `runs`, which are counted from `place`. What a cell in a
 /// branch gives back is zero when the branch is not taken.
@@ -68,6 +70,7 @@ pub(super) fn walk<'ir, E: From<MemoryError>>(
     module: &Module<'ir>,
     at: Instruction<'ir>,
     (place, alignment): (&Place<'ir>, u32),
+    takes_vectors: bool,
     runs: &[Range<u64>],
     touch: &mut Touch<'_, 'ir, E>,
 ) -> Result<Vec<Piece<'ir>>, E> {
@@ -78,6 +81,7 @@ pub(super) fn walk<'ir, E: From<MemoryError>>(
         module,
         touch,
         alignment,
+        takes_vectors,
         index_type: module.int(if is_huge { 64 } else { 32 }),
         path: Vec::new(),
         pieces: Vec::new(),
@@ -101,6 +105,7 @@ struct Walk<'a, 't, 'ir, E> {
     module: &'a Module<'ir>,
     touch: &'a mut Touch<'t, 'ir, E>,
     alignment: u32,
+    takes_vectors: bool,
     index_type: Type<'ir>,
     path: Vec<Value<'ir>>,
     pieces: Vec<Piece<'ir>>,
@@ -121,7 +126,11 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         if self.path.len() > DEEPEST_TYPE {
             return Err(MemoryError::TooDeep.into());
         }
+        let is_short_vector = self.takes_vectors && ty.lanes().is_some_and(|lanes| lanes <= 4);
         match elements(layout, ty) {
+            _ if is_short_vector && window.length == layout.store_size(ty) => {
+                self.cell(at, ty, window)
+            }
             Some((_, 0 | ENDLESS..)) => Ok(()),
             Some((element, stride)) => self.array(at, element, stride, window),
             None if is_scalar(layout, ty) => self.cell(at, ty, window),
@@ -142,8 +151,9 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
             path: &self.path,
             ty,
             alignment,
+            start: &window.offset,
         };
-        self.pieces.extend((self.touch)(at, cell, window)?);
+        self.pieces.extend((self.touch)(at, cell, &window)?);
         Ok(())
     }
 
@@ -193,8 +203,7 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
             };
             for part in parts {
                 let row = part.offset.span(trusting).start().div_euclid(stride);
-                let index =
-                    (Offset::below(start, 1, i64::MAX) + row).build(&module.before(at), 1, ty);
+                let index = (Offset::index(start, 1) + row).build(&module.before(at), 1, ty);
                 enter(self, index, part.moved(-row * stride))?;
             }
             return Ok(());

@@ -17,6 +17,8 @@ pub(crate) enum MemoryError {
         length: u64,
         size: u64,
     },
+    #[error("an atomic access must lie within one scalar, and this one spans several")]
+    Straddles,
     #[error("cannot reinterpret the bytes of {0}")]
     Opaque(String),
     #[error("{0} has no fixed size")]

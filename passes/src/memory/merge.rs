@@ -1,12 +1,12 @@
 //! Removing phis and selects of pointers.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::flow::Guard;
 use super::recipe::Recipe;
 use super::web::{Merge, Web};
 use super::{Address, Resolver, erase_unused_getpointer};
-use crate::ir::{Function, Instruction, IntPredicate, Module, Opcode, Value};
+use crate::ir::{Function, Instruction, IntPredicate, Module, Opcode, Value, erase_unless_used};
 use crate::report::Report;
 
 /// Makes each use of a merged pointer start from its base. Offsets and resource indices are
@@ -177,28 +177,4 @@ impl<'ir> Rewrite<'_, 'ir> {
             })),
         }
     }
-}
-
-/// Erases those of `candidates` that only each other need, with the arithmetic between them.
-fn erase_unless_used(mut candidates: Vec<Instruction<'_>>) {
-    let mut dead: FxHashSet<_> = candidates.iter().map(|it| it.value()).collect();
-    let mut next = 0;
-    while let Some(&candidate) = candidates.get(next) {
-        let operands = candidate.operands().filter_map(Value::as_instruction);
-        candidates.extend(operands.filter(|it| it.is_pure() && dead.insert(it.value())));
-        next += 1;
-    }
-    let values = candidates.iter().map(|it| it.value());
-    let mut live: Vec<_> = values
-        .filter(|it| it.users().iter().any(|user| !dead.contains(user)))
-        .collect();
-    while let Some(value) = live.pop() {
-        if dead.remove(&value) {
-            live.extend(value.operands());
-        }
-    }
-    candidates
-        .into_iter()
-        .filter(|it| dead.contains(&it.value()))
-        .for_each(Instruction::erase);
 }

@@ -41,6 +41,11 @@ impl<'ir> Offset<'ir> {
         Self::decompose(index, stride, DEPTH)
     }
 
+    /// `index * stride`, for an index that is not negative. Building it gives that very value.
+    pub(crate) fn index(index: Value<'ir>, stride: u64) -> Self {
+        Self::below(index, stride as i64, i64::MAX)
+    }
+
     /// `index * stride`, taking `index` as it is.
     pub(super) fn opaque(index: Value<'ir>, stride: i64) -> Self {
         Self::variable(index, stride, Known::of(index))

@@ -27,7 +27,22 @@ pub(crate) struct Pieces<'ir> {
 }
 
 impl<'ir> Pieces<'ir> {
-    pub(super) fn new(mut sorted: Vec<Piece<'ir>>) -> Self {
+    /// Unlike other pieces, these may be whole vectors.
+    pub(super) fn new(layout: DataLayout<'ir>, pieces: Vec<Piece<'ir>>) -> Self {
+        let lanes = pieces.into_iter().flat_map(|piece| {
+            let bytes = piece.skip..piece.skip + piece.length;
+            scalars(layout, piece.value.ty(), bytes.clone()).map(move |lane| {
+                let (inside, value) = (lane.clip(&bytes), piece.value);
+                let (skip, length) = (lane.offset + inside.start, inside.end - inside.start);
+                Piece {
+                    position: piece.position + skip - piece.skip,
+                    length,
+                    value,
+                    skip,
+                }
+            })
+        });
+        let mut sorted: Vec<_> = lanes.collect();
         sorted.sort_by_key(|piece| piece.position);
         let longest = sorted.iter().map(|it| it.length).max().unwrap_or(0);
         Self { sorted, longest }
@@ -60,7 +75,7 @@ impl<'ir> Pieces<'ir> {
                 });
             }
         }
-        Ok(Self::new(found.into_values().collect()))
+        Ok(Self::new(layout, found.into_values().collect()))
     }
 
     pub(super) fn ranges(&self) -> impl Iterator<Item = Range<u64>> {
@@ -90,6 +105,9 @@ impl<'ir> Pieces<'ir> {
         if is_scalar(layout, ty) {
             return self.scalar(b, position..position + size, ty);
         }
+        if let Some(vector) = self.whole_vector(position..position + size, ty) {
+            return Ok(vector);
+        }
         let depth = depth.checked_sub(1).ok_or(MemoryError::TooDeep)?;
         members(layout, ty, 0..size).try_fold(ty.poison(), |whole, part| {
             let value = self.nested_value(b, position + part.offset, part.ty, depth)?;
@@ -100,6 +118,29 @@ impl<'ir> Pieces<'ir> {
         })
     }
 
+    fn overlapping(&self, bytes: Range<u64>) -> impl Iterator<Item = &Piece<'ir>> {
+        let first = self
+            .sorted
+            .partition_point(|it| it.position + self.longest <= bytes.start);
+        let nearby = self.sorted[first..]
+            .iter()
+            .take_while(move |it| it.position < bytes.end);
+        nearby.filter(move |it| it.position + it.length > bytes.start)
+    }
+
+    /// The vector of type `ty` whose lanes `bytes` are, if there is one.
+    fn whole_vector(&self, bytes: Range<u64>, ty: Type<'ir>) -> Option<Value<'ir>> {
+        let vector = self.overlapping(bytes.clone()).next()?.value;
+        let is_lane = |it: &Piece<'ir>| it.value == vector && it.position == bytes.start + it.skip;
+        let covered = || {
+            self.overlapping(bytes.clone())
+                .map(|it| is_lane(it).then_some(it.length))
+                .sum::<Option<u64>>()
+        };
+        (ty.is_vector() && vector.ty() == ty && covered() == Some(bytes.end - bytes.start))
+            .then_some(vector)
+    }
+
     /// Builds a scalar whose low bytes are `bytes`, and whose others are zero.
     pub(super) fn scalar(
         &self,
@@ -108,13 +149,10 @@ impl<'ir> Pieces<'ir> {
         ty: Type<'ir>,
     ) -> Result<Value<'ir>, MemoryError> {
         let size = b.layout().store_size(ty);
-        let first = self
-            .sorted
-            .partition_point(|it| it.position + self.longest <= bytes.start);
-        let nearby = self.sorted[first..]
-            .iter()
-            .take_while(|it| it.position < bytes.end);
-        let parts: Vec<_> = nearby.filter_map(|it| it.cut(b, &bytes)).collect();
+        let parts: Vec<_> = self
+            .overlapping(bytes.clone())
+            .map(|it| it.cut(b, &bytes))
+            .collect();
         if let [only] = parts[..]
             && only.length == size
             && only.value.ty() == ty
@@ -134,10 +172,9 @@ impl<'ir> Pieces<'ir> {
 
 impl<'ir> Piece<'ir> {
     /// What this has of `bytes`, as a piece of a scalar, with its position counted from there.
-    fn cut(&self, b: &Builder<'_, 'ir>, bytes: &Range<u64>) -> Option<Self> {
+    fn cut(&self, b: &Builder<'_, 'ir>, bytes: &Range<u64>) -> Self {
         let start = self.position.max(bytes.start);
-        let end = (self.position + self.length).min(bytes.end);
-        let length = end.checked_sub(start).filter(|&length| length > 0)?;
+        let length = (self.position + self.length).min(bytes.end) - start;
         let (mut value, mut skip) = (self.value, self.skip + start - self.position);
         while let Some(part) = members(b.layout(), value.ty(), skip..skip + 1).next() {
             skip -= part.offset;
@@ -147,12 +184,12 @@ impl<'ir> Piece<'ir> {
             };
         }
         let position = start - bytes.start;
-        Some(Self {
+        Self {
             position,
             length,
             value,
             skip,
-        })
+        }
     }
 
     /// An integer of type `ty` with this piece at its position, and zeros around it.

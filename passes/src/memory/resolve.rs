@@ -1,5 +1,7 @@
 //! From a pointer to the object that it points into.
 
+use std::iter;
+
 use rustc_hash::FxHashMap;
 
 use super::shape::{ENDLESS, elements, extent, member};
@@ -185,7 +187,6 @@ fn gep_offset<'ir>(layout: DataLayout<'ir>, gep: &Gep<'ir>) -> Option<Offset<'ir
 pub(crate) struct Replacements<'ir>(Vec<(Instruction<'ir>, Option<Value<'ir>>)>);
 
 impl<'ir> Replacements<'ir> {
-    /// `new` must not be an instruction that was given to this method before.
     pub(crate) fn replace(&mut self, old: Instruction<'ir>, new: Value<'ir>) {
         self.0.push((old, Some(new)));
     }
@@ -196,13 +197,20 @@ impl<'ir> Replacements<'ir> {
 
     /// Makes the changes, and erases the GEPs and other operands that they leave unused.
     pub(crate) fn apply(self) {
-        let mut operands = Vec::new();
+        let (mut operands, mut replaced) = (Vec::new(), FxHashMap::default());
         for (old, new) in self.0 {
-            if let Some(new) = new {
+            if let Some(new) = iter::successors(new, |it| replaced.get(it).copied()).last() {
+                // Only in unreachable code can a value stand for itself.
+                let new = if new == old.value() {
+                    new.ty().poison()
+                } else {
+                    new
+                };
                 if new.as_instruction().is_some() && new.name().is_empty() {
                     new.take_name(old.value());
                 }
                 old.replace_uses_with(new);
+                replaced.insert(old.value(), new);
             }
             operands.extend(old.operands());
             old.erase();

@@ -205,7 +205,7 @@ impl<'ir> Web<'ir> {
         for (value, &input) in values[INPUTS..].iter_mut().zip(&edge.inputs) {
             *value = b.zext(input, int);
         }
-        let count = Offset::below(values[COUNT], step, i64::MAX) + self.rest(to, edge);
+        let count = Offset::index(values[COUNT], step as u64) + self.rest(to, edge);
         values[COUNT] = count.build(b, step, int);
         values
     }

@@ -66,7 +66,7 @@ impl Pipeline {
         })?;
         let singly = observer.follows_each_pass();
         let joins =
-            |first: &Step, second: &Step| !singly && first.for_llvm && second.rewrite.is_none();
+            |first: &Step, second: &Step| !singly && first.for_llvm && second.rewrites.is_empty();
         for group in self.steps.chunk_by(joins) {
             let started = Instant::now();
             run_group(group, module, observer)?;
@@ -86,7 +86,7 @@ fn run_group(
     module: &Module<'_>,
     observer: &mut dyn Observer,
 ) -> Result<(), Error> {
-    if let Some(rewrite) = group[0].rewrite {
+    for rewrite in group[0].rewrites {
         let mut report = Report::default();
         ir::edit(module, |module| rewrite(module, &mut report));
         if !report.printed.is_empty() {

@@ -1,5 +1,7 @@
 //! From the text of `-passes=` to a flat list of steps.
 
+use std::slice;
+
 use crate::Error;
 use crate::registry::{Action, PASSES, Pass, Rewrite};
 
@@ -11,7 +13,7 @@ const DEEPEST_NESTING: usize = 64;
 pub(super) struct Step {
     /// The name, with any parameters or nested passes.
     pub text: String,
-    pub rewrite: Option<Rewrite>,
+    pub rewrites: &'static [Rewrite],
     pub for_llvm: bool,
 }
 
@@ -26,26 +28,27 @@ pub(super) fn steps(list: &str) -> Result<Vec<Step>, Error> {
 }
 
 fn element_steps(text: &str) -> Result<Vec<Step>, Error> {
-    let step = |rewrite, for_llvm| {
+    let step = |rewrites: &'static [Rewrite], for_llvm| {
         vec![Step {
             text: text.to_owned(),
-            rewrite,
+            rewrites,
             for_llvm,
         }]
     };
     if let Some(inner) = nested(text) {
         // Our passes work on whole modules, so a wrapper around one of them is dissolved.
         let inner = steps(inner)?;
-        return Ok(if inner.iter().any(|step| step.rewrite.is_some()) {
+        return Ok(if inner.iter().any(|step| !step.rewrites.is_empty()) {
             inner
         } else {
-            step(None, true)
+            step(&[], true)
         });
     }
     Ok(match find(text).map(|pass| &pass.action) {
-        None => step(None, true),
-        Some(&Action::Rewrite(rewrite)) => step(Some(rewrite), false),
-        Some(&Action::Extend(rewrite)) => step(Some(rewrite), true),
+        None => step(&[], true),
+        Some(Action::Rewrite(rewrite)) => step(slice::from_ref(rewrite), false),
+        Some(Action::Stages(rewrites)) => step(rewrites, false),
+        Some(Action::Extend(rewrite)) => step(slice::from_ref(rewrite), true),
         Some(Action::Sequence(names)) => steps(&names.join(","))?,
     })
 }

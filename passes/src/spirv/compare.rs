@@ -1,0 +1,52 @@
+//! Comparisons of pointers, such as the one that ends a loop over an array.
+
+use super::error::CastError;
+use super::objects::Objects;
+use crate::ir::{Instruction, IntPredicate, Opcode};
+use crate::memory::Replacements;
+
+/// Compares offsets in place of pointers into one object. Other objects are never equal.
+pub(super) fn offsets_instead<'ir>(
+    objects: &mut Objects<'_, 'ir>,
+    comparison: Instruction<'ir>,
+    replacements: &mut Replacements<'ir>,
+) -> Result<(), CastError> {
+    use IntPredicate::*;
+    if comparison.opcode() != Opcode::ICmp || !comparison.operand(0).ty().is_pointer() {
+        return Ok(());
+    }
+    let (b, predicate) = (
+        objects.module.before(comparison),
+        comparison.int_predicate(),
+    );
+    let addresses = [0, 1].map(|side| objects.resolve(comparison.operand(side)));
+    let [left, right] = addresses.clone().map(|address| objects.place(address).ok());
+    let nulls = addresses.iter().filter(|it| it.base.is_zero()).count();
+    let offsets = match (&left, &right) {
+        (Some(left), Some(right)) if left.object == right.object => [&left.offset, &right.offset],
+        _ if addresses[0].base == addresses[1].base => addresses.each_ref().map(|it| &it.offset),
+        _ => {
+            let places = left.iter().chain(&right);
+            if nulls + places.clone().count() < 2 {
+                return Ok(());
+            }
+            let is_distinct = nulls == 1 || places.into_iter().all(|it| it.is_variable());
+            if !is_distinct || !matches!(predicate, Eq | Ne) {
+                return Err(CastError::Incomparable);
+            }
+            replacements.replace(comparison, b.int(1).const_int((predicate == Ne).into()));
+            return Ok(());
+        }
+    };
+    // A loop that runs backwards may stop just before its array.
+    let signed = match predicate {
+        Ugt => Sgt,
+        Uge => Sge,
+        Ult => Slt,
+        Ule => Sle,
+        other => other,
+    };
+    let [left, right] = offsets.map(|offset| offset.build(&b, 1, b.int(32)));
+    replacements.replace(comparison, b.icmp(signed, left, right));
+    Ok(())
+}

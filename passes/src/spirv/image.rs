@@ -1,0 +1,101 @@
+//! Typed buffers, whose texels can only be read and written whole.
+
+use super::error::CastError;
+use super::objects::as_getpointer;
+use crate::ir::{AttributePlace, Builder, Instruction, Module, Opcode, Type, Value};
+use crate::memory::{Access, Cell, Offset, Pieces, Place, Storage};
+
+pub(super) struct Texel<'ir> {
+    pointer: Value<'ir>,
+    lane: Type<'ir>,
+    /// The handle does not tell, but Clang marks how many bytes the pointer has behind it.
+    lanes: Option<u32>,
+}
+
+impl<'ir> Texel<'ir> {
+    pub(super) fn of(module: &Module<'ir>, pointer: Value<'ir>) -> Option<Self> {
+        let call = as_getpointer(pointer)?;
+        let handle = call.operand(0).ty();
+        let is_image = handle.target_name()?.ends_with("Image");
+        let lane = handle
+            .target_type(0)
+            .filter(|it| is_image && it.bits() >= Some(8))?;
+        let size = call.attribute_value(AttributePlace::Return, "dereferenceable");
+        let lanes = size.map(|size| (size / module.layout().store_size(lane)).clamp(1, 4) as u32);
+        Some(Self {
+            pointer,
+            lane,
+            lanes,
+        })
+    }
+
+    fn ty(&self) -> Type<'ir> {
+        match self.lanes.unwrap_or(4) {
+            1 => self.lane,
+            lanes => self.lane.vector(lanes),
+        }
+    }
+
+    pub(super) fn place(&self, offset: Offset<'ir>) -> Place<'ir> {
+        Place {
+            object: self.pointer,
+            ty: self.ty(),
+            offset,
+        }
+    }
+
+    /// `llc` can read the first lanes of a texel. Writing them would spoil the others.
+    pub(super) fn is_legal(&self, access: Instruction<'ir>, pointer: Value<'ir>) -> bool {
+        let ty = access.accessed_type();
+        let is_whole = self.lanes.is_none() || ty == self.ty();
+        pointer == self.pointer
+            && ty.scalar() == self.lane
+            && ty.member_count() <= 4
+            && (is_whole || access.opcode() == Opcode::Load)
+    }
+
+    pub(super) fn write(&self, access: &Access<'_, 'ir>) -> Result<(), CastError> {
+        let (store, b, ty) = (access.at, access.module.before(access.at), self.ty());
+        if store.is_atomic() {
+            return Err(CastError::NoAtomicForm("texel".to_owned()));
+        }
+        let pieces = Pieces::of(b.layout(), store.operand(0))?;
+        let length = b.layout().store_size(store.accessed_type());
+        access.place.check(b.layout(), length)?;
+        if length < b.layout().store_size(ty) {
+            return Err(CastError::Race("texel".to_owned()));
+        }
+        b.store(pieces.value(&b, 0, ty)?, self.pointer)
+            .set_volatile(store.is_volatile());
+        Ok(())
+    }
+}
+
+/// For loads only.
+impl<'ir> Storage<'ir> for Texel<'ir> {
+    /// The lane, unless the cell is the whole texel.
+    type Slot = Option<Value<'ir>>;
+    type Error = CastError;
+
+    fn takes_vectors(&self) -> bool {
+        true
+    }
+
+    fn locate(&mut self, _: &Builder<'_, 'ir>, cell: Cell<'_, 'ir>) -> Self::Slot {
+        cell.path.first().copied()
+    }
+
+    fn read(&mut self, b: &Builder<'_, 'ir>, lane: &Self::Slot) -> Result<Value<'ir>, CastError> {
+        let texel = b.load(self.ty(), self.pointer).value();
+        Ok(lane.map_or(texel, |lane| b.extract_element(texel, lane)))
+    }
+
+    fn write(
+        &mut self,
+        _: &Builder<'_, 'ir>,
+        _: &Self::Slot,
+        _: Value<'ir>,
+    ) -> Result<(), CastError> {
+        Err(CastError::Race("texel".to_owned()))
+    }
+}

@@ -1,0 +1,131 @@
+//! `spirv-legalize-pointer-cast`.
+//!
+//! Logical SPIR-V can only index into an object by its own type, and only load and store the type
+//! that it finds there. One rule gets any access into that form: resolve its pointer to an object
+//! and an offset, and touch the object's scalars under the accessed bytes. [`crate::memory`] holds
+//! the rule; this module says what is legal already, and how SPIR-V reaches one scalar.
+
+mod access;
+mod aggregates;
+mod atomic;
+mod calls;
+mod compare;
+mod error;
+mod image;
+mod objects;
+mod storage;
+mod transfers;
+
+use crate::ir::{Function, Instruction, Module, Opcode};
+use crate::memory::{Replacements, erase_unused_getpointer, remove_pointer_merges};
+use crate::registry::Rewrite;
+use crate::report::Report;
+use calls::ParameterTypes;
+use error::CastError;
+use objects::Objects;
+
+/// The first two bring each pointer's object into sight. LLVM's utilities do their work, and free
+/// instructions as they go, so each ends a stage.
+pub(crate) const STAGES: &[Rewrite] = &[promote_pointer_slots, calls::inline_untyped, legalize];
+
+fn promote_pointer_slots(module: &Module<'_>, _: &mut Report) {
+    for function in definitions(module) {
+        module.promote_pointer_slots_afterwards(function);
+    }
+}
+
+fn definitions<'ir>(module: &Module<'ir>) -> impl Iterator<Item = Function<'ir>> + use<'ir> {
+    module
+        .functions()
+        .into_iter()
+        .filter(|it| !it.is_declaration())
+}
+
+fn legalize(module: &Module<'_>, report: &mut Report) {
+    let parameters = ParameterTypes::of(module);
+    for function in definitions(module) {
+        Legalizer {
+            module,
+            function,
+            parameters: &parameters,
+            report,
+        }
+        .run();
+    }
+}
+
+struct Legalizer<'a, 'ir> {
+    module: &'a Module<'ir>,
+    function: Function<'ir>,
+    parameters: &'a ParameterTypes<'ir>,
+    report: &'a mut Report,
+}
+
+/// Builds what an instruction becomes, if anything, and asks for the old one to go.
+type Rule = for<'ir> fn(
+    &mut Objects<'_, 'ir>,
+    Instruction<'ir>,
+    &mut Replacements<'ir>,
+) -> Result<(), CastError>;
+
+impl Legalizer<'_, '_> {
+    fn run(&mut self) {
+        let (module, function) = (self.module, self.function);
+        let errors = self.report.diagnostics.len();
+        objects::give_allocas_array_types(module, function);
+        remove_pointer_merges(module, function, self.report);
+        if self.report.diagnostics.len() > errors {
+            return;
+        }
+        let moves_aggregates = function
+            .instructions()
+            .into_iter()
+            .any(aggregates::is_moved);
+        self.apply(transfers::expand);
+        // Stores go first: they take their aggregates apart, so that loads need not build any.
+        self.apply(access::legalize_write);
+        if moves_aggregates {
+            aggregates::forward_members(module, function);
+        }
+        self.apply(access::legalize_load);
+        self.apply(compare::offsets_instead);
+        if self.report.diagnostics.len() == errors {
+            self.sweep();
+        }
+    }
+
+    fn apply(&mut self, rule: Rule) {
+        let mut objects = Objects::new(self.module, self.parameters);
+        let mut replacements = Replacements::default();
+        for instruction in self.function.instructions() {
+            if let Err(problem) = rule(&mut objects, instruction, &mut replacements) {
+                self.report.error_at(instruction, problem);
+            }
+        }
+        let bases = objects.into_bases();
+        replacements.apply();
+        bases.into_iter().for_each(erase_unused_getpointer);
+    }
+
+    /// Erases the casts that nothing uses, and reports those that something other than an access does.
+    fn sweep(&mut self) {
+        let mut objects = Objects::new(self.module, self.parameters);
+        let mut unused = Vec::new();
+        for instruction in self.function.instructions() {
+            if matches!(
+                instruction.opcode(),
+                Opcode::Gep | Opcode::AddrSpaceCast | Opcode::BitCast
+            ) {
+                if instruction.ty().is_pointer() && objects.pointee(instruction.value()).is_none() {
+                    unused.push(instruction.value());
+                }
+            } else if instruction.operands().any(|it| objects.is_cast(it)) {
+                self.report.error_at(instruction, CastError::Escapes);
+            }
+        }
+        unused
+            .into_iter()
+            .rev()
+            .for_each(|cast| cast.erase_if_dead());
+    }
+}

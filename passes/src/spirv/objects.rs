@@ -1,0 +1,185 @@
+//! What SPIR-V takes a pointer to point at, and the object that it really points into.
+
+use rustc_hash::FxHashMap;
+
+use super::calls::ParameterTypes;
+use crate::ir::{Call, Function, Gep, Module, Opcode, Type, TypeKind, Value};
+use crate::memory::{Address, MemoryError, Offset, Place, Resolver, member};
+
+pub(super) struct Objects<'a, 'ir> {
+    pub module: &'a Module<'ir>,
+    parameters: &'a ParameterTypes<'ir>,
+    resolver: Resolver<'a, 'ir>,
+    pointees: FxHashMap<Value<'ir>, Option<Type<'ir>>>,
+    bases: Vec<Value<'ir>>,
+}
+
+impl<'a, 'ir> Objects<'a, 'ir> {
+    pub(super) fn new(module: &'a Module<'ir>, parameters: &'a ParameterTypes<'ir>) -> Self {
+        Self {
+            module,
+            parameters,
+            resolver: Resolver::new(module),
+            pointees: FxHashMap::default(),
+            bases: Vec::new(),
+        }
+    }
+
+    /// The type behind `pointer`, if SPIR-V can compute the pointer as it stands.
+    pub(super) fn pointee(&mut self, pointer: Value<'ir>) -> Option<Type<'ir>> {
+        let mut chain = Vec::new();
+        let mut base = pointer;
+        let mut pointee = loop {
+            if let Some(&known) = self.pointees.get(&base) {
+                break known;
+            }
+            // `llc` folds a constant expression's zeros away, so only instructions count.
+            let Some(gep) = base.as_op(Opcode::Gep).and_then(|it| it.as_gep()) else {
+                break self
+                    .parameters
+                    .object_type(base)
+                    .or_else(|| Element::of(base)?.ty());
+            };
+            self.pointees.insert(base, None);
+            let link = std::mem::replace(&mut base, gep.base);
+            chain.push((link, gep));
+        };
+        for (link, gep) in chain.into_iter().rev() {
+            pointee = pointee
+                .filter(|_| link.ty().is_pointer())
+                .and_then(|it| indexed(it, &gep));
+            self.pointees.insert(link, pointee);
+        }
+        pointee
+    }
+
+    /// Whether `value` is a GEP that SPIR-V cannot compute.
+    pub(super) fn is_cast(&mut self, value: Value<'ir>) -> bool {
+        value.operation() == Some(Opcode::Gep) && self.pointee(value).is_none()
+    }
+
+    pub(super) fn resolve(&mut self, pointer: Value<'ir>) -> Address<'ir> {
+        let address = self.resolver.resolve(pointer);
+        self.bases.push(address.base);
+        address
+    }
+
+    pub(super) fn locate(&mut self, pointer: Value<'ir>) -> Result<Place<'ir>, MemoryError> {
+        let address = self.resolve(pointer);
+        self.place(address)
+    }
+
+    /// A buffer is one object, so an access may run on from the element that `getpointer` named.
+    pub(super) fn place(&self, address: Address<'ir>) -> Result<Place<'ir>, MemoryError> {
+        let Address { base, offset } = address;
+        if let Some(ty) = self.parameters.object_type(base) {
+            let ty = unpeeled(ty).unwrap_or(ty);
+            return Ok(Place {
+                object: base,
+                ty,
+                offset,
+            });
+        }
+        let element = Element::of(base).filter(|it| it.ty().is_some_and(Type::has_fixed_size));
+        let Element {
+            handle,
+            contents,
+            index,
+        } = element.ok_or(MemoryError::NoObject)?;
+        let layout = self.module.layout();
+        let start = match (contents.kind(), index.as_u64()) {
+            _ if !contents.has_fixed_size() => return Err(MemoryError::NoObject),
+            (TypeKind::Array { element, .. }, None) => {
+                Offset::index(index, layout.alloc_size(element))
+            }
+            (_, index) => Offset::bytes(member(layout, contents, index.unwrap_or(0)).offset as i64),
+        };
+        Ok(Place {
+            object: handle,
+            ty: contents,
+            offset: start + offset,
+        })
+    }
+
+    /// The bases of the pointers that were resolved, which may have no uses left.
+    pub(super) fn into_bases(self) -> Vec<Value<'ir>> {
+        self.bases
+    }
+}
+
+/// What a GEP on a pointer to `pointee` points at, if it is a plain access chain.
+fn indexed<'ir>(pointee: Type<'ir>, gep: &Gep<'ir>) -> Option<Type<'ir>> {
+    let (first, path) = gep.indices.split_first()?;
+    if !first.is_zero() || path.is_empty() || gep.source != unpeeled(pointee).unwrap_or(pointee) {
+        return None;
+    }
+    path.iter().try_fold(gep.source, |ty, index| {
+        let (index, count) = (index.as_i64().unwrap_or(0), ty.member_count());
+        let index = u64::try_from(index)
+            .ok()
+            .filter(|&it| it < count || count == 0)?;
+        ty.member(index).filter(|_| unpeeled(ty).is_none())
+    })
+}
+
+/// The array that `llc` makes of `<{ [N x <{ T, padding }>], T }>`, which is how Clang writes an
+/// array in a constant buffer that has no padding after its last element.
+pub(super) fn unpeeled(ty: Type<'_>) -> Option<Type<'_>> {
+    let pair = |ty: Type<'_>| ty.kind() == TypeKind::Struct && ty.member_count() == 2;
+    let TypeKind::Array { element, length } = ty.member(0).filter(|_| pair(ty))?.kind() else {
+        return None;
+    };
+    let is_padded = pair(element) && element.member(1)?.target_name()? == "spirv.Padding";
+    (is_padded && element.member(0) == ty.member(1))
+        .then(|| element.array(length.saturating_add(1)))
+}
+
+pub(super) fn as_getpointer(value: Value<'_>) -> Option<Call<'_>> {
+    value
+        .as_call()
+        .filter(|it| it.is_intrinsic("llvm.spv.resource.getpointer"))
+}
+
+/// An element or a field of a buffer, as `getpointer` names it.
+struct Element<'ir> {
+    handle: Value<'ir>,
+    contents: Type<'ir>,
+    index: Value<'ir>,
+}
+
+impl<'ir> Element<'ir> {
+    fn of(pointer: Value<'ir>) -> Option<Self> {
+        let [handle, index] = as_getpointer(pointer)?.args()?;
+        let is_buffer = handle.ty().target_name()? == "spirv.VulkanBuffer";
+        let contents = handle
+            .ty()
+            .target_type(0)
+            .filter(|it| is_buffer && it.is_aggregate())?;
+        Some(Self {
+            handle,
+            contents,
+            index,
+        })
+    }
+
+    fn ty(&self) -> Option<Type<'ir>> {
+        self.contents
+            .member(self.index.as_u64().unwrap_or(u64::MAX))
+    }
+}
+
+/// Turns `alloca T, N` into `alloca [N x T]`.
+pub(super) fn give_allocas_array_types<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+    for old in function.instructions() {
+        if old.opcode() == Opcode::Alloca
+            && let Some(count @ 2..) = old.operand(0).as_u64()
+            && old.allocated_type().has_fixed_size()
+            && old.ty() == module.pointer(0)
+        {
+            let new = module.before(old).alloca(old.allocated_type().array(count));
+            new.set_alignment(old.alignment());
+            new.take_name(old.value());
+            old.replace_and_erase(new.value());
+        }
+    }
+}

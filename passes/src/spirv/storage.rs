@@ -1,0 +1,165 @@
+//! How SPIR-V reaches, reads and writes one scalar of an object.
+
+use super::error::CastError;
+use super::objects::{as_getpointer, unpeeled};
+use crate::ir::{Builder, Instruction, RmwOperation, Type, Value};
+use crate::memory::{Cell, Offset, Place, Storage, merge_bits};
+
+const WORKGROUP: u32 = 3;
+/// The address spaces of which each thread has its own: Function, Input, Output and Private.
+const UNSHARED: [u32; 4] = [0, 7, 8, 10];
+
+/// The memory of one object, for the instruction that is being replaced.
+pub(super) struct Memory<'ir> {
+    pub original: Instruction<'ir>,
+    /// The object, or the `getpointer` call that the original pointer came from.
+    pub base: Value<'ir>,
+    pub ty: Type<'ir>,
+}
+
+/// A legal pointer to a cell.
+pub(super) struct Slot<'ir> {
+    pub pointer: Value<'ir>,
+    pub ty: Type<'ir>,
+    pub alignment: u32,
+    /// Where the access starts in the cell.
+    pub start: Offset<'ir>,
+}
+
+impl<'ir> Memory<'ir> {
+    pub(super) fn new(original: Instruction<'ir>, base: Value<'ir>, place: &Place<'ir>) -> Self {
+        Self {
+            original,
+            base,
+            ty: place.ty,
+        }
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        let space = self.base.ty().address_space().unwrap_or(0);
+        as_getpointer(self.base).is_some() || !UNSHARED.contains(&space)
+    }
+
+    /// Gives a new access what the original says about itself.
+    pub(super) fn finish(&self, access: Instruction<'ir>, slot: &Slot<'ir>) -> Instruction<'ir> {
+        access.set_alignment(slot.alignment);
+        access.set_volatile(self.original.is_volatile());
+        if self.original.is_atomic() && self.is_shared() {
+            access.copy_ordering(self.original);
+        }
+        access
+    }
+
+    /// A buffer's first index goes to `getpointer`, and any others to a GEP.
+    fn pointer(&self, b: &Builder<'_, 'ir>, path: &[Value<'ir>]) -> Value<'ir> {
+        let (Some(call), Some((&first, rest))) = (as_getpointer(self.base), path.split_first())
+        else {
+            return access_chain(b, self.base, self.ty, path);
+        };
+        let first = b.trunc(first, b.int(32));
+        let element = match call.callee() {
+            Some(callee) if call.operand(1) != first => {
+                b.call(callee, &[call.operand(0), first]).value()
+            }
+            _ => self.base,
+        };
+        access_chain(b, element, select(self.ty, first), rest)
+    }
+}
+
+fn select<'ir>(ty: Type<'ir>, index: Value<'ir>) -> Type<'ir> {
+    ty.member(index.as_u64().unwrap_or(0))
+        .expect("a cell's path follows its object's type")
+}
+
+/// One GEP, and another for each struct on the way that `llc` takes for an array.
+fn access_chain<'ir>(
+    b: &Builder<'_, 'ir>,
+    mut base: Value<'ir>,
+    mut source: Type<'ir>,
+    path: &[Value<'ir>],
+) -> Value<'ir> {
+    let gep = |source, base, indices: &[_]| match indices {
+        [_] => base,
+        _ => b.gep_instruction(source, base, indices, true).value(),
+    };
+    let (mut ty, mut indices) = (source, vec![b.i32(0)]);
+    for &index in path {
+        match unpeeled(ty) {
+            None => indices.push(index),
+            Some(array) => {
+                base = gep(source, base, &indices);
+                (source, indices) = (array, vec![b.i32(0)]);
+                if !index.is_zero() {
+                    indices.extend([b.i32((array.member_count() - 1) as u32), b.i32(0)]);
+                }
+            }
+        }
+        ty = select(ty, index);
+    }
+    gep(source, base, &indices)
+}
+
+impl<'ir> Storage<'ir> for Memory<'ir> {
+    type Slot = Slot<'ir>;
+    type Error = CastError;
+
+    fn is_atomic(&self) -> bool {
+        self.original.is_atomic()
+    }
+
+    fn takes_vectors(&self) -> bool {
+        !self.is_atomic()
+    }
+
+    fn locate(&mut self, b: &Builder<'_, 'ir>, cell: Cell<'_, 'ir>) -> Slot<'ir> {
+        Slot {
+            pointer: self.pointer(b, cell.path),
+            ty: cell.ty,
+            alignment: cell.alignment,
+            start: cell.start.clone(),
+        }
+    }
+
+    fn read(&mut self, b: &Builder<'_, 'ir>, slot: &Slot<'ir>) -> Result<Value<'ir>, CastError> {
+        Ok(self.finish(b.load(slot.ty, slot.pointer), slot).value())
+    }
+
+    fn write(
+        &mut self,
+        b: &Builder<'_, 'ir>,
+        slot: &Slot<'ir>,
+        value: Value<'ir>,
+    ) -> Result<(), CastError> {
+        self.finish(b.store(value, slot.pointer), slot);
+        Ok(())
+    }
+
+    fn write_part(
+        &mut self,
+        b: &Builder<'_, 'ir>,
+        slot: &Slot<'ir>,
+        keep: Value<'ir>,
+        bits: Value<'ir>,
+    ) -> Result<(), CastError> {
+        if !self.is_shared() {
+            let old = self.read(b, slot)?;
+            return self.write(b, slot, merge_bits(b, old, keep, bits)?);
+        }
+        // Between the two steps below, an atomic load could see the cleared bits.
+        if self.is_atomic() {
+            return Err(CastError::NoAtomicForm(slot.ty.to_string()));
+        }
+        // Vulkan's 64-bit atomics are beyond `llc`, and it has no narrower ones.
+        if slot.ty != b.int(32) {
+            return Err(CastError::Race(slot.ty.to_string()));
+        }
+        let in_workgroup = slot.pointer.ty().address_space() == Some(WORKGROUP);
+        let scope = if in_workgroup { "workgroup" } else { "device" };
+        for (operation, operand) in [(RmwOperation::And, keep), (RmwOperation::Or, bits)] {
+            let step = b.atomic_rmw(operation, slot.pointer, operand, scope);
+            step.set_volatile(self.original.is_volatile());
+        }
+        Ok(())
+    }
+}
