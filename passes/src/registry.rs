@@ -1,7 +1,7 @@
 //! The table of our passes.
 
 use crate::dxil;
-use crate::ir::Module;
+use crate::ir::{Module, Session};
 use crate::report::Report;
 
 /// One of this crate's passes.
@@ -15,25 +15,95 @@ pub struct Pass {
 }
 
 pub(crate) type Rewrite = for<'ir> fn(&Module<'ir>, &mut Report);
+pub(crate) type Drive = fn(&Session<'_, '_>, &mut Report);
+pub(crate) type Condition = for<'ir> fn(&Module<'ir>) -> bool;
 
 #[derive(Debug)]
-#[allow(dead_code)] // TODO: remove once the passes have landed
 pub(crate) enum Action {
     Rewrite(Rewrite),
-    /// Rewrites that run in turn, each with handles of its own.
-    Stages(&'static [Rewrite]),
+    /// Rewrites that run in turn, perhaps with passes of LLVM between them.
+    Drive(Drive),
     /// A rewrite, and then LLVM's pass of the same name, which gets the parameters.
     Extend(Rewrite),
     /// Other passes, ours or LLVM's.
-    Sequence(&'static [&'static str]),
+    Sequence(&'static [Member]),
+}
+
+/// One pass of a sequence.
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub name: &'static str,
+    /// For a pass of LLVM: whether the module needs it. If so, `optnone` does not stop it.
+    pub needed: Option<Condition>,
+}
+
+impl Member {
+    pub(crate) const fn always(name: &'static str) -> Self {
+        Self { name, needed: None }
+    }
+
+    pub(crate) const fn when(name: &'static str, needed: Condition) -> Self {
+        let needed = Some(needed);
+        Self { name, needed }
+    }
 }
 
 /// Every pass of this crate. A name that is not here goes to LLVM.
 pub const PASSES: &[Pass] = &[
     Pass {
+        name: "dxil",
+        summary: "The whole way from a front end's IR to final DXIL",
+        action: Action::Sequence(dxil::pipeline::PASSES),
+    },
+    Pass {
+        name: "dxil-inline",
+        summary: "Inline every call, and refuse recursion and indirect calls",
+        action: Action::Drive(dxil::inline::run),
+    },
+    Pass {
+        name: "dxil-finalize-linkage",
+        summary: "Make internal what is neither an entry point nor exported",
+        action: Action::Rewrite(dxil::linkage::run),
+    },
+    Pass {
+        name: "dxil-promote-locals",
+        summary: "Turn local variables into values, so that bindings are constants",
+        action: Action::Drive(dxil::promote::run),
+    },
+    Pass {
+        name: "dxil-resource-implicit-binding",
+        summary: "Give each resource without a register the first free one",
+        action: Action::Rewrite(dxil::implicit_binding::run),
+    },
+    Pass {
+        name: "dxil-cbuffer-access",
+        summary: "Turn the globals for cbuffer members into pointers into resources",
+        action: Action::Rewrite(dxil::cbuffer::run),
+    },
+    Pass {
+        name: "dxil-forward-handle-accesses",
+        summary: "Take handles out of memory, phis and selects",
+        action: Action::Rewrite(dxil::handles::run),
+    },
+    Pass {
+        name: "dxil-mem-intrinsics",
+        summary: "Turn memcpy, memmove and memset into loads and stores",
+        action: Action::Rewrite(dxil::mem_intrinsics::run),
+    },
+    Pass {
+        name: "dxil-resource-access",
+        summary: "Turn loads and stores in resources into resource intrinsics",
+        action: Action::Rewrite(dxil::access::run),
+    },
+    Pass {
         name: "dxil-intrinsic-expansion",
         summary: "Write intrinsics that have no DXIL op in terms of those that have one",
         action: Action::Rewrite(dxil::expand::run),
+    },
+    Pass {
+        name: "dxil-data-scalarization",
+        summary: "Give variables arrays in place of vectors",
+        action: Action::Rewrite(dxil::data_scalarization::run),
     },
     Pass {
         name: "scalarizer",
@@ -41,13 +111,48 @@ pub const PASSES: &[Pass] = &[
         action: Action::Extend(dxil::scalarize::run),
     },
     Pass {
+        name: "dxil-flatten-arrays",
+        summary: "Give arrays one dimension, and each access one typed GEP",
+        action: Action::Rewrite(dxil::flatten::run),
+    },
+    Pass {
+        name: "dxil-legalize",
+        summary: "Rewrite the instructions and integer widths that DXIL lacks",
+        action: Action::Rewrite(dxil::legalize::run),
+    },
+    Pass {
+        name: "dxil-translate-metadata",
+        summary: "Write DXIL's metadata and shader flags, and remove other metadata",
+        action: Action::Rewrite(dxil::metadata::run),
+    },
+    Pass {
+        name: "dxil-post-optimization-validation",
+        summary: "Refuse overlapping bindings and misused counters",
+        action: Action::Rewrite(dxil::validation::run),
+    },
+    Pass {
         name: "dxil-op-lower",
         summary: "Turn intrinsics into DXIL ops",
         action: Action::Rewrite(dxil::lower::run),
     },
     Pass {
+        name: "dxil-prepare",
+        summary: "Remove the attributes that LLVM 3.7 lacks, and mark pointer casts",
+        action: Action::Rewrite(dxil::prepare::run),
+    },
+    Pass {
+        name: "dxil-verify",
+        summary: "Refuse a module that is not legal DXIL",
+        action: Action::Rewrite(dxil::verify::run),
+    },
+    Pass {
+        name: "print<dxil-resources>",
+        summary: "Print the table of resource bindings",
+        action: Action::Rewrite(dxil::resources::table::print),
+    },
+    Pass {
         name: "spirv-legalize-pointer-cast",
         summary: "Access each object by its own type, as logical SPIR-V demands",
-        action: Action::Stages(crate::spirv::STAGES),
+        action: Action::Drive(crate::spirv::run),
     },
 ];

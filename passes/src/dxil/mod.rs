@@ -1,10 +1,32 @@
 //! From a front end's IR to final DXIL. `docs/dxil.md` says what holds after each pass.
 #![allow(dead_code, unused_imports)] // TODO: remove once the passes have landed
 
+pub(crate) mod access;
+mod aggregates;
+mod call_graph;
 mod calls;
+pub(crate) mod cbuffer;
+pub(crate) mod data_scalarization;
 pub(crate) mod expand;
+mod flags;
+pub(crate) mod flatten;
+pub(crate) mod handles;
+pub(crate) mod implicit_binding;
+pub(crate) mod inline;
+pub(crate) mod legalize;
+pub(crate) mod linkage;
 pub(crate) mod lower;
+pub(crate) mod mem_intrinsics;
+pub(crate) mod metadata;
+mod objects;
 pub(crate) mod ops;
+pub(crate) mod pipeline;
+mod pointers;
+pub(crate) mod prepare;
+pub(crate) mod promote;
 pub(crate) mod resources;
 pub(crate) mod scalarize;
 pub(crate) mod target;
+mod types;
+pub(crate) mod validation;
+pub(crate) mod verify;

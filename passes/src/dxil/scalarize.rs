@@ -26,7 +26,11 @@ pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
 }
 
 /// The bits of `from` in the lanes of `to`, the first lane lowest. `None` unless both hold numbers.
-fn regroup<'ir>(b: &Builder<'_, 'ir>, from: Value<'ir>, to: Type<'ir>) -> Option<Value<'ir>> {
+pub(super) fn regroup<'ir>(
+    b: &Builder<'_, 'ir>,
+    from: Value<'ir>,
+    to: Type<'ir>,
+) -> Option<Value<'ir>> {
     let (from_bits, to_bits) = (from.ty().scalar().bits()?, to.scalar().bits()?);
     let sources: Vec<_> = match from.ty().lanes() {
         Some(count) => (0..count).map(|index| b.lane(from, index)).collect(),

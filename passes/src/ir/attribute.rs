@@ -69,7 +69,28 @@ impl<'ir> Attribute<'ir> {
     }
 }
 
+/// A set of built-in attributes, which is quicker to ask than their names are.
+pub(crate) struct AttributeKinds(Vec<u32>);
+
+impl AttributeKinds {
+    pub(crate) fn named<'a>(names: impl Iterator<Item = &'a str>) -> Self {
+        Self(names.map(kind_of).collect())
+    }
+
+    pub(crate) fn contains(&self, attribute: Attribute<'_>) -> bool {
+        attribute.kind().is_some_and(|kind| self.0.contains(&kind))
+    }
+}
+
 impl<'ir> Module<'ir> {
+    /// The string attribute `key`, with no value.
+    pub(crate) fn string_attribute(&self, key: &str) -> Attribute<'ir> {
+        let (start, length) = (key.as_ptr().cast(), key.len() as u32);
+        Attribute::new(unsafe {
+            LLVMCreateStringAttribute(self.context(), start, length, start, 0)
+        })
+    }
+
     /// The built-in attribute `name`; `value` is 0 for one that takes none.
     pub(crate) fn attribute(&self, name: &str, value: u64) -> Attribute<'ir> {
         let kind = kind_of(name);
@@ -103,7 +124,7 @@ impl Call<'_> {
 
 /// The C API has one set of functions for declarations and a like set for calls.
 macro_rules! attribute_methods {
-    ($holder:ident: $count:ident, $list:ident, $add:ident, $remove_enum:ident, $remove_string:ident) => {
+    ($holder:ident($arity:ident): $count:ident, $list:ident, $add:ident, $remove_enum:ident, $remove_string:ident) => {
         impl<'ir> $holder<'ir> {
             pub(crate) fn attributes(self, place: AttributePlace) -> Vec<Attribute<'ir>> {
                 let count = unsafe { $count(self.raw(), place.index()) };
@@ -111,6 +132,27 @@ macro_rules! attribute_methods {
                     $list(self.raw(), place.index(), out)
                 });
                 raw.into_iter().map(Attribute::new).collect()
+            }
+
+            /// A snapshot of the attributes at every place.
+            pub(crate) fn all_attributes(
+                self,
+            ) -> impl Iterator<Item = (AttributePlace, Attribute<'ir>)> {
+                let parameters = (0..unsafe { $arity(self.raw()) }).map(AttributePlace::Parameter);
+                let places = [AttributePlace::Function, AttributePlace::Return]
+                    .into_iter()
+                    .chain(parameters);
+                places.flat_map(move |place| {
+                    self.attributes(place)
+                        .into_iter()
+                        .map(move |it| (place, it))
+                })
+            }
+
+            pub(crate) fn retain_attributes(self, keep: impl Fn(Attribute<'ir>) -> bool) {
+                for (place, attribute) in self.all_attributes().filter(|it| !keep(it.1)) {
+                    self.remove_attribute(place, attribute);
+                }
             }
 
             pub(crate) fn add_attribute(self, place: AttributePlace, attribute: Attribute<'ir>) {
@@ -131,12 +173,20 @@ macro_rules! attribute_methods {
     };
 }
 
-attribute_methods!(Function: LLVMGetAttributeCountAtIndex, LLVMGetAttributesAtIndex,
+attribute_methods!(Function(LLVMCountParams): LLVMGetAttributeCountAtIndex, LLVMGetAttributesAtIndex,
     LLVMAddAttributeAtIndex, LLVMRemoveEnumAttributeAtIndex, LLVMRemoveStringAttributeAtIndex);
-attribute_methods!(Call: LLVMGetCallSiteAttributeCount, LLVMGetCallSiteAttributes,
+attribute_methods!(Call(LLVMGetNumArgOperands): LLVMGetCallSiteAttributeCount, LLVMGetCallSiteAttributes,
     LLVMAddCallSiteAttribute, LLVMRemoveCallSiteEnumAttribute, LLVMRemoveCallSiteStringAttribute);
 
 impl<'ir> Function<'ir> {
+    /// Whether the function has the built-in attribute `name`.
+    pub(crate) fn has_attribute(self, name: &str) -> bool {
+        !unsafe {
+            LLVMGetEnumAttributeAtIndex(self.raw(), LLVMAttributeFunctionIndex, kind_of(name))
+        }
+        .is_null()
+    }
+
     /// The value of the function's string attribute `key`.
     pub(crate) fn string_attribute(self, key: &str) -> Option<Cow<'ir, str>> {
         let (place, length) = (LLVMAttributeFunctionIndex, key.len() as u32);

@@ -25,15 +25,30 @@ impl<'ir> Module<'ir> {
     /// A builder that inserts before `instruction` and takes over its debug location.
     /// `instruction` must not be erased while the builder still inserts there.
     pub(crate) fn before(&self, instruction: Instruction<'ir>) -> Builder<'_, 'ir> {
-        let builder = Builder {
-            raw: unsafe { LLVMCreateBuilderInContext(self.context()) },
-            module: self,
-        };
+        let builder = self.folder();
         builder.move_before(instruction);
         unsafe {
             LLVMSetCurrentDebugLocation2(builder.raw, LLVMInstructionGetDebugLoc(instruction.raw()))
         };
         builder
+    }
+
+    /// A builder that inserts below the phis of `block`.
+    pub(crate) fn after_phis(&self, block: Block<'ir>) -> Builder<'_, 'ir> {
+        self.before(block.first_non_phi().unwrap_or(block.terminator()))
+    }
+
+    /// A builder that inserts at the top of a defined function.
+    pub(crate) fn at_start(&self, function: Function<'ir>) -> Builder<'_, 'ir> {
+        self.after_phis(function.blocks().next().expect("the function is defined"))
+    }
+
+    /// A builder with no place, for operations on constants.
+    pub(crate) fn folder(&self) -> Builder<'_, 'ir> {
+        Builder {
+            raw: unsafe { LLVMCreateBuilderInContext(self.context()) },
+            module: self,
+        }
     }
 }
 
@@ -307,6 +322,14 @@ impl<'ir> Builder<'_, 'ir> {
         Value::new(unsafe { build(self.raw, source.raw(), base.raw(), indices, count, UNNAMED) })
     }
 
+    /// A bitcast of `pointer` to its own type, which the builder would otherwise leave out.
+    pub(crate) fn pointer_bitcast(&self, pointer: Value<'ir>) -> Value<'ir> {
+        let stand_in = pointer.ty().vector(1).poison();
+        let cast = self.unfolded(stand_in, |vector| self.bitcast(vector, pointer.ty()));
+        cast.set_operand(0, pointer);
+        cast.value()
+    }
+
     /// A GEP that stays an instruction, even on a global with all indices zero.
     pub(crate) fn gep_instruction(
         &self,
@@ -358,6 +381,10 @@ impl<'ir> Builder<'_, 'ir> {
 
     pub(crate) fn phi(&self, ty: Type<'ir>) -> Instruction<'ir> {
         built(unsafe { LLVMBuildPhi(self.raw, ty.raw(), UNNAMED) })
+    }
+
+    pub(crate) fn ret(&self, result: Option<Value<'ir>>) {
+        unsafe { LLVMBuildRet(self.raw, result.map_or(std::ptr::null_mut(), Value::raw)) };
     }
 
     pub(crate) fn branch(&self, to: Block<'ir>) {

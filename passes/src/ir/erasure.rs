@@ -7,7 +7,8 @@ use llvm_sys::prelude::LLVMValueRef;
 use rustc_hash::FxHashSet;
 
 use super::gaps::{
-    lowerdeck_detach, lowerdeck_free_detached, lowerdeck_remove_dead_constant_users,
+    lowerdeck_detach, lowerdeck_free_detached, lowerdeck_has_effect,
+    lowerdeck_remove_dead_constant_users,
 };
 use super::{Global, Instruction, Opcode, Value};
 
@@ -81,6 +82,11 @@ impl<'ir> Instruction<'ir> {
         self.is_pure() && !self.is_used() && !self.is_erased()
     }
 
+    /// Whether this must stay even if its result is not used.
+    pub(crate) fn has_effect(self) -> bool {
+        unsafe { lowerdeck_has_effect(self.raw()) }
+    }
+
     /// Whether this only computes its result. Calls and loads do not count.
     pub(crate) fn is_pure(self) -> bool {
         use Opcode::*;
@@ -109,6 +115,12 @@ impl Global<'_> {
     /// Its users must be gone by the end of the pass.
     pub(crate) fn erase(self) {
         self.detach();
+    }
+
+    /// Whether anything uses it but constants that nothing uses. Handles to those become invalid.
+    pub(crate) fn has_live_users(self) -> bool {
+        unsafe { lowerdeck_remove_dead_constant_users(self.raw()) };
+        self.is_used()
     }
 
     fn has_no_module(self) -> bool {

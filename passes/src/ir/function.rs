@@ -3,6 +3,7 @@
 use std::iter;
 
 use llvm_sys::core::*;
+use rustc_hash::FxHashSet;
 
 use super::ffi::subclass;
 use super::{Block, Call, Global, Instruction, Type, Value};
@@ -48,6 +49,35 @@ impl<'ir> Function<'ir> {
     /// A snapshot, which stays valid while the function is edited.
     pub(crate) fn instructions(self) -> Vec<Instruction<'ir>> {
         self.blocks().flat_map(Block::lazy_instructions).collect()
+    }
+
+    /// The blocks that can be reached, each after those that dominate it.
+    pub(crate) fn reachable_blocks(self) -> Vec<Block<'ir>> {
+        let mut blocks = Vec::from_iter(self.blocks().next());
+        let (mut seen, mut next) = (FxHashSet::default(), 0);
+        while let Some(&block) = blocks.get(next) {
+            blocks.extend(block.successors().filter(|&it| seen.insert(it)));
+            next += 1;
+        }
+        blocks
+    }
+
+    /// Erases all but the terminators of the blocks that cannot be reached. Only there can an
+    /// instruction be its own operand, so afterwards a walk along operands ends, or meets a phi.
+    pub(crate) fn empty_dead_blocks(self) {
+        let reached = FxHashSet::from_iter(self.reachable_blocks());
+        for block in self.blocks().filter(|block| !reached.contains(block)) {
+            for instruction in block
+                .instructions()
+                .into_iter()
+                .filter(|it| it.next().is_some())
+            {
+                if instruction.is_used() {
+                    instruction.replace_uses_with(instruction.ty().poison());
+                }
+                instruction.erase();
+            }
+        }
     }
 
     /// A snapshot of the calls to this function, the newest first.

@@ -149,3 +149,9 @@ extern "C" void lowerdeck_inline_calls(LLVMValueRef handle) {
   if (function->use_empty() && (function->hasLocalLinkage() || function->hasHiddenVisibility()))
     function->eraseFromParent();
 }
+
+// The C API cannot ask what a call does to memory, or whether it returns.
+extern "C" bool lowerdeck_has_effect(LLVMValueRef handle) {
+  auto *instruction = unwrap<Instruction>(handle);
+  return instruction->mayHaveSideEffects() || instruction->isTerminator() || instruction->isEHPad();
+}

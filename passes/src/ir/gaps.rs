@@ -22,6 +22,7 @@ unsafe extern "C" {
         ids: *const c_uint,
         count: usize,
     ) -> LLVMTargetMachineRef;
+    pub(super) fn lowerdeck_has_effect(instruction: LLVMValueRef) -> bool;
     pub(super) fn lowerdeck_detach(value: LLVMValueRef);
     pub(super) fn lowerdeck_free_detached(value: LLVMValueRef);
     pub(super) fn lowerdeck_remove_dead_constant_users(constant: LLVMValueRef);

@@ -38,6 +38,11 @@ impl<'ir> Global<'ir> {
         }
     }
 
+    /// Whether the linkage is `external`, and no weaker kind.
+    pub(crate) fn has_plain_linkage(self) -> bool {
+        unsafe { LLVMGetLinkage(self.raw()) == LLVMLinkage::LLVMExternalLinkage }
+    }
+
     pub(crate) fn set_linkage(self, linkage: Linkage) {
         let linkage = match linkage {
             Linkage::External => LLVMLinkage::LLVMExternalLinkage,

@@ -4,10 +4,13 @@ use std::fmt;
 
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
+use rustc_hash::FxHashMap;
 
 use super::ffi::{borrowed_text, subclass};
 use super::gaps::lowerdeck_split_block_above;
-use super::{Block, FastMath, FloatPredicate, Function, IntPredicate, Opcode, Type, Value};
+use super::{
+    Block, Builder, FastMath, FloatPredicate, Function, IntPredicate, Module, Opcode, Type, Value,
+};
 
 subclass! {
     /// An instruction.
@@ -164,6 +167,48 @@ impl<'ir> Instruction<'ir> {
         self.expect(&[Opcode::Phi]);
         unsafe { LLVMAddIncoming(self.raw(), &mut value.raw(), &mut from.raw(), 1) }
     }
+
+    /// Gives this phi what `change` makes of each value of `model`, at the end of its block.
+    pub(crate) fn add_mapped_incoming(
+        self,
+        module: &Module<'ir>,
+        model: Self,
+        change: impl Fn(&Builder<'_, 'ir>, Value<'ir>) -> Value<'ir>,
+    ) {
+        // A phi that names a block twice must have the same value for it both times.
+        let mut built = FxHashMap::default();
+        for (value, block) in model.incoming() {
+            let new = built
+                .entry(block)
+                .or_insert_with(|| change(&module.before(block.terminator()), value));
+            self.add_incoming(*new, block);
+        }
+    }
+
+    /// A new phi of type `ty` beside this one; see [`Instruction::add_mapped_incoming`].
+    pub(crate) fn map_phi(
+        self,
+        module: &Module<'ir>,
+        ty: Type<'ir>,
+        change: impl Fn(&Builder<'_, 'ir>, Value<'ir>) -> Value<'ir>,
+    ) -> Value<'ir> {
+        let phi = module.before(self).phi(ty);
+        phi.add_mapped_incoming(module, self, change);
+        phi.value()
+    }
+
+    /// Passes the condition and the cases of a `switch` through `change`.
+    pub(crate) fn map_switch(self, change: impl Fn(Value<'ir>) -> Value<'ir>) {
+        self.expect(&[Opcode::Switch]);
+        self.set_operand(0, change(self.operand(0)));
+        for successor in 1..unsafe { LLVMGetNumSuccessors(self.raw()) } {
+            let case = change(Value::new(unsafe {
+                LLVMGetSwitchCaseValue(self.raw(), successor)
+            }));
+            assert!(case.is_a(LLVMIsAConstantInt));
+            unsafe { LLVMSetSwitchCaseValue(self.raw(), successor, case.raw()) };
+        }
+    }
 }
 
 /// Instructions that make or touch memory.
@@ -178,6 +223,13 @@ impl<'ir> Instruction<'ir> {
     pub(crate) fn allocated_type(self) -> Type<'ir> {
         self.expect(&[Opcode::Alloca]);
         Type::new(unsafe { LLVMGetAllocatedType(self.raw()) })
+    }
+
+    /// Whether this is an alloca that makes one value, once.
+    pub(crate) fn is_plain_alloca(self) -> bool {
+        self.opcode() == Opcode::Alloca
+            && self.operand(0).as_u32() == Some(1)
+            && self.function().blocks().next() == Some(self.block())
     }
 
     /// Which operand is the address, if this is a load, a store or an atomic.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::iter;
 
 use llvm_sys::core::*;
+use llvm_sys::debuginfo::{LLVMMetadataReplaceAllUsesWith, LLVMTemporaryMDNode};
 use llvm_sys::prelude::LLVMMetadataRef;
 
 use super::ffi::{borrowed_text, filled, with_c_str};
@@ -22,6 +23,10 @@ impl<'ir> Metadata<'ir> {
 
     pub(crate) fn as_constant(self) -> Option<Value<'ir>> {
         self.0.is_constant().then_some(self.0)
+    }
+
+    pub(crate) fn as_u32(self) -> Option<u32> {
+        self.0.as_u32()
     }
 
     pub(crate) fn as_str(self) -> Option<Cow<'ir, str>> {
@@ -45,7 +50,12 @@ impl<'ir> Metadata<'ir> {
     }
 
     fn unwrapped(self) -> LLVMMetadataRef {
-        unsafe { LLVMValueAsMetadata(self.0.raw()) }
+        let mut raw = unsafe { LLVMValueAsMetadata(self.0.raw()) };
+        // Wrapping a node of one constant as a value strips the node.
+        if self.0.is_a(LLVMIsAValueAsMetadata) {
+            return unsafe { LLVMMDNodeInContext2(self.0.ty().context(), &mut raw, 1) };
+        }
+        raw
     }
 }
 
@@ -73,6 +83,17 @@ impl<'ir> Module<'ir> {
         self.wrap_metadata(unsafe {
             LLVMMDNodeInContext2(self.context(), operands.as_mut_ptr(), operands.len())
         })
+    }
+
+    /// A distinct node of itself and `hint`, as `!llvm.loop` takes.
+    pub(crate) fn loop_metadata(&self, hint: Metadata<'ir>) -> Metadata<'ir> {
+        unsafe {
+            let stand_in = LLVMTemporaryMDNode(self.context(), std::ptr::null_mut(), 0);
+            let node =
+                LLVMMDNodeInContext2(self.context(), [stand_in, hint.unwrapped()].as_mut_ptr(), 2);
+            LLVMMetadataReplaceAllUsesWith(stand_in, node);
+            self.wrap_metadata(node)
+        }
     }
 
     pub(crate) fn named_metadata_names(&self) -> Vec<String> {

@@ -113,6 +113,15 @@ impl<'ir> Module<'ir> {
             .collect()
     }
 
+    /// Erases the overloads of the intrinsic `name` that nothing calls.
+    pub(crate) fn erase_unused_intrinsic(&self, name: &str) {
+        for function in self.functions() {
+            if function.intrinsic_name() == Some(name) && !function.is_used() {
+                function.erase();
+            }
+        }
+    }
+
     /// Declares a function. LLVM changes `name` if it is taken.
     pub(crate) fn add_function(&self, name: &str, signature: Type<'ir>) -> Function<'ir> {
         let raw = with_c_str(name, |name| unsafe {

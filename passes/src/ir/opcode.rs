@@ -68,6 +68,23 @@ mirror! {
     }
 }
 
+impl IntPredicate {
+    /// The same comparison, of signed numbers.
+    pub(crate) fn signed(self) -> Self {
+        match self {
+            Self::Ugt => Self::Sgt,
+            Self::Uge => Self::Sge,
+            Self::Ult => Self::Slt,
+            Self::Ule => Self::Sle,
+            _ => self,
+        }
+    }
+
+    pub(crate) fn is_signed(self) -> bool {
+        matches!(self, Self::Sgt | Self::Sge | Self::Slt | Self::Sle)
+    }
+}
+
 /// A set of fast-math flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct FastMath(pub(super) llvm_sys::LLVMFastMathFlags);

@@ -6,6 +6,7 @@ use std::fmt;
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMContextRef;
 use llvm_sys::{LLVMType, LLVMTypeKind};
+use rustc_hash::FxHashSet;
 
 use super::ffi::{borrowed_c_str, filled, handle, raw_parts, take_message};
 use super::gaps::lowerdeck_is_scalable;
@@ -196,8 +197,24 @@ impl<'ir> Type<'ir> {
 
     /// Whether this is a `target(...)` type, or has one inside.
     pub(crate) fn holds_target_type(self) -> bool {
-        self.kind() == TypeKind::Target
-            || (self.is_aggregate() && self.subtypes().into_iter().any(Self::holds_target_type))
+        self.contains(|ty| ty.kind() == TypeKind::Target)
+    }
+
+    /// Whether `test` holds for this type, or for an element, lane or field at any depth.
+    pub(crate) fn contains(self, test: impl Fn(Self) -> bool) -> bool {
+        if !self.is_aggregate() {
+            return test(self) || self.is_vector() && test(self.scalar());
+        }
+        let (mut pending, mut seen) = (vec![self], FxHashSet::default());
+        while let Some(ty) = pending.pop() {
+            if test(ty) {
+                return true;
+            }
+            if (ty.is_aggregate() || ty.is_vector()) && seen.insert(ty) {
+                pending.extend(ty.subtypes());
+            }
+        }
+        false
     }
 
     pub(crate) fn is_packed(self) -> bool {

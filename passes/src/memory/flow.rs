@@ -5,7 +5,7 @@
 use crate::ir::{Block, Instruction, IntPredicate, Module, Value};
 
 /// An `if` without an `else`.
-pub(super) struct Guard<'ir> {
+pub(crate) struct Guard<'ir> {
     /// The end of the code that runs only if the condition holds.
     pub inside: Instruction<'ir>,
     skipping: Block<'ir>,
@@ -13,7 +13,7 @@ pub(super) struct Guard<'ir> {
 }
 
 impl<'ir> Guard<'ir> {
-    pub(super) fn new(module: &Module<'ir>, at: Instruction<'ir>, condition: Value<'ir>) -> Self {
+    pub(crate) fn new(module: &Module<'ir>, at: Instruction<'ir>, condition: Value<'ir>) -> Self {
         let b = module.before(at);
         let skipping = at.split_block_above("endif");
         let then = at.block().insert_before("then");
@@ -31,7 +31,7 @@ impl<'ir> Guard<'ir> {
     }
 
     /// `value` if the guarded code ran, and else `otherwise`. Call this before building below it.
-    pub(super) fn join(
+    pub(crate) fn join(
         &self,
         module: &Module<'ir>,
         value: Value<'ir>,

@@ -36,6 +36,7 @@ pub(crate) use access::{Access, Storage, merge_bits};
 pub(crate) use cells::Cell;
 pub(crate) use constants::expand_constant_expressions;
 pub(crate) use error::MemoryError;
+pub(crate) use flow::Guard;
 pub(crate) use merge::remove_pointer_merges;
 pub(crate) use offset::Offset;
 pub(crate) use pieces::{Pieces, from_bits, path_offset, to_bits};

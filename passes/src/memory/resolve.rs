@@ -129,6 +129,11 @@ impl<'m, 'ir> Resolver<'m, 'ir> {
         address
     }
 
+    /// Ends the work, for a caller that builds its offsets later.
+    pub(crate) fn keep_sums(mut self) {
+        self.sums.clear();
+    }
+
     /// How far `pointer` is from its first operand, if it derives from that.
     fn step(&self, pointer: Value<'ir>) -> Option<Offset<'ir>> {
         match pointer.operation().filter(|_| pointer.ty().is_pointer())? {

@@ -9,7 +9,7 @@ use inkwell::module::Module;
 use crate::dxil::ops;
 use crate::report::Report;
 use crate::{Error, ir, spelling};
-use parse::Step;
+use parse::{Ours, Step};
 
 /// A list of passes, ours and LLVM's. It can be shared between threads and run many times.
 #[derive(Clone, Debug)]
@@ -65,8 +65,10 @@ impl Pipeline {
             findings,
         })?;
         let singly = observer.follows_each_pass();
-        let joins =
-            |first: &Step, second: &Step| !singly && first.for_llvm && second.rewrites.is_empty();
+        let joins = |first: &Step, second: &Step| {
+            let unconditional = first.needed.or(second.needed).is_none();
+            !singly && unconditional && first.for_llvm && second.rewrite.is_none()
+        };
         for group in self.steps.chunk_by(joins) {
             let started = Instant::now();
             run_group(group, module, observer)?;
@@ -86,9 +88,16 @@ fn run_group(
     module: &Module<'_>,
     observer: &mut dyn Observer,
 ) -> Result<(), Error> {
-    for rewrite in group[0].rewrites {
+    let session = ir::Session(module);
+    if group[0].needed.is_some_and(|needed| !session.edit(needed)) {
+        return Ok(());
+    }
+    if let Some(ours) = group[0].rewrite {
         let mut report = Report::default();
-        ir::edit(module, |module| rewrite(module, &mut report));
+        match ours {
+            Ours::Rewrite(rewrite) => session.edit(|module| rewrite(module, &mut report)),
+            Ours::Drive(drive) => drive(&session, &mut report),
+        }
         if !report.printed.is_empty() {
             observer.printed(&report.printed);
         }
@@ -102,6 +111,10 @@ fn run_group(
     let names: Vec<&str> = group.iter().map(|step| step.text.as_str()).collect();
     let scalarizes = names.iter().any(|name| name.contains("scalarizer"));
     let lanewise: Vec<_> = ops::lanewise_intrinsics().filter(|_| scalarizes).collect();
+    if group[0].needed.is_some() {
+        session.require(names[0], &lanewise);
+        return Ok(());
+    }
     // LLVM refuses a list that starts with a function pass and goes on with a module pass.
     if names.len() > 1 && ir::run_llvm_passes(module, &names.join(","), &lanewise).is_ok() {
         return Ok(());

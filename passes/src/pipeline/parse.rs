@@ -1,9 +1,7 @@
 //! From the text of `-passes=` to a flat list of steps.
 
-use std::slice;
-
 use crate::Error;
-use crate::registry::{Action, PASSES, Pass, Rewrite};
+use crate::registry::{Action, Condition, Drive, Member, PASSES, Pass, Rewrite};
 
 /// LLVM's parser of pipelines recurses too.
 const DEEPEST_NESTING: usize = 64;
@@ -13,8 +11,17 @@ const DEEPEST_NESTING: usize = 64;
 pub(super) struct Step {
     /// The name, with any parameters or nested passes.
     pub text: String,
-    pub rewrites: &'static [Rewrite],
+    pub rewrite: Option<Ours>,
     pub for_llvm: bool,
+    /// See [`Member::needed`].
+    pub needed: Option<Condition>,
+}
+
+/// Our part of a step.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Ours {
+    Rewrite(Rewrite),
+    Drive(Drive),
 }
 
 pub(super) fn steps(list: &str) -> Result<Vec<Step>, Error> {
@@ -28,29 +35,42 @@ pub(super) fn steps(list: &str) -> Result<Vec<Step>, Error> {
 }
 
 fn element_steps(text: &str) -> Result<Vec<Step>, Error> {
-    let step = |rewrites: &'static [Rewrite], for_llvm| {
+    let step = |rewrite, for_llvm| {
         vec![Step {
             text: text.to_owned(),
-            rewrites,
+            rewrite,
             for_llvm,
+            needed: None,
         }]
     };
     if let Some(inner) = nested(text) {
         // Our passes work on whole modules, so a wrapper around one of them is dissolved.
         let inner = steps(inner)?;
-        return Ok(if inner.iter().any(|step| !step.rewrites.is_empty()) {
+        return Ok(if inner.iter().any(|step| step.rewrite.is_some()) {
             inner
         } else {
-            step(&[], true)
+            step(None, true)
         });
     }
     Ok(match find(text).map(|pass| &pass.action) {
-        None => step(&[], true),
-        Some(Action::Rewrite(rewrite)) => step(slice::from_ref(rewrite), false),
-        Some(Action::Stages(rewrites)) => step(rewrites, false),
-        Some(Action::Extend(rewrite)) => step(slice::from_ref(rewrite), true),
-        Some(Action::Sequence(names)) => steps(&names.join(","))?,
+        None => step(None, true),
+        Some(&Action::Rewrite(rewrite)) => step(Some(Ours::Rewrite(rewrite)), false),
+        Some(&Action::Drive(drive)) => step(Some(Ours::Drive(drive)), false),
+        Some(&Action::Extend(rewrite)) => step(Some(Ours::Rewrite(rewrite)), true),
+        Some(Action::Sequence(members)) => sequence(members)?,
     })
+}
+
+fn sequence(members: &[Member]) -> Result<Vec<Step>, Error> {
+    let mut steps = Vec::new();
+    for &Member { name, needed } in members {
+        steps.extend(
+            element_steps(name)?
+                .into_iter()
+                .map(|step| Step { needed, ..step }),
+        );
+    }
+    Ok(steps)
 }
 
 fn find(text: &str) -> Option<&'static Pass> {

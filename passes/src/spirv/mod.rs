@@ -16,7 +16,7 @@ mod objects;
 mod storage;
 mod transfers;
 
-use crate::ir::{Function, Instruction, Module, Opcode};
+use crate::ir::{Function, Instruction, Module, Opcode, Session};
 use crate::memory::{Replacements, erase_unused_getpointer, remove_pointer_merges};
 use crate::registry::Rewrite;
 use crate::report::Report;
@@ -26,7 +26,14 @@ use objects::Objects;
 
 /// The first two bring each pointer's object into sight. LLVM's utilities do their work, and free
 /// instructions as they go, so each ends a stage.
-pub(crate) const STAGES: &[Rewrite] = &[promote_pointer_slots, calls::inline_untyped, legalize];
+pub(crate) fn run(session: &Session<'_, '_>, report: &mut Report) {
+    let stages: [Rewrite; 3] = [promote_pointer_slots, calls::inline_untyped, legalize];
+    for stage in stages {
+        if report.diagnostics.is_empty() {
+            session.edit(|module| stage(module, report));
+        }
+    }
+}
 
 fn promote_pointer_slots(module: &Module<'_>, _: &mut Report) {
     for function in definitions(module) {

@@ -1,15 +1,18 @@
 //! The one analysis of resources: their types, their bindings, and which handle is which.
 
+pub(crate) mod table;
 mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::types::{TooComplex, check_complexity};
 use crate::ir::{Call, DataLayout, Module, Opcode, TypeKind, Value};
 use crate::report::{Problem, Report};
-pub(crate) use types::{Class, ElementType, Kind, ResourceType, is_handle};
+pub(crate) use types::{Class, ElementType, Kind, ResourceType, is_handle, is_padding};
 
 pub(crate) const FROM_BINDING: &str = "llvm.dx.resource.handlefrombinding";
 pub(crate) const FROM_IMPLICIT_BINDING: &str = "llvm.dx.resource.handlefromimplicitbinding";
+pub(crate) const GET_POINTER: &str = "llvm.dx.resource.getpointer";
 const UPDATE_COUNTER: &str = "llvm.dx.resource.updatecounter";
 
 /// The size of an array of resources that takes all the remaining registers.
@@ -24,6 +27,8 @@ pub(crate) enum BadBinding {
     NotConstant,
     #[error("a resource's range is empty, or runs past the last register")]
     Range,
+    #[error(transparent)]
+    Complex(#[from] TooComplex),
 }
 
 impl Problem for BadBinding {
@@ -32,6 +37,7 @@ impl Problem for BadBinding {
             Self::Type(_) => r#"a handle has a type like target("dx.RawBuffer", i32, 1, 0)"#.into(),
             Self::NotConstant => "only the index into an array of resources may vary".into(),
             Self::Range => "the range is 1 for one resource, and -1 for an unbounded array".into(),
+            Self::Complex(_) => return None,
         })
     }
 }
@@ -59,6 +65,9 @@ impl<'ir> Binding<'ir> {
     pub(crate) fn read(call: Call<'ir>) -> Result<Self, BadBinding> {
         let ty =
             ResourceType::of(call.ty()).ok_or_else(|| BadBinding::Type(call.ty().to_string()))?;
+        if let Some(contents) = ty.contents {
+            check_complexity(contents.target_type(0).unwrap_or(contents))?;
+        }
         let number = |index| call.operand(index).as_u32().ok_or(BadBinding::NotConstant);
         let (mut space, mut lower, size) = (number(0)?, number(1)?, number(2)?);
         let implicit = call.is_intrinsic(FROM_IMPLICIT_BINDING);
@@ -117,6 +126,21 @@ impl<'ir> Binding<'ir> {
         };
         [first, second]
     }
+}
+
+/// `value`, if it is a call to [`GET_POINTER`].
+pub(crate) fn as_getpointer(value: Value<'_>) -> Option<Call<'_>> {
+    value
+        .as_call()
+        .filter(|call| call.is_intrinsic(GET_POINTER))
+}
+
+/// `value`, if it is a call that creates a handle.
+pub(crate) fn as_creator(value: Value<'_>) -> Option<Call<'_>> {
+    let creates = |call: &Call<'_>| {
+        call.is_intrinsic(FROM_BINDING) || call.is_intrinsic(FROM_IMPLICIT_BINDING)
+    };
+    value.as_call().filter(creates)
 }
 
 fn resource_name(pointer: Value<'_>) -> Option<String> {

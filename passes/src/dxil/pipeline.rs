@@ -1,0 +1,56 @@
+//! The passes of `dxil`, in order.
+//!
+//! Each call into LLVM's pass builder costs as much as several of our passes, so LLVM's passes run
+//! only if the module has something for them.
+
+use super::linkage::has_dead_globals;
+use crate::ir::{Module, Opcode};
+use crate::registry::Member;
+
+pub(crate) const PASSES: &[Member] = &[
+    Member::always("dxil-inline"),
+    Member::always("dxil-finalize-linkage"),
+    Member::always("dxil-promote-locals"),
+    // Before anything removes the handle of a resource that is never accessed.
+    Member::always("dxil-resource-implicit-binding"),
+    Member::when("globaldce", has_dead_globals),
+    Member::always("dxil-cbuffer-access"),
+    // A pointer into a resource can be traced through phis only once its handle is known.
+    Member::always("dxil-forward-handle-accesses"),
+    Member::always("dxil-mem-intrinsics"),
+    Member::always("dxil-resource-access"),
+    Member::always("dxil-intrinsic-expansion"),
+    Member::always("dxil-data-scalarization"),
+    Member::when("scalarizer<load-store>", has_vectors),
+    Member::always("dxil-flatten-arrays"),
+    Member::when("dse", has_stores),
+    Member::always("dxil-legalize"),
+    Member::always("dxil-translate-metadata"),
+    Member::always("dxil-post-optimization-validation"),
+    Member::always("dxil-op-lower"),
+    Member::always("dxil-prepare"),
+    Member::always("dxil-verify"),
+];
+
+/// Whether vectors do more than pass between intrinsics of resources, lane by lane.
+fn has_vectors(module: &Module<'_>) -> bool {
+    module.instructions().any(|instruction| {
+        let is_resource_access = || {
+            let name = instruction
+                .as_call()
+                .and_then(|call| call.callee()?.intrinsic_name());
+            name.is_some_and(|name| name.starts_with("llvm.dx.resource."))
+        };
+        let mut values = instruction.operands().chain([instruction.value()]);
+        values.any(|value| value.ty().is_vector())
+            && !matches!(
+                instruction.opcode(),
+                Opcode::ExtractValue | Opcode::ExtractElement
+            )
+            && !is_resource_access()
+    })
+}
+
+fn has_stores(module: &Module<'_>) -> bool {
+    module.instructions().any(|it| it.opcode() == Opcode::Store)
+}
