@@ -56,6 +56,20 @@ extern "C" LLVMModuleRef lowerdeck_parse(LLVMContextRef context, const char *dat
   return wrap(module.release());
 }
 
+// The C API prints through an unbuffered stream, which takes half as long again.
+extern "C" void lowerdeck_print(LLVMModuleRef module, void *text,
+                                void (*append)(void *, const char *, size_t)) {
+  struct Stream final : raw_ostream {
+    function_ref<void(const char *, size_t)> sink;
+    void write_impl(const char *start, size_t size) override { sink(start, size); }
+    uint64_t current_pos() const override { return 0; }
+  } stream;
+  auto sink = [&](const char *start, size_t size) { append(text, start, size); };
+  stream.sink = sink;
+  unwrap(module)->print(stream, nullptr);
+  stream.flush();
+}
+
 // The C API can add named metadata, and never remove it.
 extern "C" void lowerdeck_erase_named_metadata(LLVMNamedMDNodeRef node) {
   unwrap(node)->eraseFromParent();

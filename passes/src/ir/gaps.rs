@@ -1,6 +1,6 @@
 //! The functions of `gaps.cpp` and `lanewise.cpp`, which say why each exists.
 
-use std::ffi::{c_char, c_int, c_uint};
+use std::ffi::{c_char, c_int, c_uint, c_void};
 
 use llvm_sys::prelude::*;
 use llvm_sys::target_machine::LLVMTargetMachineRef;
@@ -23,6 +23,11 @@ unsafe extern "C" {
         count: usize,
     ) -> LLVMTargetMachineRef;
     pub(super) fn lowerdeck_has_effect(instruction: LLVMValueRef) -> bool;
+    pub(super) fn lowerdeck_print(
+        module: LLVMModuleRef,
+        text: *mut c_void,
+        append: extern "C" fn(*mut c_void, *const u8, usize),
+    );
     pub(super) fn lowerdeck_detach(value: LLVMValueRef);
     pub(super) fn lowerdeck_free_detached(value: LLVMValueRef);
     pub(super) fn lowerdeck_remove_dead_constant_users(constant: LLVMValueRef);

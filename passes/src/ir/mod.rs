@@ -58,5 +58,5 @@ pub(crate) use opcode::{FastMath, FloatPredicate, IntPredicate, Opcode};
 pub(crate) use session::Session;
 pub(crate) use types::{Type, TypeKind};
 pub(crate) use value::{Gep, Value};
-pub use whole::on_fatal_error;
 pub(crate) use whole::{SyntaxError, parse, run_llvm_passes};
+pub use whole::{on_fatal_error, print_module};

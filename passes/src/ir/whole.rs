@@ -1,6 +1,6 @@
 //! What LLVM does to a whole module: reading it, and running its own passes on it.
 
-use std::ffi::{CString, c_char};
+use std::ffi::{CString, c_char, c_void};
 use std::ptr;
 use std::sync::OnceLock;
 
@@ -13,7 +13,7 @@ use llvm_sys::target_machine::LLVMDisposeTargetMachine;
 use llvm_sys::transforms::pass_builder::*;
 
 use super::ffi::{borrowed_c_str, take_message, with_c_str};
-use super::gaps::{lowerdeck_lanewise_machine, lowerdeck_parse};
+use super::gaps::{lowerdeck_lanewise_machine, lowerdeck_parse, lowerdeck_print};
 
 /// Why LLVM could not read a module. Line and column count from 1, and are 0 for bitcode.
 pub(crate) struct SyntaxError {
@@ -57,6 +57,20 @@ pub(crate) fn parse<'ctx>(
     }
     // The new module belongs to `context`, and nothing else owns it.
     Ok(unsafe { Module::new(raw) })
+}
+
+/// The module as text, sooner than inkwell's `print_to_string` gives it.
+pub fn print_module(module: &Module<'_>) -> Vec<u8> {
+    extern "C" fn append(text: *mut c_void, start: *const u8, size: usize) {
+        // `text` is the vector below, and LLVM passes a piece of its own buffer.
+        unsafe {
+            (*text.cast::<Vec<u8>>()).extend_from_slice(std::slice::from_raw_parts(start, size))
+        }
+    }
+
+    let mut text = Vec::new();
+    unsafe { lowerdeck_print(module.as_mut_ptr(), (&raw mut text).cast(), append) };
+    text
 }
 
 /// Runs a pipeline of LLVM's own passes. An error means that it did not parse, and nothing ran.

@@ -6,7 +6,7 @@ use std::{fs, mem};
 
 use lowerdeck_passes::inkwell::context::Context;
 use lowerdeck_passes::inkwell::module::Module;
-use lowerdeck_passes::{Error, Pipeline, read_module};
+use lowerdeck_passes::{Error, Pipeline, print_module, read_module};
 
 use crate::flags::Flags;
 use crate::output;
@@ -86,7 +86,7 @@ impl Job<'_> {
         if self.flags.disable_output {
             Ok(())
         } else if self.flags.text {
-            write(module.print_to_string().to_bytes())
+            write(&print_module(module))
         } else {
             write(module.write_bitcode_to_memory().as_slice())
         }
