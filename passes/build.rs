@@ -22,9 +22,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         .flag("-fno-rtti")
         .flag("-fno-exceptions")
         .warnings(false)
-        .include(answer(Command::new(llvm_config).arg("--includedir"))?)
+        .include(answer(Command::new(&llvm_config).arg("--includedir"))?)
         .files(sources)
         .try_compile("lowerdeck_gaps")?;
+
+    // The tests run `lli`.
+    let programs = answer(Command::new(&llvm_config).arg("--bindir"))?;
+    println!("cargo::rustc-env=LLVM_BINDIR={programs}");
 
     // An LLVM from conda-forge needs the zlib and C++ runtime that stand beside it.
     println!(
