@@ -5,6 +5,8 @@ pub(crate) mod access;
 mod aggregates;
 mod call_graph;
 mod calls;
+#[cfg(test)]
+mod catalogue;
 pub(crate) mod cbuffer;
 pub(crate) mod data_scalarization;
 pub(crate) mod expand;

@@ -26,7 +26,8 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
     let target = Target::of(module).ok();
     rewrite_calls(module, report, expansion_for, |expansion, call| {
         let site = Site::new(module, target, call);
-        if (expansion.applies)(&site) {
+        let (_, applies) = expansion.condition;
+        if applies(&site) {
             expand(&site, expansion.formula)
         } else {
             Ok(())

@@ -29,7 +29,7 @@ pub(crate) struct Expansion {
     pub intrinsic: &'static str,
     pub(super) formula: Formula,
     /// Other calls are left for op lowering.
-    pub(super) applies: fn(&Site<'_, '_>) -> bool,
+    pub condition: Condition,
     /// LLVM 22 no longer has it, so a module's declaration of it is an ordinary function.
     pub(super) is_retired: bool,
 }
@@ -39,23 +39,23 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.abs", Unary(integer::abs)),
     row("llvm.assume", Effect(|_| Ok(()))),
     row("llvm.atan2", Binary(power::atan2)),
-    row("llvm.bitreverse", Unary(bits::narrow_bitreverse)).when(has_odd_width),
+    row("llvm.bitreverse", Unary(bits::narrow_bitreverse)).when(ODD_WIDTH),
     row("llvm.bswap", Unary(bits::bswap)),
-    row("llvm.ceil", Unary(rounding::ceil)).when(is_double),
+    row("llvm.ceil", Unary(rounding::ceil)).when(DOUBLE),
     row("llvm.copysign", Binary(float::copysign)),
     row("llvm.ctlz", Unary(bits::ctlz)),
-    row("llvm.ctpop", Unary(bits::narrow_ctpop)).when(has_odd_width),
+    row("llvm.ctpop", Unary(bits::narrow_ctpop)).when(ODD_WIDTH),
     row("llvm.cttz", Unary(bits::cttz)),
     row("llvm.exp", Unary(power::exp)),
     row("llvm.exp10", Unary(power::exp10)),
     row("llvm.expect", Unary(|_, x| x)),
     row("llvm.experimental.noalias.scope.decl", Effect(|_| Ok(()))),
-    row("llvm.floor", Unary(rounding::floor)).when(is_double),
+    row("llvm.floor", Unary(rounding::floor)).when(DOUBLE),
     row("llvm.fptosi.sat", Unary(|b, x| float::to_int_saturating(b, true, x))),
     row("llvm.fptoui.sat", Unary(|b, x| float::to_int_saturating(b, false, x))),
     row("llvm.fshl", Ternary(bits::fshl)),
     row("llvm.fshr", Ternary(bits::fshr)),
-    row("llvm.is.fpclass", Unary(|b, x| class::is_in(b, x, class::mask(b)))).when(class::has_no_op),
+    row("llvm.is.fpclass", Unary(|b, x| class::is_in(b, x, class::mask(b)))).when(NO_CLASS_OP),
     row("llvm.ldexp", Binary(float::ldexp)),
     row("llvm.log", Unary(power::log)),
     row("llvm.log10", Unary(power::log10)),
@@ -63,26 +63,26 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.maximumnum", Binary(|b, x, y| float::ordered_number(b, Max, x, y))),
     row("llvm.minimum", Binary(|b, x, y| float::ordered_or_nan(b, Min, x, y))),
     row("llvm.minimumnum", Binary(|b, x, y| float::ordered_number(b, Min, x, y))),
-    row("llvm.nearbyint", Unary(rounding::nearest_double)).when(is_double),
+    row("llvm.nearbyint", Unary(rounding::nearest_double)).when(DOUBLE),
     row("llvm.pow", Binary(power::pow)),
     row("llvm.powi", Binary(power::powi)),
-    row("llvm.rint", Unary(rounding::nearest_double)).when(is_double),
+    row("llvm.rint", Unary(rounding::nearest_double)).when(DOUBLE),
     row("llvm.round", Unary(rounding::round)),
-    row("llvm.roundeven", Unary(rounding::nearest_double)).when(is_double),
+    row("llvm.roundeven", Unary(rounding::nearest_double)).when(DOUBLE),
     row("llvm.sadd.sat", Binary(|b, x, y| integer::saturate_signed(b, integer::sadd(b, x, y)))),
     row("llvm.sadd.with.overflow", Overflowing(integer::sadd)),
     row("llvm.scmp", Binary(|b, x, y| integer::compare(b, Slt, x, y))),
-    row("llvm.smax", Binary(|b, x, y| integer::extreme(b, Sgt, x, y))).when(has_odd_width),
-    row("llvm.smin", Binary(|b, x, y| integer::extreme(b, Slt, x, y))).when(has_odd_width),
+    row("llvm.smax", Binary(|b, x, y| integer::extreme(b, Sgt, x, y))).when(ODD_WIDTH),
+    row("llvm.smin", Binary(|b, x, y| integer::extreme(b, Slt, x, y))).when(ODD_WIDTH),
     row("llvm.smul.with.overflow", Overflowing(integer::smul)),
     row("llvm.ssub.sat", Binary(|b, x, y| integer::saturate_signed(b, integer::ssub(b, x, y)))),
     row("llvm.ssub.with.overflow", Overflowing(integer::ssub)),
-    row("llvm.trunc", Unary(rounding::trunc)).when(is_double),
+    row("llvm.trunc", Unary(rounding::trunc)).when(DOUBLE),
     row("llvm.uadd.sat", Binary(integer::uadd_sat)),
-    row("llvm.uadd.with.overflow", Overflowing(integer::uadd)).when(|b| width(b.call.operand(0)) != 32),
+    row("llvm.uadd.with.overflow", Overflowing(integer::uadd)).when(NOT_32_BITS),
     row("llvm.ucmp", Binary(|b, x, y| integer::compare(b, Ult, x, y))),
-    row("llvm.umax", Binary(|b, x, y| integer::extreme(b, Ugt, x, y))).when(has_odd_width),
-    row("llvm.umin", Binary(|b, x, y| integer::extreme(b, Ult, x, y))).when(has_odd_width),
+    row("llvm.umax", Binary(|b, x, y| integer::extreme(b, Ugt, x, y))).when(ODD_WIDTH),
+    row("llvm.umin", Binary(|b, x, y| integer::extreme(b, Ult, x, y))).when(ODD_WIDTH),
     row("llvm.umul.with.overflow", Overflowing(integer::umul)),
     row("llvm.usub.sat", Binary(integer::usub_sat)),
     row("llvm.usub.with.overflow", Overflowing(integer::usub)),
@@ -107,17 +107,17 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.dx.cross", Checked(vector::cross)),
     row("llvm.dx.degrees", Unary(float::degrees)),
     row("llvm.dx.fdot", Checked(vector::fdot)),
-    row("llvm.dx.isinf", Unary(|b, x| class::is_in(b, x, classes::INFINITE))).when(class::is_early_half),
-    row("llvm.dx.isnan", Unary(|b, x| class::is_in(b, x, classes::NAN))).when(class::is_early_half),
+    row("llvm.dx.isinf", Unary(|b, x| class::is_in(b, x, classes::INFINITE))).when(EARLY_HALF),
+    row("llvm.dx.isnan", Unary(|b, x| class::is_in(b, x, classes::NAN))).when(EARLY_HALF),
     row("llvm.dx.length", Checked(vector::length)).retired(),
     row("llvm.dx.lerp", Ternary(float::lerp)),
     row("llvm.dx.nclamp", Ternary(float::clamp)),
     row("llvm.dx.normalize", Checked(vector::normalize)),
     row("llvm.dx.radians", Unary(float::radians)),
-    row("llvm.dx.resource.load.rawbuffer", Pair(wide::load)).when(wide::is_too_wide),
-    row("llvm.dx.resource.load.typedbuffer", Pair(wide::load)).when(wide::is_too_wide),
-    row("llvm.dx.resource.store.rawbuffer", Effect(wide::store)).when(wide::is_too_wide),
-    row("llvm.dx.resource.store.typedbuffer", Effect(wide::store)).when(wide::is_too_wide),
+    row("llvm.dx.resource.load.rawbuffer", Pair(wide::load)).when(TOO_WIDE),
+    row("llvm.dx.resource.load.typedbuffer", Pair(wide::load)).when(TOO_WIDE),
+    row("llvm.dx.resource.store.rawbuffer", Effect(wide::store)).when(TOO_WIDE),
+    row("llvm.dx.resource.store.typedbuffer", Effect(wide::store)).when(TOO_WIDE),
     row("llvm.dx.sclamp", Ternary(|b, x, low, high| integer::clamp(b, true, x, low, high))),
     row("llvm.dx.sdot", Binary(|b, x, y| vector::integer_dot(b, "llvm.dx.imad", x, y))),
     row("llvm.dx.sign", Unary(float::sign)),
@@ -126,26 +126,37 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.dx.udot", Binary(|b, x, y| vector::integer_dot(b, "llvm.dx.umad", x, y))),
 ];
 
-fn is_double(b: &Site<'_, '_>) -> bool {
-    width(b.call.operand(0)) == 64
-}
+/// Which calls an expansion is for, in words and as a test.
+type Condition = (&'static str, fn(&Site<'_, '_>) -> bool);
 
-fn has_odd_width(b: &Site<'_, '_>) -> bool {
+const ALWAYS: Condition = ("Always", |_| true);
+const DOUBLE: Condition = ("On `double`", |b| width(b.call.operand(0)) == 64);
+const NOT_32_BITS: Condition = ("Unless on `i32`", |b| width(b.call.operand(0)) != 32);
+const ODD_WIDTH: Condition = ("Unless on `i16`, `i32` or `i64`", |b| {
     !integer::has_ops(b.call.operand(0))
-}
+});
+const EARLY_HALF: Condition = ("On `half`, below shader model 6.9", class::is_early_half);
+const NO_CLASS_OP: Condition = (
+    "On `double`; on `half` below shader model 6.9; for a mask that no op tests",
+    class::has_no_op,
+);
+const TOO_WIDE: Condition = (
+    "On 64-bit values, except in a raw buffer from shader model 6.3",
+    wide::is_too_wide,
+);
 
 const fn row(intrinsic: &'static str, formula: Formula) -> Expansion {
     Expansion {
         intrinsic,
         formula,
-        applies: |_| true,
+        condition: ALWAYS,
         is_retired: false,
     }
 }
 
 impl Expansion {
-    const fn when(mut self, applies: fn(&Site<'_, '_>) -> bool) -> Self {
-        self.applies = applies;
+    const fn when(mut self, condition: Condition) -> Self {
+        self.condition = condition;
         self
     }
 

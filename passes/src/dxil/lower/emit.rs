@@ -102,7 +102,7 @@ impl<'m, 'ir> Emitter<'m, 'ir> {
 }
 
 /// A call that is being lowered, and a builder that inserts before it.
-pub(super) struct Site<'m, 'ir> {
+pub(crate) struct Site<'m, 'ir> {
     builder: Builder<'m, 'ir>,
     emitter: &'m Emitter<'m, 'ir>,
     pub call: Call<'ir>,

@@ -4,13 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::emit::{CAST_HANDLE, Emitter, Site};
 use super::problem::CannotLower;
-use crate::dxil::calls::replace;
+use crate::dxil::calls::{replace, rewrite_calls};
 use crate::dxil::ops::Shape;
 use crate::dxil::ops::table::{
     ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING, RES_BIND, RESOURCE_PROPERTIES,
 };
 use crate::dxil::resources::{Binding, FROM_BINDING, Resources};
-use crate::ir::{Call, Module, Opcode, Value};
+use crate::ir::{Call, Function, Module, Opcode, Value};
 use crate::report::Report;
 
 /// Puts an op beside each call that creates a handle. The calls stay until their users are gone.
@@ -23,17 +23,16 @@ pub(super) fn create_all<'ir>(
         .module
         .intrinsic_calls("llvm.dx.resource.nonuniformindex");
     let varying = dependents(&markers);
-    for call in emitter.module.intrinsic_calls(FROM_BINDING) {
-        let Some(binding) = resources.created_by(call) else {
-            continue;
-        };
-        let site = emitter.at(call);
-        let non_uniform = binding.size != 1 && varying.contains(&call.operand(3));
-        match create(&site, binding, non_uniform) {
-            Ok(handle) => site.define_handle(handle),
-            Err(problem) => report.error_at(call.instruction(), problem),
+    let creates =
+        |function: Function<'_>| (function.intrinsic_name() == Some(FROM_BINDING)).then_some(());
+    rewrite_calls(emitter.module, report, creates, |(), call| {
+        if let Some(binding) = resources.created_by(call) {
+            let site = emitter.at(call);
+            let non_uniform = binding.size != 1 && varying.contains(&call.operand(3));
+            site.define_handle(create(&site, binding, non_uniform)?);
         }
-    }
+        Ok::<_, CannotLower>(())
+    });
     for marker in markers {
         replace(marker.instruction(), marker.operand(0));
     }

@@ -29,7 +29,7 @@ type Lower = for<'ir> fn(&Site<'_, 'ir>) -> Result<(), CannotLower>;
 
 /// The intrinsics that take more than a row of the op table, each with what becomes of it.
 #[rustfmt::skip]
-const IRREGULAR: &[(&str, Lower, &str)] = &[
+pub(super) const IRREGULAR: &[(&str, Lower, &str)] = &[
     ("llvm.ctpop", count_bits, "CountBits, resized to the operand's type"),
     ("llvm.is.fpclass", test_class, "IsNaN, IsInf, IsFinite or IsNormal, by the mask"),
     ("llvm.lifetime.start", mark_lifetime, "Below shader model 6.6, a store of `undef`, or of zero for a validator before 1.6"),

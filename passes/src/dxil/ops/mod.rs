@@ -94,7 +94,7 @@ impl Problem for Unavailable {
 }
 
 /// "a, b or c"
-fn alternatives(items: &[impl ToString]) -> String {
+pub(super) fn alternatives(items: &[impl ToString]) -> String {
     let mut words: Vec<_> = items.iter().map(ToString::to_string).collect();
     let last = words.pop().unwrap_or_default();
     if words.is_empty() {

@@ -79,7 +79,7 @@ pub(crate) static OPS: &[Op] = &[
     op(102, "SplitDouble", &class("splitDouble", Struct("splitdouble", &[I32; 2]), &[T]), &[F64]).lowers("llvm.dx.splitdouble"),
     op(110, "WaveIsFirstLane", &class("waveIsFirstLane", BOOL, &[]), &[]).wave().lowers("llvm.dx.wave.is.first.lane"),
     op(111, "WaveGetLaneIndex", &class("waveGetLaneIndex", INT, &[]), &[]).wave().memory(Memory::Read).lowers("llvm.dx.wave.getlaneindex"),
-    op(112, "WaveGetLaneCount", &class("waveGetLaneCount", INT, &[]), &[]).wave().memory(Memory::None).lowers("llvm.dx.wave.get.lane.count"),
+    op(112, "WaveGetLaneCount", &class("waveGetLaneCount", INT, &[]), &[]).wave().memory(Memory::Read).lowers("llvm.dx.wave.get.lane.count"),
     op(113, "WaveActiveAnyTrue", &class("waveAnyTrue", BOOL, &[BOOL]), &[]).wave().lowers("llvm.dx.wave.any"),
     op(114, "WaveActiveAllTrue", &class("waveAllTrue", BOOL, &[BOOL]), &[]).wave().lowers("llvm.dx.wave.all"),
     op(116, "WaveActiveBallot", &class("waveActiveBallot", Struct("fouri32", &[I32; 4]), &[BOOL]), &[]).wave().lowers("llvm.dx.wave.ballot"),
