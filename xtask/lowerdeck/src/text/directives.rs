@@ -137,8 +137,21 @@ impl Directives {
                 *line,
                 format!("the line ends with `\\`, but no {keyword} line continues it"),
             )),
-            None => Ok(directives),
+            None => directives.check_definitions().map(|()| directives),
         }
+    }
+
+    /// A malformed definition is an error even in a test that is skipped.
+    fn check_definitions(&self) -> Result<(), ScriptError> {
+        for step in self
+            .steps
+            .iter()
+            .filter(|step| step.keyword != Keyword::Run)
+        {
+            step.definition()
+                .map_err(|message| ScriptError::at(step.line, message))?;
+        }
+        Ok(())
     }
 
     fn add(&mut self, keyword: Keyword, line: usize, text: &str) -> Result<(), String> {

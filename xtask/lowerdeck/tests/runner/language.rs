@@ -127,6 +127,7 @@ pub(crate) const AS_LIT: &[(&str, &str)] = &[
     ("UNSUPPORTED", "REQUIRES: on, off // RUN: false"),
     ("UNSUPPORTED", "UNSUPPORTED: off, on // RUN: false"),
     ("UNRESOLVED", "REQUIRES: on off // RUN: true"),
+    ("UNRESOLVED", "UNSUPPORTED: on // DEFINE: x // RUN: true"),
     ("XFAIL", "XFAIL: * // RUN: false"),
     ("XPASS", "XFAIL: off, on // RUN: true"),
     (
