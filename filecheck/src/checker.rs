@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::checks::{Checks, Kind, Variable};
 use crate::event::{Event, Substitution, Verbosity, Verdict};
 use crate::hints::{self, Hint};
+use crate::limits;
 use crate::matching::{Attempt, DagGroup, Matcher, Miss, line_fault};
 use crate::text::Text;
 
@@ -162,8 +163,8 @@ impl Checker<'_> {
                     found.clone(),
                     repeat,
                 ));
-            } else if found.end == range.start && repeat > 1 {
-                // An empty match that stays in place would be found a billion times.
+            }
+            if found.end == range.start && repeat >= limits::EMPTY_REPEATS {
                 break;
             }
             range.start = found.end;

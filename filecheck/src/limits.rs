@@ -16,6 +16,8 @@ pub(crate) const BACKREFERENCE_STEPS: usize = 100_000_000;
 pub(crate) const BACKREFERENCE_STEPS_PER_BYTE: usize = 32;
 /// Digits in a number, be it written, captured or computed.
 pub(crate) const DIGITS: usize = 100_000;
+/// Repeats of a `CHECK-COUNT` after which an empty match stands for all that are left.
+pub(crate) const EMPTY_REPEATS: u32 = 1000;
 /// Response files read for one command line.
 pub(crate) const RESPONSE_FILES: usize = 1000;
 

@@ -116,3 +116,74 @@ fn keep_lines(searcher: &Searcher, mut lines: &[u8], kept: &mut Vec<u8>) {
         kept.push(b'\n');
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Options, check, parse, sources::Sources};
+
+    fn skimmed(text: &str, input: &str) -> Option<Vec<u8>> {
+        let options = Options::default();
+        let sources = Sources::read("", text.as_bytes().into(), &options).unwrap();
+        let tables = parse::parse(&sources, &options, &mut Vec::new()).unwrap();
+        skim(
+            &Checks {
+                sources,
+                tables,
+                options,
+            },
+            &mut input.as_bytes(),
+        )
+        .unwrap()
+    }
+
+    #[test]
+    fn what_is_kept_has_the_verdict_of_the_whole() {
+        let directives = [
+            ": aaa",
+            ": bbb [[V:.]]",
+            "-NEXT: bbb",
+            "-SAME: aaa",
+            "-NOT: ccc",
+            "-DAG: {{^}}aaa",
+            "-LABEL: bbb{{$}}",
+        ];
+        let words = [
+            "aaa", "aaa", "bbb", "bbb", "ccc", "x", " ", "\t", "\n", "\n", "\n", "\r\n", "\r",
+        ];
+        let mut rng = fastrand::Rng::with_seed(3);
+        let mut verdicts = [0, 0];
+        for round in 0..3000 {
+            let lines =
+                (0..rng.usize(1..4)).map(|_| format!("\nCHECK{}", rng.choice(directives).unwrap()));
+            let checks = format!("CHECK: start{}", String::from_iter(lines));
+            // Some rounds have the end of the first chunk among the lines that matter.
+            let mut input = if round % 50 == 0 {
+                "filler \n".repeat(CHUNK / 8 - 2)
+            } else {
+                String::new()
+            };
+            input.extend(
+                ["start"]
+                    .into_iter()
+                    .chain((0..20).map(|_| rng.choice(words).unwrap())),
+            );
+            let kept = skimmed(&checks, &input).unwrap();
+            let passes = check(&checks, &input).is_ok();
+            assert_eq!(check(&checks, kept).is_ok(), passes, "round {round}");
+            verdicts[usize::from(passes)] += 1;
+        }
+        assert!(verdicts.iter().all(|&count| count > 300), "{verdicts:?}");
+    }
+
+    #[test]
+    fn patterns_that_could_match_elsewhere_are_not_skimmed() {
+        for checks in [
+            "CHECK: {{a|b}}",
+            "CHECK: aaa{{[[:space:]]}}",
+            "CHECK: aaa\nCHECK-EMPTY:\n",
+        ] {
+            assert_eq!(skimmed(checks, "aaa"), None);
+        }
+    }
+}

@@ -1,8 +1,13 @@
 //! Lines up the directives after an error with the lines after it.
 
+use std::ops::Range;
+
+use super::recorder::Recorder;
+use crate::checks::Kind;
+
 /// How a directive and a line go together.
 #[derive(Clone, Copy)]
-pub(super) enum Fit {
+enum Fit {
     Matches,
     /// From 0 to 1.
     Resembles(f64),
@@ -18,46 +23,88 @@ pub(super) enum Move {
     Insert,
 }
 
-/// The moves that lead to the next match on the best path through `fits`, which has a row for each
-/// directive and a column for each line. There is at least one, unless `fits` has no row.
-pub(super) fn moves_to_next_match(fits: &[Vec<Fit>]) -> Vec<Move> {
-    let (rows, columns) = (fits.len(), fits.first().map_or(0, Vec::len));
-    let gain = |row: usize, column: usize| match fits[row][column] {
-        Fit::Matches => 2.0,
-        // Even unlike lines make a pair if nothing speaks against it.
-        Fit::Resembles(likeness) => 0.01 + likeness * likeness,
-    };
-    let mut best = vec![vec![0.0_f64; columns + 1]; rows + 1];
-    for row in (0..rows).rev() {
-        for column in (0..columns).rev() {
-            let paired = gain(row, column) + best[row + 1][column + 1];
-            best[row][column] = paired.max(best[row + 1][column]).max(best[row][column + 1]);
+/// A row for each directive, with a column for each line.
+pub(super) struct Fits(Vec<Vec<Fit>>);
+
+impl Fits {
+    /// Tries each directive on each line. What the directives before it capture is not known yet.
+    pub(super) fn new(
+        recorder: &mut Recorder<'_>,
+        directives: &[usize],
+        lines: &[Range<usize>],
+    ) -> Self {
+        let (checks, input) = (recorder.checks, recorder.input.bytes());
+        let mut unknown = recorder.unknown.clone();
+        let mut rows = Vec::new();
+        for &index in directives {
+            let (directive, pattern) = (checks.directive(index), recorder.pattern(index));
+            let fit = |line: &Range<usize>| {
+                let matches = match directive.kind {
+                    Kind::Empty => line.is_empty(),
+                    _ => unknown
+                        .search(&mut recorder.matcher, directive, line.clone())
+                        .is_ok(),
+                };
+                if matches {
+                    Fit::Matches
+                } else {
+                    Fit::Resembles(pattern.likeness(&input[line.clone()]))
+                }
+            };
+            rows.push(lines.iter().map(fit).collect());
+            unknown.0.extend(checks.definitions(directive));
         }
+        Self(rows)
     }
-    let (mut moves, mut row, mut column) = (Vec::new(), 0, 0);
-    while row < rows {
-        let step = if column == columns {
-            Move::Drop
-        } else if best[row][column] <= gain(row, column) + best[row + 1][column + 1] {
-            if matches!(fits[row][column], Fit::Matches) && !moves.is_empty() {
-                return moves;
-            }
-            Move::Change
-        } else if best[row][column] <= best[row + 1][column] {
-            Move::Drop
-        } else {
-            Move::Insert
-        };
-        moves.push(step);
-        row += usize::from(step != Move::Insert);
-        column += usize::from(step != Move::Drop);
-    }
-    // With no match in sight the far end of the path is a guess, so settle one directive only.
-    moves.truncate(
-        moves
+
+    pub(super) fn has_match(&self) -> bool {
+        self.0
             .iter()
-            .position(|&step| step != Move::Insert)
-            .map_or(0, |first| first + 1),
-    );
-    moves
+            .flatten()
+            .any(|fit| matches!(fit, Fit::Matches))
+    }
+
+    /// The moves that lead to the next match on the best path. There is one at least.
+    pub(super) fn moves_to_next_match(&self) -> Vec<Move> {
+        let fits = &self.0;
+        let (rows, columns) = (fits.len(), fits.first().map_or(0, Vec::len));
+        let gain = |row: usize, column: usize| match fits[row][column] {
+            Fit::Matches => 2.0,
+            // Even unlike lines make a pair if nothing speaks against it.
+            Fit::Resembles(likeness) => 0.01 + likeness * likeness,
+        };
+        let mut best = vec![vec![0.0_f64; columns + 1]; rows + 1];
+        for row in (0..rows).rev() {
+            for column in (0..columns).rev() {
+                let paired = gain(row, column) + best[row + 1][column + 1];
+                best[row][column] = paired.max(best[row + 1][column]).max(best[row][column + 1]);
+            }
+        }
+        let (mut moves, mut row, mut column) = (Vec::new(), 0, 0);
+        while row < rows {
+            let step = if column == columns {
+                Move::Drop
+            } else if best[row][column] <= gain(row, column) + best[row + 1][column + 1] {
+                if matches!(fits[row][column], Fit::Matches) && !moves.is_empty() {
+                    return moves;
+                }
+                Move::Change
+            } else if best[row][column] <= best[row + 1][column] {
+                Move::Drop
+            } else {
+                Move::Insert
+            };
+            moves.push(step);
+            row += usize::from(step != Move::Insert);
+            column += usize::from(step != Move::Drop);
+        }
+        // With no match in sight the far end of the path is a guess, so settle one directive only.
+        moves.truncate(
+            moves
+                .iter()
+                .position(|&step| step != Move::Insert)
+                .map_or(0, |first| first + 1),
+        );
+        moves
+    }
 }

@@ -205,3 +205,15 @@ impl<'a> Recorder<'a> {
         });
     }
 }
+
+/// The note for a directive without a line.
+pub(super) fn reason(miss: &Miss) -> String {
+    match miss {
+        Miss::NotFound => "not found".to_owned(),
+        Miss::Invalid(errors) => errors
+            .first()
+            .map(|error| error.message.clone())
+            .unwrap_or_default(),
+        Miss::Exceeded(limit) => limit.to_string(),
+    }
+}

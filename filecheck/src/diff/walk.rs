@@ -2,19 +2,22 @@
 
 use std::ops::Range;
 
-use super::align::{Fit, Move, moves_to_next_match};
-use super::finding::Findings;
-use super::recorder::{Recorder, Unknown};
+use super::align::{Fits, Move};
+use super::finding::{Doubt, Findings};
+use super::recorder::{Recorder, reason};
 use crate::checks::{Checks, Kind};
 use crate::matching::{DagGroup, LineFault, Miss, line_fault};
 use crate::text::Text;
 
 /// A longer diff helps nobody.
 const MISMATCHES: usize = 500;
+/// How many choices of one block are doubted.
+const DOUBTS: usize = 12;
 /// How many directives and lines are lined up at a time.
 const WINDOW: usize = 48;
 
-pub(super) fn walk(checks: &Checks, input: &Text) -> Findings {
+/// Walks on the assumption that the `accepted` doubts are right.
+pub(super) fn walk(checks: &Checks, input: &Text, accepted: &[Doubt]) -> Findings {
     let mut recorder = Recorder::new(checks, input);
     let (all, input_end) = (checks.explicit(), input.bytes().len());
     let (mut first, mut start) = (all.start, 0);
@@ -40,10 +43,13 @@ pub(super) fn walk(checks: &Checks, input: &Text) -> Findings {
         let excluded = checks.implicit().collect();
         Block {
             recorder: &mut recorder,
+            start,
             rest: start..end,
             directives: first..next,
             excluded,
             adrift: false,
+            accepted,
+            doubts: Vec::new(),
         }
         .walk();
         (first, start) = (next, end);
@@ -53,6 +59,7 @@ pub(super) fn walk(checks: &Checks, input: &Text) -> Findings {
 
 struct Block<'r, 'a> {
     recorder: &'r mut Recorder<'a>,
+    start: usize,
     /// The input and the directives that are left.
     rest: Range<usize>,
     directives: Range<usize>,
@@ -60,10 +67,26 @@ struct Block<'r, 'a> {
     excluded: Vec<usize>,
     /// Whether the last directive has no line, so that a `CHECK-NEXT` has nothing to follow.
     adrift: bool,
+    accepted: &'r [Doubt],
+    /// Each with the number of lines that it skipped, which tells how likely it is.
+    doubts: Vec<(usize, Doubt)>,
 }
 
 impl Block<'_, '_> {
     fn walk(&mut self) {
+        let before = self.recorder.findings.mismatches.len();
+        self.all_directives();
+        let findings = &mut self.recorder.findings;
+        if findings.mismatches.len() > before + 1 {
+            self.doubts
+                .sort_by_key(|&(skipped, _)| std::cmp::Reverse(skipped));
+            findings
+                .doubts
+                .extend(self.doubts.iter().take(DOUBTS).map(|&(_, doubt)| doubt));
+        }
+    }
+
+    fn all_directives(&mut self) {
         while !self.directives.is_empty() {
             if self.recorder.findings.mismatches.len() >= MISMATCHES {
                 self.recorder.findings.truncated = true;
@@ -177,7 +200,16 @@ impl Block<'_, '_> {
             .ok()
             .and_then(|found| line_fault(kind, input.bytes(), self.rest.start..found.start));
         match (result, fault.filter(|_| !self.adrift)) {
-            (Ok(found), None) => self.accept(index, found),
+            (Ok(_), None) if self.accepted.contains(&Doubt::Match(index)) => {
+                self.lost(index, &Miss::NotFound)
+            }
+            (Ok(found), None) => {
+                let skipped = input.line_of(found.start).saturating_sub(self.next_line());
+                if kind == Kind::Plain && skipped > 0 {
+                    self.doubts.push((skipped, Doubt::Match(index)));
+                }
+                self.accept(index, found);
+            }
             (Ok(found), Some(LineFault::TooEarly)) => {
                 self.recorder.misplaced(
                     index,
@@ -199,7 +231,7 @@ impl Block<'_, '_> {
             _ if kind == Kind::Same => self
                 .recorder
                 .changed(index, self.recorder.clip(self.line(), &self.rest)),
-            (result, _) => return self.realign(index, result.ok()),
+            (result, _) => return self.realign(result.ok()),
         }
         self.directives.start += 1;
     }
@@ -229,6 +261,14 @@ impl Block<'_, '_> {
 
     /// Looks for the line that a directive means, up to where the next one matches.
     fn lost(&mut self, index: usize, miss: &Miss) {
+        if let Some(line) = self.skipped_match(index) {
+            self.adrift = true;
+            return self.recorder.missing(
+                index,
+                self.next_line(),
+                format!("matches too early, on line {line}"),
+            );
+        }
         let mut unknown = self.recorder.unknown.clone();
         unknown.0.extend(
             self.recorder
@@ -259,13 +299,25 @@ impl Block<'_, '_> {
             // What must follow it closely may have matched too early to be a bound.
             line = self.recorder.most_alike(index, self.rest.clone(), |_| true);
         }
+        line.take_if(|_| self.accepted.contains(&Doubt::Pairing(index)));
         self.adrift = line.is_none();
         let Some(line) = line else {
             return self.recorder.missing(index, self.next_line(), reason(miss));
         };
+        self.doubts.push((usize::MAX, Doubt::Pairing(index)));
         self.recorder.changed(index, line.clone());
         self.exclude(line.start);
         self.stay_on(line);
+    }
+
+    /// A line that the directive matches, and that the walk has passed without a use for it.
+    fn skipped_match(&mut self, index: usize) -> Option<usize> {
+        let found = self
+            .recorder
+            .search(index, self.start..self.rest.start)
+            .ok()?;
+        let line = self.recorder.input.line_of(found.start);
+        (line < self.line() && !self.recorder.findings.matches.contains_key(&line)).then_some(line)
     }
 
     /// Goes on after a line, or within it if a `CHECK-SAME` wants its share.
@@ -283,7 +335,7 @@ impl Block<'_, '_> {
     }
 
     /// The next line is not what a `CHECK-NEXT` wants. `later` is where it matches instead.
-    fn realign(&mut self, index: usize, later: Option<Range<usize>>) {
+    fn realign(&mut self, later: Option<Range<usize>>) {
         let input = self.recorder.input;
         let first_line = self.line() + 1;
         let last_line = input.line_of(self.rest.end).min(input.line_count());
@@ -297,17 +349,15 @@ impl Block<'_, '_> {
             .filter(starts_line)
             .take(WINDOW)
             .collect();
-        let fits = self.fits(&window, lines.clone());
-
-        let has_match = fits.iter().flatten().any(|fit| matches!(fit, Fit::Matches));
+        let lines = Vec::from_iter(lines.map(|line| self.recorder.clip(line, &self.rest)));
+        let fits = Fits::new(self.recorder, &window, &lines);
         let moves = match later.map(|found| input.line_of(found.start)) {
-            Some(line) if !has_match && line >= first_line + WINDOW => {
+            Some(line) if !fits.has_match() && line >= first_line + WINDOW => {
                 vec![Move::Insert; line - first_line]
             }
-            _ => moves_to_next_match(&fits),
+            _ => fits.moves_to_next_match(),
         };
         let mut line = first_line;
-        self.directives.start = index;
         for step in moves {
             // Those that start no line, or are free to match anywhere, go the usual way.
             let index = self.directives.start;
@@ -329,44 +379,5 @@ impl Block<'_, '_> {
             line += usize::from(step != Move::Drop);
             self.directives.start += usize::from(step != Move::Insert);
         }
-    }
-
-    fn fits(&mut self, window: &[usize], lines: Range<usize>) -> Vec<Vec<Fit>> {
-        let (checks, input) = (self.recorder.checks, self.recorder.input);
-        let lines: Vec<_> = lines
-            .map(|line| self.recorder.clip(line, &self.rest))
-            .collect();
-        let mut unknown: Unknown = self.recorder.unknown.clone();
-        let mut fits = Vec::new();
-        for &index in window {
-            let (directive, pattern) = (checks.directive(index), self.recorder.pattern(index));
-            let fit = |line: &Range<usize>| {
-                let matches = match directive.kind {
-                    Kind::Empty => line.is_empty(),
-                    _ => unknown
-                        .search(&mut self.recorder.matcher, directive, line.clone())
-                        .is_ok(),
-                };
-                if matches {
-                    Fit::Matches
-                } else {
-                    Fit::Resembles(pattern.likeness(&input.bytes()[line.clone()]))
-                }
-            };
-            fits.push(lines.iter().map(fit).collect());
-            unknown.0.extend(checks.definitions(directive));
-        }
-        fits
-    }
-}
-
-fn reason(miss: &Miss) -> String {
-    match miss {
-        Miss::NotFound => "not found".to_owned(),
-        Miss::Invalid(errors) => errors
-            .first()
-            .map(|error| error.message.clone())
-            .unwrap_or_default(),
-        Miss::Exceeded(limit) => limit.to_string(),
     }
 }

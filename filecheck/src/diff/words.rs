@@ -282,18 +282,22 @@ impl Pattern {
     }
 
     fn common_ends(&self, input: &[u8], actual: &[Range<usize>]) -> Vec<Pair> {
-        let indent = actual
-            .iter()
-            .take_while(|word| is_blank(input[word.start]))
-            .count();
+        let is_solid = |word: &Range<usize>| !is_blank(input[word.start]);
+        let (first, last) = (
+            actual.iter().position(is_solid),
+            actual.iter().rposition(is_solid),
+        );
+        let actual = first
+            .zip(last)
+            .map_or(&[][..], |(first, last)| &actual[first..=last]);
         let same = |(index, word): &Pair| self.words[*index].text == input[word.clone()];
         let mut pairs: Vec<Pair> = (0..self.words.len())
-            .zip(actual[indent..].iter().cloned())
+            .zip(actual.iter().cloned())
             .take_while(same)
             .collect();
         let from_end = (pairs.len()..self.words.len())
             .rev()
-            .zip(actual[indent + pairs.len()..].iter().rev().cloned());
+            .zip(actual[pairs.len()..].iter().rev().cloned());
         pairs.extend(Vec::from_iter(from_end.take_while(same)).into_iter().rev());
         pairs
     }

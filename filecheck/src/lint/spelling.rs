@@ -70,7 +70,9 @@ pub(super) fn respell(name: &str, prefix: &str) -> Option<Spelling> {
             return Some(spell(&meant, Slip::Suffix));
         }
     }
-    mistyped_prefix(name, prefix).map(|suffix| spell(suffix, Slip::Prefix))
+    misplaced_suffix(name, prefix)
+        .map(|suffix| spell(suffix, Slip::Suffix))
+        .or_else(|| mistyped_prefix(name, prefix).map(|suffix| spell(suffix, Slip::Prefix)))
 }
 
 fn is_suffix(text: &str) -> bool {
@@ -101,7 +103,19 @@ fn mistyped_prefix<'a>(name: &'a str, prefix: &str) -> Option<&'a str> {
     let is_sibling = digits(head) != digits(prefix)
         || prefix.contains(['-', '_'])
             && head.rsplit(['-', '_']).next() != prefix.rsplit(['-', '_']).next();
-    (!is_sibling).then_some(suffix)
+    // `xCHECK:` is the usual way to switch a directive off.
+    let is_disabled = head.strip_prefix(['x', 'X']) == Some(prefix);
+    (!is_sibling && !is_disabled).then_some(suffix)
+}
+
+/// The suffix of a name such as `CHECK-NEXT-X86`, for the prefix `CHECK-X86`.
+fn misplaced_suffix<'a>(name: &'a str, prefix: &str) -> Option<&'a str> {
+    let (head, tail) = prefix.split_once('-')?;
+    let middle = name.strip_prefix(head)?.strip_suffix(tail)?;
+    middle
+        .strip_prefix('-')?
+        .strip_suffix('-')
+        .filter(|suffix| is_suffix(suffix))
 }
 
 fn mistyped_suffix(text: &str) -> Option<String> {

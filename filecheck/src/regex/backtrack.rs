@@ -200,37 +200,42 @@ impl<'a> Backtracker<'a> {
 
     /// Defers the ends of a run that have not been tried.
     fn run(&mut self, pc: usize, position: usize, set: &ByteSet, min: usize, max: u32) {
-        let (rest, visited) = (&self.text[position..], &mut self.scratch.visited);
-        let first = position + min;
+        let (rest, Scratch { visited, stack, .. }) = (&self.text[position..], &mut *self.scratch);
+        let mut defer = |first, last| {
+            stack.push(Frame::Resume {
+                pc: pc as u32 + 1,
+                first,
+                last,
+            })
+        };
         if !rest
             .get(..min)
             .is_some_and(|least| least.iter().all(|&byte| set.contains(byte)))
         {
             return;
         }
+        let first = position + min;
         let mut last = first;
-        if max == UNBOUNDED {
+        if max as usize == min {
+            defer(first, last);
+        } else if max != UNBOUNDED {
+            last += set.leading(&rest[min..rest.len().min(max as usize)]);
+            visited.new_stretches(pc, first, last, defer);
+            visited.insert_all(pc, first, last);
+        } else if !visited.contains(pc, first) {
             // A run that reaches a position where it has been goes on as it did then.
             if visited.is_clean_from(pc, first) {
                 last += set.leading(&rest[min..]);
-            } else if visited.contains(pc, first) {
-                return;
-            } else {
-                while self.text.get(last).is_some_and(|&byte| set.contains(byte))
-                    && !visited.contains(pc, last + 1)
-                {
-                    last += 1;
-                }
             }
+            while self.text.get(last).is_some_and(|&byte| set.contains(byte))
+                && !visited.contains(pc, last + 1)
+            {
+                last += 1;
+            }
+            defer(first, last);
             visited.insert_all(pc, first, last);
-        } else if max as usize > min {
-            if !visited.insert(pc, position) {
-                return;
-            }
-            last += set.leading(&rest[min..rest.len().min(max as usize)]);
         }
         self.steps += (last - position) / 4;
-        self.defer(pc + 1, first, last);
     }
 
     fn is_at(&self, anchor: Anchor, position: usize) -> bool {

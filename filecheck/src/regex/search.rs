@@ -18,6 +18,7 @@ pub(crate) struct Searcher<'a> {
 }
 
 /// Text that every match holds, on the line where it starts.
+#[derive(Clone, Copy)]
 struct Needle<'a> {
     text: &'a [u8],
     /// How far into the match it stands, if that is fixed.
@@ -63,12 +64,12 @@ impl<'a> Searcher<'a> {
             return Ok(self.find_text(&program.text, range));
         }
         let text = &*self.text;
-        let needle = needle(program);
-        let mut candidates = |from: usize| match &needle {
+        let longest = needles(program).max_by_key(|needle| needle.text.len());
+        let mut candidates = |needle: Option<Needle<'_>>, from: usize| match needle {
             Some(needle) => needle.starts(&mut self.locator, text, from..range.end),
             None => (from <= range.end).then_some(from..range.end + 1),
         };
-        let Some(mut starts) = candidates(range.start) else {
+        let Some(mut starts) = candidates(longest, range.start) else {
             return Ok(None);
         };
         let mut backtracker = Backtracker::new(
@@ -77,6 +78,8 @@ impl<'a> Searcher<'a> {
             range.clone(),
             &mut self.scratch,
         );
+        // When the longest needle misleads, all take turns, so that the rarest sets the pace.
+        let mut turns = needles(program).cycle();
         loop {
             while let Some(start) = next_start(program, text, range.clone(), starts.clone()) {
                 if let Some(end) = backtracker.longest_from(start)? {
@@ -84,7 +87,7 @@ impl<'a> Searcher<'a> {
                 }
                 starts.start = start + 1;
             }
-            let Some(more) = candidates(starts.end) else {
+            let Some(more) = candidates(turns.next(), starts.end) else {
                 return Ok(None);
             };
             starts = more;
@@ -118,36 +121,31 @@ fn next_start(
     (start < starts.end).then_some(start)
 }
 
-/// The program's longest needle.
-fn needle(program: &Program) -> Option<Needle<'_>> {
+fn needles(program: &Program) -> impl Iterator<Item = Needle<'_>> + Clone {
     let end = program
         .first_multiline
         .map_or(program.code.len(), |pc| pc + 1);
-    let mut best: Option<Needle<'_>> = None;
-    let (mut pc, mut offset) = (0, Some(0));
-    while pc < end {
-        let (len, width) = match program.code[pc] {
-            Inst::Text { start, end } => {
-                if best
-                    .as_ref()
-                    .is_none_or(|best| best.text.len() < end - start)
-                {
-                    best = Some(Needle {
-                        text: &program.text[start..end],
-                        offset,
-                    });
-                }
-                (1, Some(end - start))
+    let (mut pc, mut next_offset) = (0, Some(0));
+    std::iter::from_fn(move || {
+        loop {
+            let (inst, offset) = (program.code[..end].get(pc)?, next_offset);
+            let (len, width) = match *inst {
+                Inst::Text { start, end } => (1, Some(end - start)),
+                Inst::Run { min, max, .. } => (1, (min == max).then_some(min as usize)),
+                Inst::Save(_) | Inst::Anchor(_) => (1, Some(0)),
+                Inst::Gather(len) => (len as usize, None),
+                _ => (1, None),
+            };
+            pc += len;
+            next_offset = offset.zip(width).map(|(offset, width)| offset + width);
+            if let Inst::Text { start, end } = *inst {
+                return Some(Needle {
+                    text: &program.text[start..end],
+                    offset,
+                });
             }
-            Inst::Run { min, max, .. } => (1, (min == max).then_some(min as usize)),
-            Inst::Save(_) | Inst::Anchor(_) => (1, Some(0)),
-            Inst::Gather(len) => (len as usize, None),
-            _ => (1, None),
-        };
-        pc += len;
-        offset = offset.zip(width).map(|(offset, width)| offset + width);
-    }
-    best
+        }
+    })
 }
 
 impl Needle<'_> {

@@ -75,6 +75,29 @@ impl Visited {
             .is_some_and(|word| word >> (bit % WORD) & 1 != 0)
     }
 
+    /// Tells the first and last position of each unmarked stretch from `first` to `last`, in order.
+    pub(super) fn new_stretches(
+        &self,
+        pc: usize,
+        first: usize,
+        last: usize,
+        mut tell: impl FnMut(usize, usize),
+    ) {
+        let mut position = first;
+        while position <= last {
+            let bit = position - self.base;
+            let word = self.rows[pc]
+                .words
+                .get(bit / WORD)
+                .map_or(0, |word| word >> (bit % WORD));
+            let unmarked = (word.trailing_zeros() as usize).min(WORD - bit % WORD);
+            if unmarked > 0 {
+                tell(position, last.min(position + unmarked - 1));
+            }
+            position += unmarked + word.trailing_ones() as usize;
+        }
+    }
+
     /// Marks a position, and returns whether it is new.
     pub(super) fn insert(&mut self, pc: usize, position: usize) -> bool {
         let new = !self.contains(pc, position);

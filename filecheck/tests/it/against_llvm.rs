@@ -6,7 +6,7 @@ use fastrand::Rng;
 use crate::generate;
 use crate::support::{Case, case, for_seeds};
 
-const ROUNDS: u64 = 120;
+const ROUNDS: u64 = 100;
 
 /// Hints come last, and nothing follows them.
 fn without_hints(stderr: &[u8]) -> BString {

@@ -1,14 +1,11 @@
 //! No text makes a parser, the matcher or a report panic, or contradict itself.
 
-use std::fs;
-use std::process::Command;
-
 use bstr::ByteSlice;
 use fastrand::Rng;
 use lowerdeck_filecheck::lint;
 
 use crate::generate::{self, soup};
-use crate::support::{Case, case, for_seeds};
+use crate::support::{Case, for_seeds};
 
 const ROUNDS: u64 = 1000;
 
@@ -122,32 +119,5 @@ fn lint_points_at_what_it_quotes() {
             );
             assert_ne!(suspect.found, suspect.suggestion, "{:?}", text.as_bstr());
         }
-    });
-}
-
-/// A huge file is skimmed, and a stream is not.
-#[test]
-fn skimming_keeps_the_verdict() {
-    let folder = tempfile::tempdir().unwrap();
-    let filler = "some other line\n".repeat(300_000);
-    for_seeds(12, |rng| {
-        let lines = "\nCHECK:␣aaa \nCHECK:␣bbb␣[[V:.]] \nCHECK-NEXT:␣bbb \nCHECK-SAME:␣aaa \nCHECK-NOT:␣ccc \nCHECK-DAG:␣{{^}}aaa";
-        let check = format!("CHECK: start{}\n", soup(rng, 3, lines));
-        let text = |rng: &mut Rng| soup(rng, 12, "aaa aaa bbb bbb ccc x ␣ \t \n \n \r\n \r");
-        let input = [filler.clone(), "start".to_owned(), text(rng), text(rng)].concat();
-        let streamed = case(&check, &input, &[]);
-        fs::write(folder.path().join("check"), &check).unwrap();
-        fs::write(folder.path().join("input"), &input).unwrap();
-        let mut program = Command::new(env!("CARGO_BIN_EXE_FileCheck"));
-        let output = program
-            .current_dir(folder.path())
-            .args(["check", "--input-file=input"])
-            .output()
-            .unwrap();
-        assert_eq!(
-            output.status.code(),
-            Some(streamed.run().0.exit_code.into()),
-            "{check}"
-        );
     });
 }
