@@ -133,6 +133,11 @@ pub(crate) fn for_event(
 /// What in a pattern likely means something else than its author thinks.
 fn slips(checks: &Checks, directive: &Directive) -> Vec<String> {
     let mut messages = Vec::new();
+    if checks.text(directive.pattern).contains_str("\u{A0}") {
+        messages.push(
+            "the pattern has a no-break space (U+00A0), which matches no plain space".to_owned(),
+        );
+    }
     for &part in checks.parts(directive) {
         let (Part::Regex { regex, .. }
         | Part::Define {

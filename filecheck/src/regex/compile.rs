@@ -30,6 +30,17 @@ impl Regex {
             joinable: false,
         };
         compiler.node(&tree)?;
+        if let Some(before) = source.strip_suffix(b"{")
+            && before
+                .iter()
+                .rev()
+                .take_while(|&&byte| byte == b'\\')
+                .count()
+                % 2
+                == 0
+        {
+            compiler.program.open_brace = Some(compiler.program.text.len());
+        }
         Ok(Self {
             source: source.into(),
             program: compiler.program,

@@ -95,6 +95,9 @@ pub(crate) struct Program {
     pub(super) referenced: Vec<u32>,
     /// No instruction before this one matches a newline.
     pub(super) first_multiline: Option<usize>,
+    /// The end, in `text`, of a bare `{` that ends a block. LLVM pastes the line together as one
+    /// regex, so a digit after it starts a bound that never closes, and nothing matches.
+    pub(super) open_brace: Option<usize>,
     pub(super) ignore_case: bool,
 }
 
@@ -107,6 +110,7 @@ impl Program {
         self.opening = Opening::default();
         self.groups = 0;
         self.first_multiline = None;
+        self.open_brace = None;
         self.ignore_case = ignore_case;
     }
 
@@ -147,7 +151,18 @@ impl Program {
     /// Adds an instruction outside any piece, where adjoining texts can be joined.
     fn push_inst(&mut self, inst: Inst) {
         match (self.code.last_mut(), inst) {
-            (Some(Inst::Text { end, .. }), Inst::Text { end: new_end, .. }) => *end = new_end,
+            (
+                Some(Inst::Text { end, .. }),
+                Inst::Text {
+                    start,
+                    end: new_end,
+                },
+            ) => {
+                *end = new_end;
+                if self.open_brace == Some(start) && self.text[start].is_ascii_digit() {
+                    self.push_dead_end();
+                }
+            }
             _ => self.code.push(inst),
         }
     }
@@ -246,12 +261,13 @@ impl Program {
         let Some((first, rest)) = block.code.split_first() else {
             return;
         };
+        self.text.extend_from_slice(&block.text);
         self.push_inst(moved(first));
         if block.first_multiline.is_some() {
             self.first_multiline.get_or_insert(self.code.len() - 1);
         }
         self.code.extend(rest.iter().map(moved));
-        self.text.extend_from_slice(&block.text);
+        self.open_brace = block.open_brace.map(|end| end + text_offset);
         self.referenced.extend_from_slice(&block.referenced);
         self.opening = self.opening.then(block.opening);
         self.groups += block.groups;

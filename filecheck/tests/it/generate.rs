@@ -134,7 +134,10 @@ pub(crate) fn regex_syntax_case(rng: &mut Rng) -> Case {
     let alphabet = r"a b - ( ( ) ) [ [ ] ] [^ | * + ? { } {1 {2,1} {256} 1} , ^ $ . \ \1 \. [: :] [:alpha:] [. .] [.hyphen.] [= =] a-c é 0";
     let regex = soup(rng, 6, alphabet);
     let check = if rng.bool() {
-        format!("CHECK: {{{{{regex}}}}}\n")
+        format!(
+            "CHECK: {{{{{regex}}}}}{}\n",
+            pick(rng, &["", "", "1", "{{1}}", "}", "*"])
+        )
     } else {
         format!("CHECK: [[V:{regex}]]\n")
     };

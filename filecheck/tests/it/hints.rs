@@ -69,6 +69,15 @@ fn brackets_that_were_meant_as_text() {
 }
 
 #[test]
+fn a_no_break_space() {
+    check(
+        "CHECK: a\u{A0}b",
+        "a b",
+        expect!["the pattern has a no-break space (U+00A0), which matches no plain space"],
+    );
+}
+
+#[test]
 fn a_number_used_as_a_string() {
     check(
         "CHECK: [[#N:]]\nCHECK: [[N]]",
