@@ -1,20 +1,13 @@
 //! New text for a test, which can be shown or written.
 
-use std::fmt::Write as _;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::PathBuf;
-use std::time::Duration;
 
-use anstyle::{AnsiColor, Style};
-use similar::{Algorithm, ChangeTag, TextDiff};
-
+use super::diff;
 use crate::outcome::Annotation;
-use crate::render::{printable, short_path};
-
-/// After this long, a diff settles for larger hunks.
-const DIFF_TIME: Duration = Duration::from_secs(1);
+use crate::render::short_path;
 
 /// New text for a test. FileCheck has passed it, and another update would not change it.
 #[derive(Debug)]
@@ -53,30 +46,7 @@ impl Change {
     /// A unified diff that leaves out cosmetic changes, with ANSI colours.
     pub fn diff(&self) -> String {
         let (old, new): (Vec<_>, Vec<_>) = (self.old_lines().collect(), self.new.lines().collect());
-        let diff = TextDiff::configure()
-            .algorithm(Algorithm::Patience)
-            .timeout(DIFF_TIME)
-            .diff_slices(&old, &new);
-        let name = printable(&short_path(&self.path).to_string_lossy());
-        let (bold, cyan) = (Style::new().bold(), AnsiColor::Cyan.on_default());
-        let mut text = format!("{bold}--- {name}{bold:#}\n{bold}+++ {name}{bold:#}\n");
-        for hunk in diff.unified_diff().iter_hunks() {
-            _ = writeln!(text, "{cyan}{}{cyan:#}", hunk.header());
-            for line in hunk.iter_changes() {
-                let style = match line.tag() {
-                    ChangeTag::Equal => Style::new(),
-                    ChangeTag::Delete => AnsiColor::Red.on_default(),
-                    ChangeTag::Insert => AnsiColor::Green.on_default(),
-                };
-                _ = writeln!(
-                    text,
-                    "{style}{}{}{style:#}",
-                    line.tag(),
-                    printable(line.value())
-                );
-            }
-        }
-        text
+        diff::unified(&short_path(&self.path).to_string_lossy(), &old, &new)
     }
 
     /// Replaces the file in one step. Its permissions stay, and so does a symbolic link to it.

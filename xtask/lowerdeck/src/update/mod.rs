@@ -23,6 +23,7 @@
 // calls `rewrite` until `verify` passes and nothing changes.
 mod captures;
 mod change;
+mod diff;
 mod directive;
 mod error;
 mod feed;
