@@ -27,7 +27,7 @@ use crate::cursor::Cursor;
 use crate::parse::scan::{self, Scanner, Suffix, is_word_byte};
 
 /// Capitals before a colon that are for people or for the test runner.
-const REMARKS: [&str; 20] = [
+const REMARKS: [&str; 21] = [
     "ALLOW_RETRIES",
     "BUG",
     "COM",
@@ -45,6 +45,7 @@ const REMARKS: [&str; 20] = [
     "TBD",
     "TODO",
     "UNSUPPORTED",
+    "UTC_ARGS",
     "WARNING",
     "XFAIL",
     "XXX",

@@ -97,9 +97,14 @@ pub(super) fn prefix_at_end(text: &str) -> &str {
     prefix.rsplit(['{', '}']).next().unwrap_or(prefix)
 }
 
-/// Whether `text` has a directive of one of these prefixes, on a line of its own or not.
-pub(super) fn any_of(text: &str, prefixes: &[impl AsRef<str>]) -> bool {
-    let mut found =
-        memchr::memchr_iter(b':', text.as_bytes()).map(|colon| prefix_at_end(&text[..colon]));
-    found.any(|found| prefixes.iter().any(|prefix| prefix.as_ref() == found))
+/// The prefix of each directive in `text` that has one of these, on a line of its own or not.
+pub(super) fn find<'t>(text: &'t str, prefixes: &[&str]) -> impl Iterator<Item = &'t str> {
+    let colons = memchr::memchr_iter(b':', text.as_bytes());
+    colons
+        .map(|colon| prefix_at_end(&text[..colon]))
+        .filter(|found| prefixes.contains(found))
+}
+
+pub(super) fn any_of(text: &str, prefixes: &[&str]) -> bool {
+    find(text, prefixes).next().is_some()
 }

@@ -7,6 +7,10 @@ use crate::text::directives::ScriptError;
 pub(super) enum Error {
     #[error("{}", .0.message)]
     Script(#[from] ScriptError),
+    #[error("the file {0}")]
+    TooLarge(String),
+    #[error("the file is UTF-16; save it as UTF-8")]
+    Utf16,
     #[error("this line is not UTF-8; save the file as UTF-8")]
     Encoding { line: usize },
     #[error("cannot make a temporary copy: {0}")]

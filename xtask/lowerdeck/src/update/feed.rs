@@ -24,6 +24,13 @@ impl Feed {
         self.options.effective_check_prefixes()
     }
 
+    /// Whether it reads a prefix whose checks are generated.
+    pub(super) fn reads_any_of(&self, runs: &[Run<'_>]) -> bool {
+        self.prefixes()
+            .iter()
+            .any(|prefix| runs.iter().any(|run| run.has(prefix)))
+    }
+
     pub(super) fn module(&self, flags: &Flags) -> Option<Module<'_>> {
         Module::parse(str::from_utf8(&self.input).ok()?, flags)
     }
@@ -31,6 +38,9 @@ impl Feed {
     fn run<'a>(&'a self, module: Option<&'a Module<'a>>) -> Result<Run<'a>, Error> {
         let line = self.line;
         let output = str::from_utf8(&self.input).map_err(|_| Error::Binary { line })?;
+        if output.is_empty() && !self.options.allow_empty {
+            return Err(Error::NoOutput { line });
+        }
         Ok(Run {
             line,
             prefixes: self.prefixes(),

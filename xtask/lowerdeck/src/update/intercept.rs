@@ -4,33 +4,23 @@ use std::fs;
 use std::io::Read;
 use std::path::Path;
 
-use lowerdeck_filecheck::command;
+use lowerdeck_filecheck::{Options, command};
 
 use super::error::Error;
 use super::feed::Feed;
 use super::flags::Flags;
+use super::limits;
 use crate::script::{RunLine, Script};
 use crate::shell::{CheckCall, is_filecheck};
 use crate::syntax::{Command, Word};
 
-/// The checks for an output are about three times its size, and FileCheck must read them.
-const MOST_OUTPUT_MIB: usize = 128;
-
-/// The prefixes of the script's FileCheck commands, without running anything.
-pub(super) fn prefixes(script: &Script<'_>) -> Vec<String> {
+/// The options of each FileCheck command that names the test, without running anything.
+pub(super) fn readers(script: &Script<'_>) -> Vec<Options> {
     let commands = script.lines().iter().flat_map(|line| line.list.commands());
     let invocations = commands.filter_map(|command| command::parse(&check_args(command)?).ok());
-    let mut prefixes = Vec::new();
-    for invocation in invocations {
-        prefixes.extend(
-            invocation
-                .options
-                .effective_check_prefixes()
-                .into_iter()
-                .map(String::from),
-        );
-    }
-    prefixes
+    let name = script.test.path().file_name();
+    let own = invocations.filter(|it| it.check_file.as_deref().and_then(Path::file_name) == name);
+    own.map(|invocation| invocation.options).collect()
 }
 
 fn check_args(command: &Command) -> Option<Vec<&str>> {
@@ -142,19 +132,19 @@ fn feed(
     if call.negated || invocation.check_file.as_deref().and_then(real) != real(script.test.path()) {
         return Ok(None);
     }
-    let most = MOST_OUTPUT_MIB << 20;
+
     let mut input = call.input;
     if let Some(file) = &invocation.input_file {
         input.clear();
         fs::File::open(call.folder.join(file))
-            .and_then(|opened| opened.take(most as u64 + 1).read_to_end(&mut input))
+            .and_then(|opened| {
+                opened
+                    .take(limits::MOST_BYTES as u64 + 1)
+                    .read_to_end(&mut input)
+            })
             .map_err(|cause| unusable(format!("cannot read {}: {cause}", file.display())))?;
     }
-    if input.len() > most {
-        return Err(unusable(format!(
-            "its input is over the limit of {MOST_OUTPUT_MIB} MiB"
-        )));
-    }
+    limits::check(&input).map_err(|excess| unusable(format!("its input {excess}")))?;
     let mut lines = script.lines().iter().filter(|run| run.line == line);
     let from_tool = lines.any(|run| tool_pipes_into(run, call.args, flags));
     Ok(Some(Feed {

@@ -99,7 +99,7 @@ impl<'a> Layout<'a> {
             }
             match line.role {
                 Role::Note => {}
-                _ if disabled.is_some() && index < appendix => self.out.line(&[line.text]),
+                _ if disabled.is_some() && index < appendix => self.copy_disabled(line),
                 _ if self.is_old_listing(index) => self.drop_line(index),
                 _ if self.rules.ir_prefixes.is_empty() => self.out.line(&[line.text]),
                 _ if self.rules.at_end => self.copy_without_checks(index, line),
@@ -173,6 +173,14 @@ impl<'a> Layout<'a> {
             let function = last.filter(|_| self.place != Place::Outside);
             self.dropped.push(Dropped { index, function });
         }
+    }
+
+    fn copy_disabled(&mut self, line: &Line<'a>) {
+        // A function whose code starts disabled gets no block.
+        if self.place == Place::Opening && !without_comment(line.text).is_empty() {
+            self.place = Place::Inside;
+        }
+        self.out.line(&[line.text]);
     }
 
     fn copy_without_checks(&mut self, index: usize, line: &Line<'a>) {

@@ -32,6 +32,7 @@ mod flags;
 mod intercept;
 mod ir;
 mod layout;
+mod limits;
 mod listing;
 mod note;
 mod old;

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use fancy_regex::Regex;
+use fancy_regex::{Regex, RegexBuilder};
 
 use crate::text::pattern::compile;
 
@@ -28,7 +28,12 @@ impl Pattern {
 
     fn within(before: &str, written: &str, after: &str) -> Parsed {
         let written = written.trim_matches('"').to_owned();
-        let regex = compile(&format!("{before}{written}{after}"))?;
+        let limited = compile(&format!("{before}{written}{after}"))?;
+        // A search that gave up would count as no match, and silently drop a check.
+        let regex = RegexBuilder::new(limited.as_str())
+            .backtrack_limit(usize::MAX)
+            .build();
+        let regex = regex.map_err(|error| error.to_string())?;
         Ok(Self { written, regex })
     }
 

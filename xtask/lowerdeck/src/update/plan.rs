@@ -8,6 +8,7 @@ use super::directive;
 use super::error::{Error, Warning};
 use super::flags::Flags;
 use super::intercept;
+use super::limits;
 use super::note::Origin;
 use super::regenerate::{Job, Regenerated, file_flags, regenerate};
 use super::text::Whereabouts;
@@ -130,9 +131,13 @@ struct Updater<'a> {
 impl<'a> Updater<'a> {
     fn plan(&self) -> Result<Plan, Error> {
         let bytes = self.test.read()?;
+        if crate::text::is_utf16(&bytes) {
+            return Err(Error::Utf16);
+        }
         if let Some(reason) = self.reason_to_leave(&bytes)? {
             return Ok(Plan::Leave(reason));
         }
+        limits::check(&bytes).map_err(Error::TooLarge)?;
         let old = String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
             Error::Encoding {
@@ -188,23 +193,32 @@ impl<'a> Updater<'a> {
             }
             origin => origin != Origin::Unstated,
         };
-        if self.reach == Reach::All {
+        if self.reach == Reach::All && !self.test.config.unsupported {
             return Ok(None);
         }
         // Whatever is wrong with the RUN lines of other tests is for the runner to report.
         let script = match self.test.script(bytes) {
-            Err(_) if !generated && !crate::text::is_utf16(bytes) => {
+            Err(_) if !generated => {
                 return Ok(Some(Reason::NoFileCheck));
             }
             script => script?,
         };
-        let prefixes = intercept::prefixes(&script);
+        let readers = intercept::readers(&script);
+        let has_checks = |options: &lowerdeck_filecheck::Options| {
+            !options.implicit_check_not.is_empty()
+                || directive::any_of(
+                    &String::from_utf8_lossy(bytes),
+                    &options.effective_check_prefixes(),
+                )
+        };
         Ok(match script.skip() {
             Some(skip) => Some(Reason::Skipped(skip.clone())),
             None if script.expects_failure() => Some(Reason::ExpectedFailure),
             None if generated => None,
-            None if prefixes.is_empty() => Some(Reason::NoFileCheck),
-            None => directive::any_of(&String::from_utf8_lossy(bytes), &prefixes)
+            None if readers.is_empty() => Some(Reason::NoFileCheck),
+            None => readers
+                .iter()
+                .any(has_checks)
                 .then_some(Reason::HandWritten),
         })
     }

@@ -8,9 +8,10 @@ use super::note::Origin;
 use super::old::OldChecks;
 use super::repairs::{Repair, Repairs};
 use super::rewrite::{Draft, Inputs, rewrite};
+use super::runs::Run;
 use super::source::{self, Source};
 use super::text::Whereabouts;
-use super::verify::{Rejection, verify};
+use super::verify::{Rejection, Verifier};
 
 /// Removing hand-written checks can change how the next pass reads the lines around them. That
 /// settles within two passes or three.
@@ -67,11 +68,19 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
         whereabouts,
     };
 
+    let verifier = Verifier {
+        original: job.text,
+        feeds: job.feeds,
+        runs,
+    };
     let Draft {
         written,
         mut warnings,
         is_final,
-    } = passing_draft(&old, &inputs, job.feeds, None)?;
+    } = passing_draft(&old, &inputs, &verifier, None)?;
+    if source.origin == Origin::Unstated {
+        warnings.extend(left_hand_written(job.feeds, runs));
+    }
     if flags.then(job.given) != flags {
         let message =
             "the flags on this line overrule the command line's; edit them here".to_owned();
@@ -83,7 +92,7 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
     let text = if is_final || written.text == job.text {
         written.text
     } else {
-        settle(written.text, &inputs, job.feeds)?
+        settle(written.text, &inputs, &verifier)?
     };
     let reads_only_ir =
         runs.iter().all(|run| run.module.is_some()) && job.feeds.iter().all(|feed| feed.from_tool);
@@ -94,6 +103,17 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
     }))
 }
 
+fn left_hand_written(feeds: &[Feed], runs: &[Run<'_>]) -> impl Iterator<Item = Warning> {
+    feeds
+        .iter()
+        .filter(|feed| !feed.reads_any_of(runs))
+        .map(|feed| Warning {
+            line: Some(feed.line),
+            message: "kept this RUN line's hand-written checks; delete them to get generated ones"
+                .into(),
+        })
+}
+
 /// A `--function` in the note would stop the file's other functions from ever being updated.
 fn recorded_flags(text: &str, flags: &Flags, old: &OldChecks<'_, '_>) -> Result<Flags, Error> {
     let noted = file_flags(text, &Flags::default())?.function.is_some();
@@ -101,10 +121,7 @@ fn recorded_flags(text: &str, flags: &Flags, old: &OldChecks<'_, '_>) -> Result<
         .blocks
         .iter()
         .any(|block| block.generated && !flags.selects(&block.function));
-    let function = flags
-        .function
-        .clone()
-        .filter(|_| noted || !others || flags.include_generated_funcs);
+    let function = flags.function.clone().filter(|_| noted || !others);
     Ok(Flags {
         function,
         ..flags.clone()
@@ -112,10 +129,10 @@ fn recorded_flags(text: &str, flags: &Flags, old: &OldChecks<'_, '_>) -> Result<
 }
 
 /// Updates `text`, which passes, until nothing changes.
-fn settle(mut text: String, inputs: &Inputs<'_>, feeds: &[Feed]) -> Result<String, Error> {
+fn settle(mut text: String, inputs: &Inputs<'_>, verifier: &Verifier<'_>) -> Result<String, Error> {
     for _ in 0..MOST_PASSES {
         let source = Source::parse(&text)?;
-        let next = passing_draft(&OldChecks::find(&source), inputs, feeds, Some(&text))?
+        let next = passing_draft(&OldChecks::find(&source), inputs, verifier, Some(&text))?
             .written
             .text;
         if next == text {
@@ -130,7 +147,7 @@ fn settle(mut text: String, inputs: &Inputs<'_>, feeds: &[Feed]) -> Result<Strin
 fn passing_draft(
     old: &OldChecks<'_, '_>,
     inputs: &Inputs<'_>,
-    feeds: &[Feed],
+    verifier: &Verifier<'_>,
     known_to_pass: Option<&str>,
 ) -> Result<Draft, Error> {
     let attempt = |repairs| -> Result<Result<Draft, Rejection>, Error> {
@@ -138,7 +155,7 @@ fn passing_draft(
         if known_to_pass == Some(&draft.written.text) {
             return Ok(Ok(draft));
         }
-        Ok(verify(&draft.written, feeds, inputs.runs).map(|warnings| {
+        Ok(verifier.verify(&draft.written).map(|warnings| {
             draft.warnings.extend(warnings);
             draft
         }))

@@ -38,14 +38,17 @@ impl Lister<'_> {
         let chosen = choose_prefixes(
             runs,
             || "the output".to_owned(),
-            |run| run.module.is_none(),
+            |run| {
+                run.module.is_none()
+                    && self
+                        .lines(run)
+                        .iter()
+                        .any(|line| !line.trim_ascii().is_empty())
+            },
             |one, other| other.module.is_none() && self.lines(one) == self.lines(other),
         )?;
         for &(prefix, run) in &chosen {
             let lines = self.lines(run);
-            if lines.iter().all(|line| line.trim_ascii().is_empty()) {
-                return Err(Error::NoOutput { line: run.line });
-            }
             if !out.text().ends_with("\n\n") {
                 out.line(&[]);
             }

@@ -1,0 +1,12 @@
+//! The updater, tested through the real program and the public API.
+
+mod faults;
+mod format;
+mod listings;
+mod properties;
+mod repairs;
+#[allow(dead_code, reason = "the runner's tests use the rest")]
+#[path = "../runner/support.rs"]
+mod support;
+mod tools;
+mod workflow;
