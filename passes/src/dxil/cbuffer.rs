@@ -54,7 +54,7 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
         .map(|&(it, home)| (it.value(), home))
         .collect();
     let names_member = |mut constant: Value<'ir>| {
-        while constant.is_constant() && constant.operation().is_some() {
+        while constant.is_expression() {
             constant = constant.operand(0);
         }
         homes.contains_key(&constant)

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::aggregates;
-use super::objects::{self, Rebuild};
+use super::objects::{self, Rebuild, fitted};
 use super::types::{self, check_complexity, is_storable, same_layout};
 use crate::ir::{Builder, Instruction, IntPredicate, Module, Opcode, Type, TypeKind, Value};
 use crate::report::Report;
@@ -20,7 +20,8 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         if same_layout(module.layout(), old, new) {
             rebuild.relabel(&object, new, SUFFIX);
         } else {
-            rebuild.reshape(object, old, new, SUFFIX);
+            let view = fitted(module, &object, old);
+            rebuild.reshape(object, view, without_vectors(module, view), SUFFIX);
         }
     }
     rebuild.finish();

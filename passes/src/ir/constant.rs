@@ -72,6 +72,11 @@ impl<'ir> Value<'ir> {
         unsafe { LLVMIsConstant(self.raw()) != 0 }
     }
 
+    /// Whether this is a constant expression.
+    pub(crate) fn is_expression(self) -> bool {
+        self.is_a(LLVMIsAConstantExpr)
+    }
+
     /// Whether this is a constant with no bit set.
     pub(crate) fn is_zero(self) -> bool {
         unsafe { LLVMIsNull(self.raw()) != 0 }

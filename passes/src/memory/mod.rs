@@ -7,6 +7,7 @@
 //! | Load or store any type at any [`Place`], one scalar of the object at a time | [`Access`], [`Storage`] |
 //! | Get rid of phis and selects of pointers | [`remove_pointer_merges`] |
 //! | Turn `memcpy`, `memmove` and `memset` into loads and stores | [`Transfer`] |
+//! | Read members of aggregates past `insertvalue`, phis and selects | [`forward_members`] |
 //! | Turn constant expressions into instructions | [`expand_constant_expressions`] |
 //!
 //! Memory is little-endian. One thing is assumed beyond LLVM's rules: a variable that a typed GEP
@@ -23,6 +24,7 @@ mod constants;
 mod error;
 mod flow;
 mod known;
+mod members;
 mod merge;
 mod offset;
 mod pieces;
@@ -37,6 +39,7 @@ pub(crate) use cells::Cell;
 pub(crate) use constants::expand_constant_expressions;
 pub(crate) use error::MemoryError;
 pub(crate) use flow::Guard;
+pub(crate) use members::forward_members;
 pub(crate) use merge::remove_pointer_merges;
 pub(crate) use offset::Offset;
 pub(crate) use pieces::{Pieces, from_bits, path_offset, to_bits};

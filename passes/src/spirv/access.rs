@@ -1,10 +1,10 @@
 //! Loads and stores.
 
+use super::atomic;
 use super::error::CastError;
 use super::image::Texel;
 use super::objects::Objects;
 use super::storage::Memory;
-use super::{aggregates, atomic};
 use crate::ir::{Instruction, Opcode};
 use crate::memory::{Access, Replacements, Storage, path_offset};
 
@@ -61,7 +61,7 @@ fn plan<'m, 'ir>(
         return Ok(Plan::Keep);
     };
     // `llc` mishandles a whole aggregate even if its type is right.
-    let fits = objects.pointee(pointer) == Some(at.accessed_type()) && !aggregates::is_moved(at);
+    let fits = objects.pointee(pointer) == Some(at.accessed_type()) && !moves_aggregate(at);
     if fits && !at.is_atomic() {
         return Ok(Plan::Keep);
     }
@@ -126,4 +126,9 @@ fn replace_load<'ir>(
         .into_iter()
         .for_each(|part| replacements.erase(part));
     Ok(())
+}
+
+/// Whether this loads or stores an array or a struct.
+pub(super) fn moves_aggregate(instruction: Instruction<'_>) -> bool {
+    instruction.pointer_index().is_some() && instruction.accessed_type().is_aggregate()
 }

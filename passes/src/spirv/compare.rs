@@ -39,13 +39,7 @@ pub(super) fn offsets_instead<'ir>(
         }
     };
     // A loop that runs backwards may stop just before its array.
-    let signed = match predicate {
-        Ugt => Sgt,
-        Uge => Sge,
-        Ult => Slt,
-        Ule => Sle,
-        other => other,
-    };
+    let signed = predicate.signed();
     let [left, right] = offsets.map(|offset| offset.build(&b, 1, b.int(32)));
     replacements.replace(comparison, b.icmp(signed, left, right));
     Ok(())

@@ -6,7 +6,6 @@
 //! the rule; this module says what is legal already, and how SPIR-V reaches one scalar.
 
 mod access;
-mod aggregates;
 mod atomic;
 mod calls;
 mod compare;
@@ -17,7 +16,9 @@ mod storage;
 mod transfers;
 
 use crate::ir::{Function, Instruction, Module, Opcode, Session};
-use crate::memory::{Replacements, erase_unused_getpointer, remove_pointer_merges};
+use crate::memory::{
+    Replacements, erase_unused_getpointer, forward_members, remove_pointer_merges,
+};
 use crate::registry::Rewrite;
 use crate::report::Report;
 use calls::ParameterTypes;
@@ -87,12 +88,13 @@ impl Legalizer<'_, '_> {
         let moves_aggregates = function
             .instructions()
             .into_iter()
-            .any(aggregates::is_moved);
+            .any(access::moves_aggregate);
         self.apply(transfers::expand);
         // Stores go first: they take their aggregates apart, so that loads need not build any.
         self.apply(access::legalize_write);
         if moves_aggregates {
-            aggregates::forward_members(module, function);
+            // `llc` crashes on nested `insertvalue` and `extractvalue`, and on phis of aggregates.
+            forward_members(module, function);
         }
         self.apply(access::legalize_load);
         self.apply(compare::offsets_instead);

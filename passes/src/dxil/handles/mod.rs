@@ -46,7 +46,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         mem_intrinsics::expand(module, report, |it| {
             it.in_variable().is_some_and(|it| holds_handle(it.ty))
         });
-        aggregates::split(module, report);
+        aggregates::split_with_handles(module, report);
         Forwarder {
             module,
             flow: Flow::of(module),

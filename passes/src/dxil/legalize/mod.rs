@@ -11,6 +11,7 @@ use super::objects::{self, Rebuild};
 use super::scalarize::regroup;
 use super::types::{self, is_storable};
 use crate::ir::{Function, Instruction, Module, Opcode, Type, Value};
+use crate::memory::expand_constant_expressions;
 use crate::report::Report;
 
 /// Intrinsics that only tell the optimiser something.
@@ -37,6 +38,14 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         .filter(|it| !it.is_declaration())
     {
         function.empty_dead_blocks();
+        for user in function.instructions() {
+            if user
+                .operands()
+                .any(|it| it.is_expression() && !it.ty().is_pointer())
+            {
+                expand_constant_expressions(module, user);
+            }
+        }
         for instruction in function.instructions() {
             simplify(module, instruction);
         }

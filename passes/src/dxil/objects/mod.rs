@@ -3,6 +3,7 @@
 //! A pass [`collect`]s the objects that it cares about and chooses a type for each. A [`Rebuild`]
 //! then makes the new objects, and points every access at their scalars.
 
+mod fit;
 mod rebuild;
 
 use rustc_hash::FxHashMap;
@@ -13,6 +14,7 @@ use super::types::check_complexity;
 use crate::ir::{Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Offset, Resolver};
 use crate::report::Report;
+pub(crate) use fit::fitted;
 pub(crate) use rebuild::Rebuild;
 
 /// The address space of `groupshared`.

@@ -127,7 +127,7 @@ impl<'ir> Checker<'_, 'ir> {
                     .then_some(())
                     .ok_or(BadCode::Pointer)?;
                 self.constant_pointer(operand)?;
-            } else if is_expression(operand) {
+            } else if operand.is_expression() {
                 return Err(BadCode::Expression);
             } else if !operand.is_block() {
                 self.types.of_value(of_value(operand.ty()))?;
@@ -145,9 +145,9 @@ impl<'ir> Checker<'_, 'ir> {
     }
 
     fn constant_pointer(&mut self, mut pointer: Value<'ir>) -> Result<(), BadCode> {
-        while is_expression(pointer) {
+        while pointer.is_expression() {
             self.gep_source(pointer)?;
-            if pointer.operands().skip(1).any(is_expression) {
+            if pointer.operands().skip(1).any(Value::is_expression) {
                 return Err(BadCode::Expression);
             }
             pointer = pointer.operand(0);
@@ -186,10 +186,8 @@ impl<'ir> Checker<'_, 'ir> {
         if [Some(BUFFER_STORE.code), Some(RAW_BUFFER_STORE.code)].contains(&code) {
             check_mask(call)?;
         }
-        for arg in call.all_args() {
-            if is_expression(arg) {
-                return Err(BadCode::Expression);
-            }
+        if call.all_args().any(Value::is_expression) {
+            return Err(BadCode::Expression);
         }
         Ok(true)
     }
@@ -214,10 +212,6 @@ impl<'ir> Checker<'_, 'ir> {
         self.good_ops.insert((callee, op.code));
         Ok(())
     }
-}
-
-fn is_expression(value: Value<'_>) -> bool {
-    value.is_constant() && value.operation().is_some()
 }
 
 fn check_mask(store: Call<'_>) -> Result<(), BadCode> {

@@ -1,20 +1,13 @@
 //! Handing the members of aggregates straight to their users.
-//!
-//! `llc` crashes on nested `insertvalue` and `extractvalue`, and on phis of aggregates.
 
 use rustc_hash::FxHashMap;
 
+use super::Replacements;
 use crate::ir::{Function, Instruction, Module, Opcode, Value, erase_unless_used};
-use crate::memory::Replacements;
-
-/// Whether this loads or stores an array or a struct.
-pub(super) fn is_moved(instruction: Instruction<'_>) -> bool {
-    instruction.pointer_index().is_some() && instruction.accessed_type().is_aggregate()
-}
 
 /// Makes each `extractvalue` of a scalar or a vector read from where the aggregate came from,
 /// such as a load, past the instructions that only rearrange or merge aggregates.
-pub(super) fn forward_members<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+pub(crate) fn forward_members<'ir>(module: &Module<'ir>, function: Function<'ir>) {
     let instructions = function.instructions();
     let mut members = Members {
         module,
