@@ -133,6 +133,7 @@ class Evaluator:
             for method in ("execute", "getTestsInDirectory", "getTestsForPath")
         )
         pairs = [*getattr(format_, "extra_substitutions", []), *config.substitutions]
+        timeout = getattr(config, "maxIndividualTestTime", 0) or self.lit_config.maxIndividualTestTime
         group = config.parallelism_group
         slots = self.lit_config.parallelism_groups.get(group) if isinstance(group, str) else None
         return dict(
@@ -149,7 +150,7 @@ class Evaluator:
             features=[name for name in config.available_features if isinstance(name, str)],
             limit_to_features=list(config.limit_to_features),
             environment={name: str(value) for name, value in config.environment.items()},
-            timeout=getattr(config, "maxIndividualTestTime", 0) or self.lit_config.maxIndividualTestTime,
+            timeout=timeout or None,
             unsupported=bool(config.unsupported),
             pipefail=bool(config.pipefail),
             foreign_format=None if is_shtest or format_ is None else type(format_).__name__,

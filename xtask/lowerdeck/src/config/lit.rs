@@ -121,7 +121,7 @@ struct Reply {
     features: Features,
     limit_to_features: Features,
     environment: BTreeMap<String, String>,
-    timeout: u64,
+    timeout: Option<u64>,
     unsupported: bool,
     pipefail: bool,
     foreign_format: Option<String>,
@@ -149,69 +149,39 @@ impl Loader {
         parent: Option<&Config>,
         options: &Options,
     ) -> Result<Config, Error> {
-        let error = |message| Error::Config {
-            path: file.to_owned(),
-            line: None,
-            message,
-        };
-        let python = match &self.python {
-            Some(python) => python.clone(),
-            None => self
-                .python
-                .insert(Arc::new(Mutex::new(Python::start(options).map_err(error)?)))
-                .clone(),
-        };
-        let parent_lit = parent.and_then(|parent| parent.lit.as_ref());
-        let reply = python
-            .lock()
-            .expect("no holder panics")
-            .evaluate(file, parent_lit.map(|lit| lit.handle.id))
-            .map_err(error)?;
-
-        let root = |setting: Option<PathBuf>| {
-            let folder = setting.unwrap_or_else(|| file.with_file_name(""));
-            folder
-                .canonicalize()
-                .or_else(|_| std::path::absolute(&folder))
-                .unwrap_or(folder)
-        };
+        let (handle, reply) =
+            self.evaluate(file, parent, options)
+                .map_err(|message| Error::Config {
+                    path: file.to_owned(),
+                    line: None,
+                    message,
+                })?;
         let mut config = parent.cloned().unwrap_or_else(|| Config {
             suite_name: reply.name,
-            source_root: root(reply.source_root),
+            source_root: root(reply.source_root, file),
             ..Config::default()
         });
-        let exec_root =
-            parent_lit.map_or_else(|| root(reply.exec_root), |lit| lit.exec_root.clone());
+        let exec_root = config
+            .lit
+            .take()
+            .map_or_else(|| root(reply.exec_root, file), |lit| lit.exec_root);
         config.files.push(file.to_owned());
         if !reply.words.is_empty() {
             Arc::make_mut(&mut config.declared_features).extend(reply.words);
         }
-        let timeout = Some(Duration::from_secs(reply.timeout)).filter(|timeout| !timeout.is_zero());
-        let environment = reply
-            .environment
-            .into_iter()
-            .map(|(name, value)| (name.into(), value.into()))
-            .collect();
+        let timeout = reply.timeout.map(Duration::from_secs);
+        let roots = [config.source_root.as_path(), &exec_root];
         Ok(Config {
             suffixes: Some(reply.suffixes),
             excludes: reply.excludes,
-            substitutions: self
-                .substitutions(reply.substitutions, [&config.source_root, &exec_root]),
+            substitutions: self.substitutions(reply.substitutions, roots),
             recursion_limit: reply.recursion_limit,
             features: reply.features,
             timeout: options.timeout.or(timeout).unwrap_or(DEFAULT_TIMEOUT),
             unsupported: reply.unsupported,
-            shell: ShellSettings {
-                environment,
-                pipefail: reply.pipefail,
-                external: options.external.clone(),
-                tool_program: options.tool_program.clone(),
-            },
+            shell: shell_settings(reply.environment, reply.pipefail, options),
             lit: Some(LitSettings {
-                handle: Handle {
-                    id: reply.id,
-                    _python: python,
-                },
+                handle,
                 exec_root,
                 foreign_format: reply.foreign_format,
                 execute_external: reply.execute_external,
@@ -219,15 +189,41 @@ impl Loader {
                 retries: reply.retries,
                 limit_to_features: reply.limit_to_features,
                 standalone: reply.standalone,
-                free_slots: reply.group.map(|(name, slots)| {
-                    self.groups
-                        .entry(name)
-                        .or_insert_with(|| Arc::new(slots.into()))
-                        .clone()
-                }),
+                free_slots: reply.group.map(|(name, slots)| self.group(name, slots)),
             }),
             ..config
         })
+    }
+
+    fn evaluate(
+        &mut self,
+        file: &Path,
+        parent: Option<&Config>,
+        options: &Options,
+    ) -> Result<(Handle, Reply), String> {
+        let python = match &mut self.python {
+            Some(python) => python,
+            absent => absent.insert(Arc::new(Mutex::new(Python::start(options)?))),
+        };
+        let parent = parent.and_then(|parent| Some(parent.lit.as_ref()?.handle.id));
+        let reply = python
+            .lock()
+            .expect("no holder panics")
+            .evaluate(file, parent)?;
+        Ok((
+            Handle {
+                id: reply.id,
+                _python: python.clone(),
+            },
+            reply,
+        ))
+    }
+
+    fn group(&mut self, name: String, slots: usize) -> Arc<AtomicUsize> {
+        self.groups
+            .entry(name)
+            .or_insert_with(|| Arc::new(slots.into()))
+            .clone()
     }
 
     /// A value is shell text, but where it spells out one of the suite's `roots`, that is a path.
@@ -257,5 +253,30 @@ impl Loader {
             }
         };
         entries.into_iter().map(convert).collect()
+    }
+}
+
+/// The folder that a suite's configuration `file` names, or else its own.
+fn root(setting: Option<PathBuf>, file: &Path) -> PathBuf {
+    let folder = setting.unwrap_or_else(|| file.with_file_name(""));
+    folder
+        .canonicalize()
+        .or_else(|_| std::path::absolute(&folder))
+        .unwrap_or(folder)
+}
+
+fn shell_settings(
+    variables: BTreeMap<String, String>,
+    pipefail: bool,
+    options: &Options,
+) -> ShellSettings {
+    ShellSettings {
+        environment: variables
+            .into_iter()
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect(),
+        pipefail,
+        external: options.external.clone(),
+        tool_program: options.tool_program.clone(),
     }
 }

@@ -21,12 +21,14 @@ pub(super) fn locate() -> Installation {
     let on_path = env::split_paths(&path)
         .flat_map(|folder| ["lit", "llvm-lit"].map(|name| folder.join(name)));
     let packaged = std::iter::once_with(packaged_launchers).flatten();
-    let launcher = chosen.or_else(|| on_path.chain(packaged).find(|script| script.is_file()));
+    let launcher = chosen
+        .clone()
+        .or_else(|| on_path.chain(packaged).find(|script| script.is_file()));
     match launcher.as_deref().and_then(interpreter) {
         Some(python) => Installation { python, launcher },
         None => Installation {
             python: vec!["python3".into()],
-            launcher: None,
+            launcher: chosen,
         },
     }
 }

@@ -209,40 +209,56 @@ impl File {
             options.path.iter().cloned().chain(folders),
         );
 
-        for (name, feature) in self.features {
-            let present = match feature {
-                toml::Value::Boolean(present) => present,
-                probe => {
-                    let explain = |cause: toml::de::Error| {
-                        format!("feature `{name}`: {}", with_suggestion(cause.message()))
-                    };
-                    let Probe { program } = probe.try_into().map_err(explain)?;
-                    shell::find_program(&program, &shell.environment, folder).is_some()
-                }
-            };
-            if present {
-                config.features.insert(name.clone());
-            } else {
-                config.features.remove(&name);
-            }
-            Arc::make_mut(&mut config.declared_features).insert(name);
-        }
-
-        config
-            .substitutions
-            .retain(|inherited| !self.substitutions.contains_key(inherited.key.spelling()));
-        for (word, value) in self.substitutions {
-            if word.is_empty() {
-                return Err("a substitution needs a name".into());
-            }
-            let value = value.replace(HERE, &quoting::protect(&here));
-            config.substitutions.push(Substitution {
-                key: Key::Word(word),
-                value,
-            });
-        }
-        order_by_use(&mut config.substitutions)
+        add_features(config, self.features, folder)?;
+        add_substitutions(config, self.substitutions, &here)
     }
+}
+
+fn add_features(
+    config: &mut Config,
+    features: BTreeMap<String, toml::Value>,
+    folder: &Path,
+) -> Result<(), String> {
+    for (name, feature) in features {
+        let present = match feature {
+            toml::Value::Boolean(present) => present,
+            probe => {
+                let explain = |cause: toml::de::Error| {
+                    format!("feature `{name}`: {}", with_suggestion(cause.message()))
+                };
+                let Probe { program } = probe.try_into().map_err(explain)?;
+                shell::find_program(&program, &config.shell.environment, folder).is_some()
+            }
+        };
+        if present {
+            config.features.insert(name.clone());
+        } else {
+            config.features.remove(&name);
+        }
+        Arc::make_mut(&mut config.declared_features).insert(name);
+    }
+    Ok(())
+}
+
+fn add_substitutions(
+    config: &mut Config,
+    substitutions: BTreeMap<String, String>,
+    here: &str,
+) -> Result<(), String> {
+    config
+        .substitutions
+        .retain(|inherited| !substitutions.contains_key(inherited.key.spelling()));
+    for (word, value) in substitutions {
+        if word.is_empty() {
+            return Err("a substitution needs a name".into());
+        }
+        let value = value.replace(HERE, &quoting::protect(here));
+        config.substitutions.push(Substitution {
+            key: Key::Word(word),
+            value,
+        });
+    }
+    order_by_use(&mut config.substitutions)
 }
 
 /// Puts each substitution before those that its value uses, so that one pass expands them all.

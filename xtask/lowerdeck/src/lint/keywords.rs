@@ -70,7 +70,9 @@ fn mistyped(line: &[u8]) -> Option<String> {
 
 /// A small letter, as in `RUNx:`, is the customary way to switch a line off, and no slip.
 fn is_slip(word: &str, keyword: &str) -> bool {
-    word.len().abs_diff(keyword.len()) <= 1
+    // One slip spares an end of the word, which rules out most lines cheaply.
+    (word.bytes().next() == keyword.bytes().next() || word.bytes().last() == keyword.bytes().last())
+        && word.len().abs_diff(keyword.len()) <= 1
         && !word.contains(|c: char| c.is_ascii_lowercase())
         && !INNOCENT.contains(&word)
         && strsim::osa_distance(word, keyword) == 1

@@ -5,11 +5,11 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::{fs, io};
 
+use super::names::TOOLS;
 use super::pipeline::Shell;
 use super::record::{Halt, LineRecord, StageRecord, Transcript};
 use super::stage::Stage;
 use super::state::{find_program, prepend_to_path};
-use super::tool::TOOLS;
 use crate::text::quoting::quote;
 use crate::text::substitution::split_readfile;
 

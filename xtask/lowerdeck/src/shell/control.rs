@@ -60,7 +60,7 @@ impl Control {
             .filter(|_| !limit.is_zero());
     }
 
-    /// Asks the test to stop soon, as [`Verdict::Skipped`](crate::Verdict::Skipped).
+    /// Asks this and every later test to stop soon, as [`Verdict::Skipped`](crate::Verdict::Skipped).
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }

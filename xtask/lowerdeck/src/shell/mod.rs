@@ -4,6 +4,7 @@ pub(crate) mod bash;
 mod builtins;
 pub(crate) mod control;
 mod glob;
+mod names;
 mod pipeline;
 mod process;
 mod pump;
@@ -16,8 +17,8 @@ mod streams;
 pub(crate) mod tool;
 
 pub use builtins::filecheck::CheckCall;
-pub(crate) use builtins::filecheck::is_filecheck;
-pub use builtins::replaceable_builtin;
+pub(crate) use names::is_filecheck;
+pub use names::{TOOLS, replaceable_builtin};
 pub(crate) use pipeline::Shell;
 pub(crate) use stage::unwrap_command;
 pub(crate) use state::{Environment, ShellSettings, State, find_program, prepend_to_path};

@@ -98,8 +98,7 @@ impl Shell<'_> {
                         &mut self.state,
                         self.control,
                     );
-                    builtin
-                        .run(call, handler.as_deref_mut())
+                    builtins::run(builtin, call, handler.as_deref_mut())
                         .map(|record| records.push(record))
                 }
                 Action::Program(_) => {

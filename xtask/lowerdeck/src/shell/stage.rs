@@ -5,19 +5,25 @@ use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::builtins::{self, Builtin};
 use super::glob;
+use super::names::{Builtin, is_filecheck};
 use super::record::{StageRecord, Status};
 use super::redirect::Streams;
 use super::state::{Environment, ShellSettings, State, find_program};
 use crate::syntax::{Command, Word};
 
-/// A word before a command that changes how it runs, or what its status means.
+/// `not`, `not --crash` or `!`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Prefix<'a> {
+pub(crate) enum Negation {
     Not,
     NotCrash,
     Bang,
+}
+
+/// A word before a command that changes how it runs, or what its status means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Prefix<'a> {
+    Negate(Negation),
     Env,
     Clear,
     Unset(&'a str),
@@ -35,9 +41,9 @@ pub(crate) fn unwrap_command<'a>(
         let next = rest.first().map(|word| word.text.as_str());
         let (prefix, length) = match (word.text.as_str(), next) {
             (name, _) if external.iter().any(|external| external == name) => break,
-            ("not", Some("--crash")) => (Prefix::NotCrash, 2),
-            ("not", _) => (Prefix::Not, 1),
-            ("!", _) => (Prefix::Bang, 1),
+            ("not", Some("--crash")) => (Prefix::Negate(Negation::NotCrash), 2),
+            ("not", _) => (Prefix::Negate(Negation::Not), 1),
+            ("!", _) => (Prefix::Negate(Negation::Bang), 1),
             ("env", _) => (Prefix::Env, 1),
             _ if last_env.is_none() => break,
             ("-i", _) => (Prefix::Clear, 1),
@@ -49,7 +55,7 @@ pub(crate) fn unwrap_command<'a>(
         };
         match prefix {
             Prefix::Env => last_env = Some(&words[..1]),
-            Prefix::Not | Prefix::NotCrash | Prefix::Bang => last_env = None,
+            Prefix::Negate(_) => last_env = None,
             _ => {}
         }
         prefixes.push(prefix);
@@ -64,7 +70,7 @@ pub(crate) fn unwrap_command<'a>(
 #[derive(Debug)]
 pub(super) enum Action {
     Program(PathBuf),
-    Builtin(&'static Builtin),
+    Builtin(Builtin),
 }
 
 /// A command that is ready to run.
@@ -76,8 +82,8 @@ pub(super) struct Stage<'a> {
     pub(super) environment: Environment,
     pub(super) action: Action,
     pub(super) streams: Streams,
-    /// `Not`, `NotCrash` and `Bang`, outermost first.
-    negations: Vec<Prefix<'static>>,
+    /// Outermost first.
+    negations: Vec<Negation>,
 }
 
 impl<'a> Stage<'a> {
@@ -95,25 +101,16 @@ impl<'a> Stage<'a> {
             .collect();
         let name = args.first().ok_or("`not` and `!` need a command")?;
 
-        let mut environment = state.environment.clone();
-        let mut negations = Vec::new();
-        for prefix in &prefixes {
-            match *prefix {
-                Prefix::Not => negations.push(Prefix::Not),
-                Prefix::Bang => negations.push(Prefix::Bang),
-                Prefix::NotCrash => {
-                    negations.push(Prefix::NotCrash);
-                    // The crash is expected, so spare LLVM the work of explaining it.
-                    environment.insert("LLVM_DISABLE_SYMBOLIZATION".into(), "1".into());
-                }
-                Prefix::Env => {}
-                Prefix::Clear => environment.clear(),
-                Prefix::Unset(name) => _ = environment.remove(OsStr::new(name)),
-                Prefix::Set(name, value) => _ = environment.insert(name.into(), value.into()),
-            }
-        }
+        let environment = with_prefixes(state.environment.clone(), &prefixes);
+        let negations = prefixes
+            .iter()
+            .filter_map(|prefix| match prefix {
+                Prefix::Negate(negation) => Some(*negation),
+                _ => None,
+            })
+            .collect();
 
-        let action = match builtins::find(name).filter(|_| !settings.external.contains(name)) {
+        let action = match Builtin::named(name).filter(|_| !settings.external.contains(name)) {
             Some(builtin) => {
                 if builtin.is_part_of_shell(is_alone) {
                     check_shell_builtin(name, is_alone, &prefixes)?;
@@ -180,20 +177,36 @@ impl<'a> Stage<'a> {
             succeeded,
             stdout: String::new(),
             stderr,
-            is_check: super::is_filecheck(&self.args[0]),
+            is_check: is_filecheck(&self.args[0]),
             mismatch: None,
         }
     }
 }
 
-fn succeeds(status: Status, negations: &[Prefix<'_>]) -> bool {
+fn with_prefixes(mut environment: Environment, prefixes: &[Prefix<'_>]) -> Environment {
+    for prefix in prefixes {
+        match *prefix {
+            // The crash is expected, so spare LLVM the work of explaining it.
+            Prefix::Negate(Negation::NotCrash) => {
+                _ = environment.insert("LLVM_DISABLE_SYMBOLIZATION".into(), "1".into())
+            }
+            Prefix::Negate(_) | Prefix::Env => {}
+            Prefix::Clear => environment.clear(),
+            Prefix::Unset(name) => _ = environment.remove(OsStr::new(name)),
+            Prefix::Set(name, value) => _ = environment.insert(name.into(), value.into()),
+        }
+    }
+    environment
+}
+
+fn succeeds(status: Status, negations: &[Negation]) -> bool {
     let mut crashed = matches!(status, Status::Signal(_));
     let mut success = status == Status::Exit(0);
     // As in lit, a crash counts as an ordinary failure for `!`, and for `not` repeated.
-    let crash_is_special = negations == [Prefix::Not] || negations.contains(&Prefix::NotCrash);
+    let crash_is_special = negations == [Negation::Not] || negations.contains(&Negation::NotCrash);
     for negation in negations.iter().rev() {
         success = match negation {
-            Prefix::NotCrash => crashed,
+            Negation::NotCrash => crashed,
             _ => !(success || crashed && crash_is_special),
         };
         crashed = false;
@@ -204,7 +217,7 @@ fn succeeds(status: Status, negations: &[Prefix<'_>]) -> bool {
 fn check_shell_builtin(name: &str, is_alone: bool, prefixes: &[Prefix<'_>]) -> Result<(), String> {
     if prefixes.contains(&Prefix::Env) {
         Err(format!("'env' cannot call '{name}'"))
-    } else if prefixes.contains(&Prefix::NotCrash) {
+    } else if prefixes.contains(&Prefix::Negate(Negation::NotCrash)) {
         Err(format!("'not --crash' cannot call '{name}'"))
     } else if !is_alone {
         Err(format!("'{name}' cannot be part of a pipeline"))

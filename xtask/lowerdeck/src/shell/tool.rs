@@ -6,6 +6,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use std::rc::Rc;
 
 use super::control::Control;
+use super::names::UTILITIES;
 use super::pipeline::Shell;
 use super::record::{Halt, Status};
 use super::redirect::{Streams, Target};
@@ -14,10 +15,7 @@ use super::stage::Stage;
 use super::state::{ShellSettings, State};
 use crate::syntax::{Command, Word};
 
-/// The built-in commands that LLVM installs as programs.
-pub const TOOLS: [&str; 4] = ["FileCheck", "not", "count", "split-file"];
-
-/// Runs a command line that starts with one of [`TOOLS`], on this process's own streams, folder
+/// Runs a command line that starts with one of [`TOOLS`](crate::TOOLS), on this process's own streams, folder
 /// and environment, and returns its exit status.
 ///
 /// # Errors
@@ -38,9 +36,7 @@ pub fn run_tool(words: impl IntoIterator<Item = String>) -> io::Result<u8> {
         redirects: Vec::new(),
         text: String::new(),
     };
-    let external = ["cat", "diff", "echo", "env", "mkdir", "rm"]
-        .map(String::from)
-        .into();
+    let external = UTILITIES.map(String::from).into();
     let settings = ShellSettings {
         external,
         ..ShellSettings::default()

@@ -101,8 +101,11 @@ pub(crate) struct Directives {
 
 /// The lines of `text` with their numbers. A lone CR ends a line only in a file without LF.
 pub(crate) fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let ending = if text.contains(&b'\n') { b"\n" } else { b"\r" };
-    (1..).zip(text.split_str(ending))
+    let ending = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    let ends = memchr::memchr_iter(ending, text).chain([text.len()]);
+    (1..).zip(ends.scan(0, |start, end| {
+        Some(&text[std::mem::replace(start, end + 1)..end])
+    }))
 }
 
 /// What stands before `END.`, if `line` ends with it.
@@ -180,25 +183,7 @@ impl Directives {
                 }
             }
             Keyword::Requires | Keyword::Unsupported | Keyword::Xfail => {
-                for item in text
-                    .split(',')
-                    .map(str::trim)
-                    .filter(|item| !item.is_empty())
-                {
-                    match self
-                        .conditions
-                        .iter_mut()
-                        .rfind(|last| last.keyword == keyword)
-                        .and_then(reopen)
-                    {
-                        Some(start) => *start += item,
-                        None => self.conditions.push(Directive {
-                            keyword,
-                            line,
-                            text: item.to_owned(),
-                        }),
-                    }
-                }
+                self.add_conditions(keyword, line, text)
             }
             Keyword::AllowRetries => {
                 let count = text
@@ -211,6 +196,28 @@ impl Directives {
             }
         }
         Ok(())
+    }
+
+    fn add_conditions(&mut self, keyword: Keyword, line: usize, text: &str) {
+        for item in text
+            .split(',')
+            .map(str::trim)
+            .filter(|item| !item.is_empty())
+        {
+            match self
+                .conditions
+                .iter_mut()
+                .rfind(|last| last.keyword == keyword)
+                .and_then(reopen)
+            {
+                Some(start) => *start += item,
+                None => self.conditions.push(Directive {
+                    keyword,
+                    line,
+                    text: item.to_owned(),
+                }),
+            }
+        }
     }
 }
 

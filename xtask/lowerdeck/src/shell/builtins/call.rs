@@ -43,8 +43,9 @@ pub(in crate::shell) struct Call<'a, 's> {
     /// Without the command's name.
     pub(super) args: &'a [String],
     pub(super) state: &'a mut State,
-    /// Whether it is the only stage of its pipeline, and has stdin or stderr redirected.
-    pub(super) is_alone_with_redirects: bool,
+    /// Whether it is the only stage of its pipeline.
+    pub(super) is_alone: bool,
+    pub(super) redirects_stdin_or_stderr: bool,
     pub(super) mismatch: Option<Mismatch>,
     stdin: Input,
     output: &'a mut Output,
@@ -61,7 +62,7 @@ impl<'a, 's> Call<'a, 's> {
         state: &'a mut State,
         control: &'a Control,
     ) -> Self {
-        let is_redirected =
+        let redirects_stdin_or_stderr =
             stage.streams.stdin.is_some() || !matches!(stage.streams.stderr, Target::Stderr);
         let stdin = stage.streams.stdin.take().map_or(piped, Input::File);
         let (args, errors) = (&stage.args[1..], Excerpt::default());
@@ -69,7 +70,8 @@ impl<'a, 's> Call<'a, 's> {
             stage,
             args,
             state,
-            is_alone_with_redirects: is_alone && is_redirected,
+            is_alone,
+            redirects_stdin_or_stderr,
             mismatch: None,
             stdin,
             output,
@@ -146,67 +148,5 @@ impl<'a, 's> Call<'a, 's> {
                 .stage
                 .record(Status::Exit(code), self.errors.into_text())
         }
-    }
-}
-
-/// A command line in the manner of `getopt`.
-#[derive(Debug, Default)]
-pub(super) struct Flags<'a> {
-    /// Each flag without its dashes, and its value if it takes one.
-    found: Vec<(&'a str, &'a str)>,
-    pub(super) operands: Vec<&'a str>,
-}
-
-impl<'a> Flags<'a> {
-    /// `known` lists the flags without dashes. A `=` follows each that takes a value.
-    pub(super) fn parse(args: &'a [String], known: &[&str]) -> Outcome<Self> {
-        let mut flags = Self::default();
-        let mut args = args.iter().map(String::as_str);
-        while let Some(arg) = args.next() {
-            let mut rest = arg.trim_start_matches('-');
-            if arg == "--" {
-                flags.operands.extend(&mut args);
-            } else if arg == "-" || rest == arg {
-                flags.operands.push(arg);
-                continue;
-            }
-            while let Some(first) = rest.chars().next() {
-                let is_long = arg.starts_with("--") || known.contains(&rest);
-                let name;
-                (name, rest) = rest.split_at(if is_long {
-                    rest.len()
-                } else {
-                    first.len_utf8()
-                });
-                if known.contains(&name) {
-                    flags.found.push((name, ""));
-                } else if known
-                    .iter()
-                    .any(|known| known.strip_suffix('=') == Some(name))
-                {
-                    let value = Some(std::mem::take(&mut rest))
-                        .filter(|value| !value.is_empty())
-                        .or_else(|| args.next());
-                    flags.found.push((
-                        name,
-                        value.ok_or_else(|| Failure::Usage(format!("{arg} needs a value")))?,
-                    ));
-                } else {
-                    return Failure::usage(format!("unsupported option {arg}"));
-                }
-            }
-        }
-        Ok(flags)
-    }
-
-    pub(super) fn value(&self, name: &str) -> Option<&'a str> {
-        self.found
-            .iter()
-            .rfind(|(found, _)| *found == name)
-            .map(|&(_, value)| value)
-    }
-
-    pub(super) fn has(&self, names: &[&str]) -> bool {
-        names.iter().any(|name| self.value(name).is_some())
     }
 }

@@ -10,7 +10,8 @@ use bstr::ByteSlice;
 use fancy_regex::Regex;
 use similar::{Algorithm, DiffOp, DiffTag};
 
-use super::call::{Call, Failure, Flags, Outcome};
+use super::call::{Call, Failure, Outcome};
+use super::flags::Flags;
 use crate::text::pattern;
 
 /// After this long, a coarser diff will do.

@@ -7,6 +7,7 @@ use std::path::Path;
 use lowerdeck_filecheck::command::{self, Host, Source};
 
 use super::call::{Call, Failure, Outcome};
+use crate::shell::names::{Builtin, is_filecheck};
 use crate::shell::record::Mismatch;
 use crate::shell::stage::{Action, Stage};
 use crate::shell::streams::Input;
@@ -27,19 +28,13 @@ pub struct CheckCall<'a> {
 /// Receives FileCheck stages in place of FileCheck.
 pub(crate) type CheckHandler<'h> = dyn FnMut(CheckCall<'_>) + 'h;
 
-/// Whether `program` is FileCheck, however a suite spells it: `/opt/llvm/bin/FileCheck-22`.
-pub(crate) fn is_filecheck(program: &str) -> bool {
-    let name = program.rsplit('/').next().unwrap_or(program);
-    name == "FileCheck" || name.starts_with("FileCheck-")
-}
-
 /// Brings external FileChecks inside too, where a handler can see them.
 pub(in crate::shell) fn intercept(stages: &mut [Stage<'_>]) {
     for stage in stages
         .iter_mut()
         .filter(|stage| is_filecheck(&stage.args[0]))
     {
-        stage.action = Action::Builtin(&super::BUILTINS[0]);
+        stage.action = Action::Builtin(Builtin::FileCheck);
     }
 }
 

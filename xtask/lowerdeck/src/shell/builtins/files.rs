@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::call::{Call, Failure, Flags, Outcome};
+use super::call::{Call, Failure, Outcome};
+use super::flags::Flags;
 use crate::shell::scratch::remove_tree;
 
 pub(super) fn mkdir(call: &mut Call<'_, '_>) -> Outcome {

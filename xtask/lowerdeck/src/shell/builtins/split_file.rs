@@ -5,7 +5,8 @@ use std::fs;
 
 use bstr::ByteSlice;
 
-use super::call::{Call, Failure, Flags, Outcome};
+use super::call::{Call, Failure, Outcome};
+use super::flags::Flags;
 
 pub(super) fn split_file(call: &mut Call<'_, '_>) -> Outcome {
     let flags = Flags::parse(call.args, &["leading-lines", "no-leading-lines"])?;

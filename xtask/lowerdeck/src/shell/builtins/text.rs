@@ -1,11 +1,12 @@
 //! `echo`, `cat` and `count`.
 
-use super::call::{Call, Failure, Flags, Outcome};
+use super::call::{Call, Failure, Outcome};
+use super::flags::Flags;
 use crate::shell::stage::{Action, Stage};
 use crate::shell::state::{State, find_program};
 
 pub(super) fn echo(call: &mut Call<'_, '_>) -> Outcome {
-    if call.is_alone_with_redirects {
+    if call.is_alone && call.redirects_stdin_or_stderr {
         return Failure::usage("stdin and stderr redirects are not supported");
     }
     let is_flag = |arg: &&String| {
