@@ -37,7 +37,7 @@ pub(crate) fn expand<'ir>(
             continue;
         }
         match transfer.expand(module, |pointer| place(module, resolver.resolve(pointer))) {
-            Ok(()) => replacements.erase(transfer.at),
+            Ok(_) => replacements.erase(transfer.at),
             Err(problem) => report.error_at(transfer.at, problem),
         }
         intrinsics.extend(transfer.at.operands().filter_map(Value::as_function));

@@ -274,6 +274,14 @@ impl<'ir> Builder<'_, 'ir> {
         Value::new(unsafe { LLVMBuildExtractValue(self.raw, aggregate.raw(), index, UNNAMED) })
     }
 
+    /// A lane, an element or a field.
+    pub(crate) fn extract_member(&self, whole: Value<'ir>, index: u32) -> Value<'ir> {
+        match whole.ty().is_vector() {
+            true => self.extract_element(whole, self.i32(index)),
+            false => self.extract_value(whole, index),
+        }
+    }
+
     #[track_caller]
     pub(crate) fn insert_value(
         &self,

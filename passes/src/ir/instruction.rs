@@ -173,7 +173,7 @@ impl<'ir> Instruction<'ir> {
         self,
         module: &Module<'ir>,
         model: Self,
-        change: impl Fn(&Builder<'_, 'ir>, Value<'ir>) -> Value<'ir>,
+        mut change: impl FnMut(&Builder<'_, 'ir>, Value<'ir>) -> Value<'ir>,
     ) {
         // A phi that names a block twice must have the same value for it both times.
         let mut built = FxHashMap::default();

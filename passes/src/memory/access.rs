@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cells::{Window, walk};
-use super::pieces::{Piece, all_scalars, bits_type, low_bytes, resize};
+use super::pieces::{Piece, all_scalars, bits_type, low_bytes};
 use super::{Cell, MemoryError, Pieces, Place, from_bits, to_bits};
 use crate::ir::{Builder, Instruction, Module, Type, Value};
 
@@ -159,7 +159,7 @@ impl<'ir> Access<'_, 'ir> {
         ) -> Result<Option<Piece<'ir>>, S::Error>,
     ) -> Result<Vec<Piece<'ir>>, S::Error> {
         let (layout, mut place) = (self.module.layout(), self.place.clone());
-        place.check(layout, 0)?;
+        place.check(layout, ranges.iter().map(|it| it.end).max().unwrap_or(0))?;
         // The alignment says which byte of a scalar a variable offset starts at. More than that
         // is not needed, and often stated by accident.
         let widest = ranges.iter().map(|it| it.end - it.start).fold(4, u64::max);
@@ -185,7 +185,11 @@ impl<'ir> Access<'_, 'ir> {
 
 /// Where `window` starts in its cell, in bits, as an integer of type `ty`.
 fn bit_offset<'ir>(b: &Builder<'_, 'ir>, window: &Window<'ir>, ty: Type<'ir>) -> Value<'ir> {
-    resize(b, b.shl(window.offset.build(b, 1, b.int(32)), b.i32(3)), ty)
+    b.resize(
+        b.shl(window.offset.build(b, 1, b.int(32)), b.i32(3)),
+        ty,
+        false,
+    )
 }
 
 /// Sorts ranges, and joins those that touch.

@@ -1,28 +1,39 @@
-//! Handing the members of aggregates straight to their users.
+//! Handing the members of aggregates and long vectors straight to their users.
+
+use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
 use super::Replacements;
-use crate::ir::{Function, Instruction, Module, Opcode, Value, erase_unless_used};
+use crate::ir::{Builder, Function, Instruction, Module, Opcode, Type, Value, erase_unless_used};
 
-/// Makes each `extractvalue` of a scalar or a vector read from where the aggregate came from,
-/// such as a load, past the instructions that only rearrange or merge aggregates.
+/// Whether `ty` is an aggregate, or a vector that is too long for a register, as a matrix is.
+pub(crate) fn is_composite(ty: Type<'_>) -> bool {
+    ty.is_aggregate() || ty.lanes() > Some(4)
+}
+
+/// Takes each member that is extracted from where its composite came from, such as a load, past
+/// the instructions that only rearrange or merge composites.
 pub(crate) fn forward_members<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+    function.empty_dead_blocks();
     let instructions = function.instructions();
     let mut members = Members {
         module,
+        insertions: Insertions::default(),
         found: FxHashMap::default(),
         unfinished: Vec::new(),
     };
     let mut replacements = Replacements::default();
     for &user in &instructions {
-        if user.opcode() == Opcode::ExtractValue
-            && !user.ty().is_aggregate()
+        let is_extraction = matches!(user.opcode(), Opcode::ExtractValue | Opcode::ExtractElement);
+        if is_extraction
+            && !is_composite(user.ty())
             && is_plumbing(user.operand(0))
+            && let Some(path) = indices(user)
         {
             replacements.replace(
                 user,
-                members.get(user, user.operand(0), user.indices().to_vec()),
+                members.get(&module.before(user), user.operand(0), path.into_owned()),
             );
         }
     }
@@ -37,34 +48,53 @@ pub(crate) fn forward_members<'ir>(module: &Module<'ir>, function: Function<'ir>
 fn is_plumbing(value: Value<'_>) -> bool {
     use Opcode::*;
     let opcode = value.as_instruction().map(Instruction::opcode);
-    value.ty().is_aggregate()
+    is_composite(value.ty())
         && matches!(
             opcode,
-            Some(InsertValue | ExtractValue | Phi | Select | Freeze)
+            Some(
+                InsertValue | InsertElement | ExtractValue | ShuffleVector | Phi | Select | Freeze
+            )
         )
+}
+
+/// The member that an insertion or an extraction names, if it is a constant one.
+fn indices(instruction: Instruction<'_>) -> Option<Cow<'_, [u32]>> {
+    if matches!(
+        instruction.opcode(),
+        Opcode::InsertValue | Opcode::ExtractValue
+    ) {
+        return Some(instruction.indices().into());
+    }
+    let lanes = instruction.operand(0).ty().lanes()?;
+    let lane = instruction
+        .operands()
+        .last()?
+        .as_u32()
+        .filter(|&it| it < lanes)?;
+    Some(vec![lane].into())
 }
 
 type Path = Vec<u32>;
 
 struct Members<'m, 'ir> {
     module: &'m Module<'ir>,
+    insertions: Insertions<'ir>,
     found: FxHashMap<(Value<'ir>, Path), Value<'ir>>,
     /// New phis and selects that lack their operands, each with the one that it is a member of.
     unfinished: Vec<(Instruction<'ir>, Instruction<'ir>, Path)>,
 }
 
 impl<'ir> Members<'_, 'ir> {
-    /// The member of `value` at `path`, for use at `user`.
-    fn get(&mut self, user: Instruction<'ir>, value: Value<'ir>, path: Path) -> Value<'ir> {
-        let (value, path) = origin(value, path);
+    /// The member of `value` at `path`, for use where `b` builds.
+    fn get(&mut self, b: &Builder<'_, 'ir>, value: Value<'ir>, path: Path) -> Value<'ir> {
+        let (value, path) = self.origin(value, path);
         let Some(merge) = value
             .as_instruction()
-            .filter(|it| !path.is_empty() && matches!(it.opcode(), Opcode::Phi | Opcode::Select))
+            .filter(|it| is_plumbing(value) && matches!(it.opcode(), Opcode::Phi | Opcode::Select))
         else {
-            let b = self.module.before(user);
             return path
                 .iter()
-                .fold(value, |value, &index| b.extract_value(value, index));
+                .fold(value, |value, &index| b.extract_member(value, index));
         };
         *self.found.entry((value, path.clone())).or_insert_with(|| {
             let b = self.module.before(merge);
@@ -73,7 +103,14 @@ impl<'ir> Members<'_, 'ir> {
             });
             let member = match merge.opcode() {
                 Opcode::Phi => b.phi(ty),
-                _ => b.select_instruction(merge.operand(0), ty.poison(), ty.poison()),
+                _ => {
+                    let condition = merge.operand(0);
+                    let condition = match condition.ty().is_vector() {
+                        true => b.extract_member(condition, path[0]),
+                        false => condition,
+                    };
+                    b.select_instruction(condition, ty.poison(), ty.poison())
+                }
             };
             self.unfinished.push((member, merge, path));
             member.value()
@@ -86,46 +123,99 @@ impl<'ir> Members<'_, 'ir> {
                 for operand in [1, 2] {
                     member.set_operand(
                         operand,
-                        self.get(member, merge.operand(operand), path.clone()),
+                        self.get(
+                            &self.module.before(member),
+                            merge.operand(operand),
+                            path.clone(),
+                        ),
                     );
                 }
                 continue;
             }
-            // A phi that names a block twice must have the same value for it both times.
-            let mut built = FxHashMap::default();
-            for (value, block) in merge.incoming() {
-                let value = built
-                    .entry(block)
-                    .or_insert_with(|| self.get(block.terminator(), value, path.clone()));
-                member.add_incoming(*value, block);
-            }
+            member.add_mapped_incoming(self.module, merge, |b, value| {
+                self.get(b, value, path.clone())
+            });
         }
+    }
+
+    /// The same member, of the earliest value that holds it.
+    fn origin(&mut self, mut value: Value<'ir>, mut path: Path) -> (Value<'ir>, Path) {
+        while let Some(step) = value.as_instruction().filter(|_| !path.is_empty()) {
+            value = match step.opcode() {
+                _ if inserted_at(value).is_some() => self.insertions.find(value, &mut path),
+                Opcode::ShuffleVector => {
+                    let lanes = step.operand(0).ty().member_count() as u32;
+                    let Some(lane) = step.shuffle_mask()[path[0] as usize] else {
+                        break;
+                    };
+                    path[0] = lane % lanes;
+                    step.operand(lane / lanes)
+                }
+                Opcode::Freeze => step.operand(0),
+                Opcode::ExtractValue => {
+                    path.splice(0..0, step.indices().iter().copied());
+                    step.operand(0)
+                }
+                _ => break,
+            };
+        }
+        (value, path)
     }
 }
 
-/// The same member, of the earliest value that holds it.
-fn origin(mut value: Value<'_>, mut path: Path) -> (Value<'_>, Path) {
-    // In unreachable code the chain may be a ring, which ends the walk when it comes back to the marker.
-    let (mut marker, mut steps) = (value, 0u64);
-    while let Some(step) = value.as_instruction().filter(|_| !path.is_empty()) {
-        value = match step.opcode() {
-            Opcode::InsertValue if path.starts_with(step.indices()) => {
-                path.drain(..step.indices().len());
-                step.operand(1)
-            }
-            Opcode::InsertValue | Opcode::Freeze => step.operand(0),
-            Opcode::ExtractValue => {
-                path.splice(0..0, step.indices().iter().copied());
-                step.operand(0)
-            }
-            _ => break,
+fn inserted_at(value: Value<'_>) -> Option<Cow<'_, [u32]>> {
+    let is_insertion =
+        |it: &Instruction<'_>| matches!(it.opcode(), Opcode::InsertValue | Opcode::InsertElement);
+    indices(value.as_instruction().filter(is_insertion)?)
+}
+
+/// An index of the chains of insertions, so that no chain is walked once for each member.
+#[derive(Default)]
+struct Insertions<'ir> {
+    /// Each chain starts with the value that its first insertion changes.
+    chains: Vec<Vec<Value<'ir>>>,
+    /// For each insertion, its chain and its position there.
+    places: FxHashMap<Value<'ir>, (usize, usize)>,
+    /// For a chain and a path, the rising positions of the insertions at that path.
+    writes: FxHashMap<(usize, Path), Vec<usize>>,
+}
+
+impl<'ir> Insertions<'ir> {
+    /// The value that was last inserted over `path`, which is shortened to fit; or else the
+    /// start of the chain.
+    fn find(&mut self, insertion: Value<'ir>, path: &mut Path) -> Value<'ir> {
+        let (chain, position) = self.place(insertion);
+        let writes = (1..=path.len()).filter_map(|length| {
+            let positions = self.writes.get(&(chain, path[..length].to_vec()))?;
+            let earlier = &positions[..positions.partition_point(|&it| it <= position)];
+            Some((*earlier.last()?, length))
+        });
+        let Some((last, length)) = writes.max() else {
+            return self.chains[chain][0];
         };
-        steps += 1;
-        if value == marker {
-            break;
-        } else if steps.is_power_of_two() {
-            marker = value;
-        }
+        path.drain(..length);
+        self.chains[chain][last].operand(1)
     }
-    (value, path)
+
+    fn place(&mut self, insertion: Value<'ir>) -> (usize, usize) {
+        let (mut new, mut start) = (Vec::new(), insertion);
+        while let Some(path) = inserted_at(start).filter(|_| !self.places.contains_key(&start)) {
+            new.push((start, path.into_owned()));
+            start = start.operand(0);
+        }
+        let chain = match self.places.get(&start) {
+            Some(&(chain, at)) if new.is_empty() || at + 1 == self.chains[chain].len() => chain,
+            _ => {
+                self.chains.push(vec![start]);
+                self.chains.len() - 1
+            }
+        };
+        for (link, path) in new.into_iter().rev() {
+            let position = self.chains[chain].len();
+            self.chains[chain].push(link);
+            self.places.insert(link, (chain, position));
+            self.writes.entry((chain, path)).or_default().push(position);
+        }
+        self.places[&insertion]
+    }
 }

@@ -1,6 +1,7 @@
 //! Removing phis and selects of pointers.
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::Guard;
 use super::recipe::Recipe;
@@ -57,8 +58,7 @@ pub(crate) fn remove_pointer_merges<'ir>(
         }
     }
     drop(resolver);
-    let integers = rewrite.webs.iter().flat_map(Web::integers);
-    let unneeded = old.into_iter().chain(integers).collect();
+    let integers: Vec<_> = rewrite.webs.iter().flat_map(Web::integers).collect();
     for (old, new) in rewrite.replaced {
         if let Some(new) = new {
             new.take_name(old.value());
@@ -66,7 +66,9 @@ pub(crate) fn remove_pointer_merges<'ir>(
         }
         old.erase();
     }
-    erase_unless_used(unneeded);
+    erase_trivial(&integers);
+    old.extend(integers.into_iter().filter(|it| !it.is_erased()));
+    erase_unless_used(old);
     let sources = groups.iter().flatten().flat_map(|merge| &merge.sources);
     sources.for_each(|source| erase_unused_getpointer(source.base));
 }
@@ -164,17 +166,37 @@ impl<'ir> Rewrite<'_, 'ir> {
             ref bases => Some(bases.iter().fold(user.ty().poison(), |result, &base| {
                 let b = module.before(user);
                 let chosen = b.icmp(IntPredicate::Eq, web.selector(merge), b.i32(base as u32));
-                let guard = Guard::new(module, user, chosen);
-                let copy = module.before(guard.inside).copy(user);
+                let guard = (!user.is_pure()).then(|| Guard::new(module, user, chosen));
+                let copy = module
+                    .before(guard.as_ref().map_or(user, |it| it.inside))
+                    .copy(user);
                 let value = point(copy, base)
                     .inspect(|_| copy.erase())
                     .unwrap_or(copy.value());
-                if user.ty().is_void() {
-                    result
-                } else {
-                    guard.join(module, value, result)
+                match guard {
+                    _ if user.ty().is_void() => result,
+                    Some(guard) => guard.join(module, value, result),
+                    None if result.is_poison() => value,
+                    None => b.select(chosen, value, result),
                 }
             })),
+        }
+    }
+}
+
+/// Erases those of the phis and selects in `merges` that have only one value to choose.
+fn erase_trivial(merges: &[Instruction<'_>]) {
+    // First to last, or a chain would hand its uses on from link to link.
+    let mut merges: Vec<_> = merges.iter().rev().copied().collect();
+    let all: FxHashSet<_> = merges.iter().copied().collect();
+    while let Some(merge) = merges.pop() {
+        let mut choices = merge
+            .operands()
+            .filter(|it| it.ty() == merge.ty() && *it != merge.value());
+        if let Ok(only) = choices.all_equal_value() {
+            let users = merge.users().into_iter().filter_map(Value::as_instruction);
+            merges.extend(users.filter(|it| all.contains(it)));
+            merge.replace_and_erase(only);
         }
     }
 }

@@ -39,7 +39,7 @@ pub(crate) use cells::Cell;
 pub(crate) use constants::expand_constant_expressions;
 pub(crate) use error::MemoryError;
 pub(crate) use flow::Guard;
-pub(crate) use members::forward_members;
+pub(crate) use members::{forward_members, is_composite};
 pub(crate) use merge::remove_pointer_merges;
 pub(crate) use offset::Offset;
 pub(crate) use pieces::{Pieces, from_bits, path_offset, to_bits};

@@ -109,13 +109,23 @@ impl<'ir> Pieces<'ir> {
             return Ok(vector);
         }
         let depth = depth.checked_sub(1).ok_or(MemoryError::TooDeep)?;
-        members(layout, ty, 0..size).try_fold(ty.poison(), |whole, part| {
+        let build = |part: Part<'ir>| {
             let value = self.nested_value(b, position + part.offset, part.ty, depth)?;
-            Ok(match ty.is_vector() {
-                true => b.insert_element(whole, value, b.i32(part.index as u32)),
-                false => b.insert_value(whole, value, part.index as u32),
-            })
-        })
+            Ok((part.index as u32, value))
+        };
+        let parts = members(layout, ty, 0..size)
+            .map(build)
+            .collect::<Result<Vec<_>, MemoryError>>()?;
+        // Each step of a chain that folds would leave a constant as large as the whole.
+        if parts.len() as u64 == ty.member_count() && parts.iter().all(|it| it.1.is_constant()) {
+            return Ok(ty.const_aggregate(&Vec::from_iter(parts.iter().map(|it| it.1))));
+        }
+        Ok(parts
+            .into_iter()
+            .fold(ty.poison(), |whole, (index, value)| match ty.is_vector() {
+                true => b.insert_element(whole, value, b.i32(index)),
+                false => b.insert_value(whole, value, index),
+            }))
     }
 
     fn overlapping(&self, bytes: Range<u64>) -> impl Iterator<Item = &Piece<'ir>> {
@@ -178,10 +188,7 @@ impl<'ir> Piece<'ir> {
         let (mut value, mut skip) = (self.value, self.skip + start - self.position);
         while let Some(part) = members(b.layout(), value.ty(), skip..skip + 1).next() {
             skip -= part.offset;
-            value = match value.ty().is_vector() {
-                true => b.extract_element(value, b.i32(part.index as u32)),
-                false => b.extract_value(value, part.index as u32),
-            };
+            value = b.extract_member(value, part.index as u32);
         }
         let position = start - bytes.start;
         Self {
@@ -199,10 +206,10 @@ impl<'ir> Piece<'ir> {
             0 => value,
             _ => b.binary(opcode, value, value.ty().const_int(8 * bytes as i64)),
         };
-        let mut bits = resize(
-            b,
+        let mut bits = b.resize(
             shifted(Opcode::LShr, to_bits(b, self.value)?, self.skip),
             ty,
+            false,
         );
         if self.skip + self.length < size(self.value.ty()) && self.position + self.length < size(ty)
         {
@@ -280,20 +287,6 @@ pub(crate) fn to_bits<'ir>(
 pub(crate) fn from_bits<'ir>(b: &Builder<'_, 'ir>, bits: Value<'ir>, ty: Type<'ir>) -> Value<'ir> {
     let exact = exact_bits(ty).map_or(bits.ty(), |bits| b.int(bits));
     b.bitcast(b.trunc(bits, exact), ty)
-}
-
-/// Truncates or zero-extends. LLVM's SPIR-V back end miscompiles a truncation that skips 32 bits.
-pub(super) fn resize<'ir>(b: &Builder<'_, 'ir>, bits: Value<'ir>, ty: Type<'ir>) -> Value<'ir> {
-    let skips = bits.ty().bits() > Some(32) && ty.bits() < Some(32);
-    b.resize(
-        if skips {
-            b.trunc(bits, b.int(32))
-        } else {
-            bits
-        },
-        ty,
-        false,
-    )
 }
 
 /// The constant of type `ty` whose lowest `count` bytes are set.

@@ -200,7 +200,12 @@ impl<'ir> Replacements<'ir> {
         self.0.push((old, None));
     }
 
-    /// Makes the changes, and erases the GEPs and other operands that they leave unused.
+    /// For an instruction that was refused, so that later steps do not report it again.
+    pub(crate) fn discard(&mut self, old: Instruction<'ir>) {
+        self.0.push((old, old.is_used().then(|| old.ty().poison())));
+    }
+
+    /// Makes the changes, and erases the GEPs and other values that they leave unused.
     pub(crate) fn apply(self) {
         let (mut operands, mut replaced) = (Vec::new(), FxHashMap::default());
         for (old, new) in self.0 {
@@ -216,6 +221,7 @@ impl<'ir> Replacements<'ir> {
                 }
                 old.replace_uses_with(new);
                 replaced.insert(old.value(), new);
+                operands.push(new);
             }
             operands.extend(old.operands());
             old.erase();

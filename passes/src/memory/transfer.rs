@@ -3,6 +3,7 @@
 //! These have the types of the destination's own scalars wherever that can be known, so that
 //! none is written in parts. Their pointers are GEPs over bytes, for [`Resolver`](super::Resolver).
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use super::error::DEEPEST_TYPE;
@@ -14,6 +15,8 @@ use crate::ir::{DataLayout, Instruction, IntPredicate, Module, Type, Value};
 
 /// An array with more scalars than this to transfer gets a loop.
 const MOST_UNROLLED: usize = 32;
+/// A `memmove` of up to this many bytes loads them all before it stores any.
+const MOST_HELD: u64 = 256;
 
 /// Bytes to be written to `destination`.
 pub(crate) struct Transfer<'ir> {
@@ -49,16 +52,16 @@ impl<'ir> Transfer<'ir> {
         })
     }
 
-    /// Builds the loads and stores; the caller erases the call. `locate` finds a pointer's
-    /// place. Without one, words and bytes are moved.
+    /// Builds the loads and stores, and returns them; the caller erases the call. `locate` finds
+    /// a pointer's place. Without one, words and bytes are moved.
     pub(crate) fn expand(
         &self,
         module: &Module<'ir>,
         mut locate: impl FnMut(Value<'ir>) -> Option<Place<'ir>>,
-    ) -> Result<(), MemoryError> {
+    ) -> Result<Vec<Instruction<'ir>>, MemoryError> {
         let (layout, length) = (module.layout(), self.length.as_u64());
         if length == Some(0) {
-            return Ok(());
+            return Ok(Vec::new());
         }
         let to = locate(self.destination);
         let from = Some(self.source)
@@ -67,17 +70,26 @@ impl<'ir> Transfer<'ir> {
         for place in to.iter().chain(&from) {
             place.check(layout, length.unwrap_or(0))?;
         }
+        let loads_first = self.may_overlap && length.is_some_and(|it| it <= MOST_HELD);
+        let backwards = match self.may_overlap && !loads_first {
+            true => self.must_go_backwards(module, to.as_ref().zip(from.as_ref()))?,
+            false => module.int(1).zero(),
+        };
         let expansion = Expansion {
             module,
             transfer: self,
+            loads_first,
+            built: RefCell::default(),
         };
-        let backwards = self.must_go_backwards(module, to.as_ref(), from.as_ref())?;
         let known = to.as_ref().zip(length.filter(|_| backwards.is_zero()));
-        if let Some((ty, bytes)) = known.and_then(|(to, length)| anchor(layout, to, length)) {
-            let start = Offset::bytes(-(bytes.start as i64));
-            return expansion.cover(self.at, ty, bytes, start, DEEPEST_TYPE);
+        match known.and_then(|(to, length)| anchor(layout, to, length)) {
+            Some((ty, bytes)) => {
+                let start = Offset::bytes(-(bytes.start as i64));
+                expansion.cover(self.at, ty, bytes, start, DEEPEST_TYPE)?;
+            }
+            None => expansion.in_units(self.unit(module, to.as_ref()), backwards)?,
         }
-        expansion.in_units(self.unit(module, to.as_ref()), backwards)
+        Ok(expansion.built.into_inner())
     }
 
     /// Whether the destination may start inside the source. If the two are not in one object
@@ -85,17 +97,11 @@ impl<'ir> Transfer<'ir> {
     fn must_go_backwards(
         &self,
         module: &Module<'ir>,
-        to: Option<&Place<'ir>>,
-        from: Option<&Place<'ir>>,
+        places: Option<(&Place<'ir>, &Place<'ir>)>,
     ) -> Result<Value<'ir>, MemoryError> {
-        let b = module.before(self.at);
-        let never = b.int(1).zero();
-        if !self.may_overlap {
-            return Ok(never);
-        }
-        let (to, from) = to.zip(from).ok_or(MemoryError::NoObject)?;
+        let (b, (to, from)) = (module.before(self.at), places.ok_or(MemoryError::NoObject)?);
         if to.object != from.object && to.is_variable() && from.is_variable() {
-            return Ok(never);
+            return Ok(b.int(1).zero());
         }
         let [to, from] = [to, from].map(|place| place.offset.build(&b, 1, b.int(32)));
         Ok(b.icmp(IntPredicate::Ugt, to, from))
@@ -166,6 +172,9 @@ fn anchor<'ir>(
 struct Expansion<'a, 'ir> {
     module: &'a Module<'ir>,
     transfer: &'a Transfer<'ir>,
+    /// If so, there are no loops.
+    loads_first: bool,
+    built: RefCell<Vec<Instruction<'ir>>>,
 }
 
 impl<'ir> Expansion<'_, 'ir> {
@@ -195,9 +204,10 @@ impl<'ir> Expansion<'_, 'ir> {
             })
         };
         let is_long = || {
-            scalars(layout, ty, bytes.clone())
-                .nth(MOST_UNROLLED)
-                .is_some()
+            !self.loads_first
+                && scalars(layout, ty, bytes.clone())
+                    .nth(MOST_UNROLLED)
+                    .is_some()
         };
         let Some((_, stride)) = elements(layout, ty).filter(|_| is_long()) else {
             return one_by_one(bytes);
@@ -251,19 +261,10 @@ impl<'ir> Expansion<'_, 'ir> {
             self.module.layout().store_size(unit) as i64,
         );
         if let Some(count) = length.as_u64().map(|it| it / size as u64)
-            && count <= MOST_UNROLLED as u64
-            && backwards.is_constant()
+            && (self.loads_first || count <= MOST_UNROLLED as u64 && backwards.is_zero())
         {
-            let count = count as i64;
-            let index = |it| {
-                if backwards.is_zero() {
-                    it
-                } else {
-                    count - 1 - it
-                }
-            };
-            return (0..count)
-                .try_for_each(|it| self.move_one(at, unit, &Offset::bytes(index(it) * size)));
+            return (0..count as i64)
+                .try_for_each(|it| self.move_one(at, unit, &Offset::bytes(it * size)));
         }
         let count = match (b.resize(length, b.int(32), false), size.ilog2()) {
             (bytes, 0) => bytes,
@@ -287,9 +288,14 @@ impl<'ir> Expansion<'_, 'ir> {
         let finish = |access: Instruction<'ir>, side: usize| {
             access.set_alignment(offset.alignment(transfer.alignments[side]));
             access.set_volatile(transfer.volatile);
+            self.built.borrow_mut().push(access);
             access.value()
         };
         let value = if transfer.source.ty().is_pointer() {
+            let first_store = self.built.borrow().get(1).copied();
+            let b = self
+                .module
+                .before(first_store.filter(|_| self.loads_first).unwrap_or(at));
             finish(b.load(ty, offset.apply(&b, transfer.source)), 1)
         } else if transfer.source.is_zero() && ty.target_name().is_none() {
             ty.zero()

@@ -135,6 +135,7 @@ impl<'ir> Web<'ir> {
                 pending.extend(
                     neighbours[node]
                         .iter()
+                        .rev()
                         .map(|&(to, by)| (to, level.wrapping_add(by))),
                 );
             }

@@ -6,7 +6,7 @@ use super::image::Texel;
 use super::objects::Objects;
 use super::storage::Memory;
 use crate::ir::{Instruction, Opcode};
-use crate::memory::{Access, Replacements, Storage, path_offset};
+use crate::memory::{Access, Replacements, Storage, is_composite, path_offset};
 
 /// Rewrites a store, an `atomicrmw` or a `cmpxchg`.
 pub(super) fn legalize_write<'ir>(
@@ -61,7 +61,8 @@ fn plan<'m, 'ir>(
         return Ok(Plan::Keep);
     };
     // `llc` mishandles a whole aggregate even if its type is right.
-    let fits = objects.pointee(pointer) == Some(at.accessed_type()) && !moves_aggregate(at);
+    let fits =
+        objects.pointee(pointer) == Some(at.accessed_type()) && !at.accessed_type().is_aggregate();
     if fits && !at.is_atomic() {
         return Ok(Plan::Keep);
     }
@@ -128,7 +129,7 @@ fn replace_load<'ir>(
     Ok(())
 }
 
-/// Whether this loads or stores an array or a struct.
-pub(super) fn moves_aggregate(instruction: Instruction<'_>) -> bool {
-    instruction.pointer_index().is_some() && instruction.accessed_type().is_aggregate()
+/// Whether this loads or stores an aggregate or a long vector.
+pub(super) fn moves_composite(instruction: Instruction<'_>) -> bool {
+    instruction.pointer_index().is_some() && is_composite(instruction.accessed_type())
 }

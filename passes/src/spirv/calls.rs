@@ -3,6 +3,7 @@
 //! SPIR-V can pass only a whole variable, to a parameter of that variable's type. A function
 //! whose callers all do so keeps its parameters, as objects of those types. Any other is inlined.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::definitions;
@@ -87,8 +88,7 @@ fn used_as(parameter: Value<'_>) -> Option<Type<'_>> {
 
 /// The type that all of `types` are.
 fn sole<'ir>(mut types: impl Iterator<Item = Option<Type<'ir>>>) -> Option<Type<'ir>> {
-    let first = types.next()?;
-    first.filter(|_| types.all(|other| other == first))
+    types.all_equal_value().ok()?
 }
 
 /// The defined functions, each after all that call it. Recursive ones are left out.

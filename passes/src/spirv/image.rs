@@ -63,7 +63,7 @@ impl<'ir> Texel<'ir> {
         let length = b.layout().store_size(store.accessed_type());
         access.place.check(b.layout(), length)?;
         if length < b.layout().store_size(ty) {
-            return Err(CastError::Race("texel".to_owned()));
+            return Err(CastError::TexelRace);
         }
         b.store(pieces.value(&b, 0, ty)?, self.pointer)
             .set_volatile(store.is_volatile());
@@ -96,6 +96,6 @@ impl<'ir> Storage<'ir> for Texel<'ir> {
         _: &Self::Slot,
         _: Value<'ir>,
     ) -> Result<(), CastError> {
-        Err(CastError::Race("texel".to_owned()))
+        Err(CastError::TexelRace)
     }
 }

@@ -13,32 +13,28 @@ mod error;
 mod image;
 mod objects;
 mod storage;
+mod tidy;
 mod transfers;
+mod variables;
 
 use crate::ir::{Function, Instruction, Module, Opcode, Session};
 use crate::memory::{
     Replacements, erase_unused_getpointer, forward_members, remove_pointer_merges,
 };
-use crate::registry::Rewrite;
 use crate::report::Report;
 use calls::ParameterTypes;
 use error::CastError;
 use objects::Objects;
 
-/// The first two bring each pointer's object into sight. LLVM's utilities do their work, and free
-/// instructions as they go, so each ends a stage.
 pub(crate) fn run(session: &Session<'_, '_>, report: &mut Report) {
-    let stages: [Rewrite; 3] = [promote_pointer_slots, calls::inline_untyped, legalize];
-    for stage in stages {
-        if report.diagnostics.is_empty() {
-            session.edit(|module| stage(module, report));
-        }
-    }
-}
-
-fn promote_pointer_slots(module: &Module<'_>, _: &mut Report) {
-    for function in definitions(module) {
-        module.promote_pointer_slots_afterwards(function);
+    // First each pointer's object is brought into sight, by utilities that each end an edit.
+    session.edit(|module| {
+        variables::retype(module);
+        definitions(module).for_each(|it| module.promote_pointer_slots_afterwards(it));
+    });
+    session.edit(|module| calls::inline_untyped(module, report));
+    if report.diagnostics.is_empty() {
+        session.edit(|module| legalize(module, report));
     }
 }
 
@@ -80,26 +76,28 @@ impl Legalizer<'_, '_> {
     fn run(&mut self) {
         let (module, function) = (self.module, self.function);
         let errors = self.report.diagnostics.len();
-        objects::give_allocas_array_types(module, function);
+
         remove_pointer_merges(module, function, self.report);
         if self.report.diagnostics.len() > errors {
             return;
         }
-        let moves_aggregates = function
+        let moves_composites = function
             .instructions()
             .into_iter()
-            .any(access::moves_aggregate);
+            .any(access::moves_composite);
+        // `llc` crashes on nested `insertvalue`s, and on phis and selects of composites.
+        let forward = || moves_composites.then(|| forward_members(module, function));
         self.apply(transfers::expand);
         // Stores go first: they take their aggregates apart, so that loads need not build any.
         self.apply(access::legalize_write);
-        if moves_aggregates {
-            // `llc` crashes on nested `insertvalue` and `extractvalue`, and on phis of aggregates.
-            forward_members(module, function);
-        }
+        forward();
         self.apply(access::legalize_load);
+        forward();
         self.apply(compare::offsets_instead);
         if self.report.diagnostics.len() == errors {
             self.sweep();
+            tidy::mask_narrowed_integers(module, function);
+            tidy::order_predecessors(function);
         }
     }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::calls::ParameterTypes;
-use crate::ir::{Call, Function, Gep, Module, Opcode, Type, TypeKind, Value};
+use crate::ir::{Call, Gep, Module, Opcode, Type, TypeKind, Value};
 use crate::memory::{Address, MemoryError, Offset, Place, Resolver, member};
 
 pub(super) struct Objects<'a, 'ir> {
@@ -165,21 +165,5 @@ impl<'ir> Element<'ir> {
     fn ty(&self) -> Option<Type<'ir>> {
         self.contents
             .member(self.index.as_u64().unwrap_or(u64::MAX))
-    }
-}
-
-/// Turns `alloca T, N` into `alloca [N x T]`.
-pub(super) fn give_allocas_array_types<'ir>(module: &Module<'ir>, function: Function<'ir>) {
-    for old in function.instructions() {
-        if old.opcode() == Opcode::Alloca
-            && let Some(count @ 2..) = old.operand(0).as_u64()
-            && old.allocated_type().has_fixed_size()
-            && old.ty() == module.pointer(0)
-        {
-            let new = module.before(old).alloca(old.allocated_type().array(count));
-            new.set_alignment(old.alignment());
-            new.take_name(old.value());
-            old.replace_and_erase(new.value());
-        }
     }
 }

@@ -46,6 +46,13 @@ impl<'ir> Memory<'ir> {
         access.set_volatile(self.original.is_volatile());
         if self.original.is_atomic() && self.is_shared() {
             access.copy_ordering(self.original);
+            access.set_alignment(
+                slot.alignment.max(
+                    slot.ty
+                        .bits()
+                        .map_or(1, |bits| bits.div_ceil(8).next_power_of_two()),
+                ),
+            );
         }
         access
     }

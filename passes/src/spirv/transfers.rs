@@ -1,5 +1,6 @@
 //! Memory intrinsics, and aggregates too large to move one scalar at a time.
 
+use super::access::{legalize_load, legalize_write};
 use super::error::CastError;
 use super::objects::Objects;
 use crate::ir::{Instruction, Module, Opcode, Type, Value};
@@ -13,29 +14,39 @@ pub(super) fn expand<'ir>(
     instruction: Instruction<'ir>,
     replacements: &mut Replacements<'ir>,
 ) -> Result<(), CastError> {
-    if let Some(transfer) = Transfer::of(instruction) {
-        perform(objects, &transfer)?;
-        replacements.erase(instruction);
-    } else if instruction.opcode() == Opcode::Store
-        && is_large(objects.module, instruction.accessed_type())
-    {
-        let value = instruction.operand(0);
-        if value.is_constant() {
-            store_constant(objects, instruction)?;
-            replacements.erase(instruction);
-        } else if let Some(load) = value.as_op(Opcode::Load) {
-            copy(objects, load, instruction)?;
-            replacements.erase(instruction);
+    let mut built = Vec::new();
+    let is_large = instruction.opcode() == Opcode::Store
+        && is_large(objects.module, instruction.accessed_type());
+    let mut result = if let Some(transfer) = Transfer::of(instruction) {
+        perform(objects, &transfer, &mut built)
+    } else if is_large && instruction.operand(0).is_constant() {
+        store_constant(objects, instruction, &mut built)
+    } else if is_large && let Some(load) = instruction.operand(0).as_op(Opcode::Load) {
+        copy(objects, load, instruction, &mut built)
+    } else {
+        return Ok(());
+    }
+    .map_err(CastError::from);
+    // Made legal at once, so that an error is about the instruction that the user wrote.
+    for access in built {
+        result = result
+            .and_then(|()| legalize_write(objects, access, replacements))
+            .and_then(|()| legalize_load(objects, access, replacements));
+        if result.is_err() {
+            replacements.discard(access);
         }
     }
-    Ok(())
+    replacements.erase(instruction);
+    result
 }
 
 fn perform<'ir>(
     objects: &mut Objects<'_, 'ir>,
     transfer: &Transfer<'ir>,
+    built: &mut Vec<Instruction<'ir>>,
 ) -> Result<(), MemoryError> {
-    transfer.expand(objects.module, |pointer| objects.locate(pointer).ok())
+    built.extend(transfer.expand(objects.module, |pointer| objects.locate(pointer).ok())?);
+    Ok(())
 }
 
 fn is_large<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> bool {
@@ -71,6 +82,7 @@ fn copy<'ir>(
     objects: &mut Objects<'_, 'ir>,
     load: Instruction<'ir>,
     store: Instruction<'ir>,
+    built: &mut Vec<Instruction<'ir>>,
 ) -> Result<(), MemoryError> {
     let (module, ty) = (objects.module, load.ty());
     let (to, from) = (
@@ -83,7 +95,7 @@ fn copy<'ir>(
             may_overlap: true,
             ..transfer(module, store, ty, [to, from])
         };
-        return perform(objects, &direct);
+        return perform(objects, &direct, built);
     }
     // The source may change before the store, so the value has to be kept somewhere.
     let first = load
@@ -93,14 +105,15 @@ fn copy<'ir>(
         .and_then(|entry| entry.first_non_phi());
     let kept = module.before(first.unwrap_or(load)).alloca(ty);
     let kept = (kept.value(), kept.alignment());
-    perform(objects, &transfer(module, load, ty, [kept, from]))?;
-    perform(objects, &transfer(module, store, ty, [to, kept]))
+    perform(objects, &transfer(module, load, ty, [kept, from]), built)?;
+    perform(objects, &transfer(module, store, ty, [to, kept]), built)
 }
 
 /// Fills the large runs of zeros. All else is spelled out in the module, and is stored as it is.
 fn store_constant<'ir>(
     objects: &mut Objects<'_, 'ir>,
     store: Instruction<'ir>,
+    built: &mut Vec<Instruction<'ir>>,
 ) -> Result<(), MemoryError> {
     let (module, layout) = (objects.module, objects.module.layout());
     objects
@@ -122,10 +135,12 @@ fn store_constant<'ir>(
             let part = b.store(value, pointer);
             part.set_alignment(alignment);
             part.set_volatile(store.is_volatile());
+            built.push(part);
         } else if value.is_zero() {
             perform(
                 objects,
                 &transfer(module, store, ty, [target(), (b.int(8).zero(), 1)]),
+                built,
             )?;
         } else {
             pending.extend((0..ty.member_count()).rev().filter_map(|index| {
