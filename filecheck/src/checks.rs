@@ -205,24 +205,34 @@ impl Checks {
         }
     }
 
+    /// The block of a part that is numeric.
+    pub(crate) fn block(&self, part: Part) -> Option<&NumericBlock> {
+        match part {
+            Part::Numeric { block, .. } => Some(self.numeric(block)),
+            _ => None,
+        }
+    }
+
     /// The operations of a part, which has none unless it is a numeric expression.
     pub(crate) fn ops(&self, part: Part) -> &[Op] {
-        match part {
-            Part::Numeric { block: id, .. } => match self.numeric(id).matches {
-                NumericMatch::Expression(ops) => &self.tables.ops[ops.range()],
-                NumericMatch::Any(_) => &[],
-            },
+        match self.block(part).map(|block| block.matches) {
+            Some(NumericMatch::Expression(ops)) => &self.tables.ops[ops.range()],
             _ => &[],
         }
     }
 
-    /// The variables that a directive defines.
-    pub(crate) fn definitions(&self, directive: &Directive) -> impl Iterator<Item = Variable> {
-        self.parts(directive).iter().filter_map(|part| match *part {
+    /// The variable that a part defines.
+    pub(crate) fn definition(&self, part: Part) -> Option<Variable> {
+        match part {
             Part::Define { variable, .. } => Some(Variable::String(variable)),
-            Part::Numeric { block: id, .. } => self.numeric(id).defines.map(Variable::Number),
-            _ => None,
-        })
+            _ => self.block(part)?.defines.map(Variable::Number),
+        }
+    }
+
+    pub(crate) fn definitions(&self, directive: &Directive) -> impl Iterator<Item = Variable> {
+        self.parts(directive)
+            .iter()
+            .filter_map(|&part| self.definition(part))
     }
 
     /// The variables whose values a part stands for.
@@ -244,8 +254,8 @@ impl Checks {
     pub(crate) fn substituted(&self, part: Part) -> Option<&[u8]> {
         match part {
             Part::Use { variable, .. } => Some(self.name(Variable::String(variable))),
-            Part::Numeric { block: id, .. } if !self.ops(part).is_empty() => {
-                Some(self.text(self.numeric(id).span))
+            Part::Numeric { block, .. } if !self.ops(part).is_empty() => {
+                Some(self.text(self.numeric(block).span))
             }
             _ => None,
         }
@@ -271,8 +281,8 @@ impl Checks {
             Part::Use { variable, .. } | Part::Reuse { variable, .. } => {
                 [b"[[", name(variable), b"]]"].concat()
             }
-            Part::Numeric { block: id, .. } => {
-                [b"[[#", self.text(self.numeric(id).span), b"]]"].concat()
+            Part::Numeric { block, .. } => {
+                [b"[[#", self.text(self.numeric(block).span), b"]]"].concat()
             }
         }
     }

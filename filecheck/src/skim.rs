@@ -53,12 +53,13 @@ pub(crate) fn skim(checks: &Checks, input: &mut dyn Read) -> io::Result<Option<V
 /// the input as it is before whitespace is made canonical.
 fn words_by_directive(checks: &Checks) -> Option<Vec<Vec<&[u8]>>> {
     let tables = &checks.tables;
+    let mut flags = checks
+        .options
+        .defines
+        .iter()
+        .chain(&checks.options.implicit_check_not);
     let spans_lines = tables.regexes.iter().any(|regex| regex.is_multiline())
-        || checks
-            .options
-            .defines
-            .iter()
-            .any(|define| define.as_encoded_bytes().contains(&b'\n'));
+        || flags.any(|flag| flag.as_encoded_bytes().contains(&b'\n'));
     if tables.directives.len() > DIRECTIVES || checks.options.ignore_case || spans_lines {
         return None;
     }

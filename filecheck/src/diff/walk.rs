@@ -6,6 +6,7 @@ use super::align::{Fits, Move};
 use super::finding::{Doubt, Findings};
 use super::recorder::{Recorder, reason};
 use crate::checks::{Checks, Kind};
+use crate::limits;
 use crate::matching::{DagGroup, LineFault, Miss, line_fault};
 use crate::text::Text;
 
@@ -236,27 +237,25 @@ impl Block<'_, '_> {
         self.directives.start += 1;
     }
 
-    fn accept(&mut self, index: usize, mut found: Range<usize>) {
-        self.recorder.matched(index, &found);
-        self.exclude(found.start);
-        self.adrift = false;
+    /// Takes a directive's first match, and its repeats if it has a count.
+    fn accept(&mut self, index: usize, first: Range<usize>) {
+        self.recorder.matched(index, &first);
         let count = self.recorder.checks.directive(index).count;
+        let mut end = first.end;
         for done in 1..count {
-            self.rest.start = found.end;
-            match self.recorder.search(index, self.rest.clone()) {
-                Ok(next) if next.end == found.end => break,
-                Ok(next) => found = next,
-                Err(_) => {
-                    return self.recorder.missing(
-                        index,
-                        self.next_line(),
-                        format!("found {done} of {count}"),
-                    );
-                }
-            }
+            let Ok(found) = self.recorder.search(index, end..self.rest.end) else {
+                let line = self.recorder.input.line_of(end) + 1;
+                self.recorder
+                    .missing(index, line, format!("found {done} of {count}"));
+                break;
+            };
             self.recorder.matched(index, &found);
+            if std::mem::replace(&mut end, found.end) == end && done >= limits::EMPTY_REPEATS {
+                break;
+            }
         }
-        self.rest.start = found.end;
+        self.exclude(first.start);
+        (self.rest.start, self.adrift) = (end, false);
     }
 
     /// Looks for the line that a directive means, up to where the next one matches.

@@ -6,7 +6,7 @@ use super::miss::Miss;
 use super::variables::Variables;
 use crate::checks::{Checks, Directive, Kind, NumericMatch, Part, Variable};
 use crate::limits::Exceeded;
-use crate::numeric::{EvalError, Format, Number, Op, evaluate};
+use crate::numeric::{EvalError, Number, evaluate};
 use crate::regex::{Anchor, Program, Searcher};
 
 /// A group of the last search whose text matters.
@@ -17,7 +17,6 @@ pub(crate) struct Capture {
     pub(crate) variable: Option<Variable>,
     /// Whether any word was let through in place of the part's value.
     pub(crate) loose: bool,
-    format: Format,
     group: u32,
 }
 
@@ -134,7 +133,9 @@ impl<'a> Matcher<'a> {
             match capture.variable {
                 Some(Variable::String(id)) => self.variables.set_string(id, text),
                 Some(Variable::Number(id)) => {
-                    self.variables.set_number(id, capture.format.read(text)?)
+                    let format = self.checks.block(capture.part).map(|block| block.format);
+                    self.variables
+                        .set_number(id, format.unwrap_or_default().read(text)?);
                 }
                 None => {}
             }
@@ -214,6 +215,10 @@ impl<'a> Matcher<'a> {
     fn push_part(&mut self, part: Part, loose: &impl Fn(Part) -> bool) {
         let checks = self.checks;
         match part {
+            // Only a flag can hold a newline.
+            Part::Text(span) if span.start() < checks.sources.file_start => {
+                self.program.push_lines(checks.text(span))
+            }
             Part::Text(span) => self.program.push_text(checks.text(span)),
             Part::Regex { regex, grouped } => {
                 let group = grouped.then(|| self.program.open_group());
@@ -238,49 +243,32 @@ impl<'a> Matcher<'a> {
                         .push((EvalError::Undefined { id: variable, at }, part)),
                 }
             }
-            Part::Numeric { block, at } => {
-                match checks.numeric(block).defines.map(Variable::Number) {
-                    None => self.push_number(block, at),
-                    variable => {
-                        self.capturing(part, variable, false, |this| this.push_number(block, at))
-                    }
+            Part::Numeric { block, at } => match checks.definition(part) {
+                None => self.push_number(block, at),
+                variable => {
+                    self.capturing(part, variable, false, |this| this.push_number(block, at))
                 }
-            }
+            },
         }
     }
 
     /// How many groups that the parser did not count stand before the one it calls `group`.
     fn loose_groups_before(&self, group: u32) -> u32 {
-        let is_extra = |capture: &&Capture| {
-            capture.loose
-                && !matches!(capture.part, Part::Numeric { block: id, .. } if self.checks.numeric(id).defines.is_some())
-        };
-        self.captures
-            .iter()
-            .filter(is_extra)
-            .fold(0, |extra, capture| {
-                extra + u32::from(capture.group <= group + extra)
-            })
+        let is_extra =
+            |capture: &&Capture| capture.loose && self.checks.definition(capture.part).is_none();
+        let extras = self.captures.iter().filter(is_extra);
+        extras.fold(0, |count, extra| {
+            count + u32::from(extra.group <= group + count)
+        })
     }
 
+    /// Captures any word, for the variable that the part defines or else for the one that it is.
     fn push_loose(&mut self, part: Part) {
-        let variable = match (part, self.checks.ops(part)) {
-            (Part::Use { variable, .. }, _) => Some(Variable::String(variable)),
-            (Part::Numeric { block: id, .. }, ops) => {
-                let alone = if let [Op::Variable { id, .. }] = ops {
-                    Some(*id)
-                } else {
-                    None
-                };
-                self.checks
-                    .numeric(id)
-                    .defines
-                    .or(alone)
-                    .map(Variable::Number)
-            }
-            _ => None,
-        };
-        self.capturing(part, variable, true, |this| this.program.push_word());
+        let is_alone = self.checks.ops(part).len() <= 1;
+        let used = self.checks.uses(part).next().filter(|_| is_alone);
+        self.capturing(part, self.checks.definition(part).or(used), true, |this| {
+            this.program.push_word()
+        });
     }
 
     fn capturing(
@@ -290,11 +278,6 @@ impl<'a> Matcher<'a> {
         loose: bool,
         body: impl FnOnce(&mut Self),
     ) {
-        let format = if let Part::Numeric { block: id, .. } = part {
-            self.checks.numeric(id).format
-        } else {
-            Format::default()
-        };
         let group = self.program.open_group();
         body(self);
         self.program.close_group(group);
@@ -302,7 +285,6 @@ impl<'a> Matcher<'a> {
             part,
             variable,
             loose,
-            format,
             group,
         });
     }

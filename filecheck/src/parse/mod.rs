@@ -253,8 +253,8 @@ fn has_variable(tables: &Tables, directive: &Directive) -> bool {
         .any(|part| match *part {
             Part::Text(_) | Part::Regex { .. } => false,
             Part::Define { .. } | Part::Use { .. } | Part::Reuse { .. } => true,
-            Part::Numeric { block: id, .. } => matches!(
-                tables.numerics[id as usize].matches,
+            Part::Numeric { block, .. } => matches!(
+                tables.numerics[block as usize].matches,
                 NumericMatch::Expression(_)
             ),
         })

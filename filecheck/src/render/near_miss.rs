@@ -100,8 +100,8 @@ fn regex_source(checks: &Checks, part: Part) -> Vec<u8> {
         Part::Use { .. } => (None, false),
         Part::Regex { regex, grouped } => (Some(regex), grouped),
         Part::Define { regex, .. } => (regex, true),
-        Part::Numeric { block: id, .. } => {
-            let block = checks.numeric(id);
+        Part::Numeric { block, .. } => {
+            let block = checks.numeric(block);
             (
                 if let NumericMatch::Any(regex) = block.matches {
                     Some(regex)

@@ -129,6 +129,11 @@ fn findings() {
         case("CHECK: <[[#08]]>\n", "<8>\n", &[]),
         case("CHECK: a\n", "a x\n", &["--implicit-check-not=x{{(}}"]),
         case("CHECK: a\n", "a\n", &["--verbose"]),
+        case(
+            "CHECK: end\n",
+            "a\nb long text\nend\n",
+            &["--implicit-check-not=a\n{{.*}} long text"],
+        ),
         case("CHECK: {{a{}}1\n", "a{1\n", &[]),
         case("CHECK: {{a\\{}}1 {{{}}[[V]]\n", "a{1 {x\n", &["-DV=x"]),
         case("CHECK: a\n", "a\n", &["-D#N=M", "-D#%x,N=0"]),

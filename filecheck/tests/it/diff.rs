@@ -223,6 +223,21 @@ fn a_directive_that_matched_a_later_line_takes_the_blame() {
 }
 
 #[test]
+fn forbidden_text_has_the_captures_of_the_last_repeat() {
+    check(
+        "CHECK-NOT: x[[V]]\nCHECK-COUNT-2: r[[V:.]]\n",
+        "x2 r1 r2\n",
+        &[],
+        expect![[r#"
+            @@
+            - 1 CHECK-NOT   | x2  <- must not match
+            +             1 | x2 r1 r2
+                            | ^^
+        "#]],
+    );
+}
+
+#[test]
 fn a_dag_line_is_paired_with_a_line_that_is_left_over() {
     let checks = "CHECK-DAG: store i32 2, ptr @b\nCHECK-DAG: store i32 2, ptr @a\nCHECK-DAG: call void @gone()\n";
     check(
