@@ -58,7 +58,7 @@ pub const PASSES: &[Pass] = &[
     Pass {
         name: "dxil-inline",
         summary: "Inline every call, and refuse recursion and indirect calls",
-        action: Action::Drive(dxil::inline::run),
+        action: Action::Rewrite(dxil::inline::run),
     },
     Pass {
         name: "dxil-finalize-linkage",

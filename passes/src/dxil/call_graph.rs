@@ -33,35 +33,53 @@ impl Problem for BadCall {
 /// The calls between the functions of a module.
 pub(crate) struct CallGraph<'ir> {
     is_library: bool,
-    /// The size of each function once its calls are inlined; `None` while it is being visited.
-    sizes: FxHashMap<Function<'ir>, Option<u64>>,
-    /// The calls to defined functions.
-    pub calls: Vec<Call<'ir>>,
-    /// How many instructions inlining them all would copy.
-    pub copied: u64,
+    /// `None` for a function that is still being visited.
+    sizes: FxHashMap<Function<'ir>, Option<Size>>,
+    callees_first: Vec<Function<'ir>>,
+}
+
+/// A number of instructions.
+#[derive(Clone, Copy)]
+struct Size {
+    own: u64,
+    /// What inlining would add.
+    growth: u64,
 }
 
 struct Frame<'ir> {
     function: Function<'ir>,
-    size: u64,
+    size: Size,
     pending: Vec<(Call<'ir>, Function<'ir>)>,
 }
 
 impl<'ir> CallGraph<'ir> {
     /// Walks from `roots`, and reports each call that DXIL cannot make.
-    pub(crate) fn of(roots: Vec<Function<'ir>>, target: Target, report: &mut Report) -> Self {
+    pub(crate) fn of(roots: &[Function<'ir>], target: Target, report: &mut Report) -> Self {
         let mut graph = Self {
             is_library: target.stage == Stage::Library,
             sizes: FxHashMap::default(),
-            calls: Vec::new(),
-            copied: 0,
+            callees_first: Vec::new(),
         };
-        roots.into_iter().for_each(|root| graph.visit(root, report));
+        roots.iter().for_each(|&root| graph.visit(root, report));
         graph
     }
 
     pub(crate) fn reaches(&self, function: Function<'ir>) -> bool {
         self.sizes.contains_key(&function)
+    }
+
+    /// How many instructions inlining would add to `function`.
+    pub(crate) fn growth(&self, function: Function<'ir>) -> u64 {
+        self.sizes
+            .get(&function)
+            .copied()
+            .flatten()
+            .map_or(0, |size| size.growth)
+    }
+
+    /// The functions that were reached. Of two that one function calls, the later comes first.
+    pub(crate) fn callers_first(&self) -> impl Iterator<Item = Function<'ir>> {
+        self.callees_first.iter().rev().copied()
     }
 
     fn visit(&mut self, root: Function<'ir>, report: &mut Report) {
@@ -72,6 +90,7 @@ impl<'ir> CallGraph<'ir> {
         while let Some(frame) = stack.last_mut() {
             let Some(&(call, callee)) = frame.pending.last() else {
                 self.sizes.insert(frame.function, Some(frame.size));
+                self.callees_first.push(frame.function);
                 stack.pop();
                 continue;
             };
@@ -82,9 +101,8 @@ impl<'ir> CallGraph<'ir> {
                 }
                 Some(None) => report.error_at(*call, BadCall::Recursion(callee.name())),
                 Some(&Some(size)) => {
-                    frame.size = frame.size.saturating_add(size);
-                    self.copied = self.copied.saturating_add(size);
-                    self.calls.push(call);
+                    let inlined = size.own.saturating_add(size.growth);
+                    frame.size.growth = frame.size.growth.saturating_add(inlined);
                 }
             }
             frame.pending.pop();
@@ -104,7 +122,10 @@ impl<'ir> CallGraph<'ir> {
         pending.reverse();
         Frame {
             function,
-            size: instructions.len() as u64,
+            size: Size {
+                own: instructions.len() as u64,
+                growth: 0,
+            },
             pending,
         }
     }

@@ -4,7 +4,7 @@
 
 use super::call_graph::CallGraph;
 use super::target::{Stage, Target, entry_points, is_entry_point};
-use crate::ir::{AttributePlace, Linkage, Module, Session};
+use crate::ir::{Linkage, Module};
 use crate::report::{Problem, Report};
 
 /// Calls can multiply code exponentially, so it is counted before any is copied.
@@ -26,23 +26,22 @@ impl Problem for CannotInline {
     }
 }
 
-pub(crate) fn run(session: &Session<'_, '_>, report: &mut Report) {
-    if session.edit(|module| mark_calls(module, report)) && report.diagnostics.is_empty() {
-        session.require("always-inline", &[]);
-    }
-}
-
-/// Marks every call for LLVM's inliner, and tells whether there is any.
-fn mark_calls(module: &Module<'_>, report: &mut Report) -> bool {
+pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let target = match Target::of(module) {
         Ok(target) => target,
-        Err(problem) => {
-            report.error(problem);
-            return false;
-        }
+        Err(problem) => return report.error(problem),
     };
     if target.stage != Stage::Library {
         keep_only_entry_points(module, report);
+    }
+    for variable in module.variables() {
+        if matches!(&*variable.name(), "llvm.used" | "llvm.compiler.used") {
+            variable.erase();
+        }
+    }
+    // Or LLVM would take an entry point for dead code.
+    for entry in entry_points(module) {
+        entry.export();
     }
     let mut functions = module.functions();
     functions.retain(|function| !function.is_declaration());
@@ -53,34 +52,31 @@ fn mark_calls(module: &Module<'_>, report: &mut Report) -> bool {
     let (roots, helpers): (Vec<_>, Vec<_>) = functions.into_iter().partition(|&function| {
         is_entry_point(function)
             || function.linkage() == Linkage::External
-            || function.users().iter().any(|user| user.is_constant())
+            || function.has_live_users() && function.users().iter().any(|user| user.is_constant())
     });
-    let graph = CallGraph::of(roots, target, report);
-    if graph.copied > MOST_INSTRUCTIONS {
+    let graph = CallGraph::of(&roots, target, report);
+    let growth = roots.iter().map(|&root| graph.growth(root));
+    if growth.fold(0, u64::saturating_add) > MOST_INSTRUCTIONS {
         report.error(CannotInline::TooLarge);
     }
-    // The inliner would also work on functions that nothing calls, which were not counted.
+    if !report.diagnostics.is_empty() {
+        return;
+    }
+    // Functions that nothing calls were not checked, so nothing may be inlined into them.
     for helper in helpers.into_iter().filter(|it| !graph.reaches(*it)) {
         helper.replace_uses_with(helper.ty().poison());
         helper.erase();
     }
-    let always = module.attribute("alwaysinline", 0);
-    for call in &graph.calls {
-        call.remove_attribute(AttributePlace::Function, module.attribute("noinline", 0));
-        call.add_attribute(AttributePlace::Function, always);
+    // In this order, code is copied only to where it stays.
+    for function in graph.callers_first().filter(|it| it.is_used()) {
+        module.inline_afterwards(function);
     }
-    !graph.calls.is_empty()
 }
 
 /// Outside a library nothing is exported, whatever its linkage says.
 fn keep_only_entry_points(module: &Module<'_>, report: &mut Report) {
     if entry_points(module).is_empty() {
         report.error(CannotInline::NoEntryPoint);
-    }
-    for variable in module.variables() {
-        if matches!(&*variable.name(), "llvm.used" | "llvm.compiler.used") {
-            variable.erase();
-        }
     }
     for function in module.functions() {
         if !function.is_declaration() && !is_entry_point(function) {

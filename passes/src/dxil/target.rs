@@ -83,11 +83,6 @@ impl Stage {
     pub(crate) fn profile(self) -> &'static str {
         STAGES[self as usize].2
     }
-
-    /// Whether its threads run in groups, whose size the entry point must state.
-    pub(crate) fn has_thread_groups(self) -> bool {
-        matches!(self, Self::Compute | Self::Mesh | Self::Amplification)
-    }
 }
 
 impl fmt::Display for Stage {

@@ -52,6 +52,12 @@ impl<'ir> Global<'ir> {
         unsafe { LLVMSetLinkage(self.raw(), linkage) }
     }
 
+    /// Makes this visible to other modules.
+    pub(crate) fn export(self) {
+        self.set_linkage(Linkage::External);
+        unsafe { LLVMSetVisibility(self.raw(), LLVMVisibility::LLVMDefaultVisibility) }
+    }
+
     pub(crate) fn is_hidden(self) -> bool {
         unsafe { LLVMGetVisibility(self.raw()) == LLVMVisibility::LLVMHiddenVisibility }
     }

@@ -25,7 +25,7 @@ struct NoSource;
 impl Problem for NoSource {
     fn help(&self) -> Option<String> {
         Some(format!(
-            "a handle must come from {FROM_BINDING} in the same module"
+            "a handle must come from {FROM_BINDING}, in this module and with a constant binding"
         ))
     }
 }
@@ -176,6 +176,12 @@ impl<'ir> Forwarder<'_, 'ir> {
         };
         let (module, code) = (self.module, self.codes[&handle].value());
         let Sources { bindings, .. } = self.flow.sources(handle).ok_or(NoSource)?;
+        let is_fixed = |&binding: &u32| self.flow.is_constant(binding);
+        bindings
+            .iter()
+            .all(is_fixed)
+            .then_some(())
+            .ok_or(NoSource)?;
         let decode = |user: Instruction<'ir>, binding| {
             user.set_operand(index, self.handle(&module.before(user), binding, code));
             self.decode_operands(user)

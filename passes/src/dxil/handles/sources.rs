@@ -195,6 +195,13 @@ impl<'ir> Flow<'ir> {
         self.creators.len().next_power_of_two().ilog2()
     }
 
+    /// Whether a handle in `binding` can be created anywhere.
+    pub(super) fn is_constant(&self, binding: u32) -> bool {
+        binding_operands(self.creator(binding))
+            .into_iter()
+            .all(Value::is_constant)
+    }
+
     pub(super) fn creator(&self, binding: u32) -> Call<'ir> {
         self.creators[binding as usize]
     }

@@ -5,6 +5,7 @@
 
 mod fit;
 mod rebuild;
+mod scalars;
 
 use rustc_hash::FxHashMap;
 

@@ -1,32 +1,10 @@
 //! Making the new objects, and the accesses to them.
 
-use super::{Object, SHARED};
-use crate::ir::{Builder, Instruction, Module, Opcode, Type, Value};
-use crate::memory::{
-    Access, Cell, MemoryError, Pieces, Place, Replacements, Storage, member, merge_bits,
-};
-use crate::report::{Problem, Report};
-
-#[derive(Debug, thiserror::Error)]
-enum BadObject {
-    #[error("an atomic operation must match one scalar of its variable")]
-    Atomic,
-    #[error("the store writes part of a groupshared scalar that other threads may write too")]
-    PartOfShared,
-    #[error("the initial value of {0} is not made of numbers")]
-    Initializer(String),
-    #[error(transparent)]
-    Memory(#[from] MemoryError),
-}
-
-impl Problem for BadObject {
-    fn help(&self) -> Option<String> {
-        match self {
-            Self::Memory(error) => error.help(),
-            _ => None,
-        }
-    }
-}
+use super::Object;
+use super::scalars::{BadObject, Variable, convert_constant};
+use crate::ir::{Instruction, Module, Opcode, Type, Value};
+use crate::memory::{Access, MemoryError, Place, Replacements};
+use crate::report::Report;
 
 /// Changes to objects, which take effect in [`Rebuild::finish`].
 pub(crate) struct Rebuild<'a, 'ir> {
@@ -176,171 +154,31 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
         place: Place<'ir>,
         stored: Type<'ir>,
     ) -> Result<(), BadObject> {
-        let mut variable = Variable {
-            base: place.object,
-            stored,
-            like: at,
-            probed: None,
-        };
         let access = Access {
             module: self.module,
             at,
             place,
             alignment: at.alignment(),
         };
-        match at.opcode() {
-            _ if at.is_atomic() => {
-                variable.probed = Some(Vec::new());
-                access.load(&mut variable, at.accessed_type())?;
-                let (Some(&[(pointer, ty)]), Some(index)) =
-                    (variable.probed.as_deref(), at.pointer_index())
-                else {
-                    return Err(BadObject::Atomic);
-                };
-                let in_branch = pointer
-                    .as_instruction()
-                    .is_some_and(|it| it.block() != at.block());
-                if ty != at.accessed_type() || in_branch {
-                    return Err(BadObject::Atomic);
-                }
-                at.set_operand(index, pointer);
-            }
-            Opcode::Store => {
-                access.store(&mut variable, at.operand(0))?;
-                self.replacements.erase(at);
-            }
-            _ => self
-                .replacements
-                .replace(at, access.load(&mut variable, at.ty())?),
+        let mut variable = Variable::new(&access, stored);
+        if at.is_atomic() {
+            return variable.redirect_atomic(&access);
         }
-        Ok(())
-    }
-}
-
-/// `constant`, seen as a `view` and stored as a `stored`; `None` if that does not fold.
-fn convert_constant<'ir>(
-    module: &Module<'ir>,
-    constant: Value<'ir>,
-    view: Type<'ir>,
-    stored: Type<'ir>,
-) -> Result<Option<Value<'ir>>, MemoryError> {
-    fn part<'ir>(
-        b: &Builder<'_, 'ir>,
-        bytes: &Pieces<'ir>,
-        (position, view): (u64, Type<'ir>),
-        stored: Type<'ir>,
-    ) -> Result<Option<Value<'ir>>, MemoryError> {
-        if stored.member_count() == 0 && !stored.is_aggregate() {
-            let value = convert(b, bytes.value(b, position, view)?, stored);
-            return Ok(value.is_constant().then_some(value));
-        }
-        let members = (0..stored.member_count()).map(|index| {
-            let (from, to) = (
-                member(b.layout(), view, index),
-                member(b.layout(), stored, index),
-            );
-            part(b, bytes, (position + from.offset, from.ty), to.ty)
-        });
-        let members: Option<Vec<_>> = members.collect::<Result<_, _>>()?;
-        Ok(members.map(|members| stored.const_aggregate(&members)))
-    }
-
-    Ok(Some(match constant {
-        _ if constant.is_undefined() => stored.undef(),
-        _ if constant.is_zero() => stored.zero(),
-        _ => {
-            return part(
-                &module.folder(),
-                &Pieces::of(module.layout(), constant)?,
-                (0, view),
-                stored,
-            );
-        }
-    }))
-}
-
-/// Between a scalar of a view and the one that stores it.
-fn convert<'ir>(b: &Builder<'_, 'ir>, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
-    match value.ty().is_int() && to.is_int() {
-        true => b.resize(value, to, false),
-        false => b.bitcast(value, to),
-    }
-}
-
-struct Variable<'ir> {
-    base: Value<'ir>,
-    stored: Type<'ir>,
-    /// The access that is being replaced.
-    like: Instruction<'ir>,
-    /// For an atomic, nothing is read: the pointers and their types are only noted here.
-    probed: Option<Vec<(Value<'ir>, Type<'ir>)>>,
-}
-
-struct Slot<'ir> {
-    pointer: Value<'ir>,
-    seen: Type<'ir>,
-    stored: Type<'ir>,
-}
-
-impl<'ir> Storage<'ir> for Variable<'ir> {
-    type Slot = Slot<'ir>;
-    type Error = BadObject;
-
-    fn locate(&mut self, b: &Builder<'_, 'ir>, cell: Cell<'_, 'ir>) -> Slot<'ir> {
-        let step = |ty: Type<'ir>, index: &Value<'ir>| ty.member(index.as_u64().unwrap_or(0));
-        let stored = cell
-            .path
-            .iter()
-            .try_fold(self.stored, step)
-            .unwrap_or(cell.ty);
-        let indices = [&[b.i32(0)], cell.path].concat();
-        let pointer = match cell.path {
-            [] => self.base,
-            // Folded, this would be the variable itself, which points to another type.
-            path if path.iter().all(|index| index.is_zero()) => b
-                .gep_instruction(self.stored, self.base, &indices, true)
-                .value(),
-            _ => b.gep(self.stored, self.base, &indices, true),
+        let outcome = match at.opcode() {
+            Opcode::Store => access.store(&mut variable, at.operand(0)).map(|()| None),
+            _ => access.load(&mut variable, at.ty()).map(Some),
         };
-        Slot {
-            pointer,
-            seen: cell.ty,
-            stored,
+        let loaded = match outcome {
+            // Unrolling leaves such accesses on paths that are never taken.
+            Err(BadObject::Memory(MemoryError::OutOfBounds { .. })) => {
+                (at.opcode() == Opcode::Load).then(|| at.ty().undef())
+            }
+            other => other?,
+        };
+        match loaded {
+            Some(value) => self.replacements.replace(at, value),
+            None => self.replacements.erase(at),
         }
-    }
-
-    fn read(&mut self, b: &Builder<'_, 'ir>, slot: &Slot<'ir>) -> Result<Value<'ir>, BadObject> {
-        if let Some(probed) = &mut self.probed {
-            probed.push((slot.pointer, slot.stored));
-            return Ok(slot.seen.poison());
-        }
-        let load = b.load(slot.stored, slot.pointer);
-        load.set_volatile(self.like.is_volatile());
-        Ok(convert(b, load.value(), slot.seen))
-    }
-
-    fn write(
-        &mut self,
-        b: &Builder<'_, 'ir>,
-        slot: &Slot<'ir>,
-        value: Value<'ir>,
-    ) -> Result<(), BadObject> {
-        let store = b.store(convert(b, value, slot.stored), slot.pointer);
-        store.set_volatile(self.like.is_volatile());
         Ok(())
-    }
-
-    fn write_part(
-        &mut self,
-        b: &Builder<'_, 'ir>,
-        slot: &Slot<'ir>,
-        keep: Value<'ir>,
-        bits: Value<'ir>,
-    ) -> Result<(), BadObject> {
-        if self.base.ty().address_space() == Some(SHARED) {
-            return Err(BadObject::PartOfShared);
-        }
-        let old = self.read(b, slot)?;
-        self.write(b, slot, merge_bits(b, old, keep, bits)?)
     }
 }

@@ -58,7 +58,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let mut types = Types::default();
     check_variables(module, target, &mut types, report);
     check_functions(module, target, &mut types, report);
-    CallGraph::of(module.functions(), target, report);
+    CallGraph::of(&module.functions(), target, report);
     code::check(module, target, &mut types, report);
     check_versions(module, target, report);
     check_entries(module, target, report);
