@@ -9,6 +9,7 @@ target triple = "spirv-unknown-vulkan"
 
 @first = internal addrspace(3) global [100000000 x i32] undef
 @second = internal addrspace(3) global [50000000 x <2 x float>] undef
+@third = internal addrspace(3) global [100000 x i32] undef
 @tagged = internal addrspace(3) global { i32, [1000 x i32] } undef
 
 define void @far_element() #0 {
@@ -105,6 +106,64 @@ define void @copy_after_a_change() #0 {
   %all = load [1000 x i32], ptr addrspace(3) @first
   store i32 1, ptr addrspace(3) @first
   store [1000 x i32] %all, ptr addrspace(3) @second
+  ret void
+}
+
+define void @changed_copy_of_either_object() #0 {
+; CHECK-LABEL: define void @changed_copy_of_either_object(
+; CHECK-SAME: ) #[[ATTR0]] {
+; CHECK-NEXT:    [[I:%.*]] = call i32 @llvm.spv.thread.id.i32(i32 0)
+; CHECK-NEXT:    [[IS_FIRST:%.*]] = icmp eq i32 [[I]], 0
+; CHECK-NEXT:    [[TMP1:%.*]] = select i1 [[IS_FIRST]], i32 0, i32 1
+; CHECK-NEXT:    [[TMP2:%.*]] = icmp eq i32 [[TMP1]], 0
+; CHECK-NEXT:    br i1 [[TMP2]], label %[[THEN:.*]], label %[[ENDIF:.*]]
+; CHECK:       [[THEN]]:
+; CHECK-NEXT:    br label %[[LOOP:.*]]
+; CHECK:       [[LOOP]]:
+; CHECK-NEXT:    [[TMP3:%.*]] = phi i32 [ 0, %[[THEN]] ], [ [[TMP8:%.*]], %[[LOOP_BODY:.*]] ]
+; CHECK-NEXT:    [[TMP4:%.*]] = icmp ult i32 [[TMP3]], 100000
+; CHECK-NEXT:    br i1 [[TMP4]], label %[[LOOP_BODY]], label %[[LOOP_END:.*]]
+; CHECK:       [[LOOP_BODY]]:
+; CHECK-NEXT:    [[TMP5:%.*]] = getelementptr inbounds [100000000 x i32], ptr addrspace(3) @first, i32 0, i32 [[TMP3]]
+; CHECK-NEXT:    [[TMP6:%.*]] = load i32, ptr addrspace(3) [[TMP5]], align 4
+; CHECK-NEXT:    [[TMP7:%.*]] = getelementptr inbounds [100000 x i32], ptr addrspace(3) @third, i32 0, i32 [[TMP3]]
+; CHECK-NEXT:    store i32 [[TMP6]], ptr addrspace(3) [[TMP7]], align 4
+; CHECK-NEXT:    [[TMP8]] = add i32 [[TMP3]], 1
+; CHECK-NEXT:    br label %[[LOOP]]
+; CHECK:       [[LOOP_END]]:
+; CHECK-NEXT:    br label %[[ENDIF]]
+; CHECK:       [[ENDIF]]:
+; CHECK-NEXT:    [[TMP9:%.*]] = icmp eq i32 [[TMP1]], 1
+; CHECK-NEXT:    br i1 [[TMP9]], label %[[THEN2:.*]], label %[[ENDIF1:.*]]
+; CHECK:       [[THEN2]]:
+; CHECK-NEXT:    br label %[[LOOP4:.*]]
+; CHECK:       [[LOOP4]]:
+; CHECK-NEXT:    [[TMP10:%.*]] = phi i32 [ 0, %[[THEN2]] ], [ [[TMP18:%.*]], %[[LOOP_BODY5:.*]] ]
+; CHECK-NEXT:    [[TMP11:%.*]] = icmp ult i32 [[TMP10]], 100000
+; CHECK-NEXT:    br i1 [[TMP11]], label %[[LOOP_BODY5]], label %[[LOOP_END3:.*]]
+; CHECK:       [[LOOP_BODY5]]:
+; CHECK-NEXT:    [[TMP12:%.*]] = udiv i32 [[TMP10]], 2
+; CHECK-NEXT:    [[TMP13:%.*]] = urem i32 [[TMP10]], 2
+; CHECK-NEXT:    [[TMP14:%.*]] = getelementptr inbounds [50000000 x <2 x float>], ptr addrspace(3) @second, i32 0, i32 [[TMP12]], i32 [[TMP13]]
+; CHECK-NEXT:    [[TMP15:%.*]] = load float, ptr addrspace(3) [[TMP14]], align 4
+; CHECK-NEXT:    [[TMP16:%.*]] = bitcast float [[TMP15]] to i32
+; CHECK-NEXT:    [[TMP17:%.*]] = getelementptr inbounds [100000 x i32], ptr addrspace(3) @third, i32 0, i32 [[TMP10]]
+; CHECK-NEXT:    store i32 [[TMP16]], ptr addrspace(3) [[TMP17]], align 4
+; CHECK-NEXT:    [[TMP18]] = add i32 [[TMP10]], 1
+; CHECK-NEXT:    br label %[[LOOP4]]
+; CHECK:       [[LOOP_END3]]:
+; CHECK-NEXT:    br label %[[ENDIF1]]
+; CHECK:       [[ENDIF1]]:
+; CHECK-NEXT:    [[TMP19:%.*]] = getelementptr inbounds [100000 x i32], ptr addrspace(3) @third, i32 0, i32 7
+; CHECK-NEXT:    store i32 [[I]], ptr addrspace(3) [[TMP19]], align 4
+; CHECK-NEXT:    ret void
+;
+  %i = call i32 @llvm.spv.thread.id.i32(i32 0)
+  %is.first = icmp eq i32 %i, 0
+  %from = select i1 %is.first, ptr addrspace(3) @first, ptr addrspace(3) @second
+  %all = load [100000 x i32], ptr addrspace(3) %from
+  %changed = insertvalue [100000 x i32] %all, i32 %i, 7
+  store [100000 x i32] %changed, ptr addrspace(3) @third
   ret void
 }
 

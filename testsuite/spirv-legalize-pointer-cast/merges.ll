@@ -20,8 +20,8 @@ define void @select_in_one_object() #0 {
 ; CHECK-NEXT:    [[IS_FIRST:%.*]] = icmp eq i32 [[I]], 0
 ; CHECK-NEXT:    [[TMP1:%.*]] = select i1 [[IS_FIRST]], i32 0, i32 1
 ; CHECK-NEXT:    [[TMP2:%.*]] = mul i32 [[TMP1]], 3
-; CHECK-NEXT:    [[TMP4:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(10) @table, i32 0, i32 [[TMP2]]
-; CHECK-NEXT:    store i32 1, ptr addrspace(10) [[TMP4]], align 4
+; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(10) @table, i32 0, i32 [[TMP2]]
+; CHECK-NEXT:    store i32 1, ptr addrspace(10) [[TMP3]], align 4
 ; CHECK-NEXT:    ret void
 ;
   %i = call i32 @llvm.spv.thread.id.i32(i32 0)
@@ -187,12 +187,12 @@ define void @null_or_an_object() #0 {
 ; CHECK-NEXT:    [[IS_FIRST:%.*]] = icmp eq i32 [[I]], 0
 ; CHECK-NEXT:    [[TMP0:%.*]] = select i1 [[IS_FIRST]], i32 0, i32 1
 ; CHECK-NEXT:    [[TMP1:%.*]] = icmp eq i32 [[TMP0]], 0
-; CHECK-NEXT:    [[TMP3:%.*]] = icmp eq i32 [[TMP0]], 1
-; CHECK-NEXT:    [[IS_NULL:%.*]] = select i1 [[TMP3]], i1 false, i1 true
+; CHECK-NEXT:    [[TMP2:%.*]] = icmp eq i32 [[TMP0]], 1
+; CHECK-NEXT:    [[IS_NULL:%.*]] = select i1 [[TMP2]], i1 false, i1 true
 ; CHECK-NEXT:    br i1 [[IS_NULL]], label %[[DONE:.*]], label %[[WRITE:.*]]
 ; CHECK:       [[WRITE]]:
-; CHECK-NEXT:    [[TMP4:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(10) @table, i32 0, i32 0
-; CHECK-NEXT:    store i32 1, ptr addrspace(10) [[TMP4]], align 4
+; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(10) @table, i32 0, i32 0
+; CHECK-NEXT:    store i32 1, ptr addrspace(10) [[TMP3]], align 4
 ; CHECK-NEXT:    br label %[[DONE]]
 ; CHECK:       [[DONE]]:
 ; CHECK-NEXT:    ret void

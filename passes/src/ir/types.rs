@@ -45,9 +45,6 @@ pub(crate) enum TypeKind<'ir> {
 }
 
 impl<'ir> Type<'ir> {
-    /// The most bits that LLVM lets an integer have.
-    pub(crate) const WIDEST_INT: u32 = 1 << 23;
-
     pub(crate) fn kind(self) -> TypeKind<'ir> {
         use LLVMTypeKind::*;
         let raw = self.raw();

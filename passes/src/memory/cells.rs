@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use num_integer::Integer;
 
-use super::error::{DEEPEST_TYPE, MOST_SCALARS};
+use super::error::Budget;
 use super::flow::Guard;
 use super::pieces::Piece;
 use super::shape::{ENDLESS, dense_scalar, elements, is_scalar, members};
@@ -85,7 +85,7 @@ pub(super) fn walk<'ir, E: From<MemoryError>>(
         index_type: module.int(if is_huge { 64 } else { 32 }),
         path: Vec::new(),
         pieces: Vec::new(),
-        cells: 0,
+        budget: Budget::default(),
         out_of_bounds: &|| place.out_of_bounds(length, size),
     };
     let offset = place.offset.clone();
@@ -109,7 +109,7 @@ struct Walk<'a, 't, 'ir, E> {
     index_type: Type<'ir>,
     path: Vec<Value<'ir>>,
     pieces: Vec<Piece<'ir>>,
-    cells: usize,
+    budget: Budget,
     out_of_bounds: &'a dyn Fn() -> MemoryError,
 }
 
@@ -123,9 +123,7 @@ enum Choice<'ir> {
 impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
     fn visit(&mut self, at: Instruction<'ir>, ty: Type<'ir>, window: Window<'ir>) -> Result<(), E> {
         let layout = self.module.layout();
-        if self.path.len() > DEEPEST_TYPE {
-            return Err(MemoryError::TooDeep.into());
-        }
+        self.budget.enter(self.path.len())?;
         let is_short_vector = self.takes_vectors && ty.lanes().is_some_and(|lanes| lanes <= 4);
         match elements(layout, ty) {
             _ if is_short_vector && window.length == layout.store_size(ty) => {
@@ -139,10 +137,7 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
     }
 
     fn cell(&mut self, at: Instruction<'ir>, ty: Type<'ir>, window: Window<'ir>) -> Result<(), E> {
-        self.cells += 1;
-        if self.cells > MOST_SCALARS {
-            return Err(MemoryError::TooManyScalars.into());
-        }
+        self.budget.touch()?;
         let alignment = window
             .moved(-(window.position as i64))
             .offset

@@ -4,10 +4,41 @@ use crate::report::Problem;
 
 /// How many scalars one load or store may touch.
 pub(super) const MOST_SCALARS: usize = 1 << 16;
+/// How many arrays and structs a walk may enter for each scalar that it may touch. Some hold none.
+pub(super) const STEPS_PER_SCALAR: usize = 8;
+/// How many bits a scalar may have, to be read as another type.
+pub(super) const WIDEST_SCALAR: u32 = 1024;
 /// How deeply the types of objects and of accessed values may nest.
 pub(super) const DEEPEST_TYPE: usize = 256;
 /// How many objects phis and selects may choose between.
 pub(super) const MOST_OBJECTS: usize = 1024;
+
+/// Counts the work of one walk over a type against the limits above.
+#[derive(Default)]
+pub(super) struct Budget {
+    steps: usize,
+    scalars: usize,
+}
+
+impl Budget {
+    pub(super) fn enter(&mut self, depth: usize) -> Result<(), MemoryError> {
+        self.steps += 1;
+        if depth > DEEPEST_TYPE {
+            return Err(MemoryError::TooDeep);
+        }
+        self.check()
+    }
+
+    pub(super) fn touch(&mut self) -> Result<(), MemoryError> {
+        self.scalars += 1;
+        self.check()
+    }
+
+    fn check(&self) -> Result<(), MemoryError> {
+        let fits = self.scalars <= MOST_SCALARS && self.steps <= MOST_SCALARS * STEPS_PER_SCALAR;
+        fits.then_some(()).ok_or(MemoryError::TooManyScalars)
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MemoryError {
@@ -27,7 +58,7 @@ pub(crate) enum MemoryError {
     TooManyScalars,
     #[error("the type is nested more than {DEEPEST_TYPE} levels deep")]
     TooDeep,
-    #[error("the pointer may point into more than {MOST_OBJECTS} objects")]
+    #[error("phis and selects give this more than {MOST_OBJECTS} choices of object")]
     TooManyObjects,
     #[error("cannot find the object that this pointer points into")]
     NoObject,
@@ -36,7 +67,11 @@ pub(crate) enum MemoryError {
 impl Problem for MemoryError {
     fn help(&self) -> Option<String> {
         let help = match self {
-            Self::Opaque(_) => "only integers, half, float and double can be read as another type",
+            Self::Opaque(_) => {
+                return Some(format!(
+                    "only half, float, double and integers of up to {WIDEST_SCALAR} bits can be read as another type"
+                ));
+            }
             Self::TooManyScalars => "copy large objects with memcpy, which becomes a loop",
             Self::NoObject => "a pointer must come from a global, an alloca or a resource",
             _ => return None,

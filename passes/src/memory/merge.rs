@@ -3,10 +3,11 @@
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::error::MOST_OBJECTS;
 use super::flow::Guard;
 use super::recipe::Recipe;
 use super::web::{Merge, Web};
-use super::{Address, Resolver, erase_unused_getpointer};
+use super::{Address, MemoryError, Resolver, erase_unused_getpointer};
 use crate::ir::{Function, Instruction, IntPredicate, Module, Opcode, Value, erase_unless_used};
 use crate::report::Report;
 
@@ -54,7 +55,9 @@ pub(crate) fn remove_pointer_merges<'ir>(
             let uses: Vec<_> = operands
                 .filter_map(|(n, it)| Some((n, merged(it)?)))
                 .collect();
-            rewrite.redirect(instruction, &uses);
+            if let Err(problem) = rewrite.redirect(instruction, &uses) {
+                report.error_at(instruction, problem);
+            }
         }
     }
     drop(resolver);
@@ -130,11 +133,21 @@ impl<'ir> Rewrite<'_, 'ir> {
     }
 
     /// Gives `user` new pointers for the operands in `uses`.
-    fn redirect(&mut self, user: Instruction<'ir>, uses: &[(u32, Address<'ir>)]) {
+    fn redirect(
+        &mut self,
+        user: Instruction<'ir>,
+        uses: &[(u32, Address<'ir>)],
+    ) -> Result<(), MemoryError> {
+        let homes = uses.iter().map(|(_, address)| self.homes[&address.base]);
+        let choices = homes.map(|(web, merge)| self.webs[web].bases(merge).count().max(1));
+        if choices.fold(1, usize::saturating_mul) > MOST_OBJECTS {
+            return Err(MemoryError::TooManyObjects);
+        }
         if let Some(result) = self.branch(user, uses) {
             self.replaced
                 .push((user, Some(result).filter(|_| !user.ty().is_void())));
         }
+        Ok(())
     }
 
     /// Changes `user` in place, or else builds copies of it and returns their result.

@@ -45,5 +45,5 @@ pub(crate) use offset::Offset;
 pub(crate) use pieces::{Pieces, from_bits, path_offset, to_bits};
 pub(crate) use recipe::erase_unused_getpointer;
 pub(crate) use resolve::{Address, Place, Replacements, Resolver};
-pub(crate) use shape::{Part, member, scalars};
+pub(crate) use shape::{Part, few_scalars, member, scalars};
 pub(crate) use transfer::Transfer;

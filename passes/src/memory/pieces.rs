@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::error::{DEEPEST_TYPE, MOST_SCALARS};
+use super::error::{DEEPEST_TYPE, MOST_SCALARS, WIDEST_SCALAR};
 use super::shape::{is_scalar, member, members};
-use super::{MemoryError, Part, scalars};
+use super::{MemoryError, Part, few_scalars, scalars};
 use crate::ir::{Builder, DataLayout, Opcode, Type, Value};
 
 /// The bytes from `position` on are `length` bytes of `value`, from its byte `skip` on.
@@ -227,10 +227,7 @@ pub(super) fn all_scalars<'ir>(
     if !ty.has_fixed_size() {
         return Err(MemoryError::Unsized(ty.to_string()));
     }
-    let all = scalars(layout, ty, 0..layout.store_size(ty));
-    let all: Vec<_> = all.take(MOST_SCALARS + 1).collect();
-    (all.len() <= MOST_SCALARS)
-        .then_some(all)
+    few_scalars(layout, ty, 0..layout.store_size(ty), MOST_SCALARS)
         .ok_or(MemoryError::TooManyScalars)
 }
 
@@ -270,7 +267,7 @@ pub(super) fn bits_type<'ir>(
 
 fn exact_bits(ty: Type<'_>) -> Option<u32> {
     let bits = ty.scalar().bits()?.checked_mul(ty.lanes().unwrap_or(1))?;
-    (bits <= Type::WIDEST_INT).then_some(bits)
+    (bits <= WIDEST_SCALAR).then_some(bits)
 }
 
 /// The bytes of a scalar, as an integer.

@@ -3,6 +3,7 @@
 use std::iter;
 use std::ops::Range;
 
+use super::error::STEPS_PER_SCALAR;
 use crate::ir::{DataLayout, Type, TypeKind};
 
 /// The extent of an array whose length only the running shader knows. No object is larger.
@@ -141,15 +142,38 @@ pub(crate) fn scalars<'ir>(
     ty: Type<'ir>,
     bytes: Range<u64>,
 ) -> impl Iterator<Item = Part<'ir>> + use<'ir> {
+    parts(layout, ty, bytes).filter(move |part| is_scalar(layout, part.ty))
+}
+
+/// [`scalars`], unless there are more than `most`, or it takes as long to find them as if so.
+pub(crate) fn few_scalars<'ir>(
+    layout: DataLayout<'ir>,
+    ty: Type<'ir>,
+    bytes: Range<u64>,
+    most: usize,
+) -> Option<Vec<Part<'ir>>> {
+    let mut parts = parts(layout, ty, bytes);
+    let nearby = parts.by_ref().take(most * STEPS_PER_SCALAR);
+    let found: Vec<_> = nearby
+        .filter(|part| is_scalar(layout, part.ty))
+        .take(most + 1)
+        .collect();
+    (found.len() <= most && parts.next().is_none()).then_some(found)
+}
+
+/// `ty` and all that is nested in it and holds some of `bytes`, each before its members.
+pub(super) fn parts<'ir>(
+    layout: DataLayout<'ir>,
+    ty: Type<'ir>,
+    bytes: Range<u64>,
+) -> impl Iterator<Item = Part<'ir>> + use<'ir> {
     let mut next = Some(Part::whole(layout, ty)).filter(|it| !it.clip(&bytes).is_empty());
     let mut open = Vec::new();
     iter::from_fn(move || {
         loop {
             if let Some(part) = next.take() {
-                if is_scalar(layout, part.ty) {
-                    return Some(part);
-                }
                 open.push((part.offset, members(layout, part.ty, part.clip(&bytes))));
+                return Some(part);
             }
             let (start, siblings) = open.last_mut()?;
             match siblings.next() {

@@ -3,14 +3,13 @@
 //! These have the types of the destination's own scalars wherever that can be known, so that
 //! none is written in parts. Their pointers are GEPs over bytes, for [`Resolver`](super::Resolver).
 
-use std::cell::RefCell;
 use std::ops::Range;
 
-use super::error::DEEPEST_TYPE;
+use super::error::{Budget, DEEPEST_TYPE};
 use super::flow::repeat;
 use super::pieces::bits_type;
-use super::shape::{ENDLESS, dense_scalar, elements, is_scalar, member, members};
-use super::{MemoryError, Offset, Part, Place, from_bits, scalars};
+use super::shape::{ENDLESS, dense_scalar, elements, is_scalar, member, members, parts};
+use super::{MemoryError, Offset, Part, Place, few_scalars, from_bits};
 use crate::ir::{DataLayout, Instruction, IntPredicate, Module, Type, Value};
 
 /// An array with more scalars than this to transfer gets a loop.
@@ -75,21 +74,22 @@ impl<'ir> Transfer<'ir> {
             true => self.must_go_backwards(module, to.as_ref().zip(from.as_ref()))?,
             false => module.int(1).zero(),
         };
-        let expansion = Expansion {
+        let mut expansion = Expansion {
             module,
             transfer: self,
             loads_first,
-            built: RefCell::default(),
+            built: Vec::new(),
+            budget: Budget::default(),
         };
         let known = to.as_ref().zip(length.filter(|_| backwards.is_zero()));
         match known.and_then(|(to, length)| anchor(layout, to, length)) {
             Some((ty, bytes)) => {
                 let start = Offset::bytes(-(bytes.start as i64));
-                expansion.cover(self.at, ty, bytes, start, DEEPEST_TYPE)?;
+                expansion.cover(self.at, ty, bytes, start, 0)?;
             }
             None => expansion.in_units(self.unit(module, to.as_ref()), backwards)?,
         }
-        Ok(expansion.built.into_inner())
+        Ok(expansion.built)
     }
 
     /// Whether the destination may start inside the source. If the two are not in one object
@@ -114,17 +114,15 @@ impl<'ir> Transfer<'ir> {
             .map_or(1, |to| to.offset.alignment(8))
             .max(self.alignments[0]);
         let most = Offset::scaled(self.length, 1).alignment(start.min(8));
-        let own = to.and_then(|to| scalars(layout, to.ty, 0..ENDLESS).next());
-        match own {
-            Some(own)
-                if own.size <= most.into()
-                    && own.ty.bits() == Some(8 * own.size as u32)
-                    && own.size.is_power_of_two() =>
-            {
-                own.ty
-            }
-            _ => module.int(8 * most.min(4)),
-        }
+        let first = to.and_then(|to| {
+            let mut outermost = parts(layout, to.ty, 0..ENDLESS).take(DEEPEST_TYPE);
+            outermost.find(|part| is_scalar(layout, part.ty))
+        });
+        let fits = |ty: &Type<'ir>| ty.bits().is_some_and(|it| it >= 8 && (8 * most) % it == 0);
+        first
+            .map(|part| part.ty)
+            .filter(fits)
+            .unwrap_or(module.int(8 * most.min(4)))
     }
 }
 
@@ -174,13 +172,14 @@ struct Expansion<'a, 'ir> {
     transfer: &'a Transfer<'ir>,
     /// If so, there are no loops.
     loads_first: bool,
-    built: RefCell<Vec<Instruction<'ir>>>,
+    built: Vec<Instruction<'ir>>,
+    budget: Budget,
 }
 
 impl<'ir> Expansion<'_, 'ir> {
     /// Moves `bytes` of a `ty` that lies `start` bytes into the destination.
     fn cover(
-        &self,
+        &mut self,
         at: Instruction<'ir>,
         ty: Type<'ir>,
         bytes: Range<u64>,
@@ -188,42 +187,33 @@ impl<'ir> Expansion<'_, 'ir> {
         depth: usize,
     ) -> Result<(), MemoryError> {
         let layout = self.module.layout();
-        let depth = depth.checked_sub(1).ok_or(MemoryError::TooDeep)?;
+        self.budget.enter(depth)?;
         if is_scalar(layout, ty) {
             return self.scalar(at, ty, Part::whole(layout, ty).clip(&bytes), start);
         }
-        let one_by_one = |bytes: Range<u64>| {
+        let one_by_one = |this: &mut Self, bytes: Range<u64>| {
             members(layout, ty, bytes.clone()).try_for_each(|part| {
-                self.cover(
-                    at,
-                    part.ty,
-                    part.clip(&bytes),
-                    start.clone() + part.offset as i64,
-                    depth,
-                )
+                let start = start.clone() + part.offset as i64;
+                this.cover(at, part.ty, part.clip(&bytes), start, depth + 1)
             })
         };
-        let is_long = || {
-            !self.loads_first
-                && scalars(layout, ty, bytes.clone())
-                    .nth(MOST_UNROLLED)
-                    .is_some()
-        };
-        let Some((_, stride)) = elements(layout, ty).filter(|_| is_long()) else {
-            return one_by_one(bytes);
+        let is_long = || few_scalars(layout, ty, bytes.clone(), MOST_UNROLLED).is_none();
+        let array = elements(layout, ty).filter(|&(_, stride)| stride > 0);
+        let Some((_, stride)) = array.filter(|_| !self.loads_first && is_long()) else {
+            return one_by_one(self, bytes);
         };
         let whole = bytes.start.div_ceil(stride)..bytes.end / stride;
         let count = whole.end.saturating_sub(whole.start);
         if count < 2 {
-            return one_by_one(bytes);
+            return one_by_one(self, bytes);
         }
-        one_by_one(bytes.start..whole.start * stride)?;
+        one_by_one(self, bytes.start..whole.start * stride)?;
         let first = member(layout, ty, whole.start);
         let (index, body) = repeat(self.module, at, self.count(count)?);
         let element =
             start.clone() + first.offset as i64 + Offset::element(index, stride as i64, count);
-        self.cover(body, first.ty, 0..first.size, element, depth)?;
-        one_by_one(whole.end * stride..bytes.end)
+        self.cover(body, first.ty, 0..first.size, element, depth + 1)?;
+        one_by_one(self, whole.end * stride..bytes.end)
     }
 
     fn count(&self, count: u64) -> Result<Value<'ir>, MemoryError> {
@@ -232,7 +222,7 @@ impl<'ir> Expansion<'_, 'ir> {
     }
 
     fn scalar(
-        &self,
+        &mut self,
         at: Instruction<'ir>,
         ty: Type<'ir>,
         mut bytes: Range<u64>,
@@ -254,7 +244,7 @@ impl<'ir> Expansion<'_, 'ir> {
     }
 
     /// Moves the whole length as an array of `unit`.
-    fn in_units(&self, unit: Type<'ir>, backwards: Value<'ir>) -> Result<(), MemoryError> {
+    fn in_units(&mut self, unit: Type<'ir>, backwards: Value<'ir>) -> Result<(), MemoryError> {
         let Transfer { at, length, .. } = *self.transfer;
         let (b, size) = (
             self.module.before(at),
@@ -279,23 +269,22 @@ impl<'ir> Expansion<'_, 'ir> {
     }
 
     fn move_one(
-        &self,
+        &mut self,
         at: Instruction<'ir>,
         ty: Type<'ir>,
         offset: &Offset<'ir>,
     ) -> Result<(), MemoryError> {
         let (b, transfer) = (self.module.before(at), self.transfer);
-        let finish = |access: Instruction<'ir>, side: usize| {
+        self.budget.touch()?;
+        let first_store = self.built.get(1).copied().filter(|_| self.loads_first);
+        let mut finish = |access: Instruction<'ir>, side: usize| {
             access.set_alignment(offset.alignment(transfer.alignments[side]));
             access.set_volatile(transfer.volatile);
-            self.built.borrow_mut().push(access);
+            self.built.push(access);
             access.value()
         };
         let value = if transfer.source.ty().is_pointer() {
-            let first_store = self.built.borrow().get(1).copied();
-            let b = self
-                .module
-                .before(first_store.filter(|_| self.loads_first).unwrap_or(at));
+            let b = self.module.before(first_store.unwrap_or(at));
             finish(b.load(ty, offset.apply(&b, transfer.source)), 1)
         } else if transfer.source.is_zero() && ty.target_name().is_none() {
             ty.zero()

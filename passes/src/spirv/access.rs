@@ -1,4 +1,4 @@
-//! Loads and stores.
+//! Loads, stores and memory intrinsics.
 
 use super::atomic;
 use super::error::CastError;
@@ -6,7 +6,30 @@ use super::image::Texel;
 use super::objects::Objects;
 use super::storage::Memory;
 use crate::ir::{Instruction, Opcode};
-use crate::memory::{Access, Replacements, Storage, is_composite, path_offset};
+use crate::memory::{Access, Replacements, Storage, Transfer, is_composite, path_offset};
+
+/// Rewrites a `memcpy`, a `memmove` or a `memset`.
+pub(super) fn legalize_transfer<'ir>(
+    objects: &mut Objects<'_, 'ir>,
+    call: Instruction<'ir>,
+    replacements: &mut Replacements<'ir>,
+) -> Result<(), CastError> {
+    let Some(transfer) = Transfer::of(call) else {
+        return Ok(());
+    };
+    replacements.erase(call);
+    // Made legal at once, so that an error is about the call.
+    let mut result = Ok(());
+    for access in transfer.expand(objects.module, |pointer| objects.locate(pointer).ok())? {
+        result = result
+            .and_then(|()| legalize_write(objects, access, replacements))
+            .and_then(|()| legalize_load(objects, access, replacements));
+        if result.is_err() {
+            replacements.discard(access);
+        }
+    }
+    result
+}
 
 /// Rewrites a store, an `atomicrmw` or a `cmpxchg`.
 pub(super) fn legalize_write<'ir>(

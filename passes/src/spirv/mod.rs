@@ -11,10 +11,11 @@ mod calls;
 mod compare;
 mod error;
 mod image;
+mod large;
 mod objects;
 mod storage;
 mod tidy;
-mod transfers;
+
 mod variables;
 
 use crate::ir::{Function, Instruction, Module, Opcode, Session};
@@ -77,6 +78,7 @@ impl Legalizer<'_, '_> {
         let (module, function) = (self.module, self.function);
         let errors = self.report.diagnostics.len();
 
+        large::split_stores(module, function);
         remove_pointer_merges(module, function, self.report);
         if self.report.diagnostics.len() > errors {
             return;
@@ -87,7 +89,7 @@ impl Legalizer<'_, '_> {
             .any(access::moves_composite);
         // `llc` crashes on nested `insertvalue`s, and on phis and selects of composites.
         let forward = || moves_composites.then(|| forward_members(module, function));
-        self.apply(transfers::expand);
+        self.apply(access::legalize_transfer);
         // Stores go first: they take their aggregates apart, so that loads need not build any.
         self.apply(access::legalize_write);
         forward();
