@@ -119,7 +119,11 @@ fn only_swaps_blocks(layout: &Layout<'_>) -> bool {
         old.is_generated(dropped.index)
             && function.is_none_or(|name| layout.generator.has_checked(name))
     };
-    layout.dropped.is_empty() || (same_note && layout.dropped.iter().all(has_successor))
+    // Of a name that is defined twice, as `split-file` allows, only the first place gets blocks.
+    let distinct =
+        || layout.functions.iter().collect::<FxHashSet<_>>().len() == layout.functions.len();
+    layout.dropped.is_empty()
+        || (same_note && distinct() && layout.dropped.iter().all(has_successor))
 }
 
 /// FileCheck would read the definition `[[A:` as a directive of the prefix `A`.

@@ -359,7 +359,10 @@ fn comments_stay_and_flags_change_in_mid_file() {
         "; RUN: opt %s -e /^$/d | FileCheck %s\ndefine void @a() {{\n; Above.\n\n; CHECK: gone\n; Among.\n\tret void   \n}}
 ; UTC_ARGS: --disable\ndefine void @b() {{\n; CHECK: @b\n     ret void\n}}\n; UTC_ARGS: --enable -p\n{ADD}"
     );
-    check(&test, "", expect![[r#"
+    check(
+        &test,
+        "",
+        expect![[r#"
         ; NOTE UTC_ARGS: --version 6
         define void @a() {
         ; Above.
@@ -383,7 +386,8 @@ fn comments_stay_and_flags_change_in_mid_file() {
           %y = add i32 %x, 1
           ret i32 %y
         }
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

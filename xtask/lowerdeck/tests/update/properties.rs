@@ -275,24 +275,32 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(config(768))]
+    #![proptest_config(config(384))]
 
-    /// `cat` plays the tool, so that its output can be anything too.
+    /// `cat` plays the tool, so that its output can be anything too. Each round edits the test and
+    /// changes the output.
     #[test]
     fn any_text_is_refused_or_updated_for_good_with_nothing_lost(
-        before in soup(6), inside in soup(6), after in soup(6), printed in [soup(6), soup(4)],
-        words in proptest::option::of(vec(select(WORDS), 0..3)), is_ir in proptest::bool::weighted(0.9),
+        words in proptest::option::of(vec(select(WORDS), 0..3)),
+        rounds in vec((soup(5), any::<Index>(), soup(6), soup(4)), 4),
+        is_ir in proptest::bool::weighted(0.9),
     ) {
-        let note = words.map(|words| format!("{NOTE} UTC_ARGS: {}\n", words.join(" "))).unwrap_or_default();
-        let test = format!("{note}; RUN: cat %S/out.txt | FileCheck %s\n{before}define i8 @f() {{\n{inside}}}\n{after}");
+        let note = words.map(|words| format!("{NOTE} UTC_ARGS: {}\n", words.join(" ")));
+        let run = "; RUN: cat %S/out.txt | FileCheck %s\n";
+        let mut test = format!("{}{run}define i8 @f() {{\n}}\n", note.unwrap_or_default());
         let header = if is_ir { "define i8 @f(i8 %x) {" } else { "" };
-        let output = format!("{header}\n{}  ret i8 %x\n}}\n{}", printed[0], printed[1]);
-        let suite = Suite::new(&[("a.ll", &test), ("out.txt", &output)]);
-        if let Ok(Plan::Change(change)) = plan(&suite, &["--tool=cat"]) {
+        let suite = Suite::new(&[]);
+        for (typed, place, body, rest) in rounds {
+            let line_ends: Vec<_> = test.match_indices('\n').map(|(at, _)| at + 1).collect();
+            test.insert_str(*place.get(&line_ends), &typed);
+            suite.write("a.ll", &test);
+            suite.write("out.txt", format!("{header}\n{body}  ret i8 %x\n}}\n{rest}"));
+            let Ok(Plan::Change(change)) = plan(&suite, &["--tool=cat"]) else { continue };
             prop_assert_eq!(own_lines(change.text()), own_lines(&test));
-            suite.write("a.ll", change.text());
+            test = change.text().to_owned();
+            suite.write("a.ll", &test);
             let again = plan(&suite, &[]);
-            prop_assert!(matches!(again, Ok(Plan::Current)), "{}\n{again:?}", change.text());
+            prop_assert!(matches!(again, Ok(Plan::Current)), "{test}\n{again:?}");
         }
     }
 }
