@@ -1,11 +1,12 @@
 //! New text for a test, which can be shown or written.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::PathBuf;
 
-use super::diff;
+use super::{diff, text};
 use crate::outcome::Annotation;
 use crate::render::short_path;
 
@@ -18,8 +19,18 @@ pub struct Change {
     pub(super) warnings: Vec<Annotation>,
 }
 
-pub(super) fn without_bom(text: &str) -> &str {
-    text.strip_prefix('\u{feff}').unwrap_or(text)
+/// `text` without a byte-order mark, and with LF if its lines end in CR alone.
+pub(super) fn cleaned(text: &str) -> Cow<'_, str> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    if text.contains('\n') {
+        text.into()
+    } else {
+        text.replace('\r', "\n").into()
+    }
+}
+
+fn lines(text: &str) -> Vec<&str> {
+    text::lines(text).map(str::trim_end).collect()
 }
 
 impl Change {
@@ -36,17 +47,13 @@ impl Change {
     /// Whether it changes no more than the ends of lines and a byte-order mark, as a checkout on
     /// another system may.
     pub fn is_cosmetic(&self) -> bool {
-        self.old_lines().eq(self.new.lines())
-    }
-
-    fn old_lines(&self) -> impl Iterator<Item = &str> {
-        without_bom(&self.old).lines().map(str::trim_end)
+        lines(&cleaned(&self.old)) == lines(&self.new)
     }
 
     /// A unified diff that leaves out cosmetic changes, with ANSI colours.
     pub fn diff(&self) -> String {
-        let (old, new): (Vec<_>, Vec<_>) = (self.old_lines().collect(), self.new.lines().collect());
-        diff::unified(&short_path(&self.path).to_string_lossy(), &old, &new)
+        let name = short_path(&self.path).to_string_lossy();
+        diff::unified(&name, &lines(&cleaned(&self.old)), &lines(&self.new))
     }
 
     /// Replaces the file in one step. Its permissions stay, and so does a symbolic link to it.

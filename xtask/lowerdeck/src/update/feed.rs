@@ -4,7 +4,7 @@ use lowerdeck_filecheck::Options;
 
 use super::error::Error;
 use super::flags::Flags;
-use super::ir::Module;
+use super::ir::module::Module;
 use super::old::OldChecks;
 use super::runs::Run;
 

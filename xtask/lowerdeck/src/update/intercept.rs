@@ -1,7 +1,5 @@
 //! Runs a test's script with the runner, and collects what its FileCheck commands are given.
 
-use std::fs;
-use std::io::Read;
 use std::path::Path;
 
 use lowerdeck_filecheck::{Options, command};
@@ -133,17 +131,7 @@ fn feed(
         return Ok(None);
     }
 
-    let mut input = call.input;
-    if let Some(file) = &invocation.input_file {
-        input.clear();
-        fs::File::open(call.folder.join(file))
-            .and_then(|opened| {
-                opened
-                    .take(limits::MOST_BYTES as u64 + 1)
-                    .read_to_end(&mut input)
-            })
-            .map_err(|cause| unusable(format!("cannot read {}: {cause}", file.display())))?;
-    }
+    let input = call.input;
     limits::check(&input).map_err(|excess| unusable(format!("its input {excess}")))?;
     let mut lines = script.lines().iter().filter(|run| run.line == line);
     let from_tool = lines.any(|run| tool_pipes_into(run, call.args, flags));

@@ -14,7 +14,7 @@
 //! let Plan::Change(change) = test.plan_update(&Flags::default(), Reach::New)? else { panic!() };
 //! assert!(change.text().ends_with("; CHECK:       hello{{$}}\n"));
 //! change.write()?;
-//! assert!(matches!(test.plan_update(&Flags::default(), Reach::New)?, Plan::Current));
+//! assert!(matches!(test.plan_update(&Flags::default(), Reach::New)?, Plan::Current(_)));
 //! # Ok(())
 //! # }
 //! ```
@@ -29,11 +29,13 @@ mod error;
 mod feed;
 mod filter;
 mod flags;
+mod generator;
 mod intercept;
 mod ir;
 mod layout;
 mod limits;
 mod listing;
+mod losses;
 mod note;
 mod old;
 mod pattern;

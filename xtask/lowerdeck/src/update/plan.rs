@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
-use super::change::{Change, without_bom};
+use super::change::{Change, cleaned};
 use super::directive;
 use super::error::{Error, Warning};
 use super::flags::Flags;
@@ -34,8 +34,8 @@ pub enum Reach {
 pub enum Plan {
     /// The test is not the updater's to touch.
     Leave(Reason),
-    /// Its checks are up to date.
-    Current,
+    /// Its checks are up to date. A warning may say why the flags given made no difference.
+    Current(Vec<Annotation>),
     /// It needs new text.
     Change(Change),
 }
@@ -144,9 +144,9 @@ impl<'a> Updater<'a> {
                 line: 1 + memchr::memchr_iter(b'\n', valid).count(),
             }
         })?;
-        let text = without_bom(&old);
-        // LLVM's tools refuse a byte-order mark, and the new text has none.
-        let result = if text.len() < old.len() {
+        let text = &*cleaned(&old);
+        // LLVM's tools refuse a byte-order mark, and the new text is clean.
+        let result = if text != old {
             self.on_copy(text)?
         } else {
             self.run(text, None)?
@@ -159,17 +159,15 @@ impl<'a> Updater<'a> {
         else {
             return Ok(Plan::Leave(Reason::HandWritten));
         };
+        let warn = |Warning { line, message }| annotation(self.test, line, message, false);
+        let warnings = warnings.into_iter().map(warn).collect();
         if new == old {
-            return Ok(Plan::Current);
+            return Ok(Plan::Current(warnings));
         }
         if !reads_only_ir {
             self.confirm(text, &new)?;
         }
-        let warn = |Warning { line, message }| annotation(self.test, line, message, false);
-        let (path, warnings) = (
-            self.test.path().to_owned(),
-            warnings.into_iter().map(warn).collect(),
-        );
+        let path = self.test.path().to_owned();
         Ok(Plan::Change(Change {
             path,
             old,
@@ -180,7 +178,7 @@ impl<'a> Updater<'a> {
 
     fn reason_to_leave(&self, bytes: &[u8]) -> Result<Option<Reason>, Error> {
         let first_line = bytes
-            .split(|&byte| byte == b'\n')
+            .split(|byte| b"\r\n".contains(byte))
             .next()
             .unwrap_or_default();
         let generated = match Origin::of(&String::from_utf8_lossy(first_line)) {

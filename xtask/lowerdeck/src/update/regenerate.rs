@@ -78,7 +78,9 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
         mut warnings,
         is_final,
     } = passing_draft(&old, &inputs, &verifier, None)?;
-    if source.origin == Origin::Unstated {
+    if written.text == job.text {
+        warnings.clear();
+    } else if source.origin == Origin::Unstated {
         warnings.extend(left_hand_written(job.feeds, runs));
     }
     if flags.then(job.given) != flags {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::error::Error;
-use super::ir::Module;
+use super::ir::module::Module;
 
 /// A FileCheck command whose checks are generated.
 #[derive(Clone, Debug)]

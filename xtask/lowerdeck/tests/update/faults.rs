@@ -27,6 +27,7 @@ fn line_ends_and_a_bom_change_nothing() {
         [
             text.replace('\n', "\r\n"),
             format!("\u{feff}{text}"),
+            text.replace('\n', "\r"),
             text.trim_end().to_owned(),
             text.replace('\n', " \t\n"),
         ]

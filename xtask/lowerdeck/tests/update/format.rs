@@ -394,6 +394,9 @@ fn comments_stay_and_flags_change_in_mid_file() {
 fn the_note_overrules_the_command_line_and_says_so() {
     let suite = suite(&[("a.ll", &format!("{NOTE} UTC_ARGS: --version 3\n{RUN}{ADD}"))]);
     update_well(&suite, "--version 6 -p").has("a.ll:1: warning: the flags on this line overrule");
+    update(&suite, "a.ll --version 7")
+        .has("overrule")
+        .has("1 up to date");
     assert!(
         suite
             .read("a.ll")

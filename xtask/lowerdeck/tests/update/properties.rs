@@ -260,7 +260,7 @@ proptest! {
         args.push(&version);
         let Plan::Change(change) = plan(&suite, &args)? else { panic!("a new test needs checks") };
         change.write()?;
-        prop_assert!(matches!(plan(&suite, &[])?, Plan::Current));
+        prop_assert!(matches!(plan(&suite, &[])?, Plan::Current(_)));
 
         let output = suite.run_command(suite.program(opt).args(["-S", "a.ll"])).text;
         prop_assert!(passes(&filecheck, &suite, &output), "{}", change.text());
@@ -300,7 +300,7 @@ proptest! {
             test = change.text().to_owned();
             suite.write("a.ll", &test);
             let again = plan(&suite, &[]);
-            prop_assert!(matches!(again, Ok(Plan::Current)), "{test}\n{again:?}");
+            prop_assert!(matches!(again, Ok(Plan::Current(_))), "{test}\n{again:?}");
         }
     }
 }

@@ -171,7 +171,10 @@ impl Session {
             Ok(Plan::Change(change)) if self.mode == Mode::Write || !change.is_cosmetic() => {
                 self.offer(test, &change)
             }
-            Ok(_) => {
+            Ok(plan) => {
+                if let Plan::Current(warnings) = &plan {
+                    warn(warnings);
+                }
                 self.current += 1;
                 if self.verbose {
                     say("up to date", test, "")
@@ -186,9 +189,7 @@ impl Session {
         if self.mode != Mode::Write {
             anstream::stdout().write_all(change.diff().as_bytes())?;
         }
-        for warning in change.warnings() {
-            _ = writeln!(anstream::stderr(), "{}", warning.render());
-        }
+        warn(change.warnings());
         let mode = self.mode;
         match mode {
             Mode::Check | Mode::Diff => {
@@ -304,6 +305,12 @@ fn say(verdict: &str, test: &Test, rest: &str) -> io::Result<()> {
         "{}",
         printable(&format!("{verdict}: {path}{rest}"))
     )
+}
+
+fn warn(warnings: &[Annotation]) {
+    for warning in warnings {
+        _ = writeln!(anstream::stderr(), "{}", warning.render());
+    }
 }
 
 fn error(test: &Test, message: String) -> Annotation {

@@ -6,7 +6,7 @@ use super::syntax::without_comment;
 use crate::update::flags::Flags;
 
 /// The part of a body line that gets checked.
-pub(super) fn checked_part<'l>(line: &'l str, flags: &Flags) -> &'l str {
+pub(in crate::update) fn checked_part<'l>(line: &'l str, flags: &Flags) -> &'l str {
     if flags.check_inst_comments {
         line.split_once("; preds = ")
             .map_or(line, |(code, _)| code.trim_ascii_end())
@@ -16,7 +16,7 @@ pub(super) fn checked_part<'l>(line: &'l str, flags: &Flags) -> &'l str {
 }
 
 /// The same text, apart from comments and the names of arguments.
-pub(super) fn alike(one: &Function<'_>, other: &Function<'_>, flags: &Flags) -> bool {
+pub(in crate::update) fn alike(one: &Function<'_>, other: &Function<'_>, flags: &Flags) -> bool {
     if std::ptr::eq(one, other) {
         return true;
     }

@@ -1,15 +1,7 @@
-//! Checks for LLVM IR, in the format of `update_test_checks.py`.
+//! Reads LLVM IR as text: a tool's output, and the `define` lines of a test.
 
-mod block;
-mod function;
-mod generator;
-mod globals;
-mod likeness;
-mod module;
-mod scan;
+pub(super) mod likeness;
+pub(super) mod module;
+pub(super) mod scan;
 pub(super) mod syntax;
 mod tbaa;
-
-pub(super) use generator::Generator;
-pub(super) use globals::Placement;
-pub(super) use module::Module;

@@ -12,7 +12,7 @@ use crate::update::text::{escape, lines, replace, squeeze, static_regex};
 
 /// The groups in which globals are checked, in the order of the output.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Section {
+pub(in crate::update) enum Section {
     /// The next two together.
     Variables,
     NumberedVariables,
@@ -22,7 +22,7 @@ pub(super) enum Section {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Global<'a> {
+pub(in crate::update) struct Global<'a> {
     /// From the start of the module, leaving out the lines that name its file.
     pub offset: usize,
     pub line: &'a str,
@@ -30,7 +30,7 @@ pub(super) struct Global<'a> {
 
 /// A function whose text is escaped and filtered, but has no captures yet.
 #[derive(Debug)]
-pub(super) struct Function<'a> {
+pub(in crate::update) struct Function<'a> {
     /// What `key` makes of the name.
     pub key: Cow<'a, str>,
     pub name: Cow<'a, str>,
@@ -46,11 +46,11 @@ pub(super) struct Function<'a> {
 
 #[derive(Debug, Default)]
 pub(in crate::update) struct Module<'a> {
-    pub(super) functions: Vec<Function<'a>>,
+    pub(in crate::update) functions: Vec<Function<'a>>,
     /// Indices into `functions`.
     by_key: FxHashMap<Cow<'a, str>, usize>,
     globals: [Vec<Global<'a>>; 5],
-    pub(super) tbaa_words: FxHashMap<&'a str, String>,
+    pub(in crate::update) tbaa_words: FxHashMap<&'a str, String>,
 }
 
 impl<'a> Module<'a> {
@@ -95,18 +95,18 @@ impl<'a> Module<'a> {
         }
     }
 
-    pub(super) fn function(&self, key: &str) -> Option<&Function<'a>> {
+    pub(in crate::update) fn function(&self, key: &str) -> Option<&Function<'a>> {
         self.by_key.get(key).map(|&index| &self.functions[index])
     }
 
-    pub(super) fn globals(&self, section: Section) -> &[Global<'a>] {
+    pub(in crate::update) fn globals(&self, section: Section) -> &[Global<'a>] {
         &self.globals[section as usize]
     }
 }
 
 /// What identifies the function with this plain name across RUN lines: its name, or the pattern
 /// that `--replace-value-regex` puts in its place.
-pub(super) fn key<'a>(name: Cow<'a, str>, flags: &Flags) -> Cow<'a, str> {
+pub(in crate::update) fn key<'a>(name: Cow<'a, str>, flags: &Flags) -> Cow<'a, str> {
     flags
         .replace_value_regex
         .iter()

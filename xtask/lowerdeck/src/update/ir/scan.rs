@@ -18,7 +18,7 @@ const ATTACHMENTS: [(&str, &str); 8] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Class {
+pub(in crate::update) enum Class {
     /// `%x`
     Value,
     /// `label %x`
@@ -34,7 +34,7 @@ pub(super) enum Class {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token<'a> {
+pub(in crate::update) struct Token<'a> {
     pub class: Class,
     /// What the capture replaces.
     pub span: Range<usize>,
@@ -44,12 +44,12 @@ pub(super) struct Token<'a> {
 
 /// The kinds of line, which differ in what they capture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Context {
+pub(in crate::update) enum Context {
     Function { labels: bool, symbols: bool },
     Global,
 }
 
-pub(super) struct Scanner<'a> {
+pub(in crate::update) struct Scanner<'a> {
     line: &'a str,
     context: Context,
     /// Past the last token and the character that ended it.
@@ -57,7 +57,7 @@ pub(super) struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(line: &'a str, context: Context) -> Self {
+    pub(in crate::update) fn new(line: &'a str, context: Context) -> Self {
         Self {
             line,
             context,

@@ -1,41 +1,48 @@
-//! Decides which prefixes check which functions, and keeps what one block tells the next.
+//! Checks for LLVM IR, in the format of `update_test_checks.py`: which prefixes check which
+//! functions, and what one block tells the next.
+
+mod block;
+mod function;
+mod globals;
 
 use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use super::block::{Captured, Style};
-use super::likeness::alike;
-use super::module::{self, Function, Module};
-use super::scan::Context;
+use self::block::{Captured, Style};
 use crate::update::captures::Names;
 use crate::update::error::Error;
 use crate::update::flags::Flags;
+use crate::update::ir::likeness::alike;
+use crate::update::ir::module::{self, Function, Module};
+use crate::update::ir::scan::Context;
 use crate::update::old::OldChecks;
 use crate::update::repairs::{Repair, Repairs};
 use crate::update::runs::{Run, choose_prefixes, dissenter};
 use crate::update::text::Whereabouts;
 use crate::update::writer::Writer;
 
+pub(super) use globals::Placement;
+
 /// Writes the IR checks of one file, from top to bottom.
-pub(in crate::update) struct Generator<'a> {
+pub(super) struct Generator<'a> {
     /// Those that print IR.
-    pub(super) runs: &'a [Run<'a>],
+    runs: &'a [Run<'a>],
     /// As they stand at the top of the file. Methods take the flags in force at their place.
-    pub(super) file_flags: &'a Flags,
-    pub(super) repairs: Repairs,
-    pub(super) old: &'a OldChecks<'a, 'a>,
-    pub(super) whereabouts: &'a Whereabouts,
-    pub(super) names: Names,
-    pub(super) captured: Captured<'a>,
+    file_flags: &'a Flags,
+    repairs: Repairs,
+    old: &'a OldChecks<'a, 'a>,
+    whereabouts: &'a Whereabouts,
+    names: Names,
+    captured: Captured<'a>,
     /// The keys of the functions that have a block.
-    pub(super) checked: FxHashSet<&'a str>,
+    checked: FxHashSet<&'a str>,
     /// The prefixes that have a block.
-    pub(super) used: FxHashSet<&'a str>,
+    used: FxHashSet<&'a str>,
 }
 
 impl<'a> Generator<'a> {
-    pub(in crate::update) fn new(
+    pub(super) fn new(
         runs: &'a [Run<'a>],
         file_flags: &'a Flags,
         repairs: Repairs,
@@ -57,17 +64,17 @@ impl<'a> Generator<'a> {
         }
     }
 
-    pub(in crate::update) fn has_checked(&self, name: &str) -> bool {
+    pub(super) fn has_checked(&self, name: &str) -> bool {
         self.checked
             .contains(&*module::key(Cow::Borrowed(name), self.file_flags))
     }
 
-    pub(in crate::update) fn has_used(&self, prefix: &str) -> bool {
+    pub(super) fn has_used(&self, prefix: &str) -> bool {
         self.used.contains(prefix)
     }
 
     /// The key of every function that some run prints, perhaps more than once.
-    pub(in crate::update) fn printed(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub(super) fn printed(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.runs
             .iter()
             .flat_map(functions)
@@ -75,7 +82,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Writes the blocks of the function with this name, unless that is done already.
-    pub(in crate::update) fn function(
+    pub(super) fn function(
         &mut self,
         name: &str,
         flags: &Flags,
@@ -101,7 +108,7 @@ impl<'a> Generator<'a> {
     }
 
     /// Writes a block for every function of every output, prefix by prefix.
-    pub(in crate::update) fn all_functions(
+    pub(super) fn all_functions(
         &mut self,
         flags: &Flags,
         out: &mut Writer<'_>,
@@ -163,7 +170,7 @@ impl<'a> Generator<'a> {
     }
 
     /// How to capture for `prefix`, which comes last in `through`.
-    pub(super) fn style(
+    fn style(
         &self,
         context: Option<Context>,
         module: &'a Module<'a>,

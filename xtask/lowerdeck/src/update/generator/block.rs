@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::scan::{Class, Context, Scanner, Token};
 use crate::update::captures::{Lead, Name, Names, Spelling, Template, Variable};
+use crate::update::ir::scan::{Class, Context, Scanner, Token};
 
 const SYMBOL_REGEX: &str = r#"[a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"\\.-]*"#;
 

@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use regex::Captures;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Generator;
 use super::block::Block;
-use super::generator::Generator;
-use super::module::{Global, Section};
-use super::scan::{Context, Scanner};
-use super::syntax::without_comment;
 use crate::update::directive::Kind;
 use crate::update::error::Error;
 use crate::update::flags::{CheckGlobals, Flags};
+use crate::update::ir::module::{Global, Section};
+use crate::update::ir::scan::{Context, Scanner};
+use crate::update::ir::syntax::without_comment;
 use crate::update::repairs::Repair;
 use crate::update::runs::{Run, dissenter};
 use crate::update::text::{escape, replace, static_regex};

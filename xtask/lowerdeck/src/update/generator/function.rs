@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
+use super::Generator;
 use super::block::Block;
-use super::generator::Generator;
-use super::likeness::checked_part;
-use super::module::Function;
-use super::scan::Context;
 use crate::update::captures::Regexes;
 use crate::update::directive::Kind;
 use crate::update::flags::{CheckGlobals, Flags};
+use crate::update::ir::likeness::checked_part;
+use crate::update::ir::module::Function;
+use crate::update::ir::scan::Context;
 use crate::update::old::{ANY_HEAD, ATTRIBUTES_COMMENT};
 use crate::update::repairs::Repair;
 use crate::update::text::{lines, replace, static_regex};
