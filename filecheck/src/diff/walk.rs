@@ -7,7 +7,7 @@ use super::finding::{Doubt, Findings};
 use super::recorder::{Recorder, reason};
 use crate::checks::{Checks, Kind};
 use crate::limits;
-use crate::matching::{DagGroup, LineFault, Miss, line_fault};
+use crate::matching::{DagGroup, LineFault, Matcher, Miss, line_fault};
 use crate::text::Text;
 
 /// A longer diff helps nobody.
@@ -29,6 +29,10 @@ pub(super) fn walk(checks: &Checks, input: &Text, accepted: &[Doubt]) -> Finding
             .take(MISMATCHES);
         let label =
             labels.find_map(|index| Some((index, recorder.search(index, start..input_end).ok()?)));
+        if label.is_some() {
+            // A label can capture a number, which the block before it already sees.
+            recorder.unknown.learn(&mut recorder.matcher);
+        }
         let (next, end) = label
             .as_ref()
             .map_or((all.end, input_end), |(index, found)| {
@@ -158,12 +162,12 @@ impl Block<'_, '_> {
                 ..
             } = &mut *self.recorder;
             let directive = checks.directive(index);
-            match group.place(
-                matcher,
-                directive,
-                |matcher, range| unknown.search(matcher, directive, range),
-                None,
-            ) {
+            // A match that is discarded still sets its variables.
+            let find = |matcher: &mut Matcher<'_>, range| {
+                let found = unknown.search(matcher, directive, range)?;
+                matcher.bind().map(|()| found).map_err(Miss::Exceeded)
+            };
+            match group.place(matcher, directive, find, None) {
                 Ok(found) => self.recorder.matched(index, &found),
                 Err((miss, _)) => {
                     unknown.0.extend(checks.definitions(directive));

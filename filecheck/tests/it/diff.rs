@@ -238,6 +238,24 @@ fn forbidden_text_has_the_captures_of_the_last_repeat() {
 }
 
 #[test]
+fn captures_of_discarded_matches_and_of_labels_count_as_in_the_check() {
+    for (checks, input) in [
+        ("CHECK-DAG: [[V:a]]b\nCHECK-DAG: [[V]][[V:.]]", "ab ac"),
+        ("CHECK: [[#N]]\nCHECK-LABEL: f[[#N:]]", "1 f2"),
+    ] {
+        assert!(
+            case(checks, input, &["-D#N=1"])
+                .run()
+                .0
+                .failure
+                .unwrap()
+                .diff()
+                .is_some()
+        );
+    }
+}
+
+#[test]
 fn a_dag_line_is_paired_with_a_line_that_is_left_over() {
     let checks = "CHECK-DAG: store i32 2, ptr @b\nCHECK-DAG: store i32 2, ptr @a\nCHECK-DAG: call void @gone()\n";
     check(

@@ -64,12 +64,19 @@ fn regex_piece(rng: &mut Rng, depth: u8) -> String {
         )
         .to_owned(),
     };
-    atom + pick(
+    let repeat = pick(
         rng,
         &[
             "", "", "", "", "*", "*", "+", "?", "?", "{2}", "{0,2}", "{1,3}", "{2,}",
         ],
-    )
+    );
+    // LLVM cannot match one anchor twice in one place.
+    let has_anchor = atom.replace("[^", "").contains(['^', '$']);
+    atom + if has_anchor && repeat.starts_with("{2") {
+        "+"
+    } else {
+        repeat
+    }
 }
 
 /// One line of regexes and captures. `-v` shows where each capture lies.
