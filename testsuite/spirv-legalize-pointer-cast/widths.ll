@@ -113,7 +113,8 @@ define void @narrowed_then_widened() #0 {
 ; CHECK-SAME: ) #[[ATTR0]] {
 ; CHECK-NEXT:    [[TMP1:%.*]] = load i64, ptr addrspace(10) @long, align 2
 ; CHECK-NEXT:    [[TMP2:%.*]] = trunc i64 [[TMP1]] to i32
-; CHECK-NEXT:    [[WIDENED:%.*]] = and i32 [[TMP2]], 65535
+; CHECK-NEXT:    [[PART:%.*]] = trunc i32 [[TMP2]] to i16
+; CHECK-NEXT:    [[WIDENED:%.*]] = zext i16 [[PART]] to i32
 ; CHECK-NEXT:    store i32 [[WIDENED]], ptr addrspace(10) @word, align 4
 ; CHECK-NEXT:    ret void
 ;

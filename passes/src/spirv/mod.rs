@@ -98,7 +98,7 @@ impl Legalizer<'_, '_> {
         self.apply(compare::offsets_instead);
         if self.report.diagnostics.len() == errors {
             self.sweep();
-            tidy::mask_narrowed_integers(module, function);
+            tidy::truncate_in_steps(module, function);
             tidy::order_predecessors(function);
         }
     }

@@ -1,23 +1,31 @@
 //! Last touches to a function whose casts are gone.
 
+use std::collections::BTreeSet;
+
 use crate::ir::{Function, Module, Opcode};
 
-/// Writes `zext (trunc x)` as a mask where `x` is wider than the result, as it is when part of a
-/// wide scalar is read. `llc` does so itself, and forgets to narrow `x`.
-pub(super) fn mask_narrowed_integers<'ir>(module: &Module<'ir>, function: Function<'ir>) {
-    for zext in function.instructions() {
-        let trunc = zext
-            .as_op(Opcode::ZExt)
-            .and_then(|it| it.operand(0).as_op(Opcode::Trunc));
-        if let Some(trunc) = trunc.filter(|it| it.operand(0).ty().bits() > zext.ty().bits()) {
-            let b = module.before(zext);
-            let mask = b.zext(trunc.ty().const_int(-1), zext.ty());
-            let masked = b.and(b.trunc(trunc.operand(0), zext.ty()), mask);
-            if masked.as_instruction().is_some() {
-                masked.take_name(zext.value());
-            }
-            zext.replace_and_erase(masked);
-            trunc.erase_if_dead();
+/// Makes each `trunc` stop at the widths to which its result may be extended again. `llc` turns
+/// `zext (trunc x)` into a mask, and forgets to narrow an `x` that is wider than the result.
+/// It finds such pairs across other instructions, so any `zext` in the function counts.
+pub(super) fn truncate_in_steps<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+    let instructions = function.instructions();
+    let casts = |opcode| {
+        let all = instructions.iter().filter(move |it| it.opcode() == opcode);
+        all.filter_map(|&it| Some((it, it.operand(0).ty().bits()?, it.ty().bits()?)))
+    };
+    let extensions: BTreeSet<_> = casts(Opcode::ZExt)
+        .map(|(_, from, to)| (from, to))
+        .collect();
+    for (mut trunc, from, mut to) in casts(Opcode::Trunc) {
+        while let Some(&(_, stop)) = extensions.range((to, to)..(to, from)).next() {
+            let step = module
+                .before(trunc)
+                .trunc(trunc.operand(0), module.int(stop));
+            trunc.set_operand(0, step);
+            let Some(step) = step.as_instruction() else {
+                break;
+            };
+            (trunc, to) = (step, stop);
         }
     }
 }
