@@ -35,12 +35,12 @@ define void @fill() #0 {
 ; CHECK-LABEL: define void @fill(
 ; CHECK-SAME: ) #[[ATTR0]] {
 ; CHECK-NEXT:    [[I:%.*]] = call i32 @llvm.spv.thread.id.i32(i32 0)
-; CHECK-NEXT:    [[TMP4:%.*]] = trunc i32 [[I]] to i16
-; CHECK-NEXT:    [[BYTE:%.*]] = trunc i16 [[TMP4]] to i8
-; CHECK-NEXT:    [[TMP1:%.*]] = zext i8 [[BYTE]] to i32
-; CHECK-NEXT:    [[TMP2:%.*]] = mul i32 [[TMP1]], 16843009
-; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(10) @words, i32 0, i32 0
-; CHECK-NEXT:    store i32 [[TMP2]], ptr addrspace(10) [[TMP3]], align 4
+; CHECK-NEXT:    [[TMP1:%.*]] = trunc i32 [[I]] to i16
+; CHECK-NEXT:    [[BYTE:%.*]] = trunc i16 [[TMP1]] to i8
+; CHECK-NEXT:    [[TMP2:%.*]] = zext i8 [[BYTE]] to i32
+; CHECK-NEXT:    [[TMP3:%.*]] = mul i32 [[TMP2]], 16843009
+; CHECK-NEXT:    [[TMP4:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(10) @words, i32 0, i32 0
+; CHECK-NEXT:    store i32 [[TMP3]], ptr addrspace(10) [[TMP4]], align 4
 ; CHECK-NEXT:    [[TMP5:%.*]] = zext i8 [[BYTE]] to i16
 ; CHECK-NEXT:    [[TMP6:%.*]] = mul i16 [[TMP5]], 257
 ; CHECK-NEXT:    [[TMP7:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(10) @words, i32 0, i32 1

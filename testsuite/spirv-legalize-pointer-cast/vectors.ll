@@ -154,6 +154,51 @@ define void @long_vector_in_a_select() #0 {
   ret void
 }
 
+define void @variable_lanes_of_a_long_vector() #0 {
+; CHECK-LABEL: define void @variable_lanes_of_a_long_vector(
+; CHECK-SAME: ) #[[ATTR0]] {
+; CHECK-NEXT:    [[I:%.*]] = call i32 @llvm.spv.thread.id.i32(i32 0)
+; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [3 x <2 x float>], ptr addrspace(10) @rows, i32 0, i32 0
+; CHECK-NEXT:    [[TMP2:%.*]] = load <2 x float>, ptr addrspace(10) [[TMP1]], align 8
+; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [3 x <2 x float>], ptr addrspace(10) @rows, i32 0, i32 1
+; CHECK-NEXT:    [[TMP4:%.*]] = load <2 x float>, ptr addrspace(10) [[TMP3]], align 8
+; CHECK-NEXT:    [[TMP5:%.*]] = getelementptr inbounds [3 x <2 x float>], ptr addrspace(10) @rows, i32 0, i32 2, i32 0
+; CHECK-NEXT:    [[TMP6:%.*]] = load float, ptr addrspace(10) [[TMP5]], align 8
+; CHECK-NEXT:    [[TMP7:%.*]] = extractelement <2 x float> [[TMP2]], i32 0
+; CHECK-NEXT:    [[TMP8:%.*]] = extractelement <2 x float> [[TMP2]], i32 1
+; CHECK-NEXT:    [[TMP9:%.*]] = extractelement <2 x float> [[TMP4]], i32 0
+; CHECK-NEXT:    [[TMP10:%.*]] = extractelement <2 x float> [[TMP4]], i32 1
+; CHECK-NEXT:    [[TMP11:%.*]] = icmp eq i32 [[I]], 0
+; CHECK-NEXT:    [[TMP12:%.*]] = select i1 [[TMP11]], float 1.000000e+00, float [[TMP7]]
+; CHECK-NEXT:    [[TMP13:%.*]] = icmp eq i32 [[I]], 1
+; CHECK-NEXT:    [[TMP14:%.*]] = select i1 [[TMP13]], float 1.000000e+00, float [[TMP8]]
+; CHECK-NEXT:    [[TMP15:%.*]] = icmp eq i32 [[I]], 2
+; CHECK-NEXT:    [[TMP16:%.*]] = select i1 [[TMP15]], float 1.000000e+00, float [[TMP9]]
+; CHECK-NEXT:    [[TMP17:%.*]] = icmp eq i32 [[I]], 3
+; CHECK-NEXT:    [[TMP18:%.*]] = select i1 [[TMP17]], float 1.000000e+00, float [[TMP10]]
+; CHECK-NEXT:    [[TMP19:%.*]] = icmp eq i32 [[I]], 4
+; CHECK-NEXT:    [[TMP20:%.*]] = select i1 [[TMP19]], float 1.000000e+00, float [[TMP6]]
+; CHECK-NEXT:    [[J:%.*]] = xor i32 [[I]], 1
+; CHECK-NEXT:    [[TMP21:%.*]] = icmp eq i32 [[J]], 1
+; CHECK-NEXT:    [[TMP22:%.*]] = select i1 [[TMP21]], float [[TMP14]], float [[TMP12]]
+; CHECK-NEXT:    [[TMP23:%.*]] = icmp eq i32 [[J]], 2
+; CHECK-NEXT:    [[TMP24:%.*]] = select i1 [[TMP23]], float [[TMP16]], float [[TMP22]]
+; CHECK-NEXT:    [[TMP25:%.*]] = icmp eq i32 [[J]], 3
+; CHECK-NEXT:    [[TMP26:%.*]] = select i1 [[TMP25]], float [[TMP18]], float [[TMP24]]
+; CHECK-NEXT:    [[TMP27:%.*]] = icmp eq i32 [[J]], 4
+; CHECK-NEXT:    [[CELL:%.*]] = select i1 [[TMP27]], float [[TMP20]], float [[TMP26]]
+; CHECK-NEXT:    store float [[CELL]], ptr addrspace(10) @one, align 4
+; CHECK-NEXT:    ret void
+;
+  %i = call i32 @llvm.spv.thread.id.i32(i32 0)
+  %matrix = load <5 x float>, ptr addrspace(10) @rows, align 8
+  %changed = insertelement <5 x float> %matrix, float 1.0, i32 %i
+  %j = xor i32 %i, 1
+  %cell = extractelement <5 x float> %changed, i32 %j
+  store float %cell, ptr addrspace(10) @one
+  ret void
+}
+
 ; Vulkan has no such variables, so they become arrays.
 define void @long_vectors_in_variables() #0 {
 ; CHECK-LABEL: define void @long_vectors_in_variables(

@@ -223,7 +223,8 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         size: u64,
         window: Window<'ir>,
     ) -> Result<(), E> {
-        let (low, high) = window.offset.span(true).into_inner();
+        let trusting = !matches!(choice, Choice::Padded(part) if part.size >= size);
+        let (low, high) = window.offset.span(trusting).into_inner();
         let starts = low.max(0)..high.min(size as i64 - window.length as i64) + 1;
         let (low, high) = reachable(&window.offset, starts).ok_or_else(self.out_of_bounds)?;
         let bytes = low as u64..high as u64 + window.length;

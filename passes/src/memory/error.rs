@@ -1,4 +1,4 @@
-//! Accesses that no target can make.
+//! Accesses that no target can make, and the limits past which none tries.
 
 use crate::report::Problem;
 

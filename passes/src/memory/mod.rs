@@ -16,7 +16,6 @@
 //!
 //! Whatever has to branch splits the block *above* the instruction that it is given. So that
 //! instruction stays a valid place to build at, and rewriting from top to bottom costs linear time.
-#![allow(dead_code, unused_imports)] // TODO: remove once the passes have landed
 
 mod access;
 mod cells;
@@ -29,6 +28,7 @@ mod merge;
 mod offset;
 mod pieces;
 mod recipe;
+mod replacements;
 mod resolve;
 mod shape;
 mod transfer;
@@ -44,6 +44,7 @@ pub(crate) use merge::remove_pointer_merges;
 pub(crate) use offset::Offset;
 pub(crate) use pieces::{Pieces, from_bits, path_offset, to_bits};
 pub(crate) use recipe::erase_unused_getpointer;
-pub(crate) use resolve::{Address, Place, Replacements, Resolver};
+pub(crate) use replacements::Replacements;
+pub(crate) use resolve::{Address, Place, Resolver};
 pub(crate) use shape::{Part, few_scalars, member, scalars};
 pub(crate) use transfer::Transfer;

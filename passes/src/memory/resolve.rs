@@ -1,12 +1,10 @@
 //! From a pointer to the object that it points into.
 
-use std::iter;
-
 use rustc_hash::FxHashMap;
 
 use super::shape::{ENDLESS, elements, extent, member};
 use super::{MemoryError, Offset};
-use crate::ir::{DataLayout, Gep, Instruction, Module, Opcode, Type, TypeKind, Value};
+use crate::ir::{DataLayout, Gep, Module, Opcode, Type, TypeKind, Value};
 
 /// Longer sums are added up, or a chain of GEPs would take quadratic time.
 const MOST_TERMS: usize = 16;
@@ -82,7 +80,8 @@ impl<'ir> Place<'ir> {
 
 /// Takes pointers apart, each GEP once.
 ///
-/// It remembers values, so none may be replaced while it is in use: see [`Replacements`].
+/// It remembers values, so none may be replaced while it is in use: see
+/// [`Replacements`](super::Replacements).
 pub(crate) struct Resolver<'m, 'ir> {
     module: &'m Module<'ir>,
     known: FxHashMap<Value<'ir>, Address<'ir>>,
@@ -185,47 +184,4 @@ fn gep_offset<'ir>(layout: DataLayout<'ir>, gep: &Gep<'ir>) -> Option<Offset<'ir
         }
     }
     Some(offset)
-}
-
-/// Changes that wait until no [`Resolver`] is in use, since a loaded value may be an index.
-#[derive(Default)]
-pub(crate) struct Replacements<'ir>(Vec<(Instruction<'ir>, Option<Value<'ir>>)>);
-
-impl<'ir> Replacements<'ir> {
-    pub(crate) fn replace(&mut self, old: Instruction<'ir>, new: Value<'ir>) {
-        self.0.push((old, Some(new)));
-    }
-
-    pub(crate) fn erase(&mut self, old: Instruction<'ir>) {
-        self.0.push((old, None));
-    }
-
-    /// For an instruction that was refused, so that later steps do not report it again.
-    pub(crate) fn discard(&mut self, old: Instruction<'ir>) {
-        self.0.push((old, old.is_used().then(|| old.ty().poison())));
-    }
-
-    /// Makes the changes, and erases the GEPs and other values that they leave unused.
-    pub(crate) fn apply(self) {
-        let (mut operands, mut replaced) = (Vec::new(), FxHashMap::default());
-        for (old, new) in self.0 {
-            if let Some(new) = iter::successors(new, |it| replaced.get(it).copied()).last() {
-                // Only in unreachable code can a value stand for itself.
-                let new = if new == old.value() {
-                    new.ty().poison()
-                } else {
-                    new
-                };
-                if new.as_instruction().is_some() && new.name().is_empty() {
-                    new.take_name(old.value());
-                }
-                old.replace_uses_with(new);
-                replaced.insert(old.value(), new);
-                operands.push(new);
-            }
-            operands.extend(old.operands());
-            old.erase();
-        }
-        operands.into_iter().for_each(Value::erase_if_dead);
-    }
 }

@@ -11,11 +11,11 @@ mod calls;
 mod compare;
 mod error;
 mod image;
+mod lanes;
 mod large;
 mod objects;
 mod storage;
 mod tidy;
-
 mod variables;
 
 use crate::ir::{Function, Instruction, Module, Opcode, Session};
@@ -77,7 +77,6 @@ impl Legalizer<'_, '_> {
     fn run(&mut self) {
         let (module, function) = (self.module, self.function);
         let errors = self.report.diagnostics.len();
-
         large::split_stores(module, function);
         remove_pointer_merges(module, function, self.report);
         if self.report.diagnostics.len() > errors {
@@ -89,6 +88,10 @@ impl Legalizer<'_, '_> {
             .any(access::moves_composite);
         // `llc` crashes on nested `insertvalue`s, and on phis and selects of composites.
         let forward = || moves_composites.then(|| forward_members(module, function));
+        if moves_composites {
+            function.empty_dead_blocks();
+            lanes::select_variable_lanes(module, function);
+        }
         self.apply(access::legalize_transfer);
         // Stores go first: they take their aggregates apart, so that loads need not build any.
         self.apply(access::legalize_write);
@@ -116,7 +119,7 @@ impl Legalizer<'_, '_> {
         bases.into_iter().for_each(erase_unused_getpointer);
     }
 
-    /// Erases the casts that nothing uses, and reports those that something other than an access does.
+    /// Erases the casts that are now unused, and reports the uses that are left.
     fn sweep(&mut self) {
         let mut objects = Objects::new(self.module, self.parameters);
         let mut unused = Vec::new();

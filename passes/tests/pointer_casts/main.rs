@@ -2,6 +2,7 @@
 //! and `llc` then compiles them. `SEEDS=100..200` tries others.
 
 mod accesses;
+mod bad_input;
 mod pointers;
 mod shader;
 mod types;
