@@ -11,6 +11,9 @@ use super::ffi::{borrowed_text, filled, with_c_str};
 use super::gaps::lowerdeck_erase_named_metadata;
 use super::{Instruction, Module, Value};
 
+/// The kind of `!dbg`.
+const DEBUG_LOCATION: u32 = 0;
+
 /// A node, a string or a constant, wrapped as a value, which is how the C API reads metadata.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Metadata<'ir>(Value<'ir>);
@@ -169,6 +172,8 @@ impl<'ir> Instruction<'ir> {
             let entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(self.raw(), &mut count);
             let kinds = (0..count as u32)
                 .map(|index| LLVMValueMetadataEntriesGetKind(entries, index))
+                // In spite of its name, that function lists `!dbg` too.
+                .filter(|&kind| kind != DEBUG_LOCATION)
                 .collect();
             LLVMDisposeValueMetadataEntries(entries);
             kinds

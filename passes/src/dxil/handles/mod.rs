@@ -9,14 +9,12 @@ mod sources;
 use rustc_hash::FxHashMap;
 
 use super::objects::{self, Rebuild};
-use super::resources::{FROM_BINDING, as_creator, is_handle};
+use super::resources::{FROM_BINDING, INDEX_OPERAND, as_creator, is_handle, mark_non_uniform};
 use super::{aggregates, mem_intrinsics, types};
 use crate::ir::{Builder, Call, Instruction, IntPredicate, Module, Opcode, Type, Value};
 use crate::memory::Guard;
 use crate::report::{Problem, Report};
 use sources::{Flow, Sources};
-
-const INDEX_OPERAND: u32 = 3;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot find the resource that this handle stands for")]
@@ -216,18 +214,15 @@ impl<'ir> Forwarder<'_, 'ir> {
         let model: Call<'ir> = self.flow.creator(binding);
         let index = match (model.operand(2).as_u32(), self.flow.binding_bits()) {
             (Some(1), _) => b.i32(0),
-            // Which way a thread came may differ within a wave, whatever its sources said.
-            (_, bits) => {
-                let index = if bits == 0 {
-                    code
-                } else {
-                    b.lshr(code, b.i32(bits))
-                };
-                b.call_intrinsic("llvm.dx.resource.nonuniformindex", &[], &[index])
-            }
+            (_, 0) => code,
+            (_, bits) => b.lshr(code, b.i32(bits)),
         };
         let creator = b.copy(*model);
         creator.set_operand(INDEX_OPERAND, index);
+        creator
+            .as_call()
+            .into_iter()
+            .for_each(|creator| mark_non_uniform(b, creator));
         creator.value()
     }
 }

@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::INDEX_OPERAND;
-use crate::dxil::resources::{as_creator, is_handle};
+use crate::dxil::resources::{as_creator, binding_operands, is_handle};
 use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Address, Resolver, scalars};
 
@@ -219,13 +218,6 @@ impl Sources<'_> {
         self.bindings.extend(&other.bindings);
         before != (self.only, self.bindings.len())
     }
-}
-
-/// What the calls for one binding have in common: the callee, and all but the index.
-fn binding_operands(creator: Call<'_>) -> Vec<Value<'_>> {
-    let mut operands: Vec<_> = creator.operands().collect();
-    operands.remove(INDEX_OPERAND as usize);
-    operands
 }
 
 fn is_variable(base: Value<'_>) -> bool {

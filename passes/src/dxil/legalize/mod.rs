@@ -8,6 +8,7 @@ mod words;
 use rustc_hash::FxHashSet;
 
 use super::objects::{self, Rebuild};
+use super::resources::{as_creator, binding_operands};
 use super::scalarize::regroup;
 use super::types::{self, is_storable};
 use crate::ir::{Function, Instruction, Module, Opcode, Type, Value};
@@ -122,22 +123,35 @@ fn replace<'ir>(old: Instruction<'ir>, new: Value<'ir>) {
     old.replace_and_erase(new);
 }
 
-/// Keeps what has an effect, and what that needs. Dead cycles go too.
-fn remove_dead_code(function: Function<'_>) {
+/// Keeps what has an effect, and what that needs. Dead cycles go too. As in LLVM, a resource that
+/// is bound and never accessed keeps a handle, and so its record.
+fn remove_dead_code<'ir>(function: Function<'ir>) {
     let instructions = function.instructions();
-    let (mut dead, mut live) = (FxHashSet::default(), Vec::new());
-    for instruction in &instructions {
-        if instruction.has_effect() {
-            live.push(instruction.value());
-        } else {
-            dead.insert(instruction.value());
+    let values = || instructions.iter().map(|it| it.value());
+    let mut dead: FxHashSet<_> = values().collect();
+    let keep = |dead: &mut FxHashSet<Value<'ir>>, root| {
+        let mut pending = vec![root];
+        while let Some(value) = pending.pop() {
+            if dead.remove(&value) {
+                pending.extend(value.operands());
+            }
         }
+    };
+    for effect in instructions.iter().filter(|it| it.has_effect()) {
+        keep(&mut dead, effect.value());
     }
-    while let Some(value) = live.pop() {
-        live.extend(value.operands().filter(|operand| dead.remove(operand)));
+    let (unused, used): (Vec<_>, Vec<_>) = values()
+        .filter_map(as_creator)
+        .partition(|it| dead.contains(&it.value()));
+    let mut bound: FxHashSet<_> = used.into_iter().map(binding_operands).collect();
+    for creator in unused
+        .into_iter()
+        .filter(|&it| bound.insert(binding_operands(it)))
+    {
+        keep(&mut dead, creator.value());
     }
     instructions
-        .into_iter()
+        .iter()
         .filter(|it| dead.contains(&it.value()))
-        .for_each(Instruction::erase);
+        .for_each(|it| it.erase());
 }

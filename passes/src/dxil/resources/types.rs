@@ -169,6 +169,14 @@ impl<'ir> ResourceType<'ir> {
         })
     }
 
+    /// The bytes that one step of `getpointer`'s index stands for.
+    pub(crate) fn index_unit(self, layout: DataLayout<'ir>) -> u64 {
+        match self.kind {
+            Kind::RawBuffer | Kind::CBuffer => 1,
+            _ => self.size(layout),
+        }
+    }
+
     /// The lanes of one element; 1 unless it is a vector.
     pub(crate) fn lanes(self) -> u32 {
         self.contents.and_then(Type::lanes).unwrap_or(1)

@@ -1,0 +1,35 @@
+; RUN: not opt -S -passes=dxil-verify %s 2>&1 | FileCheck %s --implicit-check-not=error:
+
+; Variables, functions and metadata that break a rule.
+
+target triple = "dxil-pc-shadermodel6.0-compute"
+
+; CHECK: error: variable member is in address space 2
+@member = external addrspace(2) global i32
+; CHECK: error: DXIL has no type <4 x float>, in variable color
+@color = global <4 x float> zeroinitializer
+; CHECK: error: variable missing is not defined
+@missing = external global i32
+
+; CHECK: error: unused is declared but not called
+declare void @unused()
+
+; CHECK: error: in function main: DXIL does not have one of the function's attributes
+; CHECK: error: in function main: DXIL has no recursion
+define void @main(i64 %x) "hlsl.shader"="compute" {
+  call void @main(i64 %x)
+  ret void
+}
+
+; CHECK: error: DXIL has no metadata !hlsl.cbs
+; CHECK: error: !dx.shaderModel disagrees with the triple
+; CHECK: error: DXIL needs !dx.version
+; CHECK: error: the shader flags and the code disagree about doubles
+; CHECK: error: the shader flags and the code disagree about int64
+; CHECK: error: in function main: a compute shader must state its size
+; CHECK: error: in function main: an entry point takes no arguments and returns nothing
+!hlsl.cbs = !{}
+!dx.shaderModel = !{!0}
+!dx.entryPoints = !{!1}
+!0 = !{!"cs", i32 6, i32 5}
+!1 = !{ptr @main, !"main", null, null, !{i32 0, i64 4}}
