@@ -8,37 +8,35 @@ use crate::report::{Problem, Report};
 /// Hands `rewrite` each call to a declaration for which `rule_for` has a rule, and erases the
 /// declaration once it is unused. Problems are reported in the order of the text.
 ///
-/// Calls come by declaration, as in LLVM, so that new values get the same names as there.
+/// Going function by function keeps memory warm. Within one, calls come by declaration, as in
+/// LLVM, so that new values get the same numbered names as there.
 pub(super) fn rewrite_calls<'ir, Rule: Copy, P: Problem>(
     module: &Module<'ir>,
     report: &mut Report,
     rule_for: impl Fn(Function<'ir>) -> Option<Rule>,
     mut rewrite: impl FnMut(Rule, Call<'ir>) -> Result<(), P>,
 ) {
-    let mut problems = FxHashMap::default();
-    for function in module.functions() {
-        let Some(rule) = function
-            .is_declaration()
-            .then(|| rule_for(function))
-            .flatten()
-        else {
-            continue;
-        };
-        for call in function.calls() {
-            if let Err(problem) = rewrite(rule, call) {
-                problems.insert(call.instruction(), problem);
-            }
-        }
-        if !function.is_used() {
-            function.erase();
+    let (declarations, definitions): (Vec<_>, Vec<_>) =
+        module.functions().into_iter().partition(|it| it.is_declaration());
+    let ranked = declarations.into_iter().enumerate();
+    let rules: FxHashMap<_, _> = ranked.filter_map(|(rank, it)| Some((it, (rank, rule_for(it)?)))).collect();
+    if rules.is_empty() {
+        return;
+    }
+    for function in definitions {
+        let calls = function.instructions().into_iter().filter_map(|it| it.as_call());
+        let ruled = calls.filter_map(|call| Some((call, *rules.get(&call.callee()?)?)));
+        let mut work: Vec<_> = ruled.enumerate().collect();
+        work.sort_by_key(|&(_, (_, (rank, _)))| rank);
+        let failed = work.into_iter().filter_map(|(place, (call, (_, rule)))| Some((place, call, rewrite(rule, call).err()?)));
+        let mut problems: Vec<_> = failed.collect();
+        problems.sort_by_key(|&(place, ..)| place);
+        for (_, call, problem) in problems {
+            report.error_at(call.instruction(), problem);
         }
     }
-    if !problems.is_empty() {
-        for instruction in module.instructions() {
-            if let Some(problem) = problems.remove(&instruction) {
-                report.error_at(instruction, problem);
-            }
-        }
+    for declaration in rules.into_keys().filter(|it| !it.is_used()) {
+        declaration.erase();
     }
 }
 

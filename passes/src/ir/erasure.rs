@@ -24,16 +24,14 @@ pub(super) fn free_detached() {
     if std::thread::panicking() {
         return;
     }
-    for value in detached.iter().copied().map(Value::new) {
+    for value in detached.into_iter().map(Value::new) {
         if value.is_constant() {
             unsafe { lowerdeck_remove_dead_constant_users(value.raw()) };
         }
         if let Some(user) = value.users().first() {
             panic!("a pass erased a value that is still used by {user}");
         }
-    }
-    for value in detached {
-        unsafe { lowerdeck_free_detached(value) };
+        unsafe { lowerdeck_free_detached(value.raw()) };
     }
 }
 
