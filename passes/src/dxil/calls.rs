@@ -16,19 +16,28 @@ pub(super) fn rewrite_calls<'ir, Rule: Copy, P: Problem>(
     rule_for: impl Fn(Function<'ir>) -> Option<Rule>,
     mut rewrite: impl FnMut(Rule, Call<'ir>) -> Result<(), P>,
 ) {
-    let (declarations, definitions): (Vec<_>, Vec<_>) =
-        module.functions().into_iter().partition(|it| it.is_declaration());
+    let (declarations, definitions): (Vec<_>, Vec<_>) = module
+        .functions()
+        .into_iter()
+        .partition(|it| it.is_declaration());
     let ranked = declarations.into_iter().enumerate();
-    let rules: FxHashMap<_, _> = ranked.filter_map(|(rank, it)| Some((it, (rank, rule_for(it)?)))).collect();
+    let rules: FxHashMap<_, _> = ranked
+        .filter_map(|(rank, it)| Some((it, (rank, rule_for(it)?))))
+        .collect();
     if rules.is_empty() {
         return;
     }
     for function in definitions {
-        let calls = function.instructions().into_iter().filter_map(|it| it.as_call());
+        let calls = function
+            .instructions()
+            .into_iter()
+            .filter_map(|it| it.as_call());
         let ruled = calls.filter_map(|call| Some((call, *rules.get(&call.callee()?)?)));
         let mut work: Vec<_> = ruled.enumerate().collect();
         work.sort_by_key(|&(_, (_, (rank, _)))| rank);
-        let failed = work.into_iter().filter_map(|(place, (call, (_, rule)))| Some((place, call, rewrite(rule, call).err()?)));
+        let failed = work.into_iter().filter_map(|(place, (call, (_, rule)))| {
+            Some((place, call, rewrite(rule, call).err()?))
+        });
         let mut problems: Vec<_> = failed.collect();
         problems.sort_by_key(|&(place, ..)| place);
         for (_, call, problem) in problems {

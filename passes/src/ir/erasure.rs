@@ -7,10 +7,10 @@ use llvm_sys::prelude::LLVMValueRef;
 use rustc_hash::FxHashSet;
 
 use super::gaps::{
-    lowerdeck_detach, lowerdeck_free_detached, lowerdeck_has_effect,
+    lowerdeck_detach, lowerdeck_free_detached, lowerdeck_has_effect, lowerdeck_is_isolated,
     lowerdeck_remove_dead_constant_users,
 };
-use super::{Global, Instruction, Opcode, Value};
+use super::{Global, Instruction, Opcode, Value, haste};
 
 thread_local! {
     /// What the running pass has erased. Kept here so that erasing needs no module at hand.
@@ -24,6 +24,7 @@ pub(super) fn free_detached() {
     if std::thread::panicking() {
         return;
     }
+    let leaks = haste::leaks();
     for value in detached.into_iter().map(Value::new) {
         if value.is_constant() {
             unsafe { lowerdeck_remove_dead_constant_users(value.raw()) };
@@ -31,7 +32,9 @@ pub(super) fn free_detached() {
         if let Some(user) = value.users().first() {
             panic!("a pass erased a value that is still used by {user}");
         }
-        unsafe { lowerdeck_free_detached(value.raw()) };
+        if !(leaks && unsafe { lowerdeck_is_isolated(value.raw()) }) {
+            unsafe { lowerdeck_free_detached(value.raw()) };
+        }
     }
 }
 

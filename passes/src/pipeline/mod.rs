@@ -60,6 +60,29 @@ impl Pipeline {
         module: &Module<'_>,
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
+        self.run_passes(module, observer)?;
+        self.verify_result(module)
+    }
+
+    /// As [`Pipeline::run_observed`] followed by `read`, but faster on a large module.
+    ///
+    /// This is for a process that has one thread and is about to end: it leaks memory, and it
+    /// forks, to verify the result while `read` runs.
+    pub fn run_hastily<R>(
+        &self,
+        module: &Module<'_>,
+        observer: &mut dyn Observer,
+        read: impl FnOnce() -> R,
+    ) -> Result<R, Error> {
+        ir::leaking(|| self.run_passes(module, observer))?;
+        let (result, known_valid) = ir::verify_beside(module, read);
+        if !known_valid {
+            self.verify_result(module)?;
+        }
+        Ok(result)
+    }
+
+    fn run_passes(&self, module: &Module<'_>, observer: &mut dyn Observer) -> Result<(), Error> {
         verify(module).map_err(|findings| Error::BrokenInput {
             help: spelling::advice(&findings),
             findings,
@@ -76,6 +99,10 @@ impl Pipeline {
                 observer.after(&group[0].text, started.elapsed(), module)?;
             }
         }
+        Ok(())
+    }
+
+    fn verify_result(&self, module: &Module<'_>) -> Result<(), Error> {
         self.steps
             .last()
             .map_or(Ok(()), |last| verify_after(&last.text, module))

@@ -12,6 +12,9 @@ use crate::flags::Flags;
 use crate::output;
 use crate::trace::Trace;
 
+/// From this many bytes of input, forking to verify the result saves more than it costs.
+const LARGE: usize = 1 << 19;
+
 pub(crate) struct Job<'a> {
     pub flags: &'a Flags,
     pub pipeline: &'a Pipeline,
@@ -40,17 +43,28 @@ impl Job<'_> {
             self.flags.mtriple.as_deref(),
         )
         .map_err(|error| self.explain(&error))?;
+        let is_last = self.flags.out_dir.is_none();
+        // Unlike the bitcode writer, the printer copes with a broken module.
+        let hurries = is_last && self.flags.text && bytes.len() >= LARGE;
         drop(bytes);
 
         let mut trace = Trace::new(&self.flags.trace, &module, emit);
-        let result = self.pipeline.run_observed(&module, &mut trace);
+        let result = if hurries {
+            self.pipeline
+                .run_hastily(&module, &mut trace, || self.render(&module))
+        } else {
+            self.pipeline
+                .run_observed(&module, &mut trace)
+                .map(|()| self.render(&module))
+        };
         trace.finish();
-        result.map_err(|error| self.explain(&error))?;
-        self.write(&module).map_err(|error| {
-            self.failure(&format!("cannot write {}: {error}", self.output.display()))
-        })?;
+        if let Some(bytes) = result.map_err(|error| self.explain(&error))? {
+            self.write(&bytes).map_err(|error| {
+                self.failure(&format!("cannot write {}: {error}", self.output.display()))
+            })?;
+        }
 
-        if self.flags.out_dir.is_none() {
+        if is_last {
             // The process is about to end, which frees a large module much faster.
             mem::forget(module);
             mem::forget(context);
@@ -75,20 +89,21 @@ impl Job<'_> {
         Ok(bytes)
     }
 
-    fn write(&self, module: &Module<'_>) -> io::Result<()> {
-        let write = |bytes: &[u8]| {
-            if is_standard_stream(self.output) {
-                output::to_stdout(bytes)
+    fn render(&self, module: &Module<'_>) -> Option<Vec<u8>> {
+        (!self.flags.disable_output).then(|| {
+            if self.flags.text {
+                print_module(module)
             } else {
-                output::to_file(self.output, bytes)
+                module.write_bitcode_to_memory().as_slice().to_vec()
             }
-        };
-        if self.flags.disable_output {
-            Ok(())
-        } else if self.flags.text {
-            write(&print_module(module))
+        })
+    }
+
+    fn write(&self, bytes: &[u8]) -> io::Result<()> {
+        if is_standard_stream(self.output) {
+            output::to_stdout(bytes)
         } else {
-            write(module.write_bitcode_to_memory().as_slice())
+            output::to_file(self.output, bytes)
         }
     }
 
