@@ -63,6 +63,27 @@ define <3 x i64> @typed(i32 %i) {
   ret <3 x i64> %value
 }
 
+; CHECK: error: in function integers: this call does not have the intrinsic's signature
+; CHECK: help: it takes floating-point values
+define i32 @integers(<2 x i32> %x) {
+  %r = call i32 @llvm.vector.reduce.fmaximum(<2 x i32> %x)
+  ret i32 %r
+}
+
+; CHECK: error: in function lanes: this call does not have the intrinsic's signature
+; CHECK: help: it takes as many lanes as it returns
+define <1 x i32> @lanes(float %x) {
+  %r = call <1 x i32> @llvm.fptosi.sat(float %x)
+  ret <1 x i32> %r
+}
+
+; CHECK: error: in function exponents: this call does not have the intrinsic's signature
+; CHECK: help: it takes one exponent, or one for each lane
+define float @exponents(float %x, <2 x i32> %y) {
+  %r = call float @llvm.ldexp(float %x, <2 x i32> %y)
+  ret float %r
+}
+
 ; CHECK: error: in function length: this call does not have the intrinsic's signature
 ; CHECK: help: it takes one vector of the floating-point type that it returns
 define float @length(<2 x i32> %x) {

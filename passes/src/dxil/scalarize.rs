@@ -1,27 +1,71 @@
-//! What `scalarizer` does to a DXIL module before LLVM's pass of that name runs.
+//! What `scalarizer` does before LLVM's pass of that name runs.
 //!
-//! LLVM's pass keeps a vector wherever a bitcast changes the number of lanes. Here such a cast
-//! becomes shifts between its lanes, which that pass then frees of their vectors.
+//! LLVM's pass keeps a vector wherever a bitcast changes the number of lanes. In a DXIL module,
+//! such a cast becomes shifts between its lanes, which that pass then frees of their vectors.
+//! What would crash that pass is folded away or refused.
 
 use super::calls::replace;
+use super::expand::{CannotExpand, MOST_LANES, check_signature};
+use super::ops::{Cause, Op, Shape, Unavailable};
 use super::target::Target;
-use crate::ir::{Builder, Module, Opcode, Type, Value};
+use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::report::Report;
 
-pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
-    if Target::of(module).is_err() {
+pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
+    let is_dxil = Target::of(module).is_ok();
+    for instruction in module.instructions() {
+        match instruction.opcode() {
+            Opcode::ExtractElement if misses_its_vector(instruction) => {
+                replace(instruction, instruction.ty().poison());
+            }
+            Opcode::BitCast if is_dxil => split_cast(module, instruction, report),
+            _ => {
+                if let Some(call) = instruction.as_call() {
+                    check_call(call, report);
+                }
+            }
+        }
+    }
+}
+
+/// Whether an `extractelement` asks for a constant lane that its vector does not have.
+pub(super) fn misses_its_vector(extract: Instruction<'_>) -> bool {
+    let (lanes, index) = (extract.operand(0).ty().lanes(), extract.operand(1));
+    index.is_int_constant()
+        && lanes.is_some_and(|lanes| index.as_u32().is_none_or(|it| it >= lanes))
+}
+
+/// The verifier lets wave intrinsics take structs, and others take lanes that do not pair up.
+fn check_call(call: Call<'_>, report: &mut Report) {
+    let ty = call.ty();
+    let op = || Op::lowering(call.callee()?.intrinsic_name()?);
+    if ty.is_vector() {
+        if let Err(problem) = check_signature(call) {
+            report.error_at(call.instruction(), problem);
+        }
+    } else if ty.is_aggregate()
+        && let Some(op) = op().filter(|op| op.class.result == Shape::T)
+    {
+        let cause = Cause::Overload {
+            found: ty.to_string(),
+            is_vector: false,
+        };
+        report.error_at(call.instruction(), Unavailable { op, cause });
+    }
+}
+
+fn split_cast<'ir>(module: &Module<'ir>, cast: Instruction<'ir>, report: &mut Report) {
+    let (from, to) = (cast.operand(0), cast.ty());
+    if from.ty().lanes() == to.lanes() {
         return;
     }
-    for cast in module
-        .instructions()
-        .filter(|it| it.opcode() == Opcode::BitCast)
+    if let Some(long) = [from.ty(), to]
+        .into_iter()
+        .find(|ty| ty.lanes() > Some(MOST_LANES))
     {
-        let (from, to) = (cast.operand(0), cast.ty());
-        if from.ty().lanes() != to.lanes()
-            && let Some(value) = regroup(&module.before(cast), from, to)
-        {
-            replace(cast, value);
-        }
+        report.error_at(cast, CannotExpand::Type(long.to_string()));
+    } else if let Some(value) = regroup(&module.before(cast), from, to) {
+        replace(cast, value);
     }
 }
 

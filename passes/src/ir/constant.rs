@@ -108,8 +108,13 @@ impl<'ir> Value<'ir> {
         self.as_u64()?.try_into().ok()
     }
 
+    /// Whether this is a plain integer constant, of any width.
+    pub(crate) fn is_int_constant(self) -> bool {
+        self.is_a(LLVMIsAConstantInt)
+    }
+
     fn is_small_int(self) -> bool {
-        self.is_a(LLVMIsAConstantInt) && matches!(self.ty().kind(), TypeKind::Int { bits: ..=64 })
+        self.is_int_constant() && matches!(self.ty().kind(), TypeKind::Int { bits: ..=64 })
     }
 
     /// A constant `half`, `float` or `double`.

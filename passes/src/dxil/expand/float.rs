@@ -3,7 +3,7 @@
 use std::f64::consts::PI;
 
 use super::integer::{self, Extreme};
-use super::site::{CannotExpand, Site, all_but_top_bit, fraction_width, top_bit, width};
+use super::site::{Site, all_but_top_bit, fraction_width, top_bit, width};
 use crate::ir::FloatPredicate::{Oeq, Oge, Ogt, Ole, Olt, Uno};
 use crate::ir::{FastMath, IntPredicate, Opcode, Value};
 
@@ -38,21 +38,18 @@ pub(super) fn clamp<'ir>(
     b.named("dx.min", b.apply("llvm.minnum", &[raised, high]))
 }
 
-/// `llvm.dx.clamp`, whose signature the verifier does not know.
-pub(super) fn retired_clamp<'ir>(b: &Site<'_, 'ir>) -> Result<Value<'ir>, CannotExpand> {
-    let ty = b.call.ty();
-    let args = b
-        .call
-        .args()
-        .filter(|args| args.iter().all(|arg| arg.ty() == ty));
-    let [x, low, high] = args.ok_or(CannotExpand::Signature(
-        "three values of the type that it returns",
-    ))?;
-    Ok(if ty.scalar().is_float() {
+/// `llvm.dx.clamp`, which took floats and signed integers.
+pub(super) fn retired_clamp<'ir>(
+    b: &Site<'_, 'ir>,
+    x: Value<'ir>,
+    low: Value<'ir>,
+    high: Value<'ir>,
+) -> Value<'ir> {
+    if x.ty().scalar().is_float() {
         clamp(b, x, low, high)
     } else {
         integer::clamp(b, true, x, low, high)
-    })
+    }
 }
 
 pub(super) fn sign<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {

@@ -16,22 +16,17 @@ mod wide;
 
 use super::calls::{replace, replace_fields, rewrite_calls};
 use super::target::Target;
-use crate::ir::{Function, Module};
+use crate::ir::{Call, Function, Module};
 use crate::report::Report;
-use site::{CannotExpand, Site};
+use site::Site;
+pub(super) use site::{CannotExpand, MOST_LANES};
 use table::{EXPANSIONS, Expansion, Formula};
 
 pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
     // Most expansions suit any target, so a module may have none.
     let target = Target::of(module).ok();
     rewrite_calls(module, report, expansion_for, |expansion, call| {
-        let site = Site::new(module, target, call);
-        let (_, applies) = expansion.condition;
-        if applies(&site) {
-            expand(&site, expansion.formula)
-        } else {
-            Ok(())
-        }
+        expand(&Site::new(module, target, call), expansion)
     });
 }
 
@@ -40,6 +35,12 @@ pub(super) fn knows(name: &str) -> bool {
     EXPANSIONS
         .iter()
         .any(|row| is_overload_of(name, row.intrinsic))
+}
+
+/// Refuses a call that the verifier accepts, but whose types make no sense for its intrinsic.
+pub(super) fn check_signature(call: Call<'_>) -> Result<(), CannotExpand> {
+    let expansion = call.callee().and_then(expansion_for);
+    expansion.map_or(Ok(()), |it| it.check_signature(call))
 }
 
 fn is_overload_of(name: &str, intrinsic: &str) -> bool {
@@ -58,7 +59,16 @@ fn expansion_for(function: Function<'_>) -> Option<&'static Expansion> {
     }
 }
 
-fn expand(site: &Site<'_, '_>, formula: Formula) -> Result<(), CannotExpand> {
+fn expand(site: &Site<'_, '_>, expansion: &Expansion) -> Result<(), CannotExpand> {
+    let &Expansion {
+        formula,
+        condition: (_, applies),
+        ..
+    } = expansion;
+    if !applies(site) {
+        return Ok(());
+    }
+    expansion.check_signature(site.call)?;
     let (call, arg) = (site.call, |index| site.call.operand(index));
     if !matches!(formula, Formula::Pair(_) | Formula::Effect(_)) {
         site.check_types()?;

@@ -8,7 +8,7 @@ use crate::ir::{AttributePlace, Builder, Call, Module, Type, Value};
 use crate::report::Problem;
 
 /// The longest vector of shader model 6.9. An expansion's size grows with the lanes.
-const MOST_LANES: u32 = 1024;
+pub(crate) const MOST_LANES: u32 = 1024;
 
 /// LLVM's tests match the messages about `cross` and `fdot`.
 #[derive(Debug, thiserror::Error)]

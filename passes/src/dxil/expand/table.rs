@@ -5,7 +5,7 @@ use super::site::{CannotExpand, Site, width};
 use super::{bits, class, float, integer, power, rounding, vector, wide};
 use crate::dxil::ops::classes;
 use crate::ir::IntPredicate::{Sgt, Slt, Ugt, Ult};
-use crate::ir::{Opcode, Value};
+use crate::ir::{Call, Opcode, Value};
 use Formula::{Binary, Checked, Effect, Overflowing, Pair, Ternary, Unary};
 
 /// What builds an intrinsic's replacement, by what it takes and returns.
@@ -32,6 +32,7 @@ pub(crate) struct Expansion {
     pub condition: Condition,
     /// LLVM 22 no longer has it, so a module's declaration of it is an ordinary function.
     pub(super) is_retired: bool,
+    signature: Option<Signature>,
 }
 
 #[rustfmt::skip]
@@ -51,12 +52,12 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.expect", Unary(|_, x| x)),
     row("llvm.experimental.noalias.scope.decl", Effect(|_| Ok(()))),
     row("llvm.floor", Unary(rounding::floor)).when(DOUBLE),
-    row("llvm.fptosi.sat", Unary(|b, x| float::to_int_saturating(b, true, x))),
-    row("llvm.fptoui.sat", Unary(|b, x| float::to_int_saturating(b, false, x))),
+    row("llvm.fptosi.sat", Unary(|b, x| float::to_int_saturating(b, true, x))).takes(SAME_LANES),
+    row("llvm.fptoui.sat", Unary(|b, x| float::to_int_saturating(b, false, x))).takes(SAME_LANES),
     row("llvm.fshl", Ternary(bits::fshl)),
     row("llvm.fshr", Ternary(bits::fshr)),
     row("llvm.is.fpclass", Unary(|b, x| class::is_in(b, x, class::mask(b)))).when(NO_CLASS_OP),
-    row("llvm.ldexp", Binary(float::ldexp)),
+    row("llvm.ldexp", Binary(float::ldexp)).takes(EXPONENT),
     row("llvm.log", Unary(power::log)),
     row("llvm.log10", Unary(power::log10)),
     row("llvm.maximum", Binary(|b, x, y| float::ordered_or_nan(b, Max, x, y))),
@@ -65,7 +66,7 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.minimumnum", Binary(|b, x, y| float::ordered_number(b, Min, x, y))),
     row("llvm.nearbyint", Unary(rounding::nearest_double)).when(DOUBLE),
     row("llvm.pow", Binary(power::pow)),
-    row("llvm.powi", Binary(power::powi)),
+    row("llvm.powi", Binary(power::powi)).takes(EXPONENT),
     row("llvm.rint", Unary(rounding::nearest_double)).when(DOUBLE),
     row("llvm.round", Unary(rounding::round)),
     row("llvm.roundeven", Unary(rounding::nearest_double)).when(DOUBLE),
@@ -90,9 +91,9 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.vector.reduce.and", Unary(|b, v| vector::reduce_by(b, Opcode::And, v))),
     row("llvm.vector.reduce.fadd", Binary(|b, start, v| vector::reduce_from(b, Opcode::FAdd, 0.0, start, v))),
     row("llvm.vector.reduce.fmax", Unary(|b, v| vector::reduce(b, v, |x, y| float::either_number(b, Max, x, y)))),
-    row("llvm.vector.reduce.fmaximum", Unary(|b, v| vector::reduce(b, v, |x, y| float::ordered_or_nan(b, Max, x, y)))),
+    row("llvm.vector.reduce.fmaximum", Unary(|b, v| vector::reduce(b, v, |x, y| float::ordered_or_nan(b, Max, x, y)))).takes(FLOATS),
     row("llvm.vector.reduce.fmin", Unary(|b, v| vector::reduce(b, v, |x, y| float::either_number(b, Min, x, y)))),
-    row("llvm.vector.reduce.fminimum", Unary(|b, v| vector::reduce(b, v, |x, y| float::ordered_or_nan(b, Min, x, y)))),
+    row("llvm.vector.reduce.fminimum", Unary(|b, v| vector::reduce(b, v, |x, y| float::ordered_or_nan(b, Min, x, y)))).takes(FLOATS),
     row("llvm.vector.reduce.fmul", Binary(|b, start, v| vector::reduce_from(b, Opcode::FMul, 1.0, start, v))),
     row("llvm.vector.reduce.mul", Unary(|b, v| vector::reduce_by(b, Opcode::Mul, v))),
     row("llvm.vector.reduce.or", Unary(|b, v| vector::reduce_by(b, Opcode::Or, v))),
@@ -103,13 +104,13 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.vector.reduce.xor", Unary(|b, v| vector::reduce_by(b, Opcode::Xor, v))),
     row("llvm.dx.all", Unary(|b, x| vector::reduce_truth(b, Opcode::And, x))),
     row("llvm.dx.any", Unary(|b, x| vector::reduce_truth(b, Opcode::Or, x))),
-    row("llvm.dx.clamp", Checked(float::retired_clamp)).retired(),
+    row("llvm.dx.clamp", Ternary(float::retired_clamp)).retired().takes(THREE_ALIKE),
     row("llvm.dx.cross", Checked(vector::cross)),
     row("llvm.dx.degrees", Unary(float::degrees)),
     row("llvm.dx.fdot", Checked(vector::fdot)),
     row("llvm.dx.isinf", Unary(|b, x| class::is_in(b, x, classes::INFINITE))).when(EARLY_HALF),
     row("llvm.dx.isnan", Unary(|b, x| class::is_in(b, x, classes::NAN))).when(EARLY_HALF),
-    row("llvm.dx.length", Checked(vector::length)).retired(),
+    row("llvm.dx.length", Unary(vector::length)).retired().takes(VECTOR_OF_RESULT),
     row("llvm.dx.lerp", Ternary(float::lerp)),
     row("llvm.dx.nclamp", Ternary(float::clamp)),
     row("llvm.dx.normalize", Checked(vector::normalize)),
@@ -145,18 +146,52 @@ const TOO_WIDE: Condition = (
     wide::is_too_wide,
 );
 
+/// What a formula needs of a call's types and the verifier does not check, in words and as a test.
+type Signature = (&'static str, fn(Call<'_>) -> bool);
+
+const FLOATS: Signature = ("floating-point values", |call| call.ty().is_float());
+const SAME_LANES: Signature = ("as many lanes as it returns", |call| {
+    call.operand(0).ty().lanes() == call.ty().lanes()
+});
+const EXPONENT: Signature = ("one exponent, or one for each lane", |call| {
+    [None, call.ty().lanes()].contains(&call.operand(1).ty().lanes())
+});
+const THREE_ALIKE: Signature = ("three values of the type that it returns", |call| {
+    call.arg_count() == 3 && call.all_args().all(|arg| arg.ty() == call.ty())
+});
+const VECTOR_OF_RESULT: Signature = (
+    "one vector of the floating-point type that it returns",
+    |call| {
+        let ty = call.ty();
+        ty.is_float() && call.args().is_some_and(|[x]| x.ty().scalar() == ty)
+    },
+);
+
 const fn row(intrinsic: &'static str, formula: Formula) -> Expansion {
     Expansion {
         intrinsic,
         formula,
         condition: ALWAYS,
         is_retired: false,
+        signature: None,
     }
 }
 
 impl Expansion {
+    pub(super) fn check_signature(&self, call: Call<'_>) -> Result<(), CannotExpand> {
+        match self.signature {
+            Some((wanted, fits)) if !fits(call) => Err(CannotExpand::Signature(wanted)),
+            _ => Ok(()),
+        }
+    }
+
     const fn when(mut self, condition: Condition) -> Self {
         self.condition = condition;
+        self
+    }
+
+    const fn takes(mut self, signature: Signature) -> Self {
+        self.signature = Some(signature);
         self
     }
 

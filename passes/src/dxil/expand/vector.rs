@@ -131,22 +131,14 @@ pub(super) fn normalize<'ir>(b: &Site<'_, 'ir>) -> Result<Value<'ir>, CannotExpa
     Ok(b.fmul(x, splat_like(b, scale, x)))
 }
 
-/// `llvm.dx.length`, whose signature the verifier does not know.
-pub(super) fn length<'ir>(b: &Site<'_, 'ir>) -> Result<Value<'ir>, CannotExpand> {
-    let ty = b.call.ty();
-    let args = b
-        .call
-        .args()
-        .filter(|[x]| ty.is_float() && x.ty().scalar() == ty);
-    let [x] = args.ok_or(CannotExpand::Signature(
-        "one vector of the floating-point type that it returns",
-    ))?;
+pub(super) fn length<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     if x.ty().lanes() <= Some(1) {
-        return Ok(b.apply("llvm.fabs", &[reduce_by(b, Opcode::FAdd, x)]));
+        return b.apply("llvm.fabs", &[reduce_by(b, Opcode::FAdd, x)]);
     }
     let squares = lanes(b, x).map(|lane| b.fmul(lane, lane));
-    let sum = squares
-        .reduce(|sum, square| b.fadd(sum, square))
-        .expect("a vector has a lane");
-    Ok(b.named("elt.sqrt", b.apply("llvm.sqrt", &[sum])))
+    let sum = squares.reduce(|sum, square| b.fadd(sum, square));
+    b.named(
+        "elt.sqrt",
+        b.apply("llvm.sqrt", &[sum.expect("a vector has a lane")]),
+    )
 }

@@ -3,6 +3,7 @@
 use super::emit::Site;
 use super::problem::CannotLower;
 use crate::dxil::calls::{replace, replace_fields};
+use crate::dxil::scalarize::misses_its_vector;
 use crate::ir::{Builder, Instruction, Module, Opcode, Type, Value};
 
 /// Replaces and erases the call. A struct or a vector that it returns is the op's struct.
@@ -76,7 +77,7 @@ pub(super) fn replace_vector<'ir>(
     {
         match extract.operand(1).as_u32() {
             Some(index) if index < count => replace(extract, lane(index)),
-            _ if extract.operand(1).is_constant() && extract.operand(1).operation().is_none() => {
+            _ if misses_its_vector(extract) => {
                 replace(extract, extract.ty().poison());
             }
             _ => variable.push(extract),
