@@ -98,35 +98,47 @@ pub(super) fn cast(site: &Site<'_, '_>) -> Result<(), CannotLower> {
 /// Erases the old handles, the stores that saved them, and the variables that only they used.
 pub(super) fn erase_all(module: &Module<'_>, report: &mut Report) {
     let calls = [CAST_HANDLE, FROM_BINDING].map(|name| module.intrinsic_calls(name));
-    let mut pointers = FxHashSet::default();
+    let (mut places, mut names) = (Vec::new(), Vec::new());
     for call in calls.into_iter().flatten() {
         for user in call.users().into_iter().filter_map(Value::as_instruction) {
-            if user.opcode() == Opcode::Store {
-                pointers.insert(user.operand(1));
-                user.erase();
-            } else {
-                report.error_at(user, CannotLower::EscapingHandle);
+            match user.opcode() {
+                Opcode::Store => {
+                    places.push(user.operand(1));
+                    user.erase();
+                }
+                // Only intrinsics take handles, so this one has had its error.
+                Opcode::Call if !report.diagnostics.is_empty() => {}
+                _ => report.error_at(user, CannotLower::EscapingHandle),
             }
         }
         if !call.is_used() {
-            pointers.extend(call.all_args().filter(|arg| arg.ty().is_pointer()));
+            names.extend(call.all_args().last());
             call.erase();
         }
     }
-    if pointers.is_empty() {
-        return;
+    if !places.is_empty() {
+        refuse_reloads(module, report);
     }
+    for variable in places
+        .into_iter()
+        .chain(names)
+        .filter_map(Value::as_variable)
+    {
+        if !variable.is_used() {
+            variable.erase();
+        }
+    }
+}
+
+/// With the stores gone, a load of a handle would read nothing.
+fn refuse_reloads(module: &Module<'_>, report: &mut Report) {
     for load in module
         .instructions()
         .filter(|it| it.opcode() == Opcode::Load)
     {
-        if load.ty().holds_target_type() && load.is_used() {
+        if load.ty().holds_target_type() && load.users().iter().any(|user| user.as_call().is_none())
+        {
             report.error_at(load, CannotLower::UnknownHandle);
-        }
-    }
-    for variable in pointers.into_iter().filter_map(Value::as_variable) {
-        if !variable.is_used() {
-            variable.erase();
         }
     }
 }

@@ -57,9 +57,7 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
             Rule::Irregular(lower) => lower(&site),
         }
     });
-    if report.diagnostics.is_empty() {
-        handles::erase_all(module, report);
-    }
+    handles::erase_all(module, report);
     for function in module.functions() {
         if function.is_declaration() && !function.is_used() {
             function.erase();
