@@ -126,9 +126,6 @@ impl<'a> Layout<'a> {
     }
 
     fn finish(&mut self) -> Result<(), Error> {
-        if self.place == Place::Opening {
-            self.write_function()?;
-        }
         if self.rules.at_end || self.functions.is_empty() {
             self.write_globals(Placement::BeforeFunctions)?;
         }
@@ -196,7 +193,9 @@ impl<'a> Layout<'a> {
             if line.text.is_empty() {
                 return Ok(());
             }
-            if line.text.trim_ascii_start().starts_with(';') && self.live(line).is_none() {
+            let is_generated =
+                self.live(line).is_some() || self.old.owners[index] == Owner::Globals;
+            if line.text.trim_ascii_start().starts_with(';') && !is_generated {
                 self.out.line(&[line.text]);
                 return Ok(());
             }

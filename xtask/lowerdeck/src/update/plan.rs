@@ -221,13 +221,17 @@ impl<'a> Updater<'a> {
         })
     }
 
-    /// The script, with its RUN lines even if the runner would skip them.
+    /// The script, with its RUN lines even if the runner would skip them, or an `%if` would take
+    /// every FileCheck away.
     fn script(&self, text: &str) -> Result<Script<'a>, Error> {
         let mut script = self.test.script(text.as_bytes())?;
         if script.skip().is_some() {
             let features = &self.test.config.features;
             script.lines = script
                 .expand(&mut |condition| Ok(features::evaluate(condition, features)?.holds))?;
+        }
+        if self.reach == Reach::All && intercept::readers(&script).is_empty() {
+            script.lines = script.expand(&mut |_| Ok(true))?;
         }
         Ok(script)
     }

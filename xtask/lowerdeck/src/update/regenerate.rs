@@ -37,14 +37,14 @@ pub(super) struct Regenerated {
 /// The flags at the top of a file: those given, then those of its note.
 pub(super) fn file_flags(text: &str, given: &Flags) -> Result<Flags, Error> {
     let first_line = text.lines().next().unwrap_or_default();
-    if Origin::of(first_line) == Origin::Unstated {
-        return Ok(Flags {
+    let noted = match Origin::of(first_line) {
+        Origin::Unstated => Flags {
             version: given.version.or(Some(NEW_FILE_VERSION)),
-            ..given.clone()
-        }
-        .then(&Flags::default()));
-    }
-    Ok(given.then(&source::flags_on(1, first_line)?.unwrap_or_default()))
+            ..Flags::default()
+        },
+        _ => source::flags_on(1, first_line)?.unwrap_or_default(),
+    };
+    Ok(given.then(&noted))
 }
 
 /// Returns `None` if all the file's checks are hand-written and stay so.
@@ -83,14 +83,7 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
     } else if source.origin == Origin::Unstated {
         warnings.extend(left_hand_written(job.feeds, runs));
     }
-    if flags.then(job.given) != flags {
-        let message =
-            "the flags on this line overrule the command line's; edit them here".to_owned();
-        warnings.push(Warning {
-            line: Some(1),
-            message,
-        });
-    }
+    warnings.extend(overruled(job.given, &flags));
     let text = if is_final || written.text == job.text {
         written.text
     } else {
@@ -103,6 +96,13 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
         warnings,
         reads_only_ir,
     }))
+}
+
+fn overruled(given: &Flags, flags: &Flags) -> Option<Warning> {
+    (flags.then(given) != *flags).then(|| Warning {
+        line: Some(1),
+        message: "the flags on this line overrule the command line's; edit them here".into(),
+    })
 }
 
 fn left_hand_written(feeds: &[Feed], runs: &[Run<'_>]) -> impl Iterator<Item = Warning> {

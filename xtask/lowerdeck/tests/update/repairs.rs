@@ -109,7 +109,7 @@ fn a_label_does_not_match_a_call() {
         expect![[r#"
         ; NOTE
         define void @g() {
-        ; CHECK-LABEL: define {{[^@]+}}@g(
+        ; CHECK-LABEL: {{^}}define {{[^@]+}}@g(
         ; CHECK-NEXT:    call i32 @f(i32 0)
         ; CHECK-NEXT:    ret void
         ;
@@ -117,7 +117,7 @@ fn a_label_does_not_match_a_call() {
           ret void
         }
         define i32 @f(i32 %x) {
-        ; CHECK-LABEL: define {{[^@]+}}@f(
+        ; CHECK-LABEL: {{^}}define {{[^@]+}}@f(
         ; CHECK-NEXT:    [[Y:%.*]] = add i32 [[X:%.*]], 1
         ; CHECK-NEXT:    ret i32 [[Y]]
         ;

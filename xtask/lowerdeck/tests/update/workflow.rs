@@ -162,3 +162,11 @@ fn a_test_without_check_lines_need_not_be_new() {
     ]);
     update(&suite, ". --check").exits(0).has("2 left alone");
 }
+
+#[test]
+fn a_named_test_is_updated_although_its_condition_fails() {
+    let run = "; RUN: %if rare %{ opt %s | FileCheck %s %}\n";
+    let suite = suite(&[("a.ll", &format!("{run}{ADD}"))]);
+    update(&suite, ".").has("0 updated, 1 left alone");
+    update(&suite, "a.ll").has("1 updated");
+}

@@ -115,7 +115,8 @@ impl<'a> Generator<'a> {
         );
         let (define, head) = match version {
             2.. => ("define ", &*function.head),
-            _ if flags.checks_signature() || anchored => ("define ", ANY_HEAD),
+            _ if anchored => ("{{^}}define ", ANY_HEAD),
+            _ if flags.checks_signature() => ("define ", ANY_HEAD),
             _ => ("", ""),
         };
         // A label cannot hold captures.
