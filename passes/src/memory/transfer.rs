@@ -118,7 +118,10 @@ impl<'ir> Transfer<'ir> {
             let mut outermost = parts(layout, to.ty, 0..ENDLESS).take(DEEPEST_TYPE);
             outermost.find(|part| is_scalar(layout, part.ty))
         });
-        let fits = |ty: &Type<'ir>| ty.bits().is_some_and(|it| it >= 8 && (8 * most) % it == 0);
+        let fits = |ty: &Type<'ir>| {
+            ty.bits()
+                .is_some_and(|it| it >= 8 && (8 * most).is_multiple_of(it))
+        };
         first
             .map(|part| part.ty)
             .filter(fits)
