@@ -61,7 +61,7 @@ impl fmt::Display for Suspect {
             Slip::MissingColon => "has no colon right after it",
             Slip::Separator => "needs one hyphen before its suffix",
             Slip::Case => "is in the wrong case",
-            Slip::Suffix => "has an unknown or misplaced suffix",
+            Slip::Suffix => "has an unknown suffix",
             Slip::Prefix => "has a mistyped prefix",
             Slip::Modifier => "has a mistyped or misplaced modifier",
             Slip::Joined => "is joined to what stands before it",

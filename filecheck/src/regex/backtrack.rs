@@ -12,7 +12,7 @@ use super::visited::Visited;
 use crate::limits::{self, Exceeded};
 
 const UNSET: usize = usize::MAX;
-/// The slot for where a word anchor last matched. In LLVM no anchor matches right after one.
+/// The slot for where a word anchor last matched. In LLVM no line anchor matches right after one.
 const WORD_ANCHOR: u32 = 0;
 /// Bytes compared in about the time of one step.
 const BYTES_PER_STEP: usize = 128;
@@ -245,7 +245,11 @@ impl<'a> Backtracker<'a> {
             byte.is_some_and(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
         };
         match anchor {
-            _ if self.scratch.slots[WORD_ANCHOR as usize] == position => false,
+            Anchor::LineStart | Anchor::LineEnd
+                if self.scratch.slots[WORD_ANCHOR as usize] == position =>
+            {
+                false
+            }
             Anchor::LineStart => before.is_none_or(|byte| byte == b'\n'),
             Anchor::LineEnd => after.is_none_or(|byte| byte == b'\n'),
             Anchor::WordStart => !is_word(before) && is_word(after),

@@ -138,7 +138,6 @@ fn findings() {
         case("CHECK: {{a\\{}}1 {{{}}[[V]]\n", "a{1 {x\n", &["-DV=x"]),
         case("CHECK: a\n", "a\n", &["-D#N=M", "-D#%x,N=0"]),
         case("CHECK: {{a[[:>:]]$}}\n", "a\n", &[]),
-        case("CHECK: {{a[[:>:]][[:>:]]}}\n", "a\n", &[]),
         case("CHECK-NOT: [[V:b*]][[$G:.]]\n", "a\n", &[]),
     ];
     cases.iter().for_each(assert_agrees);

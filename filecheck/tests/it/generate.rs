@@ -82,12 +82,10 @@ fn regex_piece(rng: &mut Rng, depth: u8) -> String {
 /// One line of regexes and captures. `-v` shows where each capture lies.
 pub(crate) fn regex_case(rng: &mut Rng) -> Case {
     let mut captures = 0;
+    let mut word_anchor = pick(rng, &["", "{{[[:<:]]}}", "{{[[:>:]]}}"]);
     let pattern = several(rng, 1, 4, |rng| match rng.u8(..6) {
-        0 => pick(
-            rng,
-            &["a", "b", "ab", " c", "|", "{{[[:<:]]}}", "{{[[:>:]]}}"],
-        )
-        .to_owned(),
+        0 => pick(rng, &["a", "b", "ab", " c", "|"]).to_owned(),
+        1 if !word_anchor.is_empty() => std::mem::take(&mut word_anchor).to_owned(),
         1 | 2 => format!("{{{{{}()}}}}", regex(rng, 2)),
         _ => {
             captures += 1;

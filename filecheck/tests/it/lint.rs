@@ -49,11 +49,11 @@ int x; // CHECK-LABLE: x
         `CHECK :` has no colon right after it; did you mean `CHECK:`?
         `CHECK-NEXT;` has no colon right after it; did you mean `CHECK-NEXT:`?
         `CHECK-EMPTY` has no colon right after it; did you mean `CHECK-EMPTY:`?
-        `CHECK-LABLE:` has an unknown or misplaced suffix; did you mean `CHECK-LABEL:`?
-        `X86-NETX:` has an unknown or misplaced suffix; did you mean `X86-NEXT:`?
-        `CHECK-COUNT2:` has an unknown or misplaced suffix; did you mean `CHECK-COUNT-2:`?
-        `CHECK-DAG-SAME:` has an unknown or misplaced suffix; did you mean `CHECK-DAG:`?
-        `CHECK-NEXT-AVX:` has an unknown or misplaced suffix; did you mean `CHECK-AVX-NEXT:`?
+        `CHECK-LABLE:` has an unknown suffix; did you mean `CHECK-LABEL:`?
+        `X86-NETX:` has an unknown suffix; did you mean `X86-NEXT:`?
+        `CHECK-COUNT2:` has an unknown suffix; did you mean `CHECK-COUNT-2:`?
+        `CHECK-DAG-SAME:` has an unknown suffix; did you mean `CHECK-DAG:`?
+        `CHECK-NEXT-AVX:` has an unknown suffix; did you mean `CHECK-AVX-NEXT:`?
         `CHECK_NEXT:` needs one hyphen before its suffix; did you mean `CHECK-NEXT:`?
         `CHECKNEXT:` needs one hyphen before its suffix; did you mean `CHECK-NEXT:`?
         `CHECK NEXT:` needs one hyphen before its suffix; did you mean `CHECK-NEXT:`?
@@ -63,7 +63,7 @@ int x; // CHECK-LABLE: x
         `CHECK{LITERL}:` has a mistyped or misplaced modifier; did you mean `CHECK{LITERAL}:`?
         `CHECK{LITERAL}-NEXT:` has a mistyped or misplaced modifier; did you mean `CHECK-NEXT{LITERAL}:`?
         `-CHECK:` is joined to what stands before it; did you mean `- CHECK:`?
-        `CHECK-LABLE:` has an unknown or misplaced suffix; did you mean `CHECK-LABEL:`?
+        `CHECK-LABLE:` has an unknown suffix; did you mean `CHECK-LABEL:`?
     "#]].assert_eq(&String::from_iter(
         suspects.iter().map(|suspect| format!("{suspect}\n")),
     ));
