@@ -31,7 +31,7 @@ mod spirv;
 
 pub use error::Error;
 pub use inkwell;
-pub use ir::{on_fatal_error, print_module};
+pub use ir::{on_fatal_error, print_module, reserve_heap};
 pub use pipeline::{Observer, Pipeline, verify_after};
 pub use read::read_module;
 pub use registry::{PASSES, Pass};

@@ -9,6 +9,28 @@ thread_local! {
     static LEAKS: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Prepares the heap for a module that takes `text_size` bytes as text, by asking for huge pages.
+///
+/// Walking a large module misses the TLB at almost every instruction. This holds for the whole
+/// process, whose heap then never shrinks. It does nothing except with glibc.
+#[cfg_attr(not(target_env = "gnu"), expect(unused_variables))]
+pub fn reserve_heap(text_size: usize) {
+    // A block that is taken from the heap and given back leaves its pages there, with their advice.
+    #[cfg(target_env = "gnu")]
+    unsafe {
+        const HUGE_PAGE: usize = 1 << 21;
+        // A lowered module takes about this multiple of its input.
+        let size = text_size.saturating_mul(24);
+        libc::mallopt(libc::M_MMAP_MAX, 0);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, -1);
+        let block = libc::memalign(HUGE_PAGE, size);
+        if !block.is_null() {
+            libc::madvise(block, size, libc::MADV_HUGEPAGE);
+        }
+        libc::free(block);
+    }
+}
+
 /// Runs `passes` without freeing the instructions that they erase. Those are cold by then, and
 /// their holes would scatter the next pass's instructions over the heap.
 pub(crate) fn leaking<R>(passes: impl FnOnce() -> R) -> R {

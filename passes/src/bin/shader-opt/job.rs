@@ -6,13 +6,13 @@ use std::{fs, mem};
 
 use lowerdeck_passes::inkwell::context::Context;
 use lowerdeck_passes::inkwell::module::Module;
-use lowerdeck_passes::{Error, Pipeline, print_module, read_module};
+use lowerdeck_passes::{Error, Pipeline, print_module, read_module, reserve_heap};
 
 use crate::flags::Flags;
 use crate::output;
 use crate::trace::Trace;
 
-/// From this many bytes of input, forking to verify the result saves more than it costs.
+/// From this many bytes of input, the library's short cuts save more than they cost.
 const LARGE: usize = 1 << 19;
 
 pub(crate) struct Job<'a> {
@@ -35,6 +35,12 @@ impl Job<'_> {
         let bytes = self
             .read()
             .map_err(|error| self.failure(&format!("cannot read it: {error}")))?;
+        let is_last = self.flags.out_dir.is_none();
+        // Unlike the bitcode writer, the printer copes with a broken module.
+        let hurries = is_last && self.flags.text && bytes.len() >= LARGE;
+        if hurries {
+            reserve_heap(bytes.len());
+        }
         let context = Context::create();
         let module = read_module(
             &context,
@@ -43,9 +49,6 @@ impl Job<'_> {
             self.flags.mtriple.as_deref(),
         )
         .map_err(|error| self.explain(&error))?;
-        let is_last = self.flags.out_dir.is_none();
-        // Unlike the bitcode writer, the printer copes with a broken module.
-        let hurries = is_last && self.flags.text && bytes.len() >= LARGE;
         drop(bytes);
 
         let mut trace = Trace::new(&self.flags.trace, &module, emit);
