@@ -16,35 +16,33 @@ pub(super) fn rewrite_calls<'ir, Rule: Copy, P: Problem>(
     rule_for: impl Fn(Function<'ir>) -> Option<Rule>,
     mut rewrite: impl FnMut(Rule, Call<'ir>) -> Result<(), P>,
 ) {
-    let (declarations, definitions): (Vec<_>, Vec<_>) = module
-        .functions()
-        .into_iter()
-        .partition(|it| it.is_declaration());
-    let ranked = declarations.into_iter().enumerate();
-    let rules: FxHashMap<_, _> = ranked
-        .filter_map(|(rank, it)| Some((it, (rank, rule_for(it)?))))
+    let functions = module.functions();
+    let declarations = functions.iter().filter(|it| it.is_declaration());
+    let rules: Vec<_> = declarations
+        .filter_map(|&it| Some((it, rule_for(it)?)))
         .collect();
-    if rules.is_empty() {
-        return;
-    }
-    for function in definitions {
-        let calls = function
-            .instructions()
-            .into_iter()
-            .filter_map(|it| it.as_call());
-        let ruled = calls.filter_map(|call| Some((call, *rules.get(&call.callee()?)?)));
-        let mut work: Vec<_> = ruled.enumerate().collect();
-        work.sort_by_key(|&(_, (_, (rank, _)))| rank);
-        let failed = work.into_iter().filter_map(|(place, (call, (_, rule)))| {
-            Some((place, call, rewrite(rule, call).err()?))
-        });
-        let mut problems: Vec<_> = failed.collect();
-        problems.sort_by_key(|&(place, ..)| place);
-        for (_, call, problem) in problems {
-            report.error_at(call.instruction(), problem);
+    let mut work: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for &(declaration, rule) in &rules {
+        for call in declaration.calls() {
+            work.entry(call.function()).or_default().push((rule, call));
         }
     }
-    for declaration in rules.into_keys().filter(|it| !it.is_used()) {
+    for function in functions {
+        let mut problems = FxHashMap::default();
+        for (rule, call) in work.remove(&function).unwrap_or_default() {
+            if let Err(problem) = rewrite(rule, call) {
+                problems.insert(call.instruction(), problem);
+            }
+        }
+        if !problems.is_empty() {
+            for instruction in function.instructions() {
+                if let Some(problem) = problems.remove(&instruction) {
+                    report.error_at(instruction, problem);
+                }
+            }
+        }
+    }
+    for (declaration, _) in rules.into_iter().filter(|(it, _)| !it.is_used()) {
         declaration.erase();
     }
 }
@@ -69,10 +67,8 @@ pub(super) fn is_field_used(call: Call<'_>, index: u32) -> bool {
 /// Replaces the uses of a call that returns a struct of scalars and vectors. Each `extractvalue`
 /// gets its field directly, and the struct is built again only for other users, such as a phi.
 pub(super) fn replace_fields<'ir>(b: &Builder<'_, 'ir>, call: Call<'ir>, fields: &[Value<'ir>]) {
-    for user in call.users() {
-        if let Some(extract) = user.as_op(Opcode::ExtractValue) {
-            replace(extract, fields[extract.indices()[0] as usize]);
-        }
+    for extract in call.users_that(Opcode::ExtractValue) {
+        replace(extract, fields[extract.indices()[0] as usize]);
     }
     if call.is_used() {
         call.replace_uses_with(b.aggregate(call.ty(), fields));

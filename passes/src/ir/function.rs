@@ -82,7 +82,7 @@ impl<'ir> Function<'ir> {
 
     /// A snapshot of the calls to this function, the newest first.
     pub(crate) fn calls(self) -> Vec<Call<'ir>> {
-        let calls = self.users().into_iter().filter_map(Value::as_call);
+        let calls = self.lazy_users().filter_map(Value::as_call);
         calls.filter(|call| call.callee() == Some(self)).collect()
     }
 }

@@ -131,6 +131,13 @@ impl<'ir> Value<'ir> {
         self.lazy_users().collect()
     }
 
+    /// A snapshot of the users that are instructions with this opcode.
+    pub(crate) fn users_that(self, opcode: Opcode) -> Vec<Instruction<'ir>> {
+        self.lazy_users()
+            .filter_map(|it| it.as_op(opcode))
+            .collect()
+    }
+
     pub(crate) fn is_used(self) -> bool {
         self.lazy_users().next().is_some()
     }
@@ -142,7 +149,7 @@ impl<'ir> Value<'ir> {
     }
 
     /// Private, because uses must not change while this runs.
-    fn lazy_users(self) -> impl Iterator<Item = Self> {
+    pub(super) fn lazy_users(self) -> impl Iterator<Item = Self> {
         let mut next = unsafe { LLVMGetFirstUse(self.raw()) };
         iter::from_fn(move || {
             let current = (!next.is_null()).then_some(next)?;

@@ -60,16 +60,13 @@ fn expansion_for(function: Function<'_>) -> Option<&'static Expansion> {
 }
 
 fn expand(site: &Site<'_, '_>, expansion: &Expansion) -> Result<(), CannotExpand> {
-    let &Expansion {
-        formula,
-        condition: (_, applies),
-        ..
-    } = expansion;
+    let (formula, (_, applies)) = (expansion.formula, expansion.condition);
     if !applies(site) {
         return Ok(());
     }
     expansion.check_signature(site.call)?;
     let (call, arg) = (site.call, |index| site.call.operand(index));
+    // The others take handles or metadata, and check their own data.
     if !matches!(formula, Formula::Pair(_) | Formula::Effect(_)) {
         site.check_types()?;
     }

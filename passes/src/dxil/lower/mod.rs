@@ -12,7 +12,7 @@ use super::ops::table::{COUNT_BITS, GET_DIMENSIONS};
 use super::ops::{Op, Shape, class_test};
 use super::resources::{FROM_BINDING, Resources};
 use super::target::{Target, Version, validator_version};
-use crate::ir::{Function, Module, Opcode, Value};
+use crate::ir::{Function, Module, Opcode};
 use crate::report::Report;
 use emit::{CAST_HANDLE, Emitter, Site};
 use problem::CannotLower;
@@ -110,15 +110,12 @@ fn lower_plain<'ir>(site: &Site<'_, 'ir>, op: &'static Op) -> Result<(), CannotL
 fn count_bits(site: &Site<'_, '_>) -> Result<(), CannotLower> {
     let x = site.call.operand(0);
     let count = site.emit(&COUNT_BITS, x.ty(), &[x])?;
-    for user in site
-        .call
-        .users()
-        .into_iter()
-        .filter_map(Value::as_instruction)
+    for cast in [Opcode::ZExt, Opcode::SExt, Opcode::Trunc]
+        .map(|it| site.call.users_that(it))
+        .concat()
     {
-        let resizes = matches!(user.opcode(), Opcode::ZExt | Opcode::SExt | Opcode::Trunc);
-        if resizes && user.ty() == count.ty() {
-            user.replace_and_erase(count);
+        if cast.ty() == count.ty() {
+            cast.replace_and_erase(count);
         }
     }
     if site.call.is_used() {
@@ -131,10 +128,8 @@ fn count_bits(site: &Site<'_, '_>) -> Result<(), CannotLower> {
 }
 
 fn test_class(site: &Site<'_, '_>) -> Result<(), CannotLower> {
-    let (x, mask) = (
-        site.call.operand(0),
-        site.call.operand(1).as_u32().unwrap_or(0),
-    );
+    let x = site.call.operand(0);
+    let mask = site.call.operand(1).as_u32().unwrap_or(0);
     let op = class_test(mask).ok_or(CannotLower::ClassTest(mask))?;
     results::replace_call(site, site.emit(op, x.ty(), &[x])?)
 }

@@ -19,16 +19,9 @@ pub(super) fn replace_call<'ir>(
     } else if ty.is_aggregate() && ty.subtypes() == result.ty().subtypes() {
         replace_struct(site, result);
     } else {
-        let fields: Vec<_> = result
-            .ty()
-            .subtypes()
-            .iter()
-            .map(ToString::to_string)
-            .collect();
-        let returned = if fields.is_empty() {
-            result.ty().to_string()
-        } else {
-            format!("{{ {} }}", fields.join(", "))
+        let returned = match result.ty().subtypes().as_slice() {
+            [] => result.ty().to_string(),
+            fields => site.literal_struct(fields, false).to_string(),
         };
         return Err(CannotLower::Result { returned });
     }
@@ -36,23 +29,16 @@ pub(super) fn replace_call<'ir>(
 }
 
 fn replace_struct<'ir>(site: &Site<'_, 'ir>, record: Value<'ir>) {
-    for extract in site
-        .call
-        .users()
-        .into_iter()
-        .filter_map(|it| it.as_op(Opcode::ExtractValue))
-    {
+    for extract in site.call.users_that(Opcode::ExtractValue) {
         extract.set_operand(0, record);
     }
-    let wanted = if site.call.is_used() {
-        record.ty().member_count() as u32
-    } else {
-        0
-    };
-    let fields: Vec<_> = (0..wanted)
-        .map(|index| site.extract_value(record, index))
-        .collect();
-    replace_fields(site, site.call, &fields);
+    if site.call.is_used() {
+        let indices = 0..record.ty().member_count() as u32;
+        let fields: Vec<_> = indices
+            .map(|index| site.extract_value(record, index))
+            .collect();
+        replace_fields(site, site.call, &fields);
+    }
     site.call.erase();
 }
 
@@ -70,16 +56,10 @@ pub(super) fn replace_vector<'ir>(
         |index: u32| *lanes[index as usize].get_or_insert_with(|| b.extract_value(record, index));
     let count = ty.member_count() as u32;
     let mut variable = Vec::new();
-    for extract in vector
-        .users()
-        .into_iter()
-        .filter_map(|it| it.as_op(Opcode::ExtractElement))
-    {
+    for extract in vector.users_that(Opcode::ExtractElement) {
         match extract.operand(1).as_u32() {
             Some(index) if index < count => replace(extract, lane(index)),
-            _ if misses_its_vector(extract) => {
-                replace(extract, extract.ty().poison());
-            }
+            _ if misses_its_vector(extract) => replace(extract, extract.ty().poison()),
             _ => variable.push(extract),
         }
     }
