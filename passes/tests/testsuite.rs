@@ -7,6 +7,8 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use lowerdeck::{Options, Presentation, Test};
 
 fn main() -> anyhow::Result<ExitCode> {
+    // Tests run in process groups of their own, which Ctrl-C would not reach.
+    lowerdeck::catch_interrupts()?;
     let shader_opt = Path::new(env!("CARGO_BIN_EXE_shader-opt"));
     let llvm = Path::new(env!("LLVM_BINDIR"));
     let folders = [
@@ -36,6 +38,9 @@ fn main() -> anyhow::Result<ExitCode> {
 
 fn run(test: &Test) -> Result<Completion, Failed> {
     let outcome = test.run();
+    if lowerdeck::is_interrupted() {
+        return Err("interrupted".into());
+    }
     if outcome.verdict.is_failure() {
         let presentation = Presentation {
             command: "cargo xtask".into(),
