@@ -24,7 +24,6 @@ pub(super) fn free_detached() {
     if std::thread::panicking() {
         return;
     }
-    let leaks = haste::leaks();
     for value in detached.into_iter().map(Value::new) {
         if value.is_constant() {
             unsafe { lowerdeck_remove_dead_constant_users(value.raw()) };
@@ -32,9 +31,7 @@ pub(super) fn free_detached() {
         if let Some(user) = value.users().first() {
             panic!("a pass erased a value that is still used by {user}");
         }
-        if !(leaks && unsafe { lowerdeck_is_isolated(value.raw()) }) {
-            unsafe { lowerdeck_free_detached(value.raw()) };
-        }
+        unsafe { lowerdeck_free_detached(value.raw()) };
     }
 }
 
@@ -48,8 +45,11 @@ impl Value<'_> {
     }
 
     fn detach(self) {
-        if !self.is_erased() {
-            unsafe { lowerdeck_detach(self.raw()) };
+        if self.is_erased() {
+            return;
+        }
+        unsafe { lowerdeck_detach(self.raw()) };
+        if !(haste::leaks() && unsafe { lowerdeck_is_isolated(self.raw()) }) {
             DETACHED.with_borrow_mut(|detached| detached.push(self.raw()));
         }
     }

@@ -97,7 +97,7 @@ extern "C" void lowerdeck_detach(LLVMValueRef handle) {
 // The C API cannot tell whether metadata still leads to a detached instruction.
 extern "C" bool lowerdeck_is_isolated(LLVMValueRef detached) {
   auto *instruction = dyn_cast<Instruction>(unwrap(detached));
-  return instruction && !instruction->isUsedByMetadata() &&
+  return instruction && instruction->use_empty() && !instruction->isUsedByMetadata() &&
          !instruction->hasMetadataOtherThanDebugLoc();
 }
 
