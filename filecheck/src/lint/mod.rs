@@ -155,9 +155,6 @@ impl Linter<'_> {
         loop {
             let is_first = cursor.at() == 0;
             let gap = cursor.take_while(|byte| !byte.is_ascii_alphanumeric());
-            let in_comment = [";", "#", "//", "/*", "--", "*", "!", "@ ", "% "]
-                .iter()
-                .any(|mark| gap.contains_str(mark));
             let start = cursor;
             let word = cursor.take_while(is_word_byte);
             if word.is_empty()
@@ -169,13 +166,10 @@ impl Linter<'_> {
             {
                 return;
             }
-            if !is_first
-                && ![";", "#", "//"]
-                    .iter()
-                    .any(|mark| gap.trim_ascii_end().ends_with(mark.as_bytes()))
-            {
+            if !is_first && !opens_trailing_comment(gap) {
                 continue;
             }
+            let in_comment = has_comment_mark(gap);
             let directive = idle_directive(start, number);
             let is_prefix = directive
                 .as_ref()
@@ -194,6 +188,19 @@ impl Linter<'_> {
     }
 }
 
+/// Whether this punctuation, in the middle of a line, makes the next word the first of a comment.
+fn opens_trailing_comment(gap: &[u8]) -> bool {
+    matches!(gap.trim_ascii_end(), [.., b';' | b'#'] | [.., b'/', b'/'])
+}
+
+/// Whether this punctuation starts or continues a comment in some language.
+fn has_comment_mark(gap: &[u8]) -> bool {
+    gap.iter().any(|byte| b";#*!".contains(byte))
+        || gap
+            .windows(2)
+            .any(|pair| matches!(pair, b"//" | b"--" | b"@ " | b"% "))
+}
+
 /// The directive at the cursor, if there is one with a prefix in capitals.
 fn idle_directive(start: Cursor<'_>, line: usize) -> Option<Directive> {
     let word = { start }.take_while(is_word_byte);
@@ -201,11 +208,11 @@ fn idle_directive(start: Cursor<'_>, line: usize) -> Option<Directive> {
         return None;
     }
     // The longest suffix is the right one, and it starts at one of the last two hyphens.
-    let hyphens = Vec::from_iter(word.rfind_iter("-").take(2));
-    hyphens
+    let mut hyphens = memchr::memrchr_iter(b'-', word);
+    let (last, second_last) = (hyphens.next(), hyphens.next());
+    [second_last, last, Some(word.len())]
         .into_iter()
-        .rev()
-        .chain([word.len()])
+        .flatten()
         .find_map(|len| {
             let mut cursor = start;
             let prefix = cursor.take(len).rest().to_str().ok()?;

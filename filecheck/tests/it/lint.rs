@@ -106,3 +106,16 @@ fn directives_are_listed_whatever_their_prefix() {
     "#]]
     .assert_eq(&String::from_iter(scan(text).directives.iter().map(row)));
 }
+
+#[test]
+fn a_directive_without_a_suffix_needs_the_mark_of_a_comment() {
+    let is_listed = |gap: &str| !scan(&format!("{gap}ARM: a")).directives.is_empty();
+    for gap in [
+        ";", "# ", "//", "/* ", "-- ", " * ", "! ", "@ ", "% ", "a ; ", "a # ", "a // ",
+    ] {
+        assert!(is_listed(gap), "{gap:?}");
+    }
+    for gap in ["", "/ ", "- ", "@", "%", "a * ", "a / "] {
+        assert!(!is_listed(gap), "{gap:?}");
+    }
+}
