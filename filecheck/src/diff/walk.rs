@@ -115,6 +115,14 @@ impl Block<'_, '_> {
         self.recorder.checks.directive(index).kind
     }
 
+    /// The first ordered directive after the one at hand.
+    fn next_ordered(&self) -> Option<usize> {
+        self.directives
+            .clone()
+            .skip(1)
+            .find(|&next| self.kind(next).is_ordered())
+    }
+
     /// The line that the last match ended on.
     fn line(&self) -> usize {
         self.recorder.input.line_of(self.rest.start)
@@ -278,11 +286,7 @@ impl Block<'_, '_> {
                 .checks
                 .definitions(self.recorder.checks.directive(index)),
         );
-        let next = self
-            .directives
-            .clone()
-            .skip(1)
-            .find(|&next| self.kind(next).is_ordered());
+        let next = self.next_ordered();
         let bound = next
             .filter(|&next| self.kind(next) != Kind::Empty)
             .and_then(|next| {
@@ -295,12 +299,22 @@ impl Block<'_, '_> {
                     .ok()
             });
         let near = self.rest.start..bound.map_or(self.rest.end, |found| found.start);
-        let mut line = self.recorder.most_alike(index, near, |_| true);
+        // Labels look alike, but the line where another has matched is not the one that is missed.
+        let (input, is_label) = (self.recorder.input, self.kind(index) == Kind::Label);
+        let taken = self
+            .recorder
+            .findings
+            .labels
+            .last()
+            .copied()
+            .filter(|_| is_label);
+        let is_free = |line: &Range<usize>| Some(input.line_of(line.start)) != taken;
+        let mut line = self.recorder.most_alike(index, near, is_free);
         if line.is_none()
             && next.is_some_and(|next| matches!(self.kind(next), Kind::Next | Kind::Same))
         {
             // What must follow it closely may have matched too early to be a bound.
-            line = self.recorder.most_alike(index, self.rest.clone(), |_| true);
+            line = self.recorder.most_alike(index, self.rest.clone(), is_free);
         }
         line.take_if(|_| self.accepted.contains(&Doubt::Pairing(index)));
         self.adrift = line.is_none();
@@ -325,11 +339,7 @@ impl Block<'_, '_> {
 
     /// Goes on after a line, or within it if a `CHECK-SAME` wants its share.
     fn stay_on(&mut self, line: Range<usize>) {
-        let next = self
-            .directives
-            .clone()
-            .skip(1)
-            .find(|&next| self.kind(next).is_ordered());
+        let next = self.next_ordered();
         self.rest.start = if next.is_some_and(|next| self.kind(next) == Kind::Same) {
             line.start
         } else {

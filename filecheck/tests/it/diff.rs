@@ -415,3 +415,18 @@ fn the_flag_prints_it_in_place_of_the_dump() {
             .to_string(),
     );
 }
+
+#[test]
+fn a_function_that_is_gone_is_not_paired_with_the_next_one() {
+    check(
+        "CHECK-LABEL: define void @f(\nCHECK-NEXT: unreachable\nCHECK-LABEL: define void @g(\n",
+        "define void @g() {\n",
+        &[],
+        expect![[r#"
+            @@
+            - 1 CHECK-LABEL   | define void @f(  <- not found
+            - 2 CHECK-NEXT    | unreachable  <- not found
+              3 CHECK-LABEL 1 | define void @g() {
+        "#]],
+    );
+}
