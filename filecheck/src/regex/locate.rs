@@ -8,6 +8,9 @@ use crate::text::find_near;
 
 /// Indexing costs about as much as scanning the input this many times.
 const SCANS_PER_INDEX: usize = 48;
+/// A scan that finds nothing counts this many times less. Those come from `CHECK-NOT` lines, which
+/// are rarely so many that an index repays its time and its memory, five times that of the input.
+const MISS_DISCOUNT: usize = 8;
 const GRAM: usize = 4;
 
 /// Searches one input. Once it has scanned the input many times over, as a large group of
@@ -42,7 +45,7 @@ impl Locator {
             }
         }
         let found = memmem::find(&input[range.clone()], needle);
-        self.scanned += found.unwrap_or(range.len());
+        self.scanned += found.unwrap_or(range.len() / MISS_DISCOUNT);
         Some(range.start + found?)
     }
 }
@@ -116,7 +119,10 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(2);
         let input: Vec<u8> = (0..5000).map(|_| rng.u8(b'a'..b'f')).collect();
         let mut locator = Locator::default();
-        for _ in 0..5000 {
+        for round in 0..5000 {
+            if round == 2500 {
+                locator.scanned += SCANS_PER_INDEX * input.len();
+            }
             let needle: Vec<u8> = (0..rng.usize(1..7)).map(|_| rng.u8(b'a'..b'f')).collect();
             let start = rng.usize(..=input.len());
             let range = start..rng.usize(start..=input.len());
@@ -124,5 +130,17 @@ mod tests {
             assert_eq!(locator.find(&input, &needle, range), expected);
         }
         assert!(locator.index.is_some());
+    }
+
+    #[test]
+    fn only_very_many_absent_texts_get_an_index() {
+        let input = b"line\n".repeat(10_000);
+        for (searches, indexed) in [(200, false), (1000, true)] {
+            let mut locator = Locator::default();
+            for _ in 0..searches {
+                assert_eq!(locator.find(&input, b"absent", 0..input.len()), None);
+            }
+            assert_eq!(locator.index.is_some(), indexed);
+        }
     }
 }
