@@ -4,6 +4,7 @@
 //! words matches nothing. One empty line then does for any run of such lines, and the verdict is
 //! the same. A failure needs the whole input for its messages, so that is read again.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 use aho_corasick::packed::Searcher;
@@ -11,7 +12,7 @@ use bstr::ByteSlice;
 use memchr::memmem;
 
 use crate::checks::{Checks, Directive, Kind, Part};
-use crate::text::{Span, is_blank};
+use crate::text::{fold_case, is_blank};
 
 /// A smaller file is read whole in about a millisecond.
 pub(crate) const WORTHWHILE_BYTES: usize = 4 << 20;
@@ -19,6 +20,8 @@ pub(crate) const WORTHWHILE_BYTES: usize = 4 << 20;
 const DIRECTIVES: usize = 64;
 const SHORTEST_WORD: usize = 3;
 const CHUNK: usize = 128 << 10;
+/// How much of the input tells which words are rare.
+const SAMPLE: usize = 16 << 10;
 
 /// The lines that could matter, or `None` if these checks or this input do not lend themselves.
 pub(crate) fn skim(checks: &Checks, input: &mut dyn Read) -> io::Result<Option<Vec<u8>>> {
@@ -29,7 +32,9 @@ pub(crate) fn skim(checks: &Checks, input: &mut dyn Read) -> io::Result<Option<V
     let mut refill =
         |chunk: &mut Vec<u8>| input.take((CHUNK - chunk.len()) as u64).read_to_end(chunk);
     let mut total = refill(&mut chunk)?;
-    let Some(searcher) = Searcher::new(choices.iter().filter_map(|words| rarest(words, &chunk)))
+    let ignore_case = checks.options.ignore_case;
+    let sample = fold_case(&chunk[..total.min(SAMPLE)], ignore_case);
+    let Some(searcher) = Searcher::new(choices.iter().filter_map(|words| rarest(words, &sample)))
     else {
         return Ok(None);
     };
@@ -38,20 +43,20 @@ pub(crate) fn skim(checks: &Checks, input: &mut dyn Read) -> io::Result<Option<V
         let Some(last_newline) = chunk.rfind_byte(b'\n') else {
             return Ok(None);
         };
-        keep_lines(&searcher, &chunk[..=last_newline], &mut kept);
+        keep_lines(&searcher, &chunk[..=last_newline], ignore_case, &mut kept);
         if kept.len() > CHUNK + total / 8 {
             return Ok(None);
         }
         chunk.drain(..=last_newline);
         total += refill(&mut chunk)?;
     }
-    keep_lines(&searcher, &chunk, &mut kept);
+    keep_lines(&searcher, &chunk, ignore_case, &mut kept);
     Ok(Some(kept))
 }
 
 /// For each directive, the words that all its matches hold. They have no blanks, so they stand in
 /// the input as it is before whitespace is made canonical.
-fn words_by_directive(checks: &Checks) -> Option<Vec<Vec<&[u8]>>> {
+fn words_by_directive(checks: &Checks) -> Option<Vec<Vec<Cow<'_, [u8]>>>> {
     let tables = &checks.tables;
     let mut flags = checks
         .options
@@ -60,7 +65,7 @@ fn words_by_directive(checks: &Checks) -> Option<Vec<Vec<&[u8]>>> {
         .chain(&checks.options.implicit_check_not);
     let spans_lines = tables.regexes.iter().any(|regex| regex.is_multiline())
         || flags.any(|flag| flag.as_encoded_bytes().contains(&b'\n'));
-    if tables.directives.len() > DIRECTIVES || checks.options.ignore_case || spans_lines {
+    if tables.directives.len() > DIRECTIVES || spans_lines {
         return None;
     }
     let searched = tables
@@ -72,26 +77,20 @@ fn words_by_directive(checks: &Checks) -> Option<Vec<Vec<&[u8]>>> {
         .collect()
 }
 
-fn words<'a>(checks: &'a Checks, directive: &Directive) -> Vec<&'a [u8]> {
-    let text = |part: Part| {
-        if let Part::Text(span) = part {
-            span
-        } else {
-            Span::default()
-        }
-    };
-    let texts = checks
-        .all_parts(directive)
-        .map(|part| checks.text(text(part)));
+fn words<'a>(checks: &'a Checks, directive: &Directive) -> Vec<Cow<'a, [u8]>> {
+    let texts = checks.all_parts(directive).filter_map(|part| match part {
+        Part::Text(span) => Some(checks.text(span)),
+        _ => None,
+    });
     texts
         .flat_map(|text| text.split(|&byte| is_blank(byte)))
         .filter(|word| word.len() >= SHORTEST_WORD)
+        .map(|word| fold_case(word, checks.options.ignore_case))
         .collect()
 }
 
-fn rarest<'a>(words: &[&'a [u8]], sample: &[u8]) -> Option<&'a [u8]> {
-    let sample = &sample[..sample.len().min(CHUNK / 8)];
-    words.iter().copied().min_by_key(|word| {
+fn rarest<'a>(words: &'a [Cow<'_, [u8]>], sample: &[u8]) -> Option<&'a [u8]> {
+    words.iter().map(|word| &**word).min_by_key(|word| {
         (
             memmem::find_iter(sample, word).count(),
             std::cmp::Reverse(word.len()),
@@ -99,8 +98,9 @@ fn rarest<'a>(words: &[&'a [u8]], sample: &[u8]) -> Option<&'a [u8]> {
     })
 }
 
-fn keep_lines(searcher: &Searcher, mut lines: &[u8], kept: &mut Vec<u8>) {
-    while let Some(found) = searcher.find(lines) {
+fn keep_lines(searcher: &Searcher, mut lines: &[u8], ignore_case: bool, kept: &mut Vec<u8>) {
+    let folded = fold_case(lines, ignore_case);
+    while let Some(found) = searcher.find(&folded[folded.len() - lines.len()..]) {
         let start = lines[..found.start()]
             .rfind_byte(b'\n')
             .map_or(0, |newline| newline + 1);
@@ -121,10 +121,9 @@ fn keep_lines(searcher: &Searcher, mut lines: &[u8], kept: &mut Vec<u8>) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Options, check, parse, sources::Sources};
+    use crate::{CheckFile, Options, parse, sources::Sources};
 
-    fn skimmed(text: &str, input: &str) -> Option<Vec<u8>> {
-        let options = Options::default();
+    fn skimmed(text: &str, input: &str, options: Options) -> Option<Vec<u8>> {
         let sources = Sources::read("", text.as_bytes().into(), &options).unwrap();
         let tables = parse::parse(&sources, &options, &mut Vec::new()).unwrap();
         skim(
@@ -145,12 +144,14 @@ mod tests {
             ": bbb [[V:.]]",
             "-NEXT: bbb",
             "-SAME: aaa",
+            ": Aaa",
             "-NOT: ccc",
             "-DAG: {{^}}aaa",
             "-LABEL: bbb{{$}}",
         ];
         let words = [
-            "aaa", "aaa", "bbb", "bbb", "ccc", "x", " ", "\t", "\n", "\n", "\n", "\r\n", "\r",
+            "aaa", "aaa", "aAA", "bbb", "bbb", "BBB", "ccc", "x", " ", "\t", "\n", "\n", "\n",
+            "\r\n", "\r",
         ];
         let mut rng = fastrand::Rng::with_seed(3);
         let mut verdicts = [0, 0];
@@ -169,9 +170,14 @@ mod tests {
                     .into_iter()
                     .chain((0..20).map(|_| rng.choice(words).unwrap())),
             );
-            let kept = skimmed(&checks, &input).unwrap();
-            let passes = check(&checks, &input).is_ok();
-            assert_eq!(check(&checks, kept).is_ok(), passes, "round {round}");
+            let options = Options {
+                ignore_case: rng.bool(),
+                ..Options::default()
+            };
+            let file = CheckFile::new(&checks, &options).unwrap();
+            let kept = skimmed(&checks, &input, options).unwrap();
+            let passes = file.check(&input).is_ok();
+            assert_eq!(file.check(kept).is_ok(), passes, "round {round}");
             verdicts[usize::from(passes)] += 1;
         }
         assert!(verdicts.iter().all(|&count| count > 300), "{verdicts:?}");
@@ -184,7 +190,7 @@ mod tests {
             "CHECK: aaa{{[[:space:]]}}",
             "CHECK: aaa\nCHECK-EMPTY:\n",
         ] {
-            assert_eq!(skimmed(checks, "aaa"), None);
+            assert_eq!(skimmed(checks, "aaa", Options::default()), None);
         }
     }
 }

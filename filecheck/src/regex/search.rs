@@ -7,6 +7,7 @@ use super::backtrack::{Backtracker, Scratch};
 use super::locate::Locator;
 use super::program::{Anchor, Inst, Program};
 use crate::limits::Exceeded;
+use crate::text::fold_case;
 
 /// Runs programs on one input.
 pub(crate) struct Searcher<'a> {
@@ -27,14 +28,9 @@ struct Needle<'a> {
 
 impl<'a> Searcher<'a> {
     pub(crate) fn new(input: &'a [u8], ignore_case: bool) -> Self {
-        let text = if ignore_case {
-            input.to_ascii_lowercase().into()
-        } else {
-            input.into()
-        };
         Self {
             original: input,
-            text,
+            text: fold_case(input, ignore_case),
             locator: Locator::default(),
             scratch: Scratch::default(),
         }
