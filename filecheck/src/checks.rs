@@ -11,6 +11,8 @@ use crate::text::Span;
 
 /// The numeric variable `@LINE`.
 pub(crate) const LINE_VARIABLE: u32 = 0;
+/// What messages call the prefix of an `--implicit-check-not`.
+pub(crate) const IMPLICIT_PREFIX: &str = "IMPLICIT-CHECK";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -298,7 +300,7 @@ impl Checks {
         self.tables
             .prefixes
             .get(directive.prefix as usize)
-            .map_or("IMPLICIT-CHECK", String::as_str)
+            .map_or(IMPLICIT_PREFIX, String::as_str)
     }
 
     /// The directive as messages name it, such as `CHECK-NEXT`.

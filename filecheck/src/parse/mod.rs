@@ -12,7 +12,7 @@ pub(crate) use error::{ParseError, Style};
 pub(crate) use expression::read_radix;
 pub(crate) use flags::validate;
 
-use crate::checks::{Directive, Kind, NumericMatch, Part, Tables};
+use crate::checks::{Directive, IMPLICIT_PREFIX, Kind, NumericMatch, Part, Tables};
 use crate::cursor::Cursor;
 use crate::options::Options;
 use crate::sources::Sources;
@@ -204,7 +204,7 @@ impl<'a> Parser<'a> {
         let prefix = self
             .prefixes
             .get(directive.prefix as usize)
-            .unwrap_or(&"IMPLICIT-CHECK");
+            .unwrap_or(&IMPLICIT_PREFIX);
         if !self.keeps_blanks {
             pattern.trim_end();
         }
