@@ -10,6 +10,8 @@ define void @main(i32 %space) {
   %variable = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefromimplicitbinding(i32 0, i32 %space, i32 1, i32 0, ptr null)
 ; CHECK-DAG: error: in function main: a resource's range is empty
   %empty = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefromimplicitbinding(i32 1, i32 0, i32 0, i32 0, ptr null)
+; CHECK-DAG: error: in function main: {{.*}} is not a type of resource
+  %unsized = call target("dx.RawBuffer", <vscale x 2 x i32>, 1, 0) @llvm.dx.resource.handlefromimplicitbinding(i32 3, i32 0, i32 1, i32 0, ptr null)
 ; CHECK:      error: in function main: resource cannot be allocated
 ; CHECK-NEXT:   %two =
 ; CHECK-NEXT: help: space 0 has no free range

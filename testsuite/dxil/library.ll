@@ -38,6 +38,28 @@ define <2 x float> @scale(<2 x float> %v, i32 %caller) {
   ret <2 x float> %r
 }
 
+; No `i64` lane number may remain, or the shader flags would have to ask for 64-bit integers.
+define <4 x float> @fetch(i32 %index) {
+; CHECK-LABEL: define <4 x float> @fetch(
+; CHECK-SAME: i32 [[INDEX:%.*]]) {
+; CHECK-NEXT:    [[COLORS1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[COLORS1]], i32 [[INDEX]], i32 undef) #[[ATTR2]]
+; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 0
+; CHECK-NEXT:    [[TMP3:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 1
+; CHECK-NEXT:    [[TMP4:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 2
+; CHECK-NEXT:    [[TMP5:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 3
+; CHECK-NEXT:    [[TMP6:%.*]] = insertelement <4 x float> poison, float [[TMP2]], i32 0
+; CHECK-NEXT:    [[TMP7:%.*]] = insertelement <4 x float> [[TMP6]], float [[TMP3]], i32 1
+; CHECK-NEXT:    [[TMP8:%.*]] = insertelement <4 x float> [[TMP7]], float [[TMP4]], i32 2
+; CHECK-NEXT:    [[TMP9:%.*]] = insertelement <4 x float> [[TMP8]], float [[TMP5]], i32 3
+; CHECK-NEXT:    ret <4 x float> [[TMP9]]
+;
+  %colors = call target("dx.TypedBuffer", <4 x float>, 1, 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)
+  %color = call ptr @llvm.dx.resource.getpointer(target("dx.TypedBuffer", <4 x float>, 1, 0, 0) %colors, i32 %index)
+  %r = load <4 x float>, ptr %color
+  ret <4 x float> %r
+}
+
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 ; CHECK-LABEL: define void @main() {
 ; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]

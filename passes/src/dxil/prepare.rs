@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::legalize::narrow_index;
 use super::target::{Version, validator_version};
 use crate::ir::{Attribute, AttributeKinds, Instruction, Linkage, Module, Opcode, Type, Value};
 use crate::report::Report;
@@ -51,9 +52,13 @@ pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
         }
         function.retain_attributes(|attribute| known.contains(attribute));
         for instruction in function.instructions() {
-            match instruction.as_call() {
-                Some(call) => call.retain_attributes(|attribute| known.contains(attribute)),
-                None => mark_pointer_cast(module, instruction),
+            if let Some(call) = instruction.as_call() {
+                call.retain_attributes(|attribute| known.contains(attribute));
+            }
+            match instruction.opcode() {
+                // Op lowering builds the vectors that a library's functions return.
+                Opcode::ExtractElement | Opcode::InsertElement => narrow_index(module, instruction),
+                _ => mark_pointer_cast(module, instruction),
             }
         }
     }

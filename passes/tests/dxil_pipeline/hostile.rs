@@ -85,7 +85,12 @@ fn mutated_tests() {
 fn survives(text: &str, passes: &str) -> bool {
     match transform(text, passes) {
         Ok(_) => true,
-        Err(Error::Refused(_)) => false,
+        // The pipeline writes the flags, so they are never the input's fault.
+        Err(Error::Refused(errors))
+            if passes != "dxil" || !errors[0].message().contains("flags") =>
+        {
+            false
+        }
         Err(error) => panic!("{passes}: {error}\n{text}"),
     }
 }

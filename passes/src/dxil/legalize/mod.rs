@@ -14,6 +14,7 @@ use super::types::{self, is_storable};
 use crate::ir::{Function, Instruction, Module, Opcode, Type, Value};
 use crate::memory::expand_constant_expressions;
 use crate::report::Report;
+pub(crate) use vectors::narrow_index;
 
 /// Intrinsics that only tell the optimiser something.
 const HINTS: [&str; 4] = [
@@ -99,7 +100,7 @@ fn simplify<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
             return instruction.erase();
         }
         Opcode::ExtractElement | Opcode::InsertElement => {
-            return vectors::narrow_index(module, instruction);
+            return narrow_index(module, instruction);
         }
         Opcode::BitCast if ty.lanes() != instruction.operand(0).ty().lanes() => {
             match regroup(&module.before(instruction), instruction.operand(0), ty) {

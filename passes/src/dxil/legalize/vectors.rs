@@ -6,7 +6,7 @@ use super::replace;
 use crate::ir::{Function, Instruction, Module, Opcode, Value};
 
 /// Makes the lane of an `extractelement` or `insertelement` an `i32`.
-pub(super) fn narrow_index<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
+pub(crate) fn narrow_index<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
     let last = instruction.operand_count() - 1;
     let (lane, int) = (instruction.operand(last), module.int(32));
     if lane.ty() != int {
@@ -27,9 +27,6 @@ pub(super) fn fold_lanes(function: Function<'_>) {
 
 fn inserted<'ir>(vector: Value<'ir>, lane: Value<'ir>) -> Option<Value<'ir>> {
     let lane = lane.as_u64()?;
-    if lane >= vector.ty().lanes()?.into() {
-        return Some(vector.ty().scalar().poison());
-    }
     let earlier = |vector: &Value<'ir>| Some(vector.as_op(Opcode::InsertElement)?.operand(0));
     let skips = |vector: &Value<'ir>| {
         let insert = vector.as_op(Opcode::InsertElement);

@@ -110,7 +110,7 @@ impl<'ir> ResourceType<'ir> {
                 let element = handle.target_type(0)?;
                 let is_raw = matches!(element.kind(), TypeKind::Void | TypeKind::Int { bits: 8 });
                 let kind = if is_raw { RawBuffer } else { StructuredBuffer };
-                (is_raw || element.is_sized()).then_some(Self {
+                (is_raw || element.has_fixed_size()).then_some(Self {
                     contents: (!is_raw).then_some(element),
                     rasterizer_ordered: flag(1)?,
                     ..Self::plain(view()?, kind)
@@ -137,7 +137,7 @@ impl<'ir> ResourceType<'ir> {
             },
             "CBuffer" => {
                 let layout = handle.target_type(0)?;
-                (layout.is_sized() || stated_size(layout).is_some()).then_some(Self {
+                (layout.has_fixed_size() || stated_size(layout).is_some()).then_some(Self {
                     contents: Some(layout),
                     ..Self::plain(Class::CBuffer, CBuffer)
                 })?
