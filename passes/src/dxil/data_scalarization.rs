@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::aggregates;
 use super::objects::{self, Rebuild, fitted};
+use super::scalarize::overlong_vector;
 use super::types::{self, check_complexity, is_storable, same_layout};
 use crate::ir::{Builder, Instruction, IntPredicate, Module, Opcode, Type, TypeKind, Value};
 use crate::report::Report;
@@ -96,7 +97,8 @@ fn spill_for_variable_lane<'ir>(
     let TypeKind::Vector { element, lanes } = vector.ty().kind() else {
         return;
     };
-    if lane.as_u64().is_some() || element.bits().is_none() {
+    if lane.as_u64().is_some() || element.bits().is_none() || overlong_vector(instruction).is_some()
+    {
         return;
     }
     let cell = if is_storable(element) || element.bits() > Some(32) {

@@ -14,11 +14,15 @@ use crate::report::Report;
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let is_dxil = Target::of(module).is_ok();
     for instruction in module.instructions() {
+        if let Some(long) = overlong_vector(instruction).filter(|_| is_dxil) {
+            report.error_at(instruction, CannotExpand::Type(long.to_string()));
+            continue;
+        }
         match instruction.opcode() {
             Opcode::ExtractElement if misses_its_vector(instruction) => {
                 replace(instruction, instruction.ty().poison());
             }
-            Opcode::BitCast if is_dxil => split_cast(module, instruction, report),
+            Opcode::BitCast if is_dxil => split_cast(module, instruction),
             _ => {
                 if let Some(call) = instruction.as_call() {
                     check_call(call, report);
@@ -54,19 +58,22 @@ fn check_call(call: Call<'_>, report: &mut Report) {
     }
 }
 
-fn split_cast<'ir>(module: &Module<'ir>, cast: Instruction<'ir>, report: &mut Report) {
+fn split_cast<'ir>(module: &Module<'ir>, cast: Instruction<'ir>) {
     let (from, to) = (cast.operand(0), cast.ty());
-    if from.ty().lanes() == to.lanes() {
-        return;
-    }
-    if let Some(long) = [from.ty(), to]
-        .into_iter()
-        .find(|ty| ty.lanes() > Some(MOST_LANES))
+    if from.ty().lanes() != to.lanes()
+        && let Some(value) = regroup(&module.before(cast), from, to)
     {
-        report.error_at(cast, CannotExpand::Type(long.to_string()));
-    } else if let Some(value) = regroup(&module.before(cast), from, to) {
         replace(cast, value);
     }
+}
+
+/// The type of a vector in `instruction` that has too many lanes to split.
+pub(super) fn overlong_vector(instruction: Instruction<'_>) -> Option<Type<'_>> {
+    let mut types = instruction
+        .operands()
+        .chain([instruction.value()])
+        .map(Value::ty);
+    types.find(|ty| ty.lanes() > Some(MOST_LANES))
 }
 
 /// The bits of `from` in the lanes of `to`, the first lane lowest. `None` unless both hold numbers.

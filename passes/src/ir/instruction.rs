@@ -252,7 +252,11 @@ impl<'ir> Instruction<'ir> {
     /// The alignment of an alloca, a load, a store or an atomic.
     pub(crate) fn alignment(self) -> u32 {
         assert!(self.opcode() == Opcode::Alloca || self.pointer_index().is_some());
-        unsafe { LLVMGetAlignment(self.raw()) }
+        match unsafe { LLVMGetAlignment(self.raw()) } {
+            // 2^32, which the C API cannot say.
+            0 => 1 << 31,
+            bytes => bytes,
+        }
     }
 
     pub(crate) fn set_alignment(self, bytes: u32) {

@@ -5,8 +5,10 @@ mod rows;
 mod typed;
 
 use super::aggregates;
+use super::expand::MOST_LANES;
 use super::pointers::untangle;
 use super::resources::{Class, GET_POINTER, Kind, ResourceType, as_getpointer};
+use super::scalarize::overlong_vector;
 use super::types::is_storable;
 use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Access, MemoryError, Offset, Place, Replacements, Resolver};
@@ -24,6 +26,8 @@ enum BadAccess {
     Escapes,
     #[error("the store writes part of a word that other threads may write too")]
     PartOfWord,
+    #[error("the vector has more than the limit of {MOST_LANES} lanes")]
+    TooLong,
     #[error(transparent)]
     Memory(#[from] MemoryError),
 }
@@ -106,6 +110,9 @@ fn rewrite<'ir>(
 ) -> Result<Option<Value<'ir>>, BadAccess> {
     let (handle, index) = (pointer.operand(0), pointer.operand(1));
     let resource = ResourceType::of(handle.ty()).ok_or(BadAccess::NotBuffer)?;
+    if overlong_vector(at).is_some() {
+        return Err(BadAccess::TooLong);
+    }
     if at.is_atomic() {
         return Err(BadAccess::Atomic);
     }

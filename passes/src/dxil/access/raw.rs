@@ -5,7 +5,7 @@ use crate::dxil::resources::Kind;
 use crate::ir::{Builder, Type, Value};
 use crate::memory::{Cell, Offset, Storage, merge_bits};
 
-const MOST_LANES: u32 = 4;
+const LANES_IN_A_CALL: u32 = 4;
 
 pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'ir>>, BadAccess> {
     let (module, ty) = (request.module, request.at.accessed_type());
@@ -34,7 +34,7 @@ impl<'ir> Buffer<'_, '_, 'ir> {
     /// Loads or stores a scalar or a vector with as few calls as can be.
     fn move_lanes(&self, b: &Builder<'_, 'ir>, ty: Type<'ir>) -> Option<Value<'ir>> {
         let (stored, start) = (self.0.stored(), &self.0.offset);
-        let Some(lanes) = ty.lanes().filter(|&lanes| lanes > MOST_LANES) else {
+        let Some(lanes) = ty.lanes().filter(|&lanes| lanes > LANES_IN_A_CALL) else {
             let Some(value) = stored else {
                 return Some(self.load(b, start, ty));
             };
@@ -42,8 +42,8 @@ impl<'ir> Buffer<'_, '_, 'ir> {
             return None;
         };
         let (mut loaded, size) = (ty.poison(), b.layout().store_size(ty.scalar()) as i64);
-        for first in (0..lanes).step_by(MOST_LANES as usize) {
-            let chunk: Vec<u32> = (first..lanes.min(first + MOST_LANES)).collect();
+        for first in (0..lanes).step_by(LANES_IN_A_CALL as usize) {
+            let chunk: Vec<u32> = (first..lanes.min(first + LANES_IN_A_CALL)).collect();
             let offset = start.clone() + i64::from(first) * size;
             if let Some(value) = stored {
                 self.store(b, &offset, b.shuffle(value, ty.poison(), &chunk));

@@ -9,24 +9,12 @@ mod sources;
 use rustc_hash::FxHashMap;
 
 use super::objects::{self, Rebuild};
-use super::resources::{FROM_BINDING, INDEX_OPERAND, as_creator, is_handle, mark_non_uniform};
+use super::resources::{INDEX_OPERAND, as_creator, is_handle, mark_non_uniform};
 use super::{aggregates, mem_intrinsics, types};
 use crate::ir::{Builder, Call, Instruction, IntPredicate, Module, Opcode, Type, Value};
 use crate::memory::Guard;
-use crate::report::{Problem, Report};
-use sources::{Flow, Sources};
-
-#[derive(Debug, thiserror::Error)]
-#[error("cannot find the resource that this handle stands for")]
-struct NoSource;
-
-impl Problem for NoSource {
-    fn help(&self) -> Option<String> {
-        Some(format!(
-            "a handle must come from {FROM_BINDING}, in this module and with a constant binding"
-        ))
-    }
-}
+use crate::report::Report;
+use sources::{BadHandle, Flow};
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let carries = |it: Instruction<'_>| match it.opcode() {
@@ -98,6 +86,9 @@ struct Forwarder<'m, 'ir> {
 impl<'ir> Forwarder<'_, 'ir> {
     fn run(mut self, report: &mut Report) {
         let (module, int) = (self.module, self.module.int(32));
+        for &store in &self.flow.escaping {
+            report.error_at(store, BadHandle::Escapes);
+        }
         let mut carriers = Vec::new();
         for carrier in self.flow.carriers.clone() {
             let b = module.before(carrier);
@@ -167,19 +158,13 @@ impl<'ir> Forwarder<'_, 'ir> {
 
     /// Replaces the first handle of `user` that has a code, in one copy of `user` for each binding
     /// that it may belong to, and then the others.
-    fn decode_operands(&self, user: Instruction<'ir>) -> Result<(), NoSource> {
+    fn decode_operands(&self, user: Instruction<'ir>) -> Result<(), BadHandle> {
         let mut operands = (0..).zip(user.operands());
         let Some((index, handle)) = operands.find(|it| self.codes.contains_key(&it.1)) else {
             return Ok(());
         };
         let (module, code) = (self.module, self.codes[&handle].value());
-        let Sources { bindings, .. } = self.flow.sources(handle).ok_or(NoSource)?;
-        let is_fixed = |&binding: &u32| self.flow.is_constant(binding);
-        bindings
-            .iter()
-            .all(is_fixed)
-            .then_some(())
-            .ok_or(NoSource)?;
+        let bindings = self.flow.bindings(handle)?;
         let decode = |user: Instruction<'ir>, binding| {
             user.set_operand(index, self.handle(&module.before(user), binding, code));
             self.decode_operands(user)
@@ -187,7 +172,7 @@ impl<'ir> Forwarder<'_, 'ir> {
         if let (Some(&only), 1) = (bindings.first(), bindings.len()) {
             return decode(user, only);
         }
-        user.as_call().ok_or(NoSource)?;
+        user.as_call().ok_or(BadHandle::Escapes)?;
         let b = module.before(user);
         let which = b.and(code, b.i32((1 << self.flow.binding_bits()) - 1));
         let mut result = (!user.ty().is_void()).then(|| user.ty().poison());

@@ -4,9 +4,35 @@ use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::dxil::resources::{as_creator, binding_operands, is_handle};
+use crate::dxil::resources::{FROM_BINDING, as_creator, binding_operands, is_handle};
 use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Address, Resolver, scalars};
+use crate::report::Problem;
+
+const MOST_BINDINGS: usize = 1024;
+
+/// The number of the binding for a handle that comes from outside the module.
+const FOREIGN: u32 = u32::MAX;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BadHandle {
+    #[error("cannot find the resource that this handle stands for")]
+    NoSource,
+    #[error("a handle cannot be passed to another module")]
+    Escapes,
+    #[error("the handle may belong to more than the limit of {MOST_BINDINGS} bindings")]
+    TooManySources,
+}
+
+impl Problem for BadHandle {
+    fn help(&self) -> Option<String> {
+        matches!(self, Self::NoSource).then(|| {
+            format!(
+                "a handle must come from {FROM_BINDING}, in this module and with a constant binding"
+            )
+        })
+    }
+}
 
 /// A handle, or some of the memory that holds handles of one type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,16 +50,18 @@ enum Node<'ir> {
 
 /// Where the handles at a node come from.
 #[derive(Clone, PartialEq)]
-pub(super) struct Sources<'ir> {
+struct Sources<'ir> {
     /// A call that makes the same handle as all of them.
     only: Option<Call<'ir>>,
-    pub bindings: BTreeSet<u32>,
+    bindings: BTreeSet<u32>,
 }
 
 #[derive(Default)]
 pub(super) struct Flow<'ir> {
     /// The loads, phis, selects and freezes that give a handle.
     pub carriers: Vec<Instruction<'ir>>,
+    /// The stores that may give a handle to a caller.
+    pub escaping: Vec<Instruction<'ir>>,
     /// One call for each binding.
     creators: Vec<Call<'ir>>,
     numbers: FxHashMap<Vec<Value<'ir>>, u32>,
@@ -41,23 +69,21 @@ pub(super) struct Flow<'ir> {
     positions: FxHashMap<Value<'ir>, usize>,
     edges: FxHashMap<Node<'ir>, Vec<Node<'ir>>>,
     sources: FxHashMap<Node<'ir>, Sources<'ir>>,
+    /// The nodes whose sources have yet to be passed on.
+    pending: VecDeque<Node<'ir>>,
 }
 
 impl<'ir> Flow<'ir> {
     pub(super) fn of(module: &Module<'ir>) -> Self {
         let (mut flow, mut resolver) = (Self::default(), Resolver::new(module));
-        let (mut loads, mut overwritten, mut seeds) =
-            (Vec::new(), FxHashSet::default(), Vec::new());
+        let (mut loads, mut overwritten) = (Vec::new(), FxHashSet::default());
         for (position, instruction) in module.instructions().enumerate() {
             let value = instruction.value();
             if instruction.opcode() == Opcode::Store {
-                let (stored, address) = (
-                    instruction.operand(0),
-                    resolver.resolve(instruction.operand(1)),
-                );
-                if is_handle(stored.ty()) {
-                    flow.add_store(stored, &address);
-                } else if may_overwrite_handle(module, stored.ty(), &address) {
+                let address = resolver.resolve(instruction.operand(1));
+                if is_handle(instruction.accessed_type()) {
+                    flow.add_store(instruction, &address);
+                } else if may_overwrite_handle(module, instruction.accessed_type(), &address) {
                     overwritten.insert(address.base);
                 }
             }
@@ -73,7 +99,7 @@ impl<'ir> Flow<'ir> {
                     }
                 }
                 _ => {
-                    seeds.extend(as_creator(value).map(|creator| flow.add_creator(creator)));
+                    flow.add_seed(value);
                     continue;
                 }
             }
@@ -82,7 +108,7 @@ impl<'ir> Flow<'ir> {
         for (load, address) in loads {
             flow.add_load(load, &address, overwritten.contains(&address.base));
         }
-        flow.spread(seeds);
+        flow.spread();
         flow
     }
 
@@ -90,26 +116,31 @@ impl<'ir> Flow<'ir> {
         self.edges.entry(from).or_default().push(to);
     }
 
-    fn add_creator(&mut self, creator: Call<'ir>) -> Node<'ir> {
-        let next = self.creators.len() as u32;
-        let number = *self
-            .numbers
-            .entry(binding_operands(creator))
-            .or_insert(next);
-        self.creators.extend((number == next).then_some(creator));
-        let (node, bindings) = (Node::Handle(creator.value()), BTreeSet::from([number]));
-        self.sources.insert(
-            node,
-            Sources {
-                only: Some(creator),
-                bindings,
-            },
-        );
-        node
+    /// Notes a handle that comes from no other in the module.
+    fn add_seed(&mut self, handle: Value<'ir>) {
+        let only = as_creator(handle);
+        let number = only.map_or(FOREIGN, |creator| {
+            *self
+                .numbers
+                .entry(binding_operands(creator))
+                .or_insert_with(|| {
+                    self.creators.push(creator);
+                    self.creators.len() as u32 - 1
+                })
+        });
+        let (node, bindings) = (Node::Handle(handle), BTreeSet::from([number]));
+        self.sources.insert(node, Sources { only, bindings });
+        self.pending.push_back(node);
     }
 
-    fn add_store(&mut self, handle: Value<'ir>, address: &Address<'ir>) {
-        let (from, base, ty) = (Node::Handle(handle), address.base, handle.ty());
+    fn add_store(&mut self, store: Instruction<'ir>, address: &Address<'ir>) {
+        let (from, base, ty) = (
+            Node::Handle(store.operand(0)),
+            address.base,
+            store.accessed_type(),
+        );
+        self.escaping
+            .extend(may_be_callers(store, base).then_some(store));
         self.add_edge(from, Node::Memory(ty));
         if is_variable(base) {
             self.add_edge(from, Node::Cell(base, address.offset.as_constant(), ty));
@@ -123,12 +154,7 @@ impl<'ir> Flow<'ir> {
     fn add_load(&mut self, load: Instruction<'ir>, address: &Address<'ir>, overwritten: bool) {
         let (base, ty) = (address.base, load.ty());
         let from = match address.offset.as_constant() {
-            // What a caller passes in could be anything.
-            _ if !is_variable(base)
-                && load.function().parameters().any(|it| it.ty().is_pointer()) =>
-            {
-                vec![]
-            }
+            _ if may_be_callers(load, base) => return self.add_seed(load.value()),
             _ if !is_variable(base) || overwritten => vec![Node::Memory(ty)],
             None => vec![Node::Variable(base, ty), Node::Scattered(ty)],
             at => vec![
@@ -142,10 +168,9 @@ impl<'ir> Flow<'ir> {
     }
 
     /// Ends because sources only grow.
-    fn spread(&mut self, seeds: Vec<Node<'ir>>) {
-        let mut queued: FxHashSet<_> = seeds.iter().copied().collect();
-        let mut pending = VecDeque::from(seeds);
-        while let Some(from) = pending.pop_front() {
+    fn spread(&mut self) {
+        let mut queued: FxHashSet<_> = self.pending.iter().copied().collect();
+        while let Some(from) = self.pending.pop_front() {
             queued.remove(&from);
             let given = self.sources[&from].clone();
             for &to in self.edges.get(&from).into_iter().flatten() {
@@ -154,14 +179,33 @@ impl<'ir> Flow<'ir> {
                     None => self.sources.insert(to, given.clone()).is_none(),
                 };
                 if grew && queued.insert(to) {
-                    pending.push_back(to);
+                    self.pending.push_back(to);
                 }
             }
         }
     }
 
-    pub(super) fn sources(&self, handle: Value<'ir>) -> Option<&Sources<'ir>> {
-        self.sources.get(&Node::Handle(handle))
+    /// The bindings that `handle` may belong to, if a handle for each can be created anywhere.
+    pub(super) fn bindings(&self, handle: Value<'ir>) -> Result<&BTreeSet<u32>, BadHandle> {
+        let bindings = &self
+            .sources
+            .get(&Node::Handle(handle))
+            .ok_or(BadHandle::NoSource)?
+            .bindings;
+        let is_constant = |&binding: &u32| {
+            binding != FOREIGN
+                && binding_operands(self.creator(binding))
+                    .into_iter()
+                    .all(Value::is_constant)
+        };
+        if bindings.len() > MOST_BINDINGS {
+            return Err(BadHandle::TooManySources);
+        }
+        bindings
+            .iter()
+            .all(is_constant)
+            .then_some(bindings)
+            .ok_or(BadHandle::NoSource)
     }
 
     /// The handle that `carrier` always gives, if it can be had where `b` builds, before `carrier`.
@@ -170,7 +214,7 @@ impl<'ir> Flow<'ir> {
         b: &Builder<'_, 'ir>,
         carrier: Instruction<'ir>,
     ) -> Option<Value<'ir>> {
-        let only = self.sources(carrier.value())?.only?;
+        let only = self.sources.get(&Node::Handle(carrier.value()))?.only?;
         // The entry block runs once, and before all others.
         if Some(only.block()) == carrier.function().blocks().next()
             && self.positions[&only.value()] < self.positions[&carrier.value()]
@@ -194,13 +238,6 @@ impl<'ir> Flow<'ir> {
         self.creators.len().next_power_of_two().ilog2()
     }
 
-    /// Whether a handle in `binding` can be created anywhere.
-    pub(super) fn is_constant(&self, binding: u32) -> bool {
-        binding_operands(self.creator(binding))
-            .into_iter()
-            .all(Value::is_constant)
-    }
-
     pub(super) fn creator(&self, binding: u32) -> Call<'ir> {
         self.creators[binding as usize]
     }
@@ -215,9 +252,22 @@ impl Sources<'_> {
                 .only
                 .is_some_and(|it| it.operands().eq(ours.operands()))
         });
-        self.bindings.extend(&other.bindings);
+        // One past the limit says enough, and keeps the cost linear.
+        if self.bindings.len() <= MOST_BINDINGS {
+            self.bindings
+                .extend(other.bindings.iter().take(MOST_BINDINGS + 1));
+        }
         before != (self.only, self.bindings.len())
     }
+}
+
+/// Whether `access` may be to memory that the caller of an exported function passed in.
+fn may_be_callers(access: Instruction<'_>, base: Value<'_>) -> bool {
+    !is_variable(base)
+        && access
+            .function()
+            .parameters()
+            .any(|it| it.ty().is_pointer())
 }
 
 fn is_variable(base: Value<'_>) -> bool {

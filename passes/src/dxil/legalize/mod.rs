@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::objects::{self, Rebuild};
 use super::resources::{as_creator, binding_operands};
-use super::scalarize::regroup;
+use super::scalarize::{overlong_vector, regroup};
 use super::types::{self, is_storable};
 use crate::ir::{Function, Instruction, Module, Opcode, Type, Value};
 use crate::memory::expand_constant_expressions;
@@ -78,6 +78,7 @@ fn widen_variables<'ir>(module: &Module<'ir>, report: &mut Report) {
 fn simplify<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
     let ty = instruction.ty();
     let new = match instruction.opcode() {
+        Opcode::BitCast if overlong_vector(instruction).is_some() => return,
         // What DXIL computes is never poison, but each use of `undef` may see another value.
         Opcode::Freeze => match instruction.operand(0) {
             value if value.is_undefined() && ty.scalar().bits().is_some() => ty.zero(),
