@@ -41,10 +41,10 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
 ; CHECK-NEXT:    [[TMP12:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F32]] [[TMP9]], 2
 ; CHECK-NEXT:    [[TMP13:%.*]] = call [[DX_TYPES_CBUFRET_F32]] @dx.op.cbufferLoadLegacy.f32(i32 59, [[DX_TYPES_HANDLE]] [[WORLD5]], i32 0) #[[ATTR3]]
 ; CHECK-NEXT:    [[STEP:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F32]] [[TMP13]], 0
-; CHECK-NEXT:    [[MOVED_I08:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP10]], float [[STEP]], float [[TMP1]]) #[[ATTR4]]
+; CHECK-NEXT:    [[MOVED_I010:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP10]], float [[STEP]], float [[TMP1]]) #[[ATTR4]]
 ; CHECK-NEXT:    [[MOVED_I19:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP11]], float [[STEP]], float [[TMP2]]) #[[ATTR4]]
-; CHECK-NEXT:    [[MOVED_I210:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP12]], float [[STEP]], float [[TMP3]]) #[[ATTR4]]
-; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 0, float [[MOVED_I08]], float [[MOVED_I19]], float [[MOVED_I210]], float undef, i8 7)
+; CHECK-NEXT:    [[MOVED_I28:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP12]], float [[STEP]], float [[TMP3]]) #[[ATTR4]]
+; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 0, float [[MOVED_I010]], float [[MOVED_I19]], float [[MOVED_I28]], float undef, i8 7)
 ; CHECK-NEXT:    [[LEFT:%.*]] = fsub float [[TMP5]], [[STEP]]
 ; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 12, float [[LEFT]], float undef, float undef, float undef, i8 1)
 ; CHECK-NEXT:    [[OVER:%.*]] = fcmp ole float [[LEFT]], 0.000000e+00

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::ffi::{borrowed_text, subclass};
 use super::gaps::lowerdeck_split_block_above;
+use super::layout::reported_alignment;
 use super::{
     Block, Builder, FastMath, FloatPredicate, Function, IntPredicate, Module, Opcode, Type, Value,
 };
@@ -252,11 +253,7 @@ impl<'ir> Instruction<'ir> {
     /// The alignment of an alloca, a load, a store or an atomic.
     pub(crate) fn alignment(self) -> u32 {
         assert!(self.opcode() == Opcode::Alloca || self.pointer_index().is_some());
-        match unsafe { LLVMGetAlignment(self.raw()) } {
-            // 2^32, which the C API cannot say.
-            0 => 1 << 31,
-            bytes => bytes,
-        }
+        reported_alignment(unsafe { LLVMGetAlignment(self.raw()) })
     }
 
     pub(crate) fn set_alignment(self, bytes: u32) {

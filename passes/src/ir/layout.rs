@@ -22,7 +22,7 @@ impl<'ir> DataLayout<'ir> {
     }
 
     pub(crate) fn abi_alignment(self, ty: Type<'ir>) -> u32 {
-        unsafe { LLVMABIAlignmentOfType(self.raw(), sized(ty).raw()) }
+        reported_alignment(unsafe { LLVMABIAlignmentOfType(self.raw(), sized(ty).raw()) })
     }
 
     pub(crate) fn field_offset(self, record: Type<'ir>, field: u32) -> u64 {
@@ -39,6 +39,11 @@ impl<'ir> DataLayout<'ir> {
     pub(crate) fn pointer_size(self, address_space: u32) -> u32 {
         unsafe { LLVMPointerSizeForAS(self.raw(), address_space) }
     }
+}
+
+/// The C API reports an alignment of 2^32 or more as 0.
+pub(super) fn reported_alignment(bytes: u32) -> u32 {
+    if bytes == 0 { 1 << 31 } else { bytes }
 }
 
 #[track_caller]

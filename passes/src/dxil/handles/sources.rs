@@ -139,8 +139,9 @@ impl<'ir> Flow<'ir> {
             address.base,
             store.accessed_type(),
         );
-        self.escaping
-            .extend(may_be_callers(store, base).then_some(store));
+        if may_be_callers(store, base) {
+            return self.escaping.push(store);
+        }
         self.add_edge(from, Node::Memory(ty));
         if is_variable(base) {
             self.add_edge(from, Node::Cell(base, address.offset.as_constant(), ty));
