@@ -44,6 +44,25 @@ impl Default for Presentation {
     }
 }
 
+impl Presentation {
+    /// A line with the command that applies `subcommand` to `test` alone.
+    fn suggest(&self, label: &str, subcommand: &str, test: &Test) -> String {
+        let path = test.invocation_path();
+        let path = short_path(&path).to_string_lossy();
+        let lead = if path.starts_with('-') { "./" } else { "" };
+        let flags: String = self
+            .flags
+            .iter()
+            .map(|flag| format!(" {}", quote(flag)))
+            .collect();
+        format!(
+            "{BOLD}{label}{BOLD:#} {} {subcommand} {lead}{}{flags}\n",
+            self.command,
+            quote(&path)
+        )
+    }
+}
+
 /// `path` as the user would type it in the current folder.
 pub fn short_path(path: &Path) -> &Path {
     let within = std::env::current_dir()
@@ -66,6 +85,10 @@ impl Outcome {
         if let Some(skip) = self.skip.as_ref().filter(|_| presentation.show_all) {
             _ = writeln!(text, "{skip}");
         }
+        if presentation.show_all && self.skip.is_none() && !test.config.timeout.is_zero() {
+            let seconds = test.config.timeout.as_secs_f64();
+            _ = writeln!(text, "{DIM}time limit: {seconds} s{DIM:#}");
+        }
         let problems = self.error.iter().map(|error| (error, true)).chain(
             self.lints
                 .iter()
@@ -78,31 +101,10 @@ impl Outcome {
             _ = writeln!(text, "{BOLD}files:{BOLD:#}  {}", folder.display());
         }
         if self.verdict.is_failure() {
-            let path = short_path(&test.invocation_path())
-                .to_string_lossy()
-                .into_owned();
-            let path = quote(&if path.starts_with('-') {
-                format!("./{path}")
-            } else {
-                path
-            });
-            let flags: String = presentation
-                .flags
-                .iter()
-                .map(|flag| format!(" {}", quote(flag)))
-                .collect();
-            _ = writeln!(
-                text,
-                "{BOLD}rerun:{BOLD:#}  {} test {path}{flags}",
-                presentation.command
-            );
-            if self.is_mismatch() {
-                _ = writeln!(
-                    text,
-                    "{BOLD}update:{BOLD:#} {} update {path}{flags}",
-                    presentation.command
-                );
-            }
+            text += &presentation.suggest("rerun: ", "test", test);
+        }
+        if self.is_mismatch() {
+            text += &presentation.suggest("update:", "update", test);
         }
         text
     }
@@ -159,13 +161,7 @@ pub(crate) fn transcript(test: &Test, transcript: &Transcript, show_all: bool) -
                 .flatten()
                 .for_each(|record| stage(&mut text, record, usize::MAX));
         } else if let Some(stages) = pipelines.last() {
-            let mut is_first = true;
-            for record in stages.iter().filter(|record| !record.succeeded) {
-                // Checks fail as a matter of course on the output of a tool that has failed.
-                if std::mem::take(&mut is_first) || !record.is_check {
-                    stage(&mut text, record, SHOWN_LINES);
-                }
-            }
+            telling_stages(stages).for_each(|record| stage(&mut text, record, SHOWN_LINES));
         }
     }
     let message = match &transcript.halt {
@@ -177,6 +173,24 @@ pub(crate) fn transcript(test: &Test, transcript: &Transcript, show_all: bool) -
         }
     };
     text + &format!("{ERROR}error:{ERROR:#} {message}\n")
+}
+
+/// The stages of a failed pipeline that failed or had something to say.
+fn telling_stages(stages: &[StageRecord]) -> impl Iterator<Item = &StageRecord> {
+    let first_failed = stages.iter().position(|record| !record.succeeded);
+    let is_telling = move |(index, record): &(usize, &StageRecord)| {
+        if record.succeeded {
+            !record.stderr.trim().is_empty()
+        } else {
+            // Checks fail as a matter of course on the output of a tool that has failed.
+            first_failed == Some(*index) || !record.is_check
+        }
+    };
+    stages
+        .iter()
+        .enumerate()
+        .filter(is_telling)
+        .map(|(_, record)| record)
 }
 
 fn stage(text: &mut String, record: &StageRecord, shown_lines: usize) {

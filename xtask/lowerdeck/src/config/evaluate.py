@@ -141,7 +141,8 @@ class Evaluator:
             source_root=config.test_source_root,
             exec_root=config.test_exec_root,
             suffixes=list(config.suffixes) if format_ else [],
-            excludes=list(config.excludes),
+            # lit compares names alone, so a path among these excludes nothing.
+            excludes=[name for name in config.excludes if "/" not in str(name)],
             substitutions=[
                 (getattr(key, "pattern", key), str(value), type(value).__name__ == "SubstituteCaptures")
                 for key, value in pairs

@@ -24,12 +24,17 @@ pub(super) fn locate() -> Installation {
     let launcher = chosen
         .clone()
         .or_else(|| on_path.chain(packaged).find(|script| script.is_file()));
-    match launcher.as_deref().and_then(interpreter) {
-        Some(python) => Installation { python, launcher },
-        None => Installation {
-            python: vec!["python3".into()],
-            launcher: chosen,
-        },
+    if let Some(python) = launcher.as_deref().and_then(interpreter) {
+        return Installation { python, launcher };
+    }
+    // The launcher is a shell script, as pip writes for a long path or one with blanks.
+    let beside = launcher
+        .and_then(|script| Some(script.canonicalize().ok()?.with_file_name("python3")))
+        .filter(|python| python.is_file())
+        .and_then(|python| python.into_os_string().into_string().ok());
+    Installation {
+        python: vec![beside.unwrap_or_else(|| "python3".into())],
+        launcher: chosen,
     }
 }
 

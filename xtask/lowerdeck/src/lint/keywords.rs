@@ -5,10 +5,20 @@ use bstr::ByteSlice;
 use crate::text::directives::{Keyword, ScriptError, before_end_marker, numbered_lines};
 use crate::text::features::{self, Features};
 
-/// Words that are one slip away from a keyword, but are commonly meant as they stand.
-const INNOCENT: [&str; 5] = ["FAIL", "DEFINED", "DEFINES", "REDEFINED", "REFINE"];
+/// Words that are one slip away from a keyword, but are commonly meant as they stand. `XUN:` and
+/// `RUNX:` are customary ways to switch a line off.
+const INNOCENT: [&str; 7] = [
+    "FAIL",
+    "DEFINED",
+    "DEFINES",
+    "REDEFINED",
+    "REFINE",
+    "XUN",
+    "RUNX",
+];
 
-pub(super) fn check(text: &[u8]) -> Vec<ScriptError> {
+/// `is_prefix` tells check prefixes, which may be as like a keyword as `REQUIRED` is.
+pub(super) fn check(text: &[u8], is_prefix: impl Fn(&str) -> bool) -> Vec<ScriptError> {
     let mut lints = Vec::new();
     let mut lines = numbered_lines(text);
     while let Some((number, line)) = lines.next() {
@@ -16,7 +26,8 @@ pub(super) fn check(text: &[u8]) -> Vec<ScriptError> {
             continue;
         }
         let Some(before) = before_end_marker(line) else {
-            lints.extend(mistyped(line).map(|message| ScriptError::at(number, message)));
+            lints
+                .extend(mistyped(line, &is_prefix).map(|message| ScriptError::at(number, message)));
             continue;
         };
         if before.iter().any(u8::is_ascii_alphanumeric)
@@ -48,7 +59,7 @@ fn first_word(line: &[u8]) -> Option<(&str, &[u8])> {
     Some((word.to_str().ok().filter(|_| is_candidate)?, rest))
 }
 
-fn mistyped(line: &[u8]) -> Option<String> {
+fn mistyped(line: &[u8], is_prefix: impl Fn(&str) -> bool) -> Option<String> {
     let (word, rest) = first_word(line)?;
     let after_colon = rest.trim_ascii_start().strip_prefix(b":");
     let is_meant = |keyword: &Keyword| match after_colon {
@@ -60,7 +71,10 @@ fn mistyped(line: &[u8]) -> Option<String> {
         }
         None => word == keyword.name() && fits(*keyword, rest.strip_prefix(b";").unwrap_or(rest)),
     };
-    let keyword = Keyword::ALL.into_iter().find(is_meant)?;
+    let keyword = Keyword::ALL
+        .into_iter()
+        .find(is_meant)
+        .filter(|_| !is_prefix(word))?;
     let gap = after_colon.map_or(0, |text| rest.len() - text.len());
     Some(format!(
         "`{word}{}` is not a directive, so this line does nothing; did you mean `{keyword}:`?",

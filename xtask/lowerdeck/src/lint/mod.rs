@@ -2,7 +2,11 @@
 
 mod checks;
 mod keywords;
+mod readers;
 mod undeclared;
+mod wiring;
+
+use readers::Readers;
 
 use crate::outcome::Annotation;
 use crate::script::Script;
@@ -25,10 +29,19 @@ impl Test {
 }
 
 pub(crate) fn check(script: &Script<'_>, text: &[u8]) -> Vec<ScriptError> {
-    let mut lints = keywords::check(text);
     let conditions = conditions_of_ifs(script);
+    let readers = Readers::find(script, &conditions);
+    let is_prefix = |word: &str| {
+        readers
+            .as_ref()
+            .is_some_and(|readers| readers.may_enable(word))
+    };
+    let mut lints = keywords::check(text, is_prefix);
     lints.extend(undeclared::check(script, &conditions));
-    lints.extend(checks::check(script, &conditions, text));
+    if let Some(readers) = readers {
+        let found = checks::check(&readers, text);
+        lints.extend(readers.miswired.into_iter().chain(found));
+    }
     lints.sort_by_key(|lint| lint.line);
     // One slip can break several rules.
     lints.dedup_by_key(|lint| lint.line);

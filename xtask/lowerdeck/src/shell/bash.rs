@@ -1,6 +1,5 @@
 //! Runs a whole script in `bash`, for lit's `execute_external`.
 
-use std::fmt::Write;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::{fs, io};
@@ -47,20 +46,21 @@ fn run_script(
 ) -> Result<(), Halt> {
     let folder = shell.scratch.create()?;
     let progress = quote(&folder.join(PROGRESS_FILE).to_string_lossy());
-    let mut script = String::from(if shell.settings.pipefail {
+    let options = if shell.settings.pipefail {
         "set -o pipefail\n"
     } else {
         ""
-    });
-    for (count, (_, text)) in (1..).zip(lines).filter(|(_, (_, text))| !text.is_empty()) {
-        _ = writeln!(
-            script,
-            "echo {count} >| {progress} && {} &&",
-            with_files_read(text)
-        );
-    }
+    };
+    // Nothing may follow the last line: `set -e` applies only to the end of an `&&` list.
+    let commands: Vec<_> = (1..)
+        .zip(lines)
+        .filter(|(_, (_, text))| !text.is_empty())
+        .map(|(count, (_, text))| {
+            format!("echo {count} >| {progress} && {}", with_files_read(text))
+        })
+        .collect();
     let file = folder.join(".lowerdeck-script");
-    fs::write(&file, script + ":\n")
+    fs::write(&file, [options, &commands.join(" &&\n"), "\n"].concat())
         .map_err(|cause| format!("cannot write {}: {cause}", file.display()))?;
 
     offer_tools(shell, folder)

@@ -3,6 +3,7 @@
 pub(crate) mod bash;
 mod builtins;
 pub(crate) mod control;
+mod explain;
 mod glob;
 mod names;
 mod pipeline;

@@ -6,6 +6,7 @@
 use super::builtins::filecheck::CheckHandler;
 use super::builtins::{self, Call};
 use super::control::Control;
+use super::explain::Replay;
 use super::pump::Pump;
 use super::record::{Halt, StageRecord};
 use super::redirect::Target;
@@ -86,7 +87,11 @@ impl Shell<'_> {
     ) -> Result<(), Halt> {
         let count = stages.len();
         let mut input = Input::default();
-        for group in stages.chunk_by_mut(|a, b| a.is_program() && b.is_program()) {
+        // An external FileCheck waits for its whole input, so that a diff can be made of it.
+        let are_concurrent = |a: &Stage<'_>, b: &Stage<'_>| {
+            a.is_program() && b.is_program() && !b.is_external_check()
+        };
+        for group in stages.chunk_by_mut(are_concurrent) {
             let mut output = Output::new(records.len() + group.len() < count);
             let result = match group[0].action {
                 Action::Builtin(builtin) => {
@@ -101,13 +106,7 @@ impl Shell<'_> {
                     builtins::run(builtin, call, handler.as_deref_mut())
                         .map(|record| records.push(record))
                 }
-                Action::Program(_) => {
-                    self.scratch.create()?;
-                    let mut pump = Pump::start(group, input, &self.state, self.control)?;
-                    let result = pump.run(&mut output, self.control);
-                    records.extend(pump.into_records(group));
-                    result
-                }
+                Action::Program(_) => self.run_programs(group, input, &mut output, records),
             };
             let shown;
             (shown, input) = output.finish().map_err(|cause| cause.to_string())?;
@@ -123,6 +122,24 @@ impl Shell<'_> {
                 return Err(Halt::Stopped(stop));
             }
         }
+        Ok(())
+    }
+
+    fn run_programs(
+        &self,
+        stages: &mut [Stage<'_>],
+        input: Input,
+        output: &mut Output,
+        records: &mut Vec<StageRecord>,
+    ) -> Result<(), Halt> {
+        self.scratch.create()?;
+        let replay = Replay::prepare(&stages[0], &input, &self.state.folder);
+        let mut pump = Pump::start(stages, input, &self.state, self.control)?;
+        let result = pump.run(output, self.control);
+        let first = records.len();
+        records.extend(pump.into_records(stages));
+        result?;
+        records[first].mismatch = replay.and_then(|replay| replay.explain(&records[first]));
         Ok(())
     }
 

@@ -1,9 +1,9 @@
 //! What happened when a script ran.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use lowerdeck_filecheck::{Diagnostic, Diff};
+use lowerdeck_filecheck::{Diagnostic, Diff, Failure, command};
 
 use super::control::Stop;
 
@@ -46,13 +46,25 @@ fn signal_name(number: i32) -> Option<&'static str> {
     })
 }
 
-/// A failure of the built-in FileCheck.
+/// A failure of FileCheck.
 #[derive(Debug, Clone)]
 pub(crate) struct Mismatch {
     pub(crate) check_file: PathBuf,
     pub(crate) errors: Vec<Diagnostic>,
     pub(crate) diff: Option<Diff>,
     pub(crate) hints: Vec<Diagnostic>,
+}
+
+impl Mismatch {
+    /// For a FileCheck that ran in `folder` with `args`.
+    pub(super) fn new(failure: &Failure, args: &[String], folder: &Path) -> Option<Self> {
+        Some(Self {
+            check_file: folder.join(command::parse(args).ok()?.check_file?),
+            errors: failure.errors(),
+            diff: failure.diff(),
+            hints: failure.hints(),
+        })
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -160,6 +160,11 @@ impl<'a> Stage<'a> {
         matches!(self.action, Action::Program(_))
     }
 
+    /// Whether it is a FileCheck program that is meant to pass.
+    pub(super) fn is_external_check(&self) -> bool {
+        self.is_program() && is_filecheck(&self.args[0]) && !self.is_negated()
+    }
+
     pub(super) fn is_negated(&self) -> bool {
         !succeeds(Status::Exit(0), &self.negations)
     }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, Write};
 
+use lowerdeck_filecheck::command::Source;
 use tempfile::{SpooledData, SpooledTempFile};
 
 /// How much is kept of each end of an output that only the report will show.
@@ -137,6 +138,15 @@ impl Input {
             excerpt.push(bytes.get_ref());
         }
         excerpt.into_text()
+    }
+}
+
+impl From<Input> for Source<'_> {
+    fn from(input: Input) -> Self {
+        match input {
+            Input::Bytes(bytes) => bytes.into_inner().into(),
+            Input::File(file) => file.into(),
+        }
     }
 }
 

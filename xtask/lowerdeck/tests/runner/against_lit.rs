@@ -1,10 +1,9 @@
 //! The same suites through LLVM's lit and through lowerdeck.
 
 use crate::language::{AS_LIT, write_cases};
-use crate::support::{LIT_CONFIG, Suite, lit};
+use crate::support::{LIT_CONFIG, Suite, lit, llvm_tools};
 
 fn compare(cases: &[String]) {
-    let Some(lit) = lit() else { return };
     let suite = Suite::new(&[(
         "lit.cfg.py",
         &format!("{LIT_CONFIG}config.available_features.add('on')"),
@@ -12,16 +11,12 @@ fn compare(cases: &[String]) {
     write_cases(&suite, cases.iter().map(String::as_str));
     suite.run_command(
         suite
-            .program(&lit)
+            .program(lit())
             .args([".", "-o", "lit.json", "--path"])
-            .arg(lit.parent().unwrap()),
+            .arg(llvm_tools()),
     );
     std::fs::remove_dir_all(suite.path("Output")).unwrap();
-    suite.run_command(
-        suite
-            .command("test . -o ours.json")
-            .env("LOWERDECK_LIT", lit),
-    );
+    suite.run_command(&mut suite.lit_command("test . -o ours.json"));
     let (theirs, ours) = (suite.verdicts("lit.json"), suite.verdicts("ours.json"));
     assert_eq!((theirs.len(), ours.len()), (cases.len(), cases.len()));
     let differences = theirs

@@ -216,3 +216,11 @@ fn two_runs_at_once_share_no_files() {
     }
     assert_eq!(suite.verdicts("report.json").len(), 1);
 }
+
+#[test]
+fn there_is_a_time_limit_by_default() {
+    let suite = Suite::new(&[("a.test", "RUN: true")]);
+    suite.run("test -a .").has("time limit: 60 s");
+    suite.write("lowerdeck.toml", "");
+    suite.run("test -a .").has("time limit: 60 s");
+}

@@ -39,6 +39,26 @@ fn each_mistake_is_reported_and_fails_the_test() {
             "RUN: true // RUN : false",
             "2: error: `RUN :` is not a directive",
         ),
+        (
+            "RUN: not ls absent 2>&1 FileCheck %s // CHECK: a",
+            "1: error: FileCheck is an argument here",
+        ),
+        (
+            "RUN: not ls < %s absent 2>&1 FileCheck %s // CHECK: a",
+            "1: error: FileCheck is an argument here",
+        ),
+        (
+            "RUN: echo a FileCheck --check-prefix=A %s // A: a",
+            "1: error: FileCheck is an argument here",
+        ),
+        (
+            "RUN: echo a || FileCheck %s // CHECK: b",
+            "1: error: FileCheck after `||` reads nothing",
+        ),
+        (
+            "CHECKED ; true // CHECK: b",
+            "1: error: the `;` after FileCheck discards its verdict",
+        ),
         ("RUN: true // RUN cat %s", "did you mean `RUN:`?"),
         ("RUN: true // run: cat %s", "did you mean `RUN:`?"),
         ("RUN: true // RNU: cat %s", "did you mean `RUN:`?"),
@@ -88,6 +108,10 @@ fn sound_tests_are_left_alone() {
         "CHECKED // CHECK: a // NOTE: x // HLSL: this is what the shader does // Run: the pass twice // Requires: a GPU to be there",
         "CHECKED // CHECK: a // xCHECK: b // TODO-CHECK: c // RUNx: cat %s",
         "RUN: %if spirv-tools %{ echo a | FileCheck %s --check-prefix=VAL %} // VAL: a",
+        "CHECKED // CHECK: a // PR1234: sext i1 // SEE: @f // CVE-2020-1: %x // xCHECK: load [[#ID:]] // XUN: cat %s",
+        "RUN: echo %%sum b | FileCheck %s --check-prefixes=FUN,REQUIRED // FUN: %sum // REQUIRED: b",
+        "RUN: true; echo a | FileCheck %s && true // RUN: echo a > %t; false || FileCheck %s < %t // CHECK: a",
+        "RUN: true || echo a | timeout 5 FileCheck %s // RUN: not grep FileCheck /dev/null // CHECK: a",
         "REQUIRES: spirv-tools // CHECKED // CHECK: a",
         "UNSUPPORTED: system-windows, target={{.*}} // RUN: true // END. // RUN: false",
         "DEFINE: %{check} = FileCheck %s -check-prefixes ONE,TWO // RUN: seq 2 | env A=1 %{check} // ONE: 1 // TWO: 2",

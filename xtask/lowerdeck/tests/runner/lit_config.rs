@@ -1,11 +1,11 @@
 //! Suites that are configured for lit.
 
-use crate::support::{LIT_CONFIG, Run, Suite, lit};
+use crate::support::{LIT_CONFIG, Run, Suite, lit, llvm_tools};
 
-fn run(config: &str, files: &[(&str, &str)], args: &str) -> Option<Run> {
+fn run(config: &str, files: &[(&str, &str)], args: &str) -> Run {
     let suite = Suite::new(files);
     suite.write("lit.cfg.py", format!("{LIT_CONFIG}{config}"));
-    Some(suite.run_command(suite.command(args).env("LOWERDECK_LIT", lit()?)))
+    suite.run_command(&mut suite.lit_command(args))
 }
 
 #[test]
@@ -29,7 +29,7 @@ config.substitutions += [
         ("off/lit.local.cfg", "config.unsupported = True"),
         ("off/c.test", ""),
     ];
-    run(config, &files, "test . -Dword=abab").inspect(|run| _ = run.ends(2, 0, 1));
+    run(config, &files, "test . -Dword=abab").ends(2, 0, 1);
 }
 
 #[test]
@@ -46,7 +46,8 @@ fn an_external_shell_has_the_built_in_tools() {
         &files,
         "test .",
     )
-    .inspect(|run| _ = run.ends(1, 1, 0).has("b.test:2: RUN: false | true"));
+    .ends(1, 1, 0)
+    .has("b.test:2: RUN: false | true");
 }
 
 #[test]
@@ -59,29 +60,24 @@ lit_config.load_config(config, config.test_source_root + '/lit.cfg.py')";
         ("build/lit.site.cfg.py", site),
         ("d/a.test", "RUN: echo %t && false"),
     ];
-    run("", &files, "test build/d/a.test").inspect(|run| {
-        _ = run
-            .has("echo ~/suite/build/d/Output/a.test.tmp")
-            .has("lowerdeck test build/d/a.test")
-    });
+    run("", &files, "test build/d/a.test")
+        .has("echo ~/suite/build/d/Output/a.test.tmp")
+        .has("lowerdeck test build/d/a.test");
 }
 
 #[test]
 fn a_parallelism_group_is_kept_apart() {
     let config = "lit_config.parallelism_groups['one'] = 1\nconfig.parallelism_group = 'one'";
     let text = "RUN: ln -s x %S/busy && sleep 0.1 && rm %S/busy";
-    run(config, &[("a.test", text), ("b.test", text)], "test -j2 .")
-        .inspect(|run| _ = run.ends(2, 0, 0));
+    run(config, &[("a.test", text), ("b.test", text)], "test -j2 .").ends(2, 0, 0);
 }
 
 #[test]
 fn lint_is_printed_but_changes_no_verdict() {
     let files = [("a.test", "RUN: true\n; CHECK: idle")];
-    run("", &files, "test -s .").inspect(|run| {
-        _ = run
-            .ends(1, 0, 0)
-            .has("a.test:2: warning: no FileCheck reads this file")
-    });
+    run("", &files, "test -s .")
+        .ends(1, 0, 0)
+        .has("a.test:2: warning: no FileCheck reads this file");
 }
 
 #[test]
@@ -93,17 +89,13 @@ fn other_formats_and_broken_files_are_named() {
             "import lit.formats\nconfig.test_format = lit.formats.GoogleTest('.', 'Tests')",
         ),
     ];
-    run("", &files, "test .").inspect(|run| {
-        _ = run
-            .ends(1, 1, 0)
-            .has("format `GoogleTest`, and lowerdeck runs only ShTest")
-    });
-    run("undefined_name", &files, "test .").inspect(|run| {
-        _ = run
-            .exits(2)
-            .has("NameError")
-            .has("lit.cfg.py: lit could not evaluate")
-    });
+    run("", &files, "test .")
+        .ends(1, 1, 0)
+        .has("format `GoogleTest`, and lowerdeck runs only ShTest");
+    run("undefined_name", &files, "test .")
+        .exits(2)
+        .has("NameError")
+        .has("lit.cfg.py: lit could not evaluate");
 }
 
 #[test]
@@ -122,26 +114,19 @@ fn a_missing_python_or_lit_is_named() {
     run("no-python")
         .exits(2)
         .has("a lit configuration needs Python");
-    if lit().is_some() {
-        suite.write("no-lit", "#!/usr/bin/python3 -S\nfrom lit import main");
-        run("no-lit").exits(2).has("needs Python's `lit` package");
-    }
+    let launcher = std::fs::read_to_string(lit()).unwrap();
+    let python = launcher.lines().next().unwrap();
+    suite.write("no-lit", format!("{python} -S\nfrom lit import main"));
+    run("no-lit").exits(2).has("needs Python's `lit` package");
 }
 
 #[test]
 fn two_runs_of_a_test_take_turns() {
-    let Some(lit) = lit() else { return };
     let suite = Suite::new(&[
         ("lit.cfg", LIT_CONFIG),
         ("a.test", "RUN: ln -s x %t && sleep 0.3 && rm %t"),
     ]);
-    let children = [(); 2].map(|()| {
-        suite
-            .command("test .")
-            .env("LOWERDECK_LIT", &lit)
-            .spawn()
-            .unwrap()
-    });
+    let children = [(); 2].map(|()| suite.lit_command("test .").spawn().unwrap());
     for child in children {
         suite.finish(child).ends(1, 0, 0);
     }
@@ -149,17 +134,80 @@ fn two_runs_of_a_test_take_turns() {
 
 #[test]
 fn an_external_shell_still_gets_the_diff_and_the_annotation() {
-    let Some(lit) = lit() else { return };
     let config = format!("{LIT_CONFIG}config.test_format = lit.formats.ShTest(True)");
     let suite = Suite::new(&[
         ("lit.cfg", &config),
         ("a.test", "RUN: echo ret 0 | FileCheck %s\nCHECK: ret 1"),
     ]);
-    let run = suite.run_command(
-        suite
-            .command("test .")
-            .env("LOWERDECK_LIT", lit)
-            .env("GITHUB_ACTIONS", "true"),
-    );
+    let run = suite.run_command(suite.lit_command("test .").env("GITHUB_ACTIONS", "true"));
     run.has("--- expected").has("::error file=a.test,line=2,");
+}
+
+#[test]
+fn an_external_shell_stops_on_set_e() {
+    let files = [("a.test", "RUN: set -e\nRUN: false; true")];
+    run(
+        "config.test_format = lit.formats.ShTest(True)",
+        &files,
+        "test .",
+    )
+    .ends(0, 1, 0);
+}
+
+#[test]
+fn excludes_are_names_and_not_paths() {
+    let files = [("d/a.test", "RUN: false"), ("d/b.test", "RUN: false")];
+    run("config.excludes = ['d/a.test', 'b.test']", &files, "test .")
+        .ends(0, 1, 0)
+        .has("d/a.test");
+}
+
+#[test]
+fn the_default_time_limit_yields_to_the_configuration_and_the_flag() {
+    let files = [("a.test", "RUN: true")];
+    let limited = "lit_config.maxIndividualTestTime = 7";
+    run("", &files, "test -a .").has("time limit: 600 s");
+    run(limited, &files, "test -a .").has("time limit: 7 s");
+    run(limited, &files, "test -a . --timeout 0").lacks("time limit");
+}
+
+#[test]
+fn a_launcher_that_is_a_shell_script_gets_the_python_beside_it() {
+    let suite = Suite::new(&[
+        ("lit.cfg", LIT_CONFIG),
+        ("my venv/lit", "#!/bin/sh\n"),
+        ("my venv/python3", "#!/bin/sh\necho the right Python >&2"),
+    ]);
+    suite
+        .run_command(suite.command("test .").env("PATH", suite.path("my venv")))
+        .has("the right Python");
+}
+
+#[test]
+fn llvms_own_set_up_works_and_its_filecheck_gets_a_diff() {
+    let config = "
+import lit.llvm
+config.llvm_tools_dir = lit_config.params['tools']
+lit.llvm.initialize(lit_config, config)
+lit.llvm.llvm_config.use_default_substitutions()";
+    let files = [
+        (
+            "a.test",
+            "RUN: seq 2 | not grep 3 | count 0\nRUN: seq 2 | FileCheck %s\nCHECK: 2",
+        ),
+        (
+            "b.test",
+            "RUN: seq 2 | FileCheck %s\nCHECK: 1\nCHECK-NEXT: 3",
+        ),
+    ];
+    let tools = llvm_tools();
+    run(
+        config,
+        &files,
+        &format!("test . '-Dtools={}'", tools.display()),
+    )
+    .ends(1, 1, 0)
+    .has("/FileCheck ~/suite/b.test")
+    .has("- 3 CHECK-NEXT")
+    .lacks("stderr |");
 }

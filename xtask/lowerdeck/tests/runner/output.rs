@@ -5,7 +5,7 @@ use std::io::Read;
 
 use expect_test::expect;
 
-use crate::support::{Run, Suite};
+use crate::support::{Run, Suite, llvm_tools};
 
 const MISMATCH: &str = r"; RUN: printf 'add i32\nret i32 0\n' | FileCheck %s
 ; CHECK: add i32
@@ -119,19 +119,23 @@ fn reports_keep_text_as_text() {
         ),
         ("b.test", "UNSUPPORTED: true\nRUN: true"),
         ("c.test", "RUN: true"),
+        (
+            "e\u{ffff}.test",
+            "RUN: echo \u{ffff} | FileCheck %s\nCHECK: a",
+        ),
     ]);
     suite
         .run("test . -o out/report.json --xunit-xml-output out/report.xml")
-        .ends(1, 1, 1);
+        .ends(1, 2, 1);
     assert_eq!(
         Vec::from_iter(suite.verdicts("out/report.json").into_values()),
-        ["UNSUPPORTED", "PASS", "FAIL"]
+        ["UNSUPPORTED", "PASS", "FAIL", "FAIL"]
     );
     let xml = suite.read("out/report.xml");
     for part in [
         r#"name="&lt;a&gt;&amp;.test" classname="suite.d_1""#,
         "]]&gt;",
-        r#"failures="1""#,
+        r#"failures="2""#,
         "<skipped ",
     ] {
         assert!(xml.contains(part), "no {part} in {xml}");
@@ -174,4 +178,56 @@ fn a_terminal_gets_a_progress_bar_in_place_of_passes() {
         ..suite.finish(child)
     };
     run.exits(1).has("] 1/2 ").has("\x1b[31mFAIL").lacks("PASS");
+}
+
+#[test]
+fn a_tool_that_succeeds_is_heard_when_its_check_fails() {
+    let text = "RUN: not sh -c 'echo forgot to merge >&2; false' | FileCheck %s\nCHECK: merge";
+    Suite::new(&[("a.test", text)])
+        .run("test .")
+        .has("stderr | forgot to merge")
+        .has("is empty");
+}
+
+#[test]
+fn an_external_filecheck_gets_a_diff_from_any_input() {
+    for (run, checks) in [
+        ("seq 3 | FileCheck %s", "CHECK: 4"),
+        ("seq 3 > %t && FileCheck %s < %t", "CHECK: 4"),
+        ("seq 3 > in && FileCheck %s --input-file in", "CHECK: 4"),
+        (
+            "seq 3 | env FILECHECK_OPTS=--color FileCheck %s",
+            "CHECK: 4",
+        ),
+        ("seq 3 | FileCheck %s --implicit-check-not=3", "CHECK: 1"),
+    ] {
+        let suite = Suite::new(&[("a.test", &format!("RUN: {run}\n{checks}"))]);
+        suite
+            .run_command(
+                suite
+                    .command("test . --external FileCheck --path")
+                    .arg(llvm_tools()),
+            )
+            .ends(0, 1, 0)
+            .has("--- expected: a.test")
+            .has("3 | 3");
+    }
+}
+
+#[test]
+fn an_external_filecheck_keeps_its_verdict_and_its_own_words() {
+    let suite = Suite::new(&[
+        ("lax/FileCheck", "#!/bin/sh"),
+        (
+            "odd/FileCheck",
+            "#!/bin/sh\necho \"$1:9:1: error: elsewhere\" >&2; false",
+        ),
+        ("a.test", "RUN: seq 3 | %S/lax/FileCheck %s\nCHECK: 4"),
+        ("b.test", "RUN: seq 3 | %S/odd/FileCheck %s\nCHECK: 4"),
+    ]);
+    suite
+        .run("test .")
+        .ends(1, 1, 0)
+        .has("error: elsewhere")
+        .lacks("--- expected");
 }

@@ -80,6 +80,13 @@ impl Suite {
         command
     }
 
+    /// Like `command`, for a suite that is configured for lit.
+    pub(crate) fn lit_command(&self, args: &str) -> Command {
+        let mut command = self.command(args);
+        command.env("LOWERDECK_LIT", lit());
+        command
+    }
+
     pub(crate) fn finish(&self, child: std::process::Child) -> Run {
         let output = child.wait_with_output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
@@ -162,20 +169,29 @@ pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     }
 }
 
-/// LLVM's lit. Not every LLVM package has it, so its tests say so and pass where it is missing.
-pub(crate) fn lit() -> Option<PathBuf> {
+fn llvm_folders() -> impl Iterator<Item = PathBuf> {
     let output = Command::new("llvm-config-22").arg("--bindir").output().ok();
     let packaged =
         output.map(|output| PathBuf::from(String::from_utf8_lossy(&output.stdout).trim()));
     let prefixed =
         std::env::var_os("LLVM_SYS_221_PREFIX").map(|prefix| Path::new(&prefix).join("bin"));
-    let found = prefixed
-        .into_iter()
-        .chain(packaged)
+    prefixed.into_iter().chain(packaged)
+}
+
+/// LLVM's lit: beside LLVM's other programs, or on `PATH`, where Homebrew puts it.
+pub(crate) fn lit() -> PathBuf {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    llvm_folders()
+        .chain(std::env::split_paths(&path))
         .map(|folder| folder.join("lit"))
-        .find(|lit| lit.is_file());
-    if found.is_none() {
-        eprintln!("LLVM 22's lit is not installed, so this test checks nothing");
-    }
-    found
+        .find(|lit| lit.is_file())
+        .expect("this test needs LLVM 22's lit: `cargo xtask test` installs it")
+}
+
+/// The folder of LLVM's own `FileCheck`, `not` and `count`.
+pub(crate) fn llvm_tools() -> PathBuf {
+    llvm_folders()
+        .flat_map(|bin| [bin.with_file_name("libexec").join("llvm"), bin])
+        .find(|folder| folder.join("FileCheck").is_file())
+        .expect("this test needs LLVM 22's FileCheck: `cargo xtask test` installs it")
 }

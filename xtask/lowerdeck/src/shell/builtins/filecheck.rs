@@ -10,7 +10,6 @@ use super::call::{Call, Failure, Outcome};
 use crate::shell::names::{Builtin, is_filecheck};
 use crate::shell::record::Mismatch;
 use crate::shell::stage::{Action, Stage};
-use crate::shell::streams::Input;
 
 /// A FileCheck stage that a script has reached.
 #[derive(Debug)]
@@ -72,15 +71,7 @@ pub(super) fn check(call: &mut Call<'_, '_>) -> Outcome {
         return Ok(());
     };
     if !call.stage.is_negated() {
-        let check_file = command::parse(args)
-            .ok()
-            .and_then(|invocation| invocation.check_file);
-        call.mismatch = check_file.map(|name| Mismatch {
-            check_file: call.state.folder.join(name),
-            errors: failure.errors(),
-            diff: failure.diff(),
-            hints: failure.hints(),
-        });
+        call.mismatch = Mismatch::new(&failure, args, &call.state.folder);
     }
     Err(Failure::Exit(outcome.exit_code.into()))
 }
@@ -93,10 +84,7 @@ struct CallHost<'c, 'a, 's> {
 
 impl Host for CallHost<'_, '_, '_> {
     fn open(&mut self, path: &Path) -> io::Result<Source<'_>> {
-        Ok(match self.call.open(&path.to_string_lossy())? {
-            Input::Bytes(bytes) => bytes.into_inner().into(),
-            Input::File(file) => file.into(),
-        })
+        self.call.open(&path.to_string_lossy()).map(Source::from)
     }
 
     fn stdin(&mut self) -> io::Result<Source<'_>> {

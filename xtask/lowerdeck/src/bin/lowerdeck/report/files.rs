@@ -99,7 +99,9 @@ pub(super) fn junit(
         suite.add_test_cases(results.iter().map(|result| junit_case(result, &name)));
         report.add_test_suite(suite);
     }
-    report.serialize(writer).map_err(io::Error::other)
+    // quick-junit removes control characters, but not these two, which XML forbids as well.
+    let xml = report.to_string().map_err(io::Error::other)?;
+    writer.write_all(xml.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").as_bytes())
 }
 
 /// Named as lit names it, so that a CI service keeps the test's history.

@@ -1,0 +1,135 @@
+//! Which files the test's FileCheck commands read, and with which prefixes.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use lowerdeck_filecheck::command;
+
+use super::wiring;
+use crate::script::{RunLine, Script};
+use crate::shell::is_filecheck;
+use crate::text::directives::ScriptError;
+
+/// Every combination of this many `%if` conditions is tried.
+const MAX_CONDITIONS: usize = 6;
+
+/// The prefixes that one file is checked with.
+#[derive(Debug, Default)]
+pub(super) struct Prefixes {
+    pub(super) checks: BTreeSet<String>,
+    pub(super) comments: BTreeSet<String>,
+}
+
+/// What the test's FileCheck commands read, on any machine.
+#[derive(Debug, Default)]
+pub(super) struct Readers {
+    pub(super) own: Prefixes,
+    /// Other check files, each with the first RUN line that names it.
+    pub(super) others: BTreeMap<PathBuf, (usize, Prefixes)>,
+    /// RUN lines that use FileCheck in a way that only running them would tell, as in `sh -c`.
+    opaque: String,
+    /// FileChecks whose verdict cannot count.
+    pub(super) miswired: Vec<ScriptError>,
+}
+
+impl Readers {
+    /// `None` if the RUN lines cannot be expanded, as when they need another machine's substitutions.
+    pub(super) fn find(script: &Script<'_>, conditions_of_ifs: &[(usize, String)]) -> Option<Self> {
+        let mut readers = Self::default();
+        readers.add(script, script.lines());
+        if conditions_of_ifs.is_empty() && script.skip().is_none() {
+            return Some(readers);
+        }
+        let conditions = Vec::from_iter(BTreeSet::from_iter(
+            conditions_of_ifs
+                .iter()
+                .map(|(_, condition)| condition.as_str()),
+        ));
+        let mut is_known = script.skip().is_none();
+        for choices in 0..1_usize << conditions.len().min(MAX_CONDITIONS) {
+            let bit = |condition: &str| {
+                conditions.binary_search(&condition).unwrap_or(0) % MAX_CONDITIONS
+            };
+            if let Ok(lines) =
+                script.expand(&mut |condition| Ok(choices >> bit(condition) & 1 == 1))
+            {
+                readers.add(script, &lines);
+                is_known = true;
+            }
+        }
+        is_known.then_some(readers)
+    }
+
+    fn add(&mut self, script: &Script<'_>, lines: &[RunLine]) {
+        for line in lines {
+            if line.list.pipelines.is_empty() {
+                self.opaque += &line.text;
+            }
+            let faults = wiring::faults(&line.list, script.uses_external_shell());
+            self.miswired
+                .extend(faults.map(|message| ScriptError::at(line.line, message)));
+            for command in line.list.commands() {
+                let words = wiring::words(command);
+                let Some((name, args)) = words.split_first() else {
+                    continue;
+                };
+                let is_understood = is_filecheck(name) && self.add_command(script, line.line, args);
+                // An unknown `%name` may be FileCheck where the test does run.
+                let hides_filecheck = |word: &&str| word.split([' ', '|']).any(is_filecheck);
+                if !is_understood
+                    && (name.starts_with('%')
+                        || name.contains("filecheck")
+                        || words.iter().any(hides_filecheck))
+                {
+                    self.opaque += &format!(" FileCheck {}", command.text);
+                }
+            }
+        }
+    }
+
+    fn add_command(&mut self, script: &Script<'_>, line: usize, args: &[&str]) -> bool {
+        let Ok(command::Invocation {
+            check_file: Some(file),
+            options,
+            ..
+        }) = command::parse(args)
+        else {
+            return false;
+        };
+        let real = |path: &std::path::Path| path.canonicalize().ok();
+        // A file that the test makes, as with `split-file`, is taken to come from the test's text.
+        let is_other = file != script.test.path()
+            && file.is_absolute()
+            && !file.starts_with(script.output_folder())
+            && file.is_file()
+            && real(&file) != real(script.test.path());
+        let prefixes = if is_other {
+            &mut self
+                .others
+                .entry(file)
+                .or_insert((line, Prefixes::default()))
+                .1
+        } else {
+            &mut self.own
+        };
+        prefixes.checks.extend(
+            options
+                .effective_check_prefixes()
+                .into_iter()
+                .map(str::to_owned),
+        );
+        prefixes.comments.extend(
+            options
+                .effective_comment_prefixes()
+                .into_iter()
+                .map(str::to_owned),
+        );
+        true
+    }
+
+    pub(super) fn may_enable(&self, prefix: &str) -> bool {
+        self.own.checks.contains(prefix)
+            || self.opaque.contains("FileCheck")
+                && (prefix == "CHECK" || self.opaque.contains(prefix))
+    }
+}
