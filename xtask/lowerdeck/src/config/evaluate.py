@@ -163,20 +163,29 @@ class Evaluator:
         )
 
 
+def on_interrupt(action: signal.Handlers) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, action)
+
+
 def serve() -> None:
     # Configurations print, and start programs that read: keep both off the two pipes.
     requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    on_interrupt(signal.SIG_DFL)
     try:
         evaluator = Evaluator(**json.loads(requests.readline()))
     except ImportError as error:
         sys.exit(NO_LIT if (error.name or "").partition(".")[0] == "lit" else error)
     for request in requests:
+        on_interrupt(signal.SIG_DFL)
         reply = evaluator.evaluate(**json.loads(request))
+        # While tests run, only the end of stdin ends this process, so that it can clean up.
+        on_interrupt(signal.SIG_IGN)
         sys.stdout.flush()
         print(json.dumps(reply, default=str), file=replies, flush=True)
+    on_interrupt(signal.SIG_DFL)
 
 
 gc.disable()

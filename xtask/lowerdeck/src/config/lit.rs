@@ -44,7 +44,7 @@ struct Python {
 
 impl Python {
     fn start(options: &Options) -> Result<Self, String> {
-        let lit = locate_lit::locate();
+        let lit = locate_lit::locate()?;
         let mut child = Command::new(&lit.python[0])
             .args(&lit.python[1..])
             .args(["-c", include_str!("evaluate.py")])

@@ -15,8 +15,14 @@ pub(super) struct Installation {
 }
 
 /// Prefers the launcher's own interpreter: it surely has lit, and is no slow version-manager shim.
-pub(super) fn locate() -> Installation {
+pub(super) fn locate() -> Result<Installation, String> {
     let chosen = env::var_os("LOWERDECK_LIT").map(PathBuf::from);
+    if let Some(script) = chosen.as_ref().filter(|script| !script.is_file()) {
+        return Err(format!(
+            "LOWERDECK_LIT names `{}`, which is no file",
+            script.display()
+        ));
+    }
     let path = env::var_os("PATH").unwrap_or_default();
     let on_path = env::split_paths(&path)
         .flat_map(|folder| ["lit", "llvm-lit"].map(|name| folder.join(name)));
@@ -25,17 +31,17 @@ pub(super) fn locate() -> Installation {
         .clone()
         .or_else(|| on_path.chain(packaged).find(|script| script.is_file()));
     if let Some(python) = launcher.as_deref().and_then(interpreter) {
-        return Installation { python, launcher };
+        return Ok(Installation { python, launcher });
     }
     // The launcher is a shell script, as pip writes for a long path or one with blanks.
     let beside = launcher
         .and_then(|script| Some(script.canonicalize().ok()?.with_file_name("python3")))
         .filter(|python| python.is_file())
         .and_then(|python| python.into_os_string().into_string().ok());
-    Installation {
+    Ok(Installation {
         python: vec![beside.unwrap_or_else(|| "python3".into())],
         launcher: chosen,
-    }
+    })
 }
 
 /// Where Debian's and Ubuntu's `llvm-N-tools` keep lit, newest version first.

@@ -1,6 +1,5 @@
 //! A running test's deadline and processes, shared with whoever may have to stop it.
 
-use std::io;
 use std::process::Child;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -8,24 +7,8 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use super::interrupt::is_interrupted;
 use super::scratch::Scratch;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Makes Ctrl-C, SIGTERM and SIGHUP stop every running test, and end its processes, in place of
-/// ending this program. Tests run in process groups of their own, which those signals do not reach.
-///
-/// # Errors
-///
-/// The program already handles these signals.
-pub fn catch_interrupts() -> io::Result<()> {
-    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed)).map_err(io::Error::other)
-}
-
-/// Whether one of the signals that [`catch_interrupts`] handles has arrived.
-pub fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
-}
 
 /// Why a test may not go on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

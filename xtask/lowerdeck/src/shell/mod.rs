@@ -5,6 +5,7 @@ mod builtins;
 pub(crate) mod control;
 mod explain;
 mod glob;
+pub(crate) mod interrupt;
 mod names;
 mod pipeline;
 mod process;

@@ -224,3 +224,20 @@ fn there_is_a_time_limit_by_default() {
     suite.write("lowerdeck.toml", "");
     suite.run("test -a .").has("time limit: 60 s");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_hang_up_stops_the_run_unless_it_is_under_nohup() {
+    let suite = Suite::new(&[("a.test", "RUN: sh -c 'kill -HUP $PPID'\nRUN: sleep 0.3")]);
+    let run = |wrapper: &[&str]| {
+        let mut command = suite.program("env");
+        command
+            .args(wrapper)
+            .args([env!("CARGO_BIN_EXE_lowerdeck"), "test", "."]);
+        suite.run_command(&mut command)
+    };
+    run(&["--default-signal=HUP"])
+        .exits(1)
+        .has("0 passed, 0 failed, 1 skipped");
+    run(&["nohup"]).ends(1, 0, 0);
+}

@@ -1,6 +1,10 @@
 //! Suites that are configured for lit.
 
-use crate::support::{LIT_CONFIG, Run, Suite, lit, llvm_tools};
+use std::os::unix::process::CommandExt;
+
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use crate::support::{LIT_CONFIG, Run, Suite, lit, llvm_tools, wait_until};
 
 fn run(config: &str, files: &[(&str, &str)], args: &str) -> Run {
     let suite = Suite::new(files);
@@ -111,6 +115,7 @@ fn a_missing_python_or_lit_is_named() {
                 .env("LOWERDECK_LIT", suite.path(script)),
         )
     };
+    run("absent").exits(2).has("absent`, which is no file");
     run("no-python")
         .exits(2)
         .has("a lit configuration needs Python");
@@ -210,4 +215,25 @@ lit.llvm.llvm_config.use_default_substitutions()";
     .has("/FileCheck ~/suite/b.test")
     .has("- 3 CHECK-NEXT")
     .lacks("stderr |");
+}
+
+#[test]
+fn a_configuration_cleans_up_after_ctrl_c() {
+    let config = format!("{LIT_CONFIG}import atexit, os\natexit.register(os.mkdir, 'cleaned')");
+    let suite = Suite::new(&[
+        ("lit.cfg", &config),
+        ("a.test", "RUN: touch %S/started && sleep 100"),
+    ]);
+    let child = suite
+        .lit_command("test .")
+        .process_group(0)
+        .spawn()
+        .unwrap();
+    wait_until("the test runs", || suite.path("started").exists());
+    kill_process_group(Pid::from_child(&child), Signal::INT).unwrap();
+    suite
+        .finish(child)
+        .exits(1)
+        .has("0 passed, 0 failed, 1 skipped");
+    assert!(suite.path("cleaned").exists());
 }
