@@ -276,6 +276,7 @@ fn shell_settings(
             .map(|(name, value)| (name.into(), value.into()))
             .collect(),
         pipefail,
+        not_accepts_misuse: true,
         external: options.external.clone(),
         tool_program: options.tool_program.clone(),
     }

@@ -116,6 +116,7 @@ pub(crate) fn defaults(folder: &Path, options: &Options) -> Config {
         shell: ShellSettings {
             environment,
             pipefail: true,
+            not_accepts_misuse: false,
             external: options.external.clone(),
             tool_program: None,
         },

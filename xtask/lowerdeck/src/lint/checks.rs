@@ -117,9 +117,13 @@ fn is_check(directive: &Directive, line: &[u8]) -> bool {
     let stem = directive
         .prefix
         .trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
-    let is_capture = before.ends_with(b"[[#");
+    let is_in_string = before.split_str("\"").count() % 2 == 0;
+    // As in `[[#ID:]]` and `TL;DR:`, where no comment starts.
+    let is_in_word = before.ends_with(b"[[#")
+        || matches!(before, [.., letter, b';' | b'#'] if letter.is_ascii_alphanumeric());
     let is_remark = REMARKS.contains(&stem) || is_prose(after_colon);
-    !is_capture
+    !is_in_string
+        && !is_in_word
         && (!directive.suffix.is_empty() || directive.prefix.contains("CHECK") || !is_remark)
 }
 

@@ -6,13 +6,16 @@ mod readers;
 mod undeclared;
 mod wiring;
 
+use std::borrow::Cow;
+
+use bstr::ByteSlice;
 use readers::Readers;
 
 use crate::outcome::Annotation;
 use crate::script::Script;
 use crate::test::Test;
 use crate::text::conditional;
-use crate::text::directives::ScriptError;
+use crate::text::directives::{ScriptError, line_ending};
 
 impl Test {
     /// Looks for mistakes in the test, and runs nothing.
@@ -39,13 +42,21 @@ pub(crate) fn check(script: &Script<'_>, text: &[u8]) -> Vec<ScriptError> {
     let mut lints = keywords::check(text, is_prefix);
     lints.extend(undeclared::check(script, &conditions));
     if let Some(readers) = readers {
-        let found = checks::check(&readers, text);
+        let found = checks::check(&readers, &with_line_feeds(text));
         lints.extend(readers.miswired.into_iter().chain(found));
     }
     lints.sort_by_key(|lint| lint.line);
     // One slip can break several rules.
     lints.dedup_by_key(|lint| lint.line);
     lints
+}
+
+/// FileCheck's scanner counts only LF.
+fn with_line_feeds(text: &[u8]) -> Cow<'_, [u8]> {
+    match line_ending(text) {
+        b'\n' => text.into(),
+        ending => text.replace([ending], "\n").into(),
+    }
 }
 
 /// The condition of each `%if`, with its line.

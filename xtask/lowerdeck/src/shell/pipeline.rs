@@ -103,7 +103,7 @@ impl Shell<'_> {
                         &mut self.state,
                         self.control,
                     );
-                    builtins::run(builtin, call, handler.as_deref_mut())
+                    builtins::run(builtin, call, self.settings, handler.as_deref_mut())
                         .map(|record| records.push(record))
                 }
                 Action::Program(_) => self.run_programs(group, input, &mut output, records),

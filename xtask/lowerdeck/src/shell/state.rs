@@ -12,6 +12,8 @@ pub(crate) type Environment = BTreeMap<OsString, OsString>;
 pub(crate) struct ShellSettings {
     pub(crate) environment: Environment,
     pub(crate) pipefail: bool,
+    /// Whether wrong arguments to a built-in command satisfy `not`, as they do in lit.
+    pub(crate) not_accepts_misuse: bool,
     /// Built-in commands to take from `PATH` instead.
     pub(crate) external: Vec<String>,
     /// Gives an external shell the built-in tools.

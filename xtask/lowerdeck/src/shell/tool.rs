@@ -39,6 +39,7 @@ pub fn run_tool(words: impl IntoIterator<Item = String>) -> io::Result<u8> {
     let external = UTILITIES.map(String::from).into();
     let settings = ShellSettings {
         external,
+        not_accepts_misuse: true,
         ..ShellSettings::default()
     };
     let state = State::new(std::env::current_dir()?, std::env::vars_os().collect());

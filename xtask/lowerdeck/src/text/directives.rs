@@ -99,10 +99,14 @@ pub(crate) struct Directives {
     pub(crate) retries: Option<usize>,
 }
 
-/// The lines of `text` with their numbers. A lone CR ends a line only in a file without LF.
+/// A lone CR ends a line only in a file without LF.
+pub(crate) fn line_ending(text: &[u8]) -> u8 {
+    if text.contains(&b'\n') { b'\n' } else { b'\r' }
+}
+
+/// The lines of `text` with their numbers.
 pub(crate) fn numbered_lines(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    let ending = if text.contains(&b'\n') { b'\n' } else { b'\r' };
-    let ends = memchr::memchr_iter(ending, text).chain([text.len()]);
+    let ends = memchr::memchr_iter(line_ending(text), text).chain([text.len()]);
     (1..).zip(ends.scan(0, |start, end| {
         Some(&text[std::mem::replace(start, end + 1)..end])
     }))

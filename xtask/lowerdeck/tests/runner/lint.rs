@@ -109,6 +109,7 @@ fn sound_tests_are_left_alone() {
         "CHECKED // CHECK: a // xCHECK: b // TODO-CHECK: c // RUNx: cat %s",
         "RUN: %if spirv-tools %{ echo a | FileCheck %s --check-prefix=VAL %} // VAL: a",
         "CHECKED // CHECK: a // PR1234: sext i1 // SEE: @f // CVE-2020-1: %x // xCHECK: load [[#ID:]] // XUN: cat %s",
+        r#"CHECKED // CHECK: a // TL;DR: a = b // @s = c"; ERR: %d""#,
         "RUN: echo %%sum b | FileCheck %s --check-prefixes=FUN,REQUIRED // FUN: %sum // REQUIRED: b",
         "RUN: true; echo a | FileCheck %s && true // RUN: echo a > %t; false || FileCheck %s < %t // CHECK: a",
         "RUN: true || echo a | timeout 5 FileCheck %s // RUN: not grep FileCheck /dev/null // CHECK: a",
@@ -131,4 +132,37 @@ fn a_folder_can_settle_for_warnings() {
         ("a.test", "RUN: true\n; CHECK: a"),
     ]);
     suite.run("test .").ends(1, 0, 0).has("a.test:2: warning:");
+}
+
+#[test]
+fn line_endings_hide_no_mistake() {
+    for ending in ["\r\n", "\r"] {
+        let text = ["RUN: echo a | FileCheck %s", "CHECK: a", "CHECK-NXET: b"].join(ending);
+        Suite::new(&[("a.test", &text)])
+            .run("test .")
+            .has("a.test:3: error: `CHECK-NXET:`");
+    }
+}
+
+#[test]
+fn wrong_arguments_do_not_satisfy_not() {
+    for (text, message) in [
+        ("RUN: not diff -q %s %s", "'diff': unsupported option -q"),
+        (
+            "RUN: not count one < %s",
+            "'count': takes the expected number",
+        ),
+        (
+            "RUN: not FileCheck %s --chek-prefix=A < %s",
+            "--chek-prefix",
+        ),
+    ] {
+        let run = suite(text).run("test .");
+        run.ends(0, 1, 0)
+            .has(message)
+            .has("`not` does not excuse that");
+    }
+    suite("RUN: not diff -q %s %s 2>&1 | grep unsupported")
+        .run("test .")
+        .ends(1, 0, 0);
 }

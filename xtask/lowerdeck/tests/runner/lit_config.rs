@@ -237,3 +237,8 @@ fn a_configuration_cleans_up_after_ctrl_c() {
         .has("0 passed, 0 failed, 1 skipped");
     assert!(suite.path("cleaned").exists());
 }
+
+#[test]
+fn wrong_arguments_satisfy_not_as_in_lit() {
+    run("", &[("a.test", "RUN: not diff -q %s %s")], "test .").ends(1, 0, 0);
+}
