@@ -77,6 +77,7 @@ define void @move_up() #0 {
 define void @long_copy() #0 {
 ; CHECK-LABEL: define void @long_copy(
 ; CHECK-SAME: ) #[[ATTR0]] {
+; CHECK-NEXT:    [[LATE:%.*]] = alloca i32, align 4
 ; CHECK-NEXT:    [[BUFFER:%.*]] = call target("spirv.VulkanBuffer", [0 x i32], 12, 1) @llvm.spv.resource.handlefrombinding.tspirv.VulkanBuffer_a0i32_12_1t(i32 0, i32 0, i32 1, i32 0, ptr @Words)
 ; CHECK-NEXT:    br label %[[LOOP:.*]]
 ; CHECK:       [[LOOP]]:
@@ -100,7 +101,6 @@ define void @long_copy() #0 {
 ; CHECK-NEXT:    [[TMP14]] = add i32 [[TMP1]], 1
 ; CHECK-NEXT:    br label %[[LOOP]]
 ; CHECK:       [[LOOP_END]]:
-; CHECK-NEXT:    [[LATE:%.*]] = alloca i32, align 4
 ; CHECK-NEXT:    store i32 1, ptr [[LATE]], align 4
 ; CHECK-NEXT:    ret void
 ;

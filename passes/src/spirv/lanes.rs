@@ -1,44 +1,99 @@
-//! Variable lanes of long vectors, which is how Clang indexes a matrix.
+//! Operations on long vectors, such as matrices, that `llc` cannot compile whole.
 
-use crate::ir::{Function, IntPredicate, Module, Opcode};
+use crate::ir::{Builder, Function, Instruction, IntPredicate, Module, Opcode, Value};
 use crate::memory::is_composite;
 
-/// Beyond this, a select for each lane is too much code.
+/// Beyond this, an instruction for each lane is too much code.
 const MOST_LANES: u32 = 64;
 
-/// Replaces each variable lane with a select among constant ones, so that the vector can be taken
-/// apart. `llc` cannot keep most lengths whole.
-pub(super) fn select_variable_lanes<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+/// Intrinsics whose arguments and result have one type, and that treat each lane alone.
+const LANEWISE: [&str; 23] = [
+    "llvm.ceil",
+    "llvm.cos",
+    "llvm.exp",
+    "llvm.exp2",
+    "llvm.fabs",
+    "llvm.floor",
+    "llvm.fma",
+    "llvm.fmuladd",
+    "llvm.log",
+    "llvm.log2",
+    "llvm.maxnum",
+    "llvm.minnum",
+    "llvm.pow",
+    "llvm.round",
+    "llvm.roundeven",
+    "llvm.sin",
+    "llvm.smax",
+    "llvm.smin",
+    "llvm.sqrt",
+    "llvm.tan",
+    "llvm.trunc",
+    "llvm.umax",
+    "llvm.umin",
+];
+
+/// Rewrites each such operation in terms of constant lanes, so that the vector can be taken apart.
+pub(super) fn split<'ir>(module: &Module<'ir>, function: Function<'ir>) {
     for old in function.instructions() {
-        if !matches!(old.opcode(), Opcode::ExtractElement | Opcode::InsertElement) {
-            continue;
-        }
-        let (vector, index) = (old.operand(0), old.operand(old.operand_count() - 1));
-        let Some(lanes @ ..=MOST_LANES) = vector.ty().lanes() else {
+        let Some(ty) = old.operands().next().map(Value::ty) else {
             continue;
         };
-        if index.is_constant() || !is_composite(vector.ty()) {
+        let Some(lanes @ ..=MOST_LANES) = ty.lanes().filter(|_| is_composite(ty)) else {
             continue;
-        }
+        };
         let b = module.before(old);
-        let index = b.resize(index, b.int(32), false);
-        let choose = |lane, then, otherwise| {
-            b.select(
-                b.icmp(IntPredicate::Eq, index, b.i32(lane)),
-                then,
-                otherwise,
-            )
-        };
-        let member = |lane| b.extract_member(vector, lane);
         let new = match old.opcode() {
-            Opcode::ExtractElement => {
-                (1..lanes).fold(member(0), |rest, it| choose(it, member(it), rest))
-            }
-            _ => (0..lanes).fold(vector.ty().poison(), |whole, it| {
-                b.insert_element(whole, choose(it, old.operand(1), member(it)), b.i32(it))
-            }),
+            Opcode::ExtractElement | Opcode::InsertElement => select_lane(&b, old, lanes),
+            _ if old.ty().lanes() != Some(lanes) => None,
+            _ => (0..lanes)
+                .map(|lane| one_lane(&b, old, lane))
+                .collect::<Option<Vec<_>>>()
+                .map(|members| b.aggregate(old.ty(), &members)),
         };
-        new.take_name(old.value());
-        old.replace_and_erase(new);
+        if let Some(new) = new {
+            new.take_name(old.value());
+            old.replace_and_erase(new);
+        }
     }
+}
+
+/// A variable lane, which is how Clang indexes a matrix, as a select among constant ones.
+fn select_lane<'ir>(b: &Builder<'_, 'ir>, old: Instruction<'ir>, lanes: u32) -> Option<Value<'ir>> {
+    let index = old.operands().last().filter(|it| !it.is_constant())?;
+    let (vector, index) = (old.operand(0), b.resize(index, b.int(32), false));
+    let choose = |lane, then, otherwise| {
+        let is_chosen = b.icmp(IntPredicate::Eq, index, b.i32(lane));
+        b.select(is_chosen, then, otherwise)
+    };
+    let member = |lane| b.extract_member(vector, lane);
+    Some(match old.opcode() {
+        Opcode::ExtractElement => {
+            (1..lanes).fold(member(0), |rest, it| choose(it, member(it), rest))
+        }
+        _ => (0..lanes).fold(vector.ty().poison(), |whole, it| {
+            b.insert_element(whole, choose(it, old.operand(1), member(it)), b.i32(it))
+        }),
+    })
+}
+
+/// One lane of a conversion, a comparison or an intrinsic. `llc` splits arithmetic by itself.
+fn one_lane<'ir>(b: &Builder<'_, 'ir>, old: Instruction<'ir>, lane: u32) -> Option<Value<'ir>> {
+    use Opcode::*;
+    let operand = |index| b.extract_member(old.operand(index), lane);
+    let ty = old.ty().scalar();
+    Some(match old.opcode() {
+        opcode @ (Trunc | ZExt | SExt | FpToUi | FpToSi | UiToFp | SiToFp | FpTrunc | FpExt) => {
+            b.cast(opcode, operand(0), ty)
+        }
+        ICmp => b.icmp(old.int_predicate(), operand(0), operand(1)),
+        FCmp => b.fcmp(old.float_predicate(), operand(0), operand(1)),
+        _ => {
+            let call = old.as_call()?;
+            let name = call.callee()?.intrinsic_name();
+            let name = name.filter(|it| LANEWISE.contains(it))?;
+            let args = call.all_args().map(|it| b.extract_member(it, lane));
+            b.call_intrinsic(name, &[ty], &args.collect::<Vec<_>>())
+        }
+    })
 }

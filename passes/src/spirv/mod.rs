@@ -31,7 +31,10 @@ pub(crate) fn run(session: &Session<'_, '_>, report: &mut Report) {
     // First each pointer's object is brought into sight, by utilities that each end an edit.
     session.edit(|module| {
         variables::retype(module);
-        definitions(module).for_each(|it| module.promote_pointer_slots_afterwards(it));
+        for function in definitions(module) {
+            variables::hoist_allocas(module, function);
+            module.promote_pointer_slots_afterwards(function);
+        }
     });
     session.edit(|module| calls::inline_untyped(module, report));
     if report.diagnostics.is_empty() {
@@ -90,7 +93,7 @@ impl Legalizer<'_, '_> {
         let forward = || moves_composites.then(|| forward_members(module, function));
         if moves_composites {
             function.empty_dead_blocks();
-            lanes::select_variable_lanes(module, function);
+            lanes::split(module, function);
         }
         self.apply(access::legalize_transfer);
         // Stores go first: they take their aggregates apart, so that loads need not build any.
@@ -101,6 +104,8 @@ impl Legalizer<'_, '_> {
         self.apply(compare::offsets_instead);
         if self.report.diagnostics.len() == errors {
             self.sweep();
+            // New branches may have cut the entry block short.
+            variables::hoist_allocas(module, function);
             tidy::truncate_in_steps(module, function);
             tidy::order_predecessors(function);
         }

@@ -1,7 +1,32 @@
-//! Giving variables types that SPIR-V has, with the same layout.
+//! Giving variables the places and the types that SPIR-V has for them, with the same layout.
 
-use crate::ir::{DataLayout, Module, Opcode, Type, TypeKind};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{DataLayout, Function, Module, Opcode, Type, TypeKind};
 use crate::memory::{Pieces, is_composite};
+
+/// Moves allocas to the entry block, where any phi can name them. One in a loop stays, since it
+/// makes a new object each time.
+pub(super) fn hoist_allocas<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+    let blocks: Vec<_> = function.blocks().collect();
+    let positions: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+    // A loop through a block needs a branch from there or later to there or earlier.
+    let mut earliest_target = usize::MAX;
+    for (position, block) in blocks.iter().enumerate().skip(1).rev() {
+        let targets = block.successors().map(|it| positions[&it]);
+        earliest_target = targets.fold(earliest_target, usize::min);
+        if earliest_target <= position {
+            continue;
+        }
+        for old in block.instructions().into_iter().rev() {
+            if old.opcode() == Opcode::Alloca && old.operand(0).is_constant() {
+                let new = module.at_start(function).copy(old);
+                new.take_name(old.value());
+                old.replace_and_erase(new.value());
+            }
+        }
+    }
+}
 
 /// Turns `alloca T, N` into an alloca of an array, and the long vectors that variables hold,
 /// alone or in arrays, into arrays.
