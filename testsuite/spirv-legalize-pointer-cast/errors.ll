@@ -7,6 +7,7 @@ target triple = "spirv-unknown-vulkan"
 @floats = internal addrspace(3) global [4 x float] undef
 @longs = internal addrspace(3) global [4 x i64] undef
 @other = internal addrspace(3) global [4 x i32] undef
+@mixed = internal addrspace(3) global { [4 x i32], [4 x float] } undef
 @pointers = internal addrspace(10) global [2 x ptr] undef
 @huge = internal addrspace(10) global [100000 x i32] undef
 
@@ -72,6 +73,39 @@ define void @wide_atomic() {
 define void @integer_atomic_on_a_float() {
   atomicrmw add ptr addrspace(3) @floats, i32 1 monotonic
   ret void
+}
+
+; CHECK: error: in function byte_offset_may_reach_a_float: SPIR-V has no atomic operation
+define void @byte_offset_may_reach_a_float(i32 %i) {
+  %at = getelementptr inbounds i8, ptr addrspace(3) @mixed, i32 %i
+  atomicrmw add ptr addrspace(3) %at, i32 1 monotonic
+  ret void
+}
+
+; CHECK: error: in function step_past_the_array: SPIR-V has no atomic operation
+define void @step_past_the_array(i32 %i) {
+  %at = getelementptr inbounds <4 x i32>, ptr addrspace(3) @mixed, i32 %i
+  atomicrmw add ptr addrspace(3) %at, i32 1 monotonic
+  ret void
+}
+
+; CHECK: error: in function choice_of_fields: SPIR-V has no atomic operation
+define void @choice_of_fields(i1 %c) {
+  %at = select i1 %c, ptr addrspace(3) @mixed, ptr addrspace(3) getelementptr inbounds (i8, ptr addrspace(3) @mixed, i32 16)
+  atomicrmw add ptr addrspace(3) %at, i32 1 monotonic
+  ret void
+}
+
+; CHECK: error: in function new_object_in_each_round: cannot find the object
+define void @new_object_in_each_round() {
+entry:
+  br label %loop
+
+loop:
+  %last = phi ptr [ poison, %entry ], [ %this, %loop ]
+  %this = alloca i32
+  store i32 1, ptr %last
+  br label %loop
 }
 
 ; CHECK: error: in function narrow_add: SPIR-V has no atomic operation that does this to a shared i32

@@ -49,9 +49,9 @@ impl Window<'_> {
     }
 
     /// Cuts wherever the offset can equal one of `edges`, which are given modulo `step`.
-    fn cut(&self, step: i64, edges: impl Iterator<Item = u64>) -> Vec<Self> {
+    fn cut(&self, step: i64, edges: &[u64]) -> Vec<Self> {
         let first = |edge: u64| (edge as i64 - self.offset.constant % step).rem_euclid(step) as u64;
-        let firsts: BTreeSet<_> = edges.map(first).collect();
+        let firsts: BTreeSet<_> = edges.iter().copied().map(first).collect();
         let cuts = firsts
             .into_iter()
             .flat_map(|it| (it..self.length).step_by(step as usize));
@@ -194,7 +194,7 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
             let parts = if stays {
                 vec![window]
             } else {
-                window.cut(stride, [0].into_iter())
+                window.cut(stride, &[0])
             };
             for part in parts {
                 let row = part.offset.span(trusting).start().div_euclid(stride);
@@ -205,7 +205,7 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         }
         // Between two multiples of `step`, no element ends.
         let step = window.offset.step().gcd(&stride);
-        for part in window.cut(step, [0].into_iter()) {
+        for part in window.cut(step, &[0]) {
             let (b, count) = (module.before(at), stride / step);
             let flat = part.offset.build(&b, step, ty);
             let index = b.udiv(flat, ty.const_int(count));
@@ -250,54 +250,51 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         {
             return self.enter(at, choice, part, window);
         }
-        let edges = parts.iter().flat_map(|part| [part.offset, part.end()]);
-        for slice in window.cut(window.offset.step(), edges) {
-            let skipped = (slice.position - window.position) as i64;
-            self.branch(at, choice, &parts, slice, (low + skipped, high + skipped))?;
+        // Each part cuts the window at its own edges, so narrow fields do not split a wide one.
+        for part in parts {
+            for slice in window.cut(window.offset.step(), &[part.offset, part.end()]) {
+                let skipped = (slice.position - window.position) as i64;
+                self.branch(at, choice, part, slice, (low + skipped, high + skipped))?;
+            }
         }
         Ok(())
     }
 
-    /// Enters whichever of `parts` holds `window`, which straddles none of their edges.
+    /// Enters `part` if it holds `window`, which straddles neither of its edges.
     fn branch(
         &mut self,
         at: Instruction<'ir>,
         choice: Choice<'ir>,
-        parts: &[Part<'ir>],
+        part: Part<'ir>,
         window: Window<'ir>,
         (low, high): (i64, i64),
     ) -> Result<(), E> {
         let (module, ty, step) = (self.module, self.index_type, window.offset.step());
-        for &part in parts {
-            let starts = low.max(part.offset as i64)..(high + 1).min(part.end() as i64);
-            let Some((first, last)) = reachable(&window.offset, starts) else {
-                continue;
-            };
-            if (first, last) == (low, high) {
-                return self.enter(at, choice, part, window);
+        let starts = low.max(part.offset as i64)..(high + 1).min(part.end() as i64);
+        let Some((first, last)) = reachable(&window.offset, starts) else {
+            return Ok(());
+        };
+        if (first, last) == (low, high) {
+            return self.enter(at, choice, part, window);
+        }
+        self.budget.branch()?;
+        let b = module.before(at);
+        let steps = ((last - first) / step).min(i32::MAX.into());
+        let index = window.moved(-first).offset.build(&b, step, ty);
+        let (test, variable) = match steps {
+            0 => (IntPredicate::Eq, ty.zero()),
+            _ => (IntPredicate::Ule, index),
+        };
+        let guard = Guard::new(module, at, b.icmp(test, index, ty.const_int(steps)));
+        let offset = Offset::below(variable, step, steps + 1) + first;
+        let earlier = self.pieces.len();
+        self.enter(guard.inside, choice, part, Window { offset, ..window })?;
+        for piece in &mut self.pieces[earlier..] {
+            let ty = piece.value.ty();
+            if ty.scalar().bits().is_none() {
+                return Err(MemoryError::Opaque(ty.to_string()).into());
             }
-            let (b, steps) = (
-                module.before(at),
-                ((last - first) / step).min(i32::MAX.into()),
-            );
-            let index = window.moved(-first).offset.build(&b, step, ty);
-            let test = if steps == 0 {
-                IntPredicate::Eq
-            } else {
-                IntPredicate::Ule
-            };
-            let guard = Guard::new(module, at, b.icmp(test, index, ty.const_int(steps)));
-            let variable = if steps == 0 { ty.zero() } else { index };
-            let offset = Offset::below(variable, step, steps + 1) + first;
-            let earlier = self.pieces.len();
-            self.enter(guard.inside, choice, part, Window { offset, ..window })?;
-            for piece in &mut self.pieces[earlier..] {
-                let ty = piece.value.ty();
-                ty.scalar()
-                    .bits()
-                    .ok_or_else(|| MemoryError::Opaque(ty.to_string()))?;
-                piece.value = guard.join(module, piece.value, ty.zero());
-            }
+            piece.value = guard.join(module, piece.value, ty.zero());
         }
         Ok(())
     }

@@ -6,6 +6,8 @@ use crate::report::Problem;
 pub(super) const MOST_SCALARS: usize = 1 << 16;
 /// How many arrays and structs a walk may enter for each scalar that it may touch. Some hold none.
 pub(super) const STEPS_PER_SCALAR: usize = 8;
+/// How many branches on the field that a variable offset leads to one load or store may need.
+const MOST_BRANCHES: usize = 2048;
 /// How many bits a scalar may have, to be read as another type.
 pub(super) const WIDEST_SCALAR: u32 = 1024;
 /// How deeply the types of objects and of accessed values may nest.
@@ -18,6 +20,7 @@ pub(super) const MOST_OBJECTS: usize = 1024;
 pub(super) struct Budget {
     steps: usize,
     scalars: usize,
+    branches: usize,
 }
 
 impl Budget {
@@ -32,6 +35,12 @@ impl Budget {
     pub(super) fn touch(&mut self) -> Result<(), MemoryError> {
         self.scalars += 1;
         self.check()
+    }
+
+    pub(super) fn branch(&mut self) -> Result<(), MemoryError> {
+        self.branches += 1;
+        let fits = self.branches <= MOST_BRANCHES;
+        fits.then_some(()).ok_or(MemoryError::TooManyBranches)
     }
 
     fn check(&self) -> Result<(), MemoryError> {
@@ -56,6 +65,8 @@ pub(crate) enum MemoryError {
     Unsized(String),
     #[error("the access touches more than {MOST_SCALARS} scalars")]
     TooManyScalars,
+    #[error("the variable offset needs more than {MOST_BRANCHES} branches to find its field")]
+    TooManyBranches,
     #[error("the type is nested more than {DEEPEST_TYPE} levels deep")]
     TooDeep,
     #[error("phis and selects give this more than {MOST_OBJECTS} choices of object")]
@@ -73,6 +84,7 @@ impl Problem for MemoryError {
                 ));
             }
             Self::TooManyScalars => "copy large objects with memcpy, which becomes a loop",
+            Self::TooManyBranches => "declare the memory as an array, or mask the index",
             Self::NoObject => "a pointer must come from a global, an alloca or a resource",
             _ => return None,
         };

@@ -12,13 +12,14 @@
 //!
 //! Memory is little-endian. One thing is assumed beyond LLVM's rules: a variable that a typed GEP
 //! uses to index an array does not lead from there into padding or into another field of a
-//! struct. It may run on into the next row.
+//! struct. It may run on into the next row. [`Place::confined`] assumes more, on request.
 //!
 //! Whatever has to branch splits the block *above* the instruction that it is given. So that
 //! instruction stays a valid place to build at, and rewriting from top to bottom costs linear time.
 
 mod access;
 mod cells;
+mod confine;
 mod constants;
 mod error;
 mod flow;

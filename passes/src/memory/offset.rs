@@ -28,6 +28,8 @@ pub(super) struct Term<'ir> {
     high: i128,
     /// The length of the array that a typed GEP indexed with this term.
     pub length: Option<u64>,
+    /// The offset's constant where an `inbounds` GEP began to count elements with this term.
+    origin: Option<i64>,
 }
 
 impl<'ir> Offset<'ir> {
@@ -97,6 +99,7 @@ impl<'ir> Offset<'ir> {
             low: known.low >> shift,
             high: known.high >> shift,
             length: None,
+            origin: None,
         };
         // The second stride has no magnitude, and no object is large enough to tell.
         let matters = ![0, i64::MIN].contains(&term.stride) && !value.is_undefined();
@@ -177,6 +180,20 @@ impl<'ir> Offset<'ir> {
         }
     }
 
+    /// Records that this counts elements from where it is added. A step that may only go back
+    /// could start one past the end of its array, which is in another field.
+    pub(super) fn mark_origin(&mut self) {
+        if self.constant > 0 || self.terms.iter().all(|it| it.stride > 0) {
+            self.terms.iter_mut().for_each(|it| it.origin = Some(0));
+        }
+    }
+
+    /// Where the first variable began to count elements, if all of them count elements.
+    pub(super) fn origin(&self) -> Option<i64> {
+        let all_marked = self.terms.iter().all(|it| it.origin.is_some());
+        self.terms.first().filter(|_| all_marked)?.origin
+    }
+
     /// Builds this offset as an integer of type `ty`, counted in `unit`s and rounded down.
     /// `unit` must divide every stride.
     pub(crate) fn build(&self, b: &Builder<'_, 'ir>, unit: i64, ty: Type<'ir>) -> Value<'ir> {
@@ -240,7 +257,11 @@ impl Add for Offset<'_> {
     type Output = Self;
 
     fn add(mut self, other: Self) -> Self {
-        self.terms.extend(other.terms);
+        let moved = other.terms.into_iter().map(|term| Term {
+            origin: term.origin.map(|it| it.wrapping_add(self.constant)),
+            ..term
+        });
+        self.terms.extend(moved);
         self + other.constant
     }
 }

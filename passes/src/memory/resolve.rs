@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::shape::{ENDLESS, elements, extent, member};
+use super::shape::{ENDLESS, elements, extent, member, scalar_types};
 use super::{MemoryError, Offset};
 use crate::ir::{DataLayout, Gep, Module, Opcode, Type, TypeKind, Value};
 
@@ -63,6 +63,13 @@ impl<'ir> Place<'ir> {
             return Ok(size);
         }
         Err(self.out_of_bounds(length, size))
+    }
+
+    /// The types of the scalars that `length` bytes from here may fall on, each once.
+    pub(crate) fn scalar_types(&self, layout: DataLayout<'ir>, length: u64) -> Vec<Type<'ir>> {
+        let (low, high) = self.offset.span(true).into_inner();
+        let end = (high.max(0) as u64).saturating_add(length).min(ENDLESS);
+        scalar_types(layout, self.ty, low.max(0) as u64..end)
     }
 
     pub(super) fn out_of_bounds(&self, length: u64, size: u64) -> MemoryError {
@@ -173,14 +180,21 @@ fn gep_offset<'ir>(layout: DataLayout<'ir>, gep: &Gep<'ir>) -> Option<Offset<'ir
     if gep.no_unsigned_wrap {
         offset.assume_not_negative();
     }
+    // Bytes are not elements: a byte offset may be meant for any field.
+    if gep.inbounds && ty.bits() != Some(8) {
+        offset.mark_origin();
+    }
     for &index in inner {
         if ty.kind() == TypeKind::Struct {
             let field = member(layout, ty, index.as_u64()?);
             (ty, offset) = (field.ty, offset + field.offset as i64);
         } else {
             let (element, stride) = elements(layout, ty)?;
-            offset = offset + Offset::element(index, stride as i64, ty.member_count());
-            ty = element;
+            let mut step = Offset::element(index, stride as i64, ty.member_count());
+            if gep.inbounds {
+                step.mark_origin();
+            }
+            (ty, offset) = (element, offset + step);
         }
     }
     Some(offset)

@@ -3,6 +3,9 @@
 use std::iter;
 use std::ops::Range;
 
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
 use super::error::STEPS_PER_SCALAR;
 use crate::ir::{DataLayout, Type, TypeKind};
 
@@ -143,6 +146,28 @@ pub(crate) fn scalars<'ir>(
     bytes: Range<u64>,
 ) -> impl Iterator<Item = Part<'ir>> + use<'ir> {
     parts(layout, ty, bytes).filter(move |part| is_scalar(layout, part.ty))
+}
+
+/// The types of [`scalars`], each once, at a cost that does not grow with the lengths of arrays.
+pub(super) fn scalar_types<'ir>(
+    layout: DataLayout<'ir>,
+    ty: Type<'ir>,
+    bytes: Range<u64>,
+) -> Vec<Type<'ir>> {
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    let mut pending = vec![(ty, Part::whole(layout, ty).clip(&bytes))];
+    while let Some((ty, bytes)) = pending.pop() {
+        if bytes.is_empty() || !seen.insert((ty, bytes.clone())) {
+            continue;
+        }
+        found.extend(is_scalar(layout, ty).then_some(ty));
+        // After the first element, which may be cut, the second stands for all the others.
+        let most = elements(layout, ty).map_or(usize::MAX, |_| 2);
+        let (first, parts) = (pending.len(), members(layout, ty, bytes.clone()).take(most));
+        pending.extend(parts.map(|part| (part.ty, part.clip(&bytes))));
+        pending[first..].reverse();
+    }
+    found.into_iter().unique().collect()
 }
 
 /// [`scalars`], unless there are more than `most`, or it takes as long to find them as if so.

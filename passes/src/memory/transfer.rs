@@ -3,12 +3,13 @@
 //! These have the types of the destination's own scalars wherever that can be known, so that
 //! none is written in parts. Their pointers are GEPs over bytes, for [`Resolver`](super::Resolver).
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::error::{Budget, DEEPEST_TYPE};
+use super::error::Budget;
 use super::flow::repeat;
 use super::pieces::bits_type;
-use super::shape::{ENDLESS, dense_scalar, elements, is_scalar, member, members, parts};
+use super::shape::{ENDLESS, dense_scalar, elements, is_scalar, member, members};
 use super::{MemoryError, Offset, Part, Place, few_scalars, from_bits};
 use crate::ir::{DataLayout, Instruction, IntPredicate, Module, Type, Value};
 
@@ -49,6 +50,12 @@ impl<'ir> Transfer<'ir> {
             may_overlap: name == "llvm.memmove",
             volatile: !volatile.is_zero(),
         })
+    }
+
+    /// The largest power of two, up to 8, that is sure to divide the length and the start.
+    fn grain(&self, to: Option<&Place<'ir>>) -> u32 {
+        let start = to.map_or(1, |to| to.offset.alignment(8));
+        Offset::scaled(self.length, 1).alignment(start.max(self.alignments[0]).min(8))
     }
 
     /// Builds the loads and stores, and returns them; the caller erases the call. `locate` finds
@@ -107,25 +114,20 @@ impl<'ir> Transfer<'ir> {
         Ok(b.icmp(IntPredicate::Ugt, to, from))
     }
 
-    /// The scalar to move when the destination's own cannot be followed.
+    /// The scalar to move when the destination's own cannot be followed: its widest that fits, so
+    /// that none is written in parts.
     fn unit(&self, module: &Module<'ir>, to: Option<&Place<'ir>>) -> Type<'ir> {
-        let layout = module.layout();
-        let start = to
-            .map_or(1, |to| to.offset.alignment(8))
-            .max(self.alignments[0]);
-        let most = Offset::scaled(self.length, 1).alignment(start.min(8));
-        let first = to.and_then(|to| {
-            let mut outermost = parts(layout, to.ty, 0..ENDLESS).take(DEEPEST_TYPE);
-            outermost.find(|part| is_scalar(layout, part.ty))
-        });
+        let (layout, most) = (module.layout(), self.grain(to));
+        let types = to.map_or_else(Vec::new, |to| to.scalar_types(layout, ENDLESS));
         let fits = |ty: &Type<'ir>| {
             ty.bits()
                 .is_some_and(|it| it >= 8 && (8 * most).is_multiple_of(it))
         };
-        first
-            .map(|part| part.ty)
+        let widest = types
+            .into_iter()
             .filter(fits)
-            .unwrap_or(module.int(8 * most.min(4)))
+            .min_by_key(|it| Reverse(it.bits()));
+        widest.unwrap_or(module.int(8 * most.min(4)))
     }
 }
 

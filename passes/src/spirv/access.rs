@@ -105,11 +105,16 @@ fn plan<'m, 'ir>(
     let (base, place) = (address.base, objects.place(address)?);
     let memory = Memory::new(at, base, &place);
     // SPIR-V has no atomics on a thread's own memory, and needs none.
-    Ok(if fits && memory.is_shared() {
-        Plan::Keep
-    } else {
-        Plan::Memory(access(place), memory)
-    })
+    if fits && memory.is_shared() {
+        return Ok(Plan::Keep);
+    }
+    let confined = memory
+        .may_refuse(module.layout(), &place)
+        .then(|| place.confined(&module.before(at)));
+    Ok(Plan::Memory(
+        access(confined.flatten().unwrap_or(place)),
+        memory,
+    ))
 }
 
 /// Hands each member of an aggregate straight to its user, and reads no others if it can.

@@ -1,7 +1,7 @@
 //! `atomicrmw` and `cmpxchg`.
 
 use super::error::CastError;
-use super::storage::{Memory, Slot};
+use super::storage::{Memory, Slot, has_atomic_masks};
 use crate::ir::{Builder, IntPredicate, Opcode, RmwOperation, Value};
 use crate::memory::{Access, Cell, Replacements, Storage, from_bits, to_bits};
 
@@ -74,7 +74,7 @@ impl<'ir> Storage<'ir> for Exchange<'_, 'ir> {
                 from_bits(b, bits, slot.ty)
             }
             RmwOperation::Exchange => return Err(no_form()),
-            _ if slot.ty != b.int(32) => return Err(no_form()),
+            _ if !has_atomic_masks(slot.ty) => return Err(no_form()),
             // Bitwise operations can leave the neighbouring bytes as they are.
             RmwOperation::And => not(b, widen(b, not(b, bits), slot)),
             RmwOperation::Or | RmwOperation::Xor => widen(b, bits, slot),

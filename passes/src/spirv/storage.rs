@@ -2,7 +2,7 @@
 
 use super::error::CastError;
 use super::objects::{as_getpointer, unpeeled};
-use crate::ir::{Builder, Instruction, RmwOperation, Type, Value};
+use crate::ir::{Builder, DataLayout, Instruction, Opcode, RmwOperation, Type, Value};
 use crate::memory::{Cell, Offset, Place, Storage, merge_bits};
 
 const WORKGROUP: u32 = 3;
@@ -40,6 +40,29 @@ impl<'ir> Memory<'ir> {
         as_getpointer(self.base).is_some() || !UNSHARED.contains(&space)
     }
 
+    /// Whether a variable offset can lead to a scalar on which the access has no legal form.
+    pub(super) fn may_refuse(&self, layout: DataLayout<'ir>, place: &Place<'ir>) -> bool {
+        let (access, ty) = (self.original, self.original.accessed_type());
+        let is_plain_load = access.opcode() == Opcode::Load && !access.is_atomic();
+        if is_plain_load
+            || !self.is_shared()
+            || place.offset.as_constant().is_some()
+            || !(ty.has_fixed_size() && place.ty.has_fixed_size())
+        {
+            return false;
+        }
+        let length = layout.store_size(ty);
+        let grain = (place.offset.clone() + length as i64).alignment(place.offset.alignment(8));
+        let only_moves = matches!(access.opcode(), Opcode::Load | Opcode::Store)
+            || access.rmw_operation() == Some(RmwOperation::Exchange);
+        let refuses = |scalar: Type<'ir>| match layout.store_size(scalar) {
+            size if !access.is_atomic() => size > grain.into() && !has_atomic_masks(scalar),
+            size if only_moves => size != length,
+            _ => scalar != ty,
+        };
+        place.scalar_types(layout, length).into_iter().any(refuses)
+    }
+
     /// Gives a new access what the original says about itself.
     pub(super) fn finish(&self, access: Instruction<'ir>, slot: &Slot<'ir>) -> Instruction<'ir> {
         access.set_alignment(slot.alignment);
@@ -72,6 +95,12 @@ impl<'ir> Memory<'ir> {
         };
         access_chain(b, element, select(self.ty, first), rest)
     }
+}
+
+/// Whether an atomic `and` and `or` can change part of a `ty`. Vulkan's 64-bit atomics are beyond
+/// `llc`, and it has no narrower ones.
+pub(super) fn has_atomic_masks(ty: Type<'_>) -> bool {
+    ty.is_int() && ty.bits() == Some(32)
 }
 
 fn select<'ir>(ty: Type<'ir>, index: Value<'ir>) -> Type<'ir> {
@@ -157,8 +186,7 @@ impl<'ir> Storage<'ir> for Memory<'ir> {
         if self.is_atomic() {
             return Err(CastError::NoAtomicForm(slot.ty.to_string()));
         }
-        // Vulkan's 64-bit atomics are beyond `llc`, and it has no narrower ones.
-        if slot.ty != b.int(32) {
+        if !has_atomic_masks(slot.ty) {
             return Err(CastError::Race(slot.ty.to_string()));
         }
         let in_workgroup = slot.pointer.ty().address_space() == Some(WORKGROUP);

@@ -40,6 +40,20 @@ fn deep_types_are_refused() {
 }
 
 #[test]
+fn too_many_branches_are_refused() {
+    let types = lines(28, |this, last| {
+        format!("%T{this} = type {{ %T{last}, %T{last} }}")
+    });
+    let doubling = format!("%T0 = type {{ i32 }}\n{types}@fields = global %T28 undef");
+    let wide = format!("@fields = global {{ i32{} }} undef", ", i32".repeat(40_000));
+    let code = "%i = load i32, ptr @fields
+        %at = getelementptr i32, ptr @fields, i32 %i
+        store i32 1, ptr %at";
+    check_limit(&doubling, code, "2048 branches");
+    check_limit(&wide, code, "2048 branches");
+}
+
+#[test]
 fn too_many_objects_are_refused() {
     let globals = lines(1025, |this, _| format!("@g{this} = global i32 0"));
     let selects = lines(1025, |this, last| {
