@@ -4,12 +4,17 @@
 //! such a cast becomes shifts between its lanes, which that pass then frees of their vectors.
 //! What would crash that pass is folded away or refused.
 
+use std::iter;
+
 use super::calls::replace;
 use super::expand::{CannotExpand, MOST_LANES, check_signature};
 use super::ops::{Cause, Op, Shape, Unavailable};
 use super::target::Target;
 use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::report::Report;
+
+/// Up to this many lanes, it is cheap to leave a chain of `insertelement`s to LLVM.
+const SHORT_VECTOR: u32 = 4;
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let is_dxil = Target::of(module).is_ok();
@@ -63,7 +68,38 @@ fn split_cast<'ir>(module: &Module<'ir>, cast: Instruction<'ir>) {
     if from.ty().lanes() != to.lanes()
         && let Some(value) = regroup(&module.before(cast), from, to)
     {
+        let users = cast.users().into_iter();
+        let extracts: Vec<_> = users
+            .filter_map(|it| it.as_op(Opcode::ExtractElement))
+            .collect();
         replace(cast, value);
+        // LLVM's pass takes quadratic time over a long vector, of which often one bit is read.
+        for extract in extracts
+            .into_iter()
+            .filter(|_| to.lanes() > Some(SHORT_VECTOR))
+        {
+            if let Some(lane) = inserted(value, extract.operand(1)) {
+                replace(extract, lane);
+            }
+        }
+        value.erase_if_dead();
+    }
+}
+
+/// What a chain of `insertelement`s, which must not be a ring, has put in a constant `lane`.
+pub(super) fn inserted<'ir>(vector: Value<'ir>, lane: Value<'ir>) -> Option<Value<'ir>> {
+    let lane = lane.as_u64()?;
+    let earlier = |vector: &Value<'ir>| Some(vector.as_op(Opcode::InsertElement)?.operand(0));
+    let skips = |vector: &Value<'ir>| {
+        let insert = vector.as_op(Opcode::InsertElement);
+        insert
+            .and_then(|it| it.operand(2).as_u64())
+            .is_some_and(|other| other != lane)
+    };
+    let source = iter::successors(Some(vector), earlier).find(|vector| !skips(vector))?;
+    match source.as_op(Opcode::InsertElement) {
+        Some(insert) => insert.operand(2).as_u64().map(|_| insert.operand(1)),
+        None => source.const_member(lane),
     }
 }
 

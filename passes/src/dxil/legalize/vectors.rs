@@ -1,9 +1,8 @@
 //! What LLVM's scalarizer leaves of vectors.
 
-use std::iter;
-
 use super::replace;
-use crate::ir::{Function, Instruction, Module, Opcode, Value};
+use crate::dxil::scalarize::inserted;
+use crate::ir::{Function, Instruction, Module, Opcode};
 
 /// Makes the lane of an `extractelement` or `insertelement` an `i32`.
 pub(crate) fn narrow_index<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
@@ -22,21 +21,5 @@ pub(super) fn fold_lanes(function: Function<'_>) {
         {
             replace(extract, value);
         }
-    }
-}
-
-fn inserted<'ir>(vector: Value<'ir>, lane: Value<'ir>) -> Option<Value<'ir>> {
-    let lane = lane.as_u64()?;
-    let earlier = |vector: &Value<'ir>| Some(vector.as_op(Opcode::InsertElement)?.operand(0));
-    let skips = |vector: &Value<'ir>| {
-        let insert = vector.as_op(Opcode::InsertElement);
-        insert
-            .and_then(|it| it.operand(2).as_u64())
-            .is_some_and(|other| other != lane)
-    };
-    let source = iter::successors(Some(vector), earlier).find(|vector| !skips(vector))?;
-    match source.as_op(Opcode::InsertElement) {
-        Some(insert) => insert.operand(2).as_u64().map(|_| insert.operand(1)),
-        None => source.const_member(lane),
     }
 }
