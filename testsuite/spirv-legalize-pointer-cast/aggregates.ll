@@ -110,4 +110,44 @@ join:
   ret void
 }
 
+@returned = internal addrspace(10) global [3 x i32] zeroinitializer
+
+define internal { i32, [2 x i32] } @nested_result() {
+; CHECK-LABEL: define internal { i32, [2 x i32] } @nested_result() {
+; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [3 x i32], ptr addrspace(10) @returned, i32 0, i32 0
+; CHECK-NEXT:    [[TMP2:%.*]] = load i32, ptr addrspace(10) [[TMP1]], align 4
+; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [3 x i32], ptr addrspace(10) @returned, i32 0, i32 1
+; CHECK-NEXT:    [[TMP4:%.*]] = load i32, ptr addrspace(10) [[TMP3]], align 4
+; CHECK-NEXT:    [[TMP5:%.*]] = getelementptr inbounds [3 x i32], ptr addrspace(10) @returned, i32 0, i32 2
+; CHECK-NEXT:    [[TMP6:%.*]] = load i32, ptr addrspace(10) [[TMP5]], align 4
+; CHECK-NEXT:    [[TMP7:%.*]] = insertvalue [2 x i32] poison, i32 [[TMP4]], 0
+; CHECK-NEXT:    [[TMP8:%.*]] = insertvalue [2 x i32] [[TMP7]], i32 [[TMP6]], 1
+; CHECK-NEXT:    [[TMP9:%.*]] = insertvalue { i32, [2 x i32] } poison, i32 [[TMP2]], 0
+; CHECK-NEXT:    [[ALL:%.*]] = insertvalue { i32, [2 x i32] } [[TMP9]], [2 x i32] [[TMP8]], 1
+; CHECK-NEXT:    ret { i32, [2 x i32] } [[ALL]]
+;
+  %all = load { i32, [2 x i32] }, ptr addrspace(10) @returned
+  ret { i32, [2 x i32] } %all
+}
+
+define void @store_of_a_nested_result() #0 {
+; CHECK-LABEL: define void @store_of_a_nested_result(
+; CHECK-SAME: ) #[[ATTR0]] {
+; CHECK-NEXT:    [[ALL:%.*]] = call { i32, [2 x i32] } @nested_result()
+; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [3 x i32], ptr addrspace(10) @returned, i32 0, i32 0
+; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue { i32, [2 x i32] } [[ALL]], 0
+; CHECK-NEXT:    store i32 [[TMP2]], ptr addrspace(10) [[TMP1]], align 4
+; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [3 x i32], ptr addrspace(10) @returned, i32 0, i32 1
+; CHECK-NEXT:    [[TMP4:%.*]] = extractvalue { i32, [2 x i32] } [[ALL]], 1, 0
+; CHECK-NEXT:    store i32 [[TMP4]], ptr addrspace(10) [[TMP3]], align 4
+; CHECK-NEXT:    [[TMP5:%.*]] = getelementptr inbounds [3 x i32], ptr addrspace(10) @returned, i32 0, i32 2
+; CHECK-NEXT:    [[TMP6:%.*]] = extractvalue { i32, [2 x i32] } [[ALL]], 1, 1
+; CHECK-NEXT:    store i32 [[TMP6]], ptr addrspace(10) [[TMP5]], align 4
+; CHECK-NEXT:    ret void
+;
+  %all = call { i32, [2 x i32] } @nested_result()
+  store { i32, [2 x i32] } %all, ptr addrspace(10) @returned
+  ret void
+}
+
 attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

@@ -106,4 +106,71 @@ define void @compare() #0 {
   ret void
 }
 
+define void @round_a_loop() #0 {
+; CHECK-LABEL: define void @round_a_loop(
+; CHECK-SAME: ) #[[ATTR0]] {
+; CHECK-NEXT:  [[ENTRY:.*]]:
+; CHECK-NEXT:    [[TMP0:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 0
+; CHECK-NEXT:    [[TMP1:%.*]] = load float, ptr addrspace(3) [[TMP0]], align 4
+; CHECK-NEXT:    [[TMP2:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 1
+; CHECK-NEXT:    [[TMP3:%.*]] = load float, ptr addrspace(3) [[TMP2]], align 4
+; CHECK-NEXT:    [[TMP4:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 2
+; CHECK-NEXT:    [[TMP5:%.*]] = load float, ptr addrspace(3) [[TMP4]], align 4
+; CHECK-NEXT:    [[TMP6:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 3
+; CHECK-NEXT:    [[TMP7:%.*]] = load float, ptr addrspace(3) [[TMP6]], align 4
+; CHECK-NEXT:    [[TMP8:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 4
+; CHECK-NEXT:    [[TMP9:%.*]] = load float, ptr addrspace(3) [[TMP8]], align 4
+; CHECK-NEXT:    [[TMP10:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 5
+; CHECK-NEXT:    [[TMP11:%.*]] = load float, ptr addrspace(3) [[TMP10]], align 4
+; CHECK-NEXT:    br label %[[LOOP:.*]]
+; CHECK:       [[LOOP]]:
+; CHECK-NEXT:    [[TMP12:%.*]] = phi float [ [[TMP1]], %[[ENTRY]] ], [ [[TMP18:%.*]], %[[LOOP]] ]
+; CHECK-NEXT:    [[TMP13:%.*]] = phi float [ [[TMP3]], %[[ENTRY]] ], [ [[TMP19:%.*]], %[[LOOP]] ]
+; CHECK-NEXT:    [[TMP14:%.*]] = phi float [ [[TMP5]], %[[ENTRY]] ], [ [[TMP20:%.*]], %[[LOOP]] ]
+; CHECK-NEXT:    [[TMP15:%.*]] = phi float [ [[TMP7]], %[[ENTRY]] ], [ [[TMP21:%.*]], %[[LOOP]] ]
+; CHECK-NEXT:    [[TMP16:%.*]] = phi float [ [[TMP9]], %[[ENTRY]] ], [ [[TMP22:%.*]], %[[LOOP]] ]
+; CHECK-NEXT:    [[TMP17:%.*]] = phi float [ [[TMP11]], %[[ENTRY]] ], [ [[TMP23:%.*]], %[[LOOP]] ]
+; CHECK-NEXT:    [[TMP18]] = fadd nnan float [[TMP12]], [[TMP1]]
+; CHECK-NEXT:    [[TMP19]] = fadd nnan float [[TMP13]], [[TMP3]]
+; CHECK-NEXT:    [[TMP20]] = fadd nnan float [[TMP14]], [[TMP5]]
+; CHECK-NEXT:    [[TMP21]] = fadd nnan float [[TMP15]], [[TMP7]]
+; CHECK-NEXT:    [[TMP22]] = fadd nnan float [[TMP16]], [[TMP9]]
+; CHECK-NEXT:    [[TMP23]] = fadd nnan float [[TMP17]], [[TMP11]]
+; CHECK-NEXT:    [[TMP24:%.*]] = insertelement <2 x float> poison, float [[TMP12]], i64 0
+; CHECK-NEXT:    [[ROW:%.*]] = insertelement <2 x float> [[TMP24]], float [[TMP15]], i64 1
+; CHECK-NEXT:    [[LENGTH:%.*]] = call float @llvm.spv.fdot.v2f32(<2 x float> [[ROW]], <2 x float> [[ROW]])
+; CHECK-NEXT:    [[AGAIN:%.*]] = fcmp olt float [[LENGTH]], 1.000000e+00
+; CHECK-NEXT:    br i1 [[AGAIN]], label %[[LOOP]], label %[[EXIT:.*]]
+; CHECK:       [[EXIT]]:
+; CHECK-NEXT:    [[TMP25:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 0
+; CHECK-NEXT:    store float [[TMP18]], ptr addrspace(3) [[TMP25]], align 4
+; CHECK-NEXT:    [[TMP26:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 1
+; CHECK-NEXT:    store float [[TMP19]], ptr addrspace(3) [[TMP26]], align 4
+; CHECK-NEXT:    [[TMP27:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 2
+; CHECK-NEXT:    store float [[TMP20]], ptr addrspace(3) [[TMP27]], align 4
+; CHECK-NEXT:    [[TMP28:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 3
+; CHECK-NEXT:    store float [[TMP21]], ptr addrspace(3) [[TMP28]], align 4
+; CHECK-NEXT:    [[TMP29:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 4
+; CHECK-NEXT:    store float [[TMP22]], ptr addrspace(3) [[TMP29]], align 4
+; CHECK-NEXT:    [[TMP30:%.*]] = getelementptr inbounds [6 x float], ptr addrspace(3) @floats, i32 0, i32 5
+; CHECK-NEXT:    store float [[TMP23]], ptr addrspace(3) [[TMP30]], align 4
+; CHECK-NEXT:    ret void
+;
+entry:
+  %start = load <6 x float>, ptr addrspace(3) @floats, align 4
+  br label %loop
+
+loop:
+  %m = phi <6 x float> [ %start, %entry ], [ %next, %loop ]
+  %next = fadd nnan <6 x float> %m, %start
+  %row = shufflevector <6 x float> %m, <6 x float> poison, <2 x i32> <i32 0, i32 3>
+  %length = call float @llvm.spv.fdot(<2 x float> %row, <2 x float> %row)
+  %again = fcmp olt float %length, 1.0
+  br i1 %again, label %loop, label %exit
+
+exit:
+  store <6 x float> %next, ptr addrspace(3) @floats, align 4
+  ret void
+}
+
 attributes #0 = { "hlsl.numthreads"="1,1,1" "hlsl.shader"="compute" }

@@ -8,7 +8,7 @@ use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
 
 use super::ffi::raw_parts;
-use super::gaps::lowerdeck_expression_as_instruction;
+use super::gaps::{lowerdeck_build_extract_path, lowerdeck_expression_as_instruction};
 use super::{
     Block, Call, FloatPredicate, Function, Instruction, IntPredicate, Module, Opcode, Type, Value,
 };
@@ -204,6 +204,12 @@ impl<'ir> Builder<'_, 'ir> {
         instruction
     }
 
+    #[track_caller]
+    pub(crate) fn fneg(&self, value: Value<'ir>) -> Value<'ir> {
+        assert!(value.ty().scalar().is_float());
+        Value::new(unsafe { LLVMBuildFNeg(self.raw, value.raw(), UNNAMED) })
+    }
+
     pub(crate) fn freeze(&self, value: Value<'ir>) -> Instruction<'ir> {
         built(unsafe { LLVMBuildFreeze(self.raw, value.raw(), UNNAMED) })
     }
@@ -270,8 +276,20 @@ impl<'ir> Builder<'_, 'ir> {
 
     #[track_caller]
     pub(crate) fn extract_value(&self, aggregate: Value<'ir>, index: u32) -> Value<'ir> {
-        assert!(aggregate.ty().is_aggregate() && u64::from(index) < aggregate.ty().member_count());
-        Value::new(unsafe { LLVMBuildExtractValue(self.raw, aggregate.raw(), index, UNNAMED) })
+        self.extract_path(aggregate, &[index])
+    }
+
+    /// One `extractvalue` for a member that may be nested.
+    #[track_caller]
+    pub(crate) fn extract_path(&self, aggregate: Value<'ir>, path: &[u32]) -> Value<'ir> {
+        let member = |ty: Type<'ir>, &index: &u32| {
+            let exists = ty.is_aggregate() && u64::from(index) < ty.member_count();
+            ty.member(index.into()).filter(|_| exists)
+        };
+        assert!(!path.is_empty() && path.iter().try_fold(aggregate.ty(), member).is_some());
+        Value::new(unsafe {
+            lowerdeck_build_extract_path(self.raw, aggregate.raw(), path.as_ptr(), path.len())
+        })
     }
 
     /// A lane, an element or a field.

@@ -139,6 +139,12 @@ extern "C" LLVMValueRef lowerdeck_build_rmw_result(LLVMBuilderRef builder, LLVMV
                                   rmw->getValOperand()));
 }
 
+// The C API's extractvalue takes only one index.
+extern "C" LLVMValueRef lowerdeck_build_extract_path(LLVMBuilderRef builder, LLVMValueRef aggregate,
+                                                     const unsigned *path, size_t length) {
+  return wrap(unwrap(builder)->CreateExtractValue(unwrap(aggregate), ArrayRef(path, length)));
+}
+
 // The C API runs mem2reg on every alloca or on none.
 extern "C" void lowerdeck_promote_pointer_slots(LLVMValueRef handle) {
   auto *function = unwrap<Function>(handle);

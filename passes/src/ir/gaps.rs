@@ -39,6 +39,12 @@ unsafe extern "C" {
         rmw: LLVMValueRef,
         old: LLVMValueRef,
     ) -> LLVMValueRef;
+    pub(super) fn lowerdeck_build_extract_path(
+        builder: LLVMBuilderRef,
+        aggregate: LLVMValueRef,
+        path: *const u32,
+        length: usize,
+    ) -> LLVMValueRef;
     pub(super) fn lowerdeck_promote_pointer_slots(function: LLVMValueRef);
     pub(super) fn lowerdeck_inline_calls(function: LLVMValueRef);
     pub(super) fn lowerdeck_is_scalable(ty: LLVMTypeRef) -> bool;

@@ -39,12 +39,16 @@ pub(super) fn split<'ir>(module: &Module<'ir>, function: Function<'ir>) {
         let Some(ty) = old.operands().next().map(Value::ty) else {
             continue;
         };
-        let Some(lanes @ ..=MOST_LANES) = ty.lanes().filter(|_| is_composite(ty)) else {
+        let Some(lanes @ ..=MOST_LANES) = ty
+            .lanes()
+            .filter(|_| is_composite(ty) && ty.scalar().bits().is_some())
+        else {
             continue;
         };
         let b = module.before(old);
         let new = match old.opcode() {
             Opcode::ExtractElement | Opcode::InsertElement => select_lane(&b, old, lanes),
+            Opcode::ShuffleVector if !is_composite(old.ty()) => Some(pick_lanes(&b, old, lanes)),
             _ if old.ty().lanes() != Some(lanes) => None,
             _ => (0..lanes)
                 .map(|lane| one_lane(&b, old, lane))
@@ -77,15 +81,27 @@ fn select_lane<'ir>(b: &Builder<'_, 'ir>, old: Instruction<'ir>, lanes: u32) -> 
     })
 }
 
-/// One lane of a conversion, a comparison or an intrinsic. `llc` splits arithmetic by itself.
+/// A short vector, such as a row, that is shuffled out of long ones.
+fn pick_lanes<'ir>(b: &Builder<'_, 'ir>, old: Instruction<'ir>, lanes: u32) -> Value<'ir> {
+    let pick = |lane: Option<u32>| match lane {
+        Some(lane) => b.extract_member(old.operand(lane / lanes), lane % lanes),
+        None => old.ty().scalar().poison(),
+    };
+    let members = Vec::from_iter(old.shuffle_mask().into_iter().map(pick));
+    b.aggregate(old.ty(), &members)
+}
+
+/// One lane of the result, if `old` treats each lane alone.
 fn one_lane<'ir>(b: &Builder<'_, 'ir>, old: Instruction<'ir>, lane: u32) -> Option<Value<'ir>> {
     use Opcode::*;
     let operand = |index| b.extract_member(old.operand(index), lane);
     let ty = old.ty().scalar();
-    Some(match old.opcode() {
-        opcode @ (Trunc | ZExt | SExt | FpToUi | FpToSi | UiToFp | SiToFp | FpTrunc | FpExt) => {
-            b.cast(opcode, operand(0), ty)
-        }
+    let new = match old.opcode() {
+        opcode @ (Trunc | ZExt | SExt | FpToUi | FpToSi | UiToFp | SiToFp | FpTrunc | FpExt
+        | BitCast) => b.cast(opcode, operand(0), ty),
+        opcode @ (FAdd | FSub | FMul | FDiv | FRem | Add | Sub | Mul | UDiv | SDiv | URem
+        | SRem | Shl | LShr | AShr | And | Or | Xor) => b.binary(opcode, operand(0), operand(1)),
+        FNeg => b.fneg(operand(0)),
         ICmp => b.icmp(old.int_predicate(), operand(0), operand(1)),
         FCmp => b.fcmp(old.float_predicate(), operand(0), operand(1)),
         _ => {
@@ -95,5 +111,9 @@ fn one_lane<'ir>(b: &Builder<'_, 'ir>, old: Instruction<'ir>, lane: u32) -> Opti
             let args = call.all_args().map(|it| b.extract_member(it, lane));
             b.call_intrinsic(name, &[ty], &args.collect::<Vec<_>>())
         }
-    })
+    };
+    if let Some(new) = new.as_instruction() {
+        new.set_fast_math(old.fast_math());
+    }
+    Some(new)
 }

@@ -104,6 +104,9 @@ impl Legalizer<'_, '_> {
         self.apply(compare::offsets_instead);
         if self.report.diagnostics.len() == errors {
             self.sweep();
+            if moves_composites {
+                tidy::extract_at_once(module, function);
+            }
             // New branches may have cut the entry block short.
             variables::hoist_allocas(module, function);
             tidy::truncate_in_steps(module, function);

@@ -1,8 +1,9 @@
 //! Last touches to a function whose casts are gone.
 
 use std::collections::BTreeSet;
+use std::iter;
 
-use crate::ir::{Function, Module, Opcode};
+use crate::ir::{Function, Module, Opcode, Value};
 
 /// Makes each `trunc` stop at the widths to which its result may be extended again. `llc` turns
 /// `zext (trunc x)` into a mask, and forgets to narrow an `x` that is wider than the result.
@@ -26,6 +27,27 @@ pub(super) fn truncate_in_steps<'ir>(module: &Module<'ir>, function: Function<'i
                 break;
             };
             (trunc, to) = (step, stop);
+        }
+    }
+}
+
+/// Takes each nested member out of its aggregate in one step. `llc` writes an undefined value for
+/// an array that is extracted on the way. The function's dead blocks must be empty.
+pub(super) fn extract_at_once<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+    let extraction = |value: Value<'ir>| value.as_op(Opcode::ExtractValue);
+    for old in function.instructions() {
+        if old.is_erased() {
+            continue;
+        }
+        let steps = iter::successors(extraction(old.value()), |it| extraction(it.operand(0)));
+        if let steps @ [_, .., first] = &Vec::from_iter(steps)[..] {
+            let path = steps.iter().rev().flat_map(|it| it.indices()).copied();
+            let new = module
+                .before(old)
+                .extract_path(first.operand(0), &Vec::from_iter(path));
+            new.take_name(old.value());
+            old.replace_and_erase(new);
+            steps[1].erase_if_dead();
         }
     }
 }
