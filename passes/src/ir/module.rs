@@ -78,6 +78,13 @@ impl<'ir> Module<'ir> {
         .collect()
     }
 
+    /// The functions that have bodies.
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = Function<'ir>> + use<'ir> {
+        self.functions()
+            .into_iter()
+            .filter(|it| !it.is_declaration())
+    }
+
     /// A snapshot of the global variables.
     pub(crate) fn variables(&self) -> Vec<Global<'ir>> {
         let first = Value::maybe(unsafe { LLVMGetFirstGlobal(self.raw) });

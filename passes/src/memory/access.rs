@@ -44,23 +44,22 @@ pub(crate) trait Storage<'ir> {
         keep: Value<'ir>,
         bits: Value<'ir>,
     ) -> Result<(), Self::Error> {
-        let old = self.read(b, slot)?;
-        self.write(b, slot, merge_bits(b, old, keep, bits)?)
+        self.write_unshared_part(b, slot, keep, bits)
     }
-}
 
-/// The scalar `old`, changed as [`Storage::write_part`] says.
-pub(crate) fn merge_bits<'ir>(
-    b: &Builder<'_, 'ir>,
-    old: Value<'ir>,
-    keep: Value<'ir>,
-    bits: Value<'ir>,
-) -> Result<Value<'ir>, MemoryError> {
-    Ok(from_bits(
-        b,
-        b.or(b.and(to_bits(b, old)?, keep), bits),
-        old.ty(),
-    ))
+    /// Does [`write_part`](Self::write_part) with a read and a write, so no other thread may
+    /// write the cell.
+    fn write_unshared_part(
+        &mut self,
+        b: &Builder<'_, 'ir>,
+        slot: &Self::Slot,
+        keep: Value<'ir>,
+        bits: Value<'ir>,
+    ) -> Result<(), Self::Error> {
+        let old = self.read(b, slot)?;
+        let merged = b.or(b.and(to_bits(b, old)?, keep), bits);
+        self.write(b, slot, from_bits(b, merged, old.ty()))
+    }
 }
 
 /// A load or a store to be built.

@@ -35,7 +35,7 @@ mod shape;
 mod transfer;
 mod web;
 
-pub(crate) use access::{Access, Storage, merge_bits};
+pub(crate) use access::{Access, Storage};
 pub(crate) use cells::Cell;
 pub(crate) use constants::expand_constant_expressions;
 pub(crate) use error::MemoryError;

@@ -6,7 +6,6 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::definitions;
 use super::error::{CastError, MOST_INLINED};
 use crate::ir::{AttributePlace, Function, Module, Type, Value};
 use crate::memory::{Address, Offset};
@@ -95,14 +94,14 @@ fn sole<'ir>(mut types: impl Iterator<Item = Option<Type<'ir>>>) -> Option<Type<
 fn callers_first<'ir>(module: &Module<'ir>) -> Vec<Function<'ir>> {
     let mut callees: FxHashMap<_, Vec<_>> = FxHashMap::default();
     let mut waiting = FxHashMap::default();
-    for function in definitions(module) {
+    for function in module.definitions() {
         let calls = function.calls();
         waiting.insert(function, calls.len());
         calls
             .iter()
             .for_each(|call| callees.entry(call.function()).or_default().push(function));
     }
-    let mut order: Vec<_> = definitions(module).filter(|it| waiting[it] == 0).collect();
+    let mut order: Vec<_> = module.definitions().filter(|it| waiting[it] == 0).collect();
     let mut next = 0;
     while let Some(caller) = order.get(next) {
         for callee in callees.remove(caller).unwrap_or_default() {
@@ -118,10 +117,13 @@ fn callers_first<'ir>(module: &Module<'ir>) -> Vec<Function<'ir>> {
 pub(super) fn inline_untyped(module: &Module<'_>, report: &mut Report) {
     let mut doomed = ParameterTypes::of(module).untyped;
     // Clang leaves the helpers that it has inlined, hidden, with parameters of no known type.
-    if definitions(module).any(|it| it.string_attribute("hlsl.shader").is_some()) {
+    if module
+        .definitions()
+        .any(|it| it.string_attribute("hlsl.shader").is_some())
+    {
         let is_left_over =
             |it: &Function<'_>| it.is_hidden() && !it.is_used() && passes_pointers(*it);
-        doomed.splice(0..0, definitions(module).filter(is_left_over));
+        doomed.splice(0..0, module.definitions().filter(is_left_over));
     }
     let mut added: FxHashMap<_, u64> = FxHashMap::default();
     let mut total = 0;

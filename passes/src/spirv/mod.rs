@@ -31,7 +31,7 @@ pub(crate) fn run(session: &Session<'_, '_>, report: &mut Report) {
     // First each pointer's object is brought into sight, by utilities that each end an edit.
     session.edit(|module| {
         variables::retype(module);
-        for function in definitions(module) {
+        for function in module.definitions() {
             variables::hoist_allocas(module, function);
             module.promote_pointer_slots_afterwards(function);
         }
@@ -42,16 +42,9 @@ pub(crate) fn run(session: &Session<'_, '_>, report: &mut Report) {
     }
 }
 
-fn definitions<'ir>(module: &Module<'ir>) -> impl Iterator<Item = Function<'ir>> + use<'ir> {
-    module
-        .functions()
-        .into_iter()
-        .filter(|it| !it.is_declaration())
-}
-
 fn legalize(module: &Module<'_>, report: &mut Report) {
     let parameters = ParameterTypes::of(module);
-    for function in definitions(module) {
+    for function in module.definitions() {
         Legalizer {
             module,
             function,

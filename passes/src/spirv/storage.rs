@@ -3,7 +3,7 @@
 use super::error::CastError;
 use super::objects::{as_getpointer, unpeeled};
 use crate::ir::{Builder, DataLayout, Instruction, Opcode, RmwOperation, Type, Value};
-use crate::memory::{Cell, Offset, Place, Storage, merge_bits};
+use crate::memory::{Cell, Offset, Place, Storage};
 
 const WORKGROUP: u32 = 3;
 /// The address spaces of which each thread has its own: Function, Input, Output and Private.
@@ -179,8 +179,7 @@ impl<'ir> Storage<'ir> for Memory<'ir> {
         bits: Value<'ir>,
     ) -> Result<(), CastError> {
         if !self.is_shared() {
-            let old = self.read(b, slot)?;
-            return self.write(b, slot, merge_bits(b, old, keep, bits)?);
+            return self.write_unshared_part(b, slot, keep, bits);
         }
         // Between the two steps below, an atomic load could see the cleared bits.
         if self.is_atomic() {

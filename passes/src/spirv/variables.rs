@@ -31,6 +31,11 @@ pub(super) fn hoist_allocas<'ir>(module: &Module<'ir>, function: Function<'ir>) 
 /// Turns `alloca T, N` into an alloca of an array, and the long vectors that variables hold,
 /// alone or in arrays, into arrays.
 pub(super) fn retype(module: &Module<'_>) {
+    retype_allocas(module);
+    retype_globals(module);
+}
+
+fn retype_allocas(module: &Module<'_>) {
     let layout = module.layout();
     for old in module
         .instructions()
@@ -52,6 +57,10 @@ pub(super) fn retype(module: &Module<'_>) {
             new.erase_if_dead();
         }
     }
+}
+
+fn retype_globals(module: &Module<'_>) {
+    let layout = module.layout();
     for old in module.variables() {
         let (Some(ty), Some(value)) = (
             without_long_vectors(layout, old.value_type()),

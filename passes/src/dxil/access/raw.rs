@@ -3,7 +3,7 @@
 use super::{BadAccess, Request};
 use crate::dxil::resources::Kind;
 use crate::ir::{Builder, Type, Value};
-use crate::memory::{Cell, Offset, Storage, merge_bits};
+use crate::memory::{Cell, Offset, Storage};
 
 const LANES_IN_A_CALL: u32 = 4;
 
@@ -123,7 +123,6 @@ impl<'ir> Storage<'ir> for Buffer<'_, '_, 'ir> {
         if stride == 0 || stride % 2 == 1 {
             return Err(BadAccess::PartOfWord);
         }
-        let old = self.read(b, slot)?;
-        self.write(b, slot, merge_bits(b, old, keep, bits)?)
+        self.write_unshared_part(b, slot, keep, bits)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::SHARED;
 use crate::ir::{Builder, Instruction, Module, Type, Value};
-use crate::memory::{Access, Cell, MemoryError, Pieces, Storage, member, merge_bits};
+use crate::memory::{Access, Cell, MemoryError, Pieces, Storage, member};
 use crate::report::Problem;
 
 #[derive(Debug, thiserror::Error)]
@@ -180,7 +180,6 @@ impl<'ir> Storage<'ir> for Variable<'ir> {
         if self.base.ty().address_space() == Some(SHARED) {
             return Err(BadObject::PartOfShared);
         }
-        let old = self.read(b, slot)?;
-        self.write(b, slot, merge_bits(b, old, keep, bits)?)
+        self.write_unshared_part(b, slot, keep, bits)
     }
 }
