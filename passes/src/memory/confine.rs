@@ -21,14 +21,14 @@ impl<'ir> Place<'ir> {
     /// `None` unless there is a struct on the way, and all variables in it are such steps.
     pub(crate) fn confined(&self, b: &Builder<'_, 'ir>) -> Option<Self> {
         let (mut ty, mut rest) = (self.ty, self.offset.clone());
-        let (mut offset, mut in_struct, mut subscripts) = (Offset::default(), false, Vec::new());
+        let (mut offset, mut field_size, mut subscripts) = (Offset::default(), None, Vec::new());
         while !rest.terms.is_empty() {
             let Some((element, stride)) = elements(b.layout(), ty) else {
                 let start = u64::try_from(rest.origin()?).ok()?;
                 let field = members(b.layout(), ty, start..start + 1).next()?;
                 let bytes = field.offset as i64;
                 (offset, rest) = (offset + bytes, Offset::bytes(-bytes) + rest);
-                (ty, in_struct) = (field.ty, true);
+                (ty, field_size) = (field.ty, Some(field.size));
                 continue;
             };
             let size = (1..ENDLESS).contains(&stride).then_some(stride as i64)?;
@@ -41,10 +41,10 @@ impl<'ir> Place<'ir> {
             let start = inner.origin().unwrap_or(inner.constant);
             let rows = start.checked_sub(start.rem_euclid(stride))?;
             rest = Offset::bytes(rows.wrapping_neg()) + inner;
-            if in_struct {
-                // A step as long as the array is meant to leave it.
+            if let Some(field_size) = field_size {
+                // A step as long as the field is meant to leave it.
                 let reach = whole.step().max(rows) as u64;
-                if reach >= b.layout().store_size(ty) {
+                if reach >= field_size {
                     return None;
                 }
                 subscripts.push(Subscript {
@@ -61,7 +61,7 @@ impl<'ir> Place<'ir> {
             let index = it.offset.build(b, it.stride, b.int(32));
             Offset::element(index, it.stride, it.length)
         });
-        in_struct.then(|| Self {
+        field_size.map(|_| Self {
             offset: indexed.fold(offset + rest, |sum, it| sum + it),
             ..*self
         })
