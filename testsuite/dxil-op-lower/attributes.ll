@@ -1,6 +1,6 @@
 ; RUN: opt -S -passes=dxil-op-lower %s | FileCheck %s --implicit-check-not=@llvm --implicit-check-not=@unused
 
-; Calls and declarations say what an op does to memory. Unused declarations go.
+; Calls and declarations say what an op does to memory, in one shared group. Unused declarations go.
 
 target triple = "dxil-pc-shadermodel6.6-compute"
 
@@ -17,9 +17,8 @@ define void @effects(float %x, i1 %c) {
 declare void @unused()
 declare float @llvm.cos.f32(float)
 
-; CHECK-DAG: declare float @dx.op.unary.f32(i32, float) #[[#PURE:]]
+; CHECK-DAG: declare float @dx.op.unary.f32(i32, float) #[[#NONE]]
 ; CHECK-DAG: declare i1 @dx.op.waveAnyTrue(i32, i1) #[[#ANY:]]
-; CHECK-DAG: attributes #[[#PURE]] = { nounwind memory(none) }
+; CHECK-DAG: attributes #[[#NONE]] = { nounwind memory(none) }
+; CHECK-DAG: attributes #[[#READ]] = { nounwind memory(read) }
 ; CHECK-DAG: attributes #[[#ANY]] = { nounwind }
-; CHECK-DAG: attributes #[[#NONE]] = { memory(none) }
-; CHECK-DAG: attributes #[[#READ]] = { memory(read) }

@@ -34,12 +34,12 @@ exit:
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="256,1,1" {
 ; CHECK-LABEL: define void @main() {
 ; CHECK-NEXT:    [[BYTES_WIDE:%.*]] = alloca [4 x i32], align 4
-; CHECK-NEXT:    [[WORDS1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR3:[0-9]+]]
-; CHECK-NEXT:    [[ID2:%.*]] = call i32 @dx.op.threadIdInGroup.i32(i32 95, i32 0) #[[ATTR4:[0-9]+]]
+; CHECK-NEXT:    [[WORDS1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0:[0-9]+]]
+; CHECK-NEXT:    [[ID2:%.*]] = call i32 @dx.op.threadIdInGroup.i32(i32 95, i32 0) #[[ATTR2:[0-9]+]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [256 x i32], ptr addrspace(3) @bins.1dim, i32 0, i32 [[ID2]]
 ; CHECK-NEXT:    store i32 0, ptr addrspace(3) [[TMP1]], align 4
 ; CHECK-NEXT:    call void @dx.op.barrier(i32 80, i32 9)
-; CHECK-NEXT:    [[TMP2:%.*]] = call [[DX_TYPES_RESRET_I32:%.*]] @dx.op.rawBufferLoad.i32(i32 139, [[DX_TYPES_HANDLE]] [[WORDS1]], i32 [[ID2]], i32 0, i8 1, i32 4) #[[ATTR3]]
+; CHECK-NEXT:    [[TMP2:%.*]] = call [[DX_TYPES_RESRET_I32:%.*]] @dx.op.rawBufferLoad.i32(i32 139, [[DX_TYPES_HANDLE]] [[WORDS1]], i32 [[ID2]], i32 0, i8 1, i32 4) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP3:%.*]] = extractvalue [[DX_TYPES_RESRET_I32]] [[TMP2]], 0
 ; CHECK-NEXT:    [[TMP4:%.*]] = getelementptr inbounds [4 x i32], ptr [[BYTES_WIDE]], i32 0, i32 0
 ; CHECK-NEXT:    [[TMP5:%.*]] = and i32 [[TMP3]], 255
@@ -95,11 +95,9 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="256,1,1" {
 !dx.valver = !{!0}
 !0 = !{i32 1, i32 8}
 ;.
-; CHECK: attributes #[[ATTR0:[0-9]+]] = { nounwind memory(read) }
+; CHECK: attributes #[[ATTR0]] = { nounwind memory(read) }
 ; CHECK: attributes #[[ATTR1:[0-9]+]] = { nounwind }
-; CHECK: attributes #[[ATTR2:[0-9]+]] = { nounwind memory(none) }
-; CHECK: attributes #[[ATTR3]] = { memory(read) }
-; CHECK: attributes #[[ATTR4]] = { memory(none) }
+; CHECK: attributes #[[ATTR2]] = { nounwind memory(none) }
 ;.
 ; CHECK: [[META0:![0-9]+]] = !{i32 1, i32 8}
 ; CHECK: [[META1:![0-9]+]] = !{!"cs", i32 6, i32 2}

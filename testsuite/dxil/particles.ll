@@ -23,34 +23,34 @@ target triple = "dxil-pc-shadermodel6.0-compute"
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
 ; CHECK-LABEL: define void @main() {
 ; CHECK-NEXT:  [[ENTRY:.*:]]
-; CHECK-NEXT:    [[WORLD5:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR3:[0-9]+]]
-; CHECK-NEXT:    [[PARTICLES4:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR3]]
-; CHECK-NEXT:    [[ID7:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0) #[[ATTR4:[0-9]+]]
-; CHECK-NEXT:    [[TMP0:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 0) #[[ATTR3]]
+; CHECK-NEXT:    [[WORLD5:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR0:[0-9]+]]
+; CHECK-NEXT:    [[PARTICLES4:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[ID7:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0) #[[ATTR2:[0-9]+]]
+; CHECK-NEXT:    [[TMP0:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 0) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP0]], 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP0]], 1
 ; CHECK-NEXT:    [[TMP3:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP0]], 2
-; CHECK-NEXT:    [[TMP4:%.*]] = call [[DX_TYPES_RESRET_F32]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 12) #[[ATTR3]]
+; CHECK-NEXT:    [[TMP4:%.*]] = call [[DX_TYPES_RESRET_F32]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 12) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP5:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP4]], 0
-; CHECK-NEXT:    [[TMP6:%.*]] = call [[DX_TYPES_RESRET_I32:%.*]] @dx.op.bufferLoad.i32(i32 68, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 28) #[[ATTR3]]
+; CHECK-NEXT:    [[TMP6:%.*]] = call [[DX_TYPES_RESRET_I32:%.*]] @dx.op.bufferLoad.i32(i32 68, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 28) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP7:%.*]] = extractvalue [[DX_TYPES_RESRET_I32]] [[TMP6]], 0
 ; CHECK-NEXT:    [[TMP8:%.*]] = add i32 [[TMP7]], 1
-; CHECK-NEXT:    [[TMP9:%.*]] = call [[DX_TYPES_CBUFRET_F32:%.*]] @dx.op.cbufferLoadLegacy.f32(i32 59, [[DX_TYPES_HANDLE]] [[WORLD5]], i32 [[TMP8]]) #[[ATTR3]]
+; CHECK-NEXT:    [[TMP9:%.*]] = call [[DX_TYPES_CBUFRET_F32:%.*]] @dx.op.cbufferLoadLegacy.f32(i32 59, [[DX_TYPES_HANDLE]] [[WORLD5]], i32 [[TMP8]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP10:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F32]] [[TMP9]], 0
 ; CHECK-NEXT:    [[TMP11:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F32]] [[TMP9]], 1
 ; CHECK-NEXT:    [[TMP12:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F32]] [[TMP9]], 2
-; CHECK-NEXT:    [[TMP13:%.*]] = call [[DX_TYPES_CBUFRET_F32]] @dx.op.cbufferLoadLegacy.f32(i32 59, [[DX_TYPES_HANDLE]] [[WORLD5]], i32 0) #[[ATTR3]]
+; CHECK-NEXT:    [[TMP13:%.*]] = call [[DX_TYPES_CBUFRET_F32]] @dx.op.cbufferLoadLegacy.f32(i32 59, [[DX_TYPES_HANDLE]] [[WORLD5]], i32 0) #[[ATTR0]]
 ; CHECK-NEXT:    [[STEP:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F32]] [[TMP13]], 0
-; CHECK-NEXT:    [[MOVED_I010:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP10]], float [[STEP]], float [[TMP1]]) #[[ATTR4]]
-; CHECK-NEXT:    [[MOVED_I19:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP11]], float [[STEP]], float [[TMP2]]) #[[ATTR4]]
-; CHECK-NEXT:    [[MOVED_I28:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP12]], float [[STEP]], float [[TMP3]]) #[[ATTR4]]
+; CHECK-NEXT:    [[MOVED_I010:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP10]], float [[STEP]], float [[TMP1]]) #[[ATTR2]]
+; CHECK-NEXT:    [[MOVED_I19:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP11]], float [[STEP]], float [[TMP2]]) #[[ATTR2]]
+; CHECK-NEXT:    [[MOVED_I28:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP12]], float [[STEP]], float [[TMP3]]) #[[ATTR2]]
 ; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 0, float [[MOVED_I010]], float [[MOVED_I19]], float [[MOVED_I28]], float undef, i8 7)
 ; CHECK-NEXT:    [[LEFT:%.*]] = fsub float [[TMP5]], [[STEP]]
 ; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 12, float [[LEFT]], float undef, float undef, float undef, i8 1)
 ; CHECK-NEXT:    [[OVER:%.*]] = fcmp ole float [[LEFT]], 0.000000e+00
 ; CHECK-NEXT:    br i1 [[OVER]], label %[[APPEND:.*]], label %[[EXIT:.*]]
 ; CHECK:       [[APPEND]]:
-; CHECK-NEXT:    [[EXPIRED3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR3]]
+; CHECK-NEXT:    [[EXPIRED3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    [[PLACE6:%.*]] = call i32 @dx.op.bufferUpdateCounter(i32 70, [[DX_TYPES_HANDLE]] [[EXPIRED3]], i8 1)
 ; CHECK-NEXT:    call void @dx.op.bufferStore.i32(i32 69, [[DX_TYPES_HANDLE]] [[EXPIRED3]], i32 [[PLACE6]], i32 0, i32 [[ID7]], i32 undef, i32 undef, i32 undef, i8 1)
 ; CHECK-NEXT:    br label %[[EXIT]]
@@ -94,11 +94,9 @@ exit:
 !dx.valver = !{!0}
 !0 = !{i32 1, i32 8}
 ;.
-; CHECK: attributes #[[ATTR0:[0-9]+]] = { nounwind memory(read) }
+; CHECK: attributes #[[ATTR0]] = { nounwind memory(read) }
 ; CHECK: attributes #[[ATTR1:[0-9]+]] = { nounwind }
-; CHECK: attributes #[[ATTR2:[0-9]+]] = { nounwind memory(none) }
-; CHECK: attributes #[[ATTR3]] = { memory(read) }
-; CHECK: attributes #[[ATTR4]] = { memory(none) }
+; CHECK: attributes #[[ATTR2]] = { nounwind memory(none) }
 ;.
 ; CHECK: [[META0:![0-9]+]] = !{i32 1, i32 8}
 ; CHECK: [[META1:![0-9]+]] = !{!"cs", i32 6, i32 0}

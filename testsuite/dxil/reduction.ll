@@ -17,13 +17,13 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" "hlsl.wavesize"="32,0,0" {
 ; CHECK-LABEL: define void @main() {
 ; CHECK-NEXT:  [[ENTRY:.*:]]
-; CHECK-NEXT:    [[INPUT1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] zeroinitializer, i32 0, i1 false) #[[ATTR3:[0-9]+]]
-; CHECK-NEXT:    [[INPUT_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[INPUT1]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 12, i32 4 }) #[[ATTR3]]
-; CHECK-NEXT:    [[SUMS2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 0, i32 0, i32 0, i8 1 }, i32 0, i1 false) #[[ATTR3]]
-; CHECK-NEXT:    [[SUMS_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[SUMS2]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4108, i32 4 }) #[[ATTR3]]
-; CHECK-NEXT:    [[ID5:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0) #[[ATTR3]]
-; CHECK-NEXT:    [[LOCAL3:%.*]] = call i32 @dx.op.flattenedThreadIdInGroup.i32(i32 96) #[[ATTR3]]
-; CHECK-NEXT:    [[TMP0:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.rawBufferLoad.f32(i32 139, [[DX_TYPES_HANDLE]] [[INPUT_ANNOT]], i32 [[ID5]], i32 0, i8 1, i32 4) #[[ATTR4:[0-9]+]]
+; CHECK-NEXT:    [[INPUT1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] zeroinitializer, i32 0, i1 false) #[[ATTR0:[0-9]+]]
+; CHECK-NEXT:    [[INPUT_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[INPUT1]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 12, i32 4 }) #[[ATTR0]]
+; CHECK-NEXT:    [[SUMS2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 0, i32 0, i32 0, i8 1 }, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[SUMS_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[SUMS2]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4108, i32 4 }) #[[ATTR0]]
+; CHECK-NEXT:    [[ID5:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0) #[[ATTR0]]
+; CHECK-NEXT:    [[LOCAL3:%.*]] = call i32 @dx.op.flattenedThreadIdInGroup.i32(i32 96) #[[ATTR0]]
+; CHECK-NEXT:    [[TMP0:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.rawBufferLoad.f32(i32 139, [[DX_TYPES_HANDLE]] [[INPUT_ANNOT]], i32 [[ID5]], i32 0, i8 1, i32 4) #[[ATTR2:[0-9]+]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP0]], 0
 ; CHECK-NEXT:    [[OF_WAVE6:%.*]] = call float @dx.op.waveActiveOp.f32(i32 119, float [[TMP1]], i8 0, i8 0)
 ; CHECK-NEXT:    [[WAVE:%.*]] = lshr i32 [[LOCAL3]], 5
@@ -37,7 +37,7 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" "hlsl.wav
 ; CHECK-NEXT:    [[BOTH_I0:%.*]] = load float, ptr addrspace(3) [[TMP3]], align 4
 ; CHECK-NEXT:    [[BOTH_I1:%.*]] = load float, ptr addrspace(3) getelementptr inbounds ([16 x float], ptr addrspace(3) @partial, i32 0, i32 1), align 4
 ; CHECK-NEXT:    [[TMP4:%.*]] = fadd float [[BOTH_I0]], [[BOTH_I1]]
-; CHECK-NEXT:    [[GROUP4:%.*]] = call i32 @dx.op.groupId.i32(i32 94, i32 0) #[[ATTR3]]
+; CHECK-NEXT:    [[GROUP4:%.*]] = call i32 @dx.op.groupId.i32(i32 94, i32 0) #[[ATTR0]]
 ; CHECK-NEXT:    call void @dx.op.rawBufferStore.f32(i32 140, [[DX_TYPES_HANDLE]] [[SUMS_ANNOT]], i32 [[GROUP4]], i32 0, float [[TMP4]], float undef, float undef, float undef, i8 1, i32 4)
 ; CHECK-NEXT:    br label %[[EXIT]]
 ; CHECK:       [[EXIT]]:
@@ -71,11 +71,9 @@ exit:
 !dx.valver = !{!0}
 !0 = !{i32 1, i32 8}
 ;.
-; CHECK: attributes #[[ATTR0:[0-9]+]] = { nounwind memory(none) }
+; CHECK: attributes #[[ATTR0]] = { nounwind memory(none) }
 ; CHECK: attributes #[[ATTR1:[0-9]+]] = { nounwind }
-; CHECK: attributes #[[ATTR2:[0-9]+]] = { nounwind memory(read) }
-; CHECK: attributes #[[ATTR3]] = { memory(none) }
-; CHECK: attributes #[[ATTR4]] = { memory(read) }
+; CHECK: attributes #[[ATTR2]] = { nounwind memory(read) }
 ;.
 ; CHECK: [[META0:![0-9]+]] = !{i32 1, i32 8}
 ; CHECK: [[META1:![0-9]+]] = !{!"cs", i32 6, i32 6}

@@ -42,9 +42,9 @@ define hidden void @darken(ptr %color) {
 define void @main() noinline optnone "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
 ; CHECK-LABEL: define void @main(
 ; CHECK-SAME: ) #[[ATTR0:[0-9]+]] {
-; CHECK-NEXT:    [[HANDLE_I13:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 3, i1 false) #[[ATTR4:[0-9]+]]
-; CHECK-NEXT:    [[ID4:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0) #[[ATTR5:[0-9]+]]
-; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[HANDLE_I13]], i32 [[ID4]], i32 undef) #[[ATTR4]]
+; CHECK-NEXT:    [[HANDLE_I13:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 3, i1 false) #[[ATTR1:[0-9]+]]
+; CHECK-NEXT:    [[ID4:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0) #[[ATTR2:[0-9]+]]
+; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[HANDLE_I13]], i32 [[ID4]], i32 undef) #[[ATTR1]]
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 0
 ; CHECK-NEXT:    [[TMP3:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 1
 ; CHECK-NEXT:    [[TMP4:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 2
@@ -74,11 +74,9 @@ define void @main() noinline optnone "hlsl.shader"="compute" "hlsl.numthreads"="
 !0 = !{i32 1, i32 8}
 ;.
 ; CHECK: attributes #[[ATTR0]] = { noinline optnone }
-; CHECK: attributes #[[ATTR1:[0-9]+]] = { nounwind memory(read) }
-; CHECK: attributes #[[ATTR2:[0-9]+]] = { nounwind memory(none) }
+; CHECK: attributes #[[ATTR1]] = { nounwind memory(read) }
+; CHECK: attributes #[[ATTR2]] = { nounwind memory(none) }
 ; CHECK: attributes #[[ATTR3:[0-9]+]] = { nounwind }
-; CHECK: attributes #[[ATTR4]] = { memory(read) }
-; CHECK: attributes #[[ATTR5]] = { memory(none) }
 ;.
 ; CHECK: [[META0:![0-9]+]] = !{i32 1, i32 8}
 ; CHECK: [[META1:![0-9]+]] = !{!"cs", i32 6, i32 0}

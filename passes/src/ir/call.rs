@@ -3,6 +3,7 @@
 use llvm_sys::core::*;
 
 use super::ffi::subclass;
+use super::gaps::lowerdeck_repeat_callee_attributes;
 use super::{Function, Instruction, Value};
 
 subclass! {
@@ -43,6 +44,11 @@ impl<'ir> Call<'ir> {
 
     pub(crate) fn is_tail(self) -> bool {
         unsafe { LLVMIsTailCall(self.raw()) != 0 }
+    }
+
+    /// Gives a direct call the attributes of its callee, in place of its own.
+    pub(crate) fn repeat_callee_attributes(self) {
+        unsafe { lowerdeck_repeat_callee_attributes(self.raw()) }
     }
 
     pub(crate) fn set_tail(self, tail: bool) {

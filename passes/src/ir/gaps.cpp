@@ -177,6 +177,13 @@ extern "C" void lowerdeck_inline_calls(LLVMValueRef handle) {
     function->eraseFromParent();
 }
 
+// The C API adds attributes one by one, and builds a new list each time.
+extern "C" void lowerdeck_repeat_callee_attributes(LLVMValueRef handle) {
+  auto *call = unwrap<CallInst>(handle);
+  if (Function *callee = call->getCalledFunction())
+    call->setAttributes(callee->getAttributes());
+}
+
 // The C API cannot ask what a call does to memory, or whether it returns.
 extern "C" bool lowerdeck_has_effect(LLVMValueRef handle) {
   auto *instruction = unwrap<Instruction>(handle);

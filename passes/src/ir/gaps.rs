@@ -22,6 +22,7 @@ unsafe extern "C" {
         ids: *const c_uint,
         count: usize,
     ) -> LLVMTargetMachineRef;
+    pub(super) fn lowerdeck_repeat_callee_attributes(call: LLVMValueRef);
     pub(super) fn lowerdeck_has_effect(instruction: LLVMValueRef) -> bool;
     pub(super) fn lowerdeck_print(
         module: LLVMModuleRef,

@@ -9,7 +9,7 @@ use super::problem::CannotLower;
 use super::stages::Stages;
 use crate::dxil::ops::{Cause, Memory, Op, Scalar, Shape, Unavailable};
 use crate::dxil::target::Target;
-use crate::ir::{Attribute, AttributePlace, Builder, Call, Function, Module, Type, Value};
+use crate::ir::{AttributePlace, Builder, Call, Function, Module, Type, Value};
 
 /// What lowering knows about the whole module.
 pub(super) struct Emitter<'m, 'ir> {
@@ -26,7 +26,6 @@ pub(super) struct Emitter<'m, 'ir> {
 struct Declared<'ir> {
     function: Function<'ir>,
     opcode: Value<'ir>,
-    memory: Option<Attribute<'ir>>,
 }
 
 impl<'m, 'ir> Emitter<'m, 'ir> {
@@ -60,44 +59,36 @@ impl<'m, 'ir> Emitter<'m, 'ir> {
             let (found, is_vector) = (overload.to_string(), overload.is_vector());
             return Err(refuse(Cause::Overload { found, is_vector }).into());
         }
-        let memory = match op.memory {
-            Memory::None => Some(self.module.memory_attribute(false)),
-            Memory::Read => Some(self.module.memory_attribute(true)),
-            Memory::Any => None,
-        };
         let declared = Declared {
-            function: self.declare(op, scalar, memory)?,
+            function: self.declare(op, scalar)?,
             opcode: self.module.i32(op.code),
-            memory,
         };
         self.declared.borrow_mut().insert(key, declared);
         Ok(declared)
     }
 
-    fn declare(
-        &self,
-        op: &Op,
-        overload: Option<Scalar>,
-        memory: Option<Attribute<'ir>>,
-    ) -> Result<Function<'ir>, CannotLower> {
+    fn declare(&self, op: &Op, overload: Option<Scalar>) -> Result<Function<'ir>, CannotLower> {
         let module = self.module;
         let (name, signature) = (op.function_name(overload), op.class.ty(module, overload)?);
-        let function = module.function(&name).unwrap_or_else(|| {
-            let function = module.add_function(&name, signature);
-            for attribute in memory.into_iter().chain([module.attribute("nounwind", 0)]) {
-                function.add_attribute(AttributePlace::Function, attribute);
-            }
-            function
-        });
+        let function = module
+            .function(&name)
+            .unwrap_or_else(|| module.add_function(&name, signature));
         // LLVM renames a new function if a variable has its name.
-        if function.value_type() == signature
-            && function.is_declaration()
-            && function.name() == name
+        if function.value_type() != signature
+            || !function.is_declaration()
+            || function.name() != name
         {
-            Ok(function)
-        } else {
-            Err(CannotLower::Clash(format!("@{name}")))
+            return Err(CannotLower::Clash(format!("@{name}")));
         }
+        let memory = match op.memory {
+            Memory::None => Some(module.memory_attribute(false)),
+            Memory::Read => Some(module.memory_attribute(true)),
+            Memory::Any => None,
+        };
+        for attribute in memory.into_iter().chain([module.attribute("nounwind", 0)]) {
+            function.add_attribute(AttributePlace::Function, attribute);
+        }
+        Ok(function)
     }
 }
 
@@ -146,8 +137,9 @@ impl<'ir> Site<'_, 'ir> {
         let new = self
             .builder
             .call(declared.function, &[&[declared.opcode], operands].concat());
-        if let Some(memory) = declared.memory {
-            new.add_attribute(AttributePlace::Function, memory);
+        // Sharing the declaration's group keeps the numbers `#0`, `#1` that LLVM's tests spell out.
+        if op.memory != Memory::Any {
+            new.repeat_callee_attributes();
         }
         let name = self.call.name();
         if !name.is_empty() && op.class.result != Shape::Void {
