@@ -9,7 +9,7 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 define i32 @splitdouble_f64(double %x, ptr %out) {
 ; CHECK-LABEL: define i32 @splitdouble_f64(
 ; CHECK-SAME: double [[X:%.*]], ptr [[OUT:%.*]]) {
-; CHECK-NEXT:    [[PAIR1:%.*]] = call [[DX_TYPES_SPLITDOUBLE:%.*]] @dx.op.splitDouble.f64(i32 102, double [[X]]) #[[ATTR1:[0-9]+]]
+; CHECK-NEXT:    [[PAIR1:%.*]] = call [[DX_TYPES_SPLITDOUBLE:%.*]] @dx.op.splitDouble.f64(i32 102, double [[X]]) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    [[FIRST:%.*]] = extractvalue [[DX_TYPES_SPLITDOUBLE]] [[PAIR1]], 0
 ; CHECK-NEXT:    [[SECOND:%.*]] = extractvalue [[DX_TYPES_SPLITDOUBLE]] [[PAIR1]], 1
 ; CHECK-NEXT:    store i32 [[SECOND]], ptr [[OUT]], align 4
@@ -25,7 +25,7 @@ define i32 @splitdouble_f64(double %x, ptr %out) {
 define i32 @uadd_with_overflow_i32(i32 %x, i32 %y, ptr %out) {
 ; CHECK-LABEL: define i32 @uadd_with_overflow_i32(
 ; CHECK-SAME: i32 [[X:%.*]], i32 [[Y:%.*]], ptr [[OUT:%.*]]) {
-; CHECK-NEXT:    [[PAIR1:%.*]] = call [[DX_TYPES_I32C:%.*]] @dx.op.binaryWithCarryOrBorrow.i32(i32 44, i32 [[X]], i32 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[PAIR1:%.*]] = call [[DX_TYPES_I32C:%.*]] @dx.op.binaryWithCarryOrBorrow.i32(i32 44, i32 [[X]], i32 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[FIRST:%.*]] = extractvalue [[DX_TYPES_I32C]] [[PAIR1]], 0
 ; CHECK-NEXT:    [[SECOND:%.*]] = extractvalue [[DX_TYPES_I32C]] [[PAIR1]], 1
 ; CHECK-NEXT:    store i1 [[SECOND]], ptr [[OUT]], align 4
@@ -44,7 +44,7 @@ define i32 @through_a_phi(i32 %x, i1 %c) {
 ; CHECK-NEXT:  [[ENTRY:.*]]:
 ; CHECK-NEXT:    br i1 [[C]], label %[[ADD:.*]], label %[[END:.*]]
 ; CHECK:       [[ADD]]:
-; CHECK-NEXT:    [[SUM1:%.*]] = call [[DX_TYPES_I32C:%.*]] @dx.op.binaryWithCarryOrBorrow.i32(i32 44, i32 [[X]], i32 1) #[[ATTR1]]
+; CHECK-NEXT:    [[SUM1:%.*]] = call [[DX_TYPES_I32C:%.*]] @dx.op.binaryWithCarryOrBorrow.i32(i32 44, i32 [[X]], i32 1) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP0:%.*]] = extractvalue [[DX_TYPES_I32C]] [[SUM1]], 0
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_I32C]] [[SUM1]], 1
 ; CHECK-NEXT:    [[TMP2:%.*]] = insertvalue { i32, i1 } poison, i32 [[TMP0]], 0
@@ -69,15 +69,47 @@ end:
 define { i32, i32 } @changed_and_returned(double %x) {
 ; CHECK-LABEL: define { i32, i32 } @changed_and_returned(
 ; CHECK-SAME: double [[X:%.*]]) {
-; CHECK-NEXT:    [[WORDS1:%.*]] = call [[DX_TYPES_SPLITDOUBLE:%.*]] @dx.op.splitDouble.f64(i32 102, double [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[WORDS2:%.*]] = call [[DX_TYPES_SPLITDOUBLE:%.*]] @dx.op.splitDouble.f64(i32 102, double [[X]]) #[[ATTR0]]
+; CHECK-NEXT:    [[WORDS1:%.*]] = insertvalue [[DX_TYPES_SPLITDOUBLE]] [[WORDS2]], i32 0, 1
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_SPLITDOUBLE]] [[WORDS1]], 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_SPLITDOUBLE]] [[WORDS1]], 1
 ; CHECK-NEXT:    [[TMP3:%.*]] = insertvalue { i32, i32 } poison, i32 [[TMP1]], 0
 ; CHECK-NEXT:    [[TMP4:%.*]] = insertvalue { i32, i32 } [[TMP3]], i32 [[TMP2]], 1
-; CHECK-NEXT:    [[R:%.*]] = insertvalue { i32, i32 } [[TMP4]], i32 0, 1
-; CHECK-NEXT:    ret { i32, i32 } [[R]]
+; CHECK-NEXT:    ret { i32, i32 } [[TMP4]]
 ;
   %words = call { i32, i32 } @llvm.dx.splitdouble(double %x)
   %r = insertvalue { i32, i32 } %words, i32 0, 1
   ret { i32, i32 } %r
+}
+
+define i32 @changed_twice(i32 %x) {
+; CHECK-LABEL: define i32 @changed_twice(
+; CHECK-SAME: i32 [[X:%.*]]) {
+; CHECK-NEXT:    [[SUM2:%.*]] = call [[DX_TYPES_I32C:%.*]] @dx.op.binaryWithCarryOrBorrow.i32(i32 44, i32 [[X]], i32 1) #[[ATTR0]]
+; CHECK-NEXT:    [[TMP2:%.*]] = insertvalue [[DX_TYPES_I32C]] [[SUM2]], i32 [[X]], 0
+; CHECK-NEXT:    [[SUM1:%.*]] = insertvalue [[DX_TYPES_I32C]] [[TMP2]], i1 true, 1
+; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_I32C]] [[SUM1]], 0
+; CHECK-NEXT:    ret i32 [[TMP1]]
+;
+  %sum = call { i32, i1 } @llvm.uadd.with.overflow(i32 %x, i32 1)
+  %first = insertvalue { i32, i1 } %sum, i32 %x, 0
+  %second = insertvalue { i32, i1 } %first, i1 true, 1
+  %r = extractvalue { i32, i1 } %second, 0
+  ret i32 %r
+}
+
+define { { i32, i1 } } @nested(i32 %x) {
+; CHECK-LABEL: define { { i32, i1 } } @nested(
+; CHECK-SAME: i32 [[X:%.*]]) {
+; CHECK-NEXT:    [[SUM1:%.*]] = call [[DX_TYPES_I32C:%.*]] @dx.op.binaryWithCarryOrBorrow.i32(i32 44, i32 [[X]], i32 1) #[[ATTR0]]
+; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_I32C]] [[SUM1]], 0
+; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_I32C]] [[SUM1]], 1
+; CHECK-NEXT:    [[TMP3:%.*]] = insertvalue { i32, i1 } poison, i32 [[TMP1]], 0
+; CHECK-NEXT:    [[TMP4:%.*]] = insertvalue { i32, i1 } [[TMP3]], i1 [[TMP2]], 1
+; CHECK-NEXT:    [[R:%.*]] = insertvalue { { i32, i1 } } poison, { i32, i1 } [[TMP4]], 0
+; CHECK-NEXT:    ret { { i32, i1 } } [[R]]
+;
+  %sum = call { i32, i1 } @llvm.uadd.with.overflow(i32 %x, i32 1)
+  %r = insertvalue { { i32, i1 } } poison, { i32, i1 } %sum, 0
+  ret { { i32, i1 } } %r
 }

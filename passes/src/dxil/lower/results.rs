@@ -2,7 +2,7 @@
 
 use super::emit::Site;
 use super::problem::CannotLower;
-use crate::dxil::calls::{replace, replace_fields};
+use crate::dxil::calls::replace;
 use crate::dxil::scalarize::misses_its_vector;
 use crate::ir::{Builder, Instruction, Module, Opcode, Type, Value};
 
@@ -17,7 +17,7 @@ pub(super) fn replace_call<'ir>(
     } else if ty.is_vector() && result.ty().is_aggregate() {
         replace_vector(site, call.instruction(), result);
     } else if ty.is_aggregate() && ty.subtypes() == result.ty().subtypes() {
-        replace_struct(site, result);
+        replace_struct(site, call.instruction(), result);
     } else {
         let returned = match result.ty().subtypes().as_slice() {
             [] => result.ty().to_string(),
@@ -28,18 +28,34 @@ pub(super) fn replace_call<'ir>(
     Ok(())
 }
 
-fn replace_struct<'ir>(site: &Site<'_, 'ir>, record: Value<'ir>) {
-    for extract in site.call.users_that(Opcode::ExtractValue) {
-        extract.set_operand(0, record);
+/// Replaces and erases `call`, which returns the fields of `record` as a literal struct.
+/// `extractvalue` and `insertvalue` move over to the named struct; others get the literal again.
+fn replace_struct<'ir>(module: &Module<'ir>, call: Instruction<'ir>, record: Value<'ir>) {
+    let mut pending = vec![(call, record)];
+    while let Some((old, record)) = pending.pop() {
+        for extract in old.users_that(Opcode::ExtractValue) {
+            extract.set_operand(0, record);
+        }
+        for insert in old.users_that(Opcode::InsertValue) {
+            if insert.operand(0) == old.value() {
+                let (field, index) = (insert.operand(1), insert.indices()[0]);
+                pending.push((
+                    insert,
+                    module.before(insert).insert_value(record, field, index),
+                ));
+                insert.set_operand(0, old.ty().poison());
+            }
+        }
+        if old.is_used() {
+            let b = module.before(old);
+            let indices = 0..record.ty().member_count() as u32;
+            let fields: Vec<_> = indices
+                .map(|index| b.extract_value(record, index))
+                .collect();
+            old.replace_uses_with(b.aggregate(old.ty(), &fields));
+        }
+        old.erase();
     }
-    if site.call.is_used() {
-        let indices = 0..record.ty().member_count() as u32;
-        let fields: Vec<_> = indices
-            .map(|index| site.extract_value(record, index))
-            .collect();
-        replace_fields(site, site.call, &fields);
-    }
-    site.call.erase();
 }
 
 /// Replaces and erases `vector`, whose lanes are the first fields of `record`. Users that want
