@@ -151,6 +151,11 @@ pub const PASSES: &[Pass] = &[
         action: Action::Rewrite(dxil::resources::table::print),
     },
     Pass {
+        name: "dxil-pretty-printer",
+        summary: "LLVM's name for that table",
+        action: Action::Rewrite(dxil::resources::table::print),
+    },
+    Pass {
         name: "spirv-legalize-pointer-cast",
         summary: "Access each object by its own type, as logical SPIR-V demands",
         action: Action::Drive(crate::spirv::run),

@@ -1,4 +1,5 @@
 ; RUN: opt -disable-output -passes='print<dxil-resources>' %s 2>&1 | FileCheck %s --strict-whitespace --match-full-lines
+; RUN: opt -disable-output -passes=dxil-pretty-printer %s 2>&1 | FileCheck %s --strict-whitespace --match-full-lines
 
 ; The table has the columns that DXC prints.
 
