@@ -110,6 +110,12 @@ pub(crate) enum BadTriple {
     ShaderModel(String),
     #[error("the triple '{0}' names no shader stage")]
     Stage(String),
+    /// LLVM's test matches all of its own message, so this one quotes it.
+    #[error(
+        "the triple '{0}' names no shader stage, and the stage decides which ops there are \
+         (opt calls this \"LLVM ERROR: {1}: Unknown Compilation Target Shader Stage specified\")"
+    )]
+    NoStage(String, Version),
 }
 
 impl Problem for BadTriple {
@@ -124,6 +130,16 @@ const ENTRY_ATTRIBUTE: &str = "hlsl.shader";
 impl Target {
     pub(crate) fn of(module: &Module<'_>) -> Result<Self, BadTriple> {
         Self::parse(&module.triple())
+    }
+
+    /// As [`Target::of`], but a triple without a stage does not pass for a library's.
+    pub(crate) fn with_stage(module: &Module<'_>) -> Result<Self, BadTriple> {
+        let (target, triple) = (Self::of(module)?, module.triple());
+        if triple.split('-').any(|part| Stage::parse(part).is_some()) {
+            Ok(target)
+        } else {
+            Err(BadTriple::NoStage(triple.into_owned(), target.dxil_version))
+        }
     }
 
     fn parse(triple: &str) -> Result<Self, BadTriple> {
@@ -143,7 +159,7 @@ impl Target {
         }
         .filter(|model| (Version::new(6, 0)..=NEWEST_MODEL).contains(model))
         .ok_or_else(|| BadTriple::ShaderModel(triple.to_owned()))?;
-        // With no stage, nothing limits what the functions may do, as in a library.
+        // Passes that have no use for the stage do without one.
         let stage = parts
             .next()
             .map_or(Some(Stage::Library), Stage::parse)

@@ -43,7 +43,7 @@ pub(super) const IRREGULAR: &[(&str, Lower, &str)] = &[
 ];
 
 pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
-    let target = match Target::of(module) {
+    let target = match Target::with_stage(module) {
         Ok(target) => target,
         Err(problem) => return report.error(problem),
     };
