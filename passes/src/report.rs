@@ -83,9 +83,10 @@ const MOST_QUOTED: usize = 100;
 pub(crate) struct Report {
     pub diagnostics: Vec<Diagnostic>,
     pub printed: String,
+    /// Whether the pass took out all that it refused, so that later passes can look for errors too.
+    pub recovered: bool,
 }
 
-#[allow(dead_code)] // TODO: remove once the passes have landed
 impl Report {
     pub(crate) fn error_at(&mut self, instruction: Instruction<'_>, problem: impl Problem) {
         let quoted = self.diagnostics.len() < MOST_QUOTED;

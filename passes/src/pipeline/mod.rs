@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use inkwell::module::Module;
 
 use crate::dxil::ops;
-use crate::report::Report;
+use crate::report::{Diagnostic, Report};
 use crate::{Error, ir, spelling};
 use parse::{Ours, Step};
 
@@ -92,9 +92,14 @@ impl Pipeline {
             let unconditional = first.needed.or(second.needed).is_none();
             !singly && unconditional && first.for_llvm && second.rewrite.is_none()
         };
-        for group in self.steps.chunk_by(joins) {
+        let mut groups = self.steps.chunk_by(joins);
+        while let Some(group) = groups.next() {
             let started = Instant::now();
-            run_group(group, module, observer)?;
+            let mut errors = run_group(group, module, observer)?;
+            if !errors.is_empty() {
+                errors.extend(later_errors(&groups.collect::<Vec<_>>(), module));
+                return Err(Error::Refused(errors));
+            }
             if singly {
                 observer.after(&group[0].text, started.elapsed(), module)?;
             }
@@ -109,15 +114,33 @@ impl Pipeline {
     }
 }
 
-/// Runs steps of which only the first may have a rewrite.
+/// After a pass has recovered from its errors, finds those of the passes up to op lowering.
+/// The passes after that check the output, and would only trip over the holes left in it.
+fn later_errors(groups: &[&[Step]], module: &Module<'_>) -> Vec<Diagnostic> {
+    let lowering = groups.iter().position(|it| it[0].text == "dxil-op-lower");
+    let mut errors = Vec::new();
+    for group in &groups[..lowering.map_or(0, |index| index + 1)] {
+        match run_group(group, module, &mut ()) {
+            Ok(more) => errors.extend(more),
+            Err(Error::Refused(last)) => {
+                errors.extend(last);
+                break;
+            }
+            Err(_) => break,
+        }
+    }
+    errors
+}
+
+/// Runs steps of which only the first may have a rewrite. Returns the errors that it recovered from.
 fn run_group(
     group: &[Step],
     module: &Module<'_>,
     observer: &mut dyn Observer,
-) -> Result<(), Error> {
+) -> Result<Vec<Diagnostic>, Error> {
     let session = ir::Session(module);
     if group[0].needed.is_some_and(|needed| !session.edit(needed)) {
-        return Ok(());
+        return Ok(Vec::new());
     }
     if let Some(ours) = group[0].rewrite {
         let mut report = Report::default();
@@ -129,17 +152,25 @@ fn run_group(
             observer.printed(&report.printed);
         }
         if !report.diagnostics.is_empty() {
-            return Err(Error::Refused(report.diagnostics));
+            return if report.recovered {
+                Ok(report.diagnostics)
+            } else {
+                Err(Error::Refused(report.diagnostics))
+            };
         }
     }
-    if !group[0].for_llvm {
-        return Ok(());
+    if group[0].for_llvm {
+        run_in_llvm(group, module)?;
     }
+    Ok(Vec::new())
+}
+
+fn run_in_llvm(group: &[Step], module: &Module<'_>) -> Result<(), Error> {
     let names: Vec<&str> = group.iter().map(|step| step.text.as_str()).collect();
     let scalarizes = names.iter().any(|name| name.contains("scalarizer"));
     let lanewise: Vec<_> = ops::lanewise_intrinsics().filter(|_| scalarizes).collect();
     if group[0].needed.is_some() {
-        session.require(names[0], &lanewise);
+        ir::Session(module).require(names[0], &lanewise);
         return Ok(());
     }
     // LLVM refuses a list that starts with a function pass and goes on with a module pass.

@@ -25,9 +25,18 @@ use table::{EXPANSIONS, Expansion, Formula};
 pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
     // Most expansions suit any target, so a module may have none.
     let target = Target::of(module).ok();
+    let mut refused = Vec::new();
     rewrite_calls(module, report, expansion_for, |expansion, call| {
-        expand(&Site::new(module, target, call), expansion)
+        expand(&Site::new(module, target, call), expansion).inspect_err(|_| refused.push(call))
     });
+    // Op lowering would refuse these calls a second time.
+    for call in refused {
+        if call.is_used() {
+            call.replace_uses_with(call.ty().poison());
+        }
+        call.erase();
+    }
+    report.recovered = true;
 }
 
 /// Whether a function of this name is an intrinsic that has an expansion.
