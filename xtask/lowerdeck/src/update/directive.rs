@@ -64,7 +64,7 @@ fn in_word(byte: u8) -> bool {
 
 fn split(word: &str) -> (&str, Kind) {
     if let Some(word) = word.strip_suffix("{LITERAL}") {
-        return (split(word.trim_end_matches("{LITERAL}")).0, Kind::Foreign);
+        return (split(word).0, Kind::Foreign);
     }
     let Some(dash) = word.bytes().rposition(|byte| byte == b'-') else {
         return (word, Kind::Plain);

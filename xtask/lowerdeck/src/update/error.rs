@@ -48,6 +48,8 @@ pub(super) enum Error {
     Feedback,
     #[error("there is no function named `{0}` to update")]
     NoSuchFunction(String),
+    #[error("the output is not IR, so its checks are all written at once\nhelp: drop `--function`")]
+    FunctionOfListing,
     #[error(
         "the output has none of the file's functions, so nothing would be checked\n\
          help: `--include-generated-funcs` checks new functions, and `--check-globals all` globals"

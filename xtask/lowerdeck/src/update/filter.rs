@@ -52,13 +52,17 @@ impl Filters {
             .map(|(effect, pattern)| (effect.flag(), pattern))
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Whether lines that get checks may be apart in the output.
     pub(super) fn leave_gaps(&self) -> bool {
         self.0.iter().any(|(effect, _)| *effect != Effect::Stop)
     }
 
     pub(super) fn apply(&self, lines: &mut Vec<&str>) {
-        if self.0.is_empty() {
+        if self.is_empty() {
             return;
         }
         let (stops, choices): (Vec<_>, Vec<_>) = self

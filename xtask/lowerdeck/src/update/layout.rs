@@ -216,7 +216,7 @@ impl<'a> Layout<'a> {
         } else if is_old_block && self.flags.function.is_some() {
             self.out.keep(line.text);
         } else {
-            self.copy_indented(line.text);
+            self.copy_indented(line);
         }
         if let Some(name) = defined {
             self.enter(name, line.text)?;
@@ -267,11 +267,12 @@ impl<'a> Layout<'a> {
         Ok(())
     }
 
-    fn copy_indented(&mut self, line: &str) {
-        let content = line.trim_start();
+    fn copy_indented(&mut self, line: &Line<'_>) {
+        let content = line.text.trim_start();
         let is_case = || static_regex!("^i[0-9]+ [0-9]+, label %[^ ]").is_match(content);
         let indent = match content {
-            _ if content.len() == line.len() => "",
+            _ if line.starts_in_string => return self.out.line(&[line.text]),
+            _ if content.len() == line.text.len() => "",
             _ if content.starts_with("#dbg_") || (self.flags.version() >= 7 && is_case()) => "    ",
             _ => "  ",
         };

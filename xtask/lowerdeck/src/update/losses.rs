@@ -5,11 +5,16 @@ use rustc_hash::FxHashSet;
 use super::directive::{Check, Kind};
 use super::error::Warning;
 use super::layout::{Dropped, Layout};
-use super::old::Owner;
+use super::old::{ATTRIBUTES_COMMENT, Owner};
 use super::source::Line;
 
 pub(super) fn warnings(layout: &Layout<'_>) -> Vec<Warning> {
-    [lost_checks(layout), unchecked_functions(layout)].concat()
+    let mut warnings = lost_checks(layout);
+    // Otherwise the user has chosen which functions go unchecked.
+    if layout.flags.function.is_none() && layout.old.source.flag_changes.is_empty() {
+        warnings.extend(unchecked_functions(layout));
+    }
+    warnings
 }
 
 /// Names each hand-written check that is gone and that no new check stands in for.
@@ -45,28 +50,47 @@ fn is_replaced(layout: &Layout<'_>, dropped: &Dropped, check: &Check<'_>) -> boo
         Owner::Block(block) => Some(&old.blocks[block].function),
         _ => dropped.function.map(|function| &layout.functions[function]),
     };
-    let starts = ["@", "!", "declare", "attributes", "target"];
-    let of_a_global = check.kind != Kind::Label
-        && (starts.iter().any(|it| check.pattern.starts_with(it)) || check.pattern.contains("= !"));
-    let covered = !of_a_global && function.is_some_and(|name| layout.generator.has_checked(name));
-    !check.kind.is_hand_written() && covered
+    // A check that was added beside a generated block says something that the block does not.
+    let gets_first_block = |name: &str| {
+        let mut blocks = old.blocks_of(name);
+        layout.generator.has_checked(name)
+            && !blocks.any(|block| block.generated && block.prefix == check.prefix)
+    };
+    let in_block = check.kind == Kind::Label
+        || (layout.flags.filters.is_empty() && !is_beyond_a_body(check.pattern));
+    !check.kind.is_hand_written() && in_block && function.is_some_and(|name| gets_first_block(name))
 }
 
-/// Names the functions that only the output has, which the format does not check unless asked to.
+/// Whether the pattern is for a global or a comment.
+fn is_beyond_a_body(pattern: &str) -> bool {
+    let starts = [
+        "@",
+        "!",
+        ";",
+        "declare",
+        "attributes",
+        "target",
+        ATTRIBUTES_COMMENT,
+    ];
+    starts.iter().any(|start| pattern.starts_with(start)) || pattern.contains("= !")
+}
+
+/// Names the functions that only the output has, which the format does not check unless asked to,
+/// and those that only the test has.
 fn unchecked_functions(layout: &Layout<'_>) -> Vec<Warning> {
-    let mut seen: FxHashSet<&str> = layout.functions.iter().map(|name| &**name).collect();
-    let whole_file = layout.flags.function.is_none() && layout.old.source.flag_changes.is_empty();
-    let new = layout
-        .generator
-        .printed()
-        .filter(|name| whole_file && seen.insert(name));
-    let warning = |name| Warning {
+    let defined = layout.functions.iter().map(|name| (&**name, true));
+    let printed = layout.generator.printed().map(|name| (name, false));
+    let mut seen = FxHashSet::default();
+    let unchecked = defined
+        .chain(printed)
+        .filter(|(name, _)| !layout.generator.has_checked(name) && seen.insert(*name));
+    let warning = |(name, is_defined)| Warning {
         line: None,
-        message: format!(
-            "@{name} is new in the output; `--include-generated-funcs` would check it"
-        ),
+        message: if is_defined {
+            format!("@{name} is not in the output, so it has no checks")
+        } else {
+            format!("@{name} is new in the output; `--include-generated-funcs` would check it")
+        },
     };
-    new.filter(|name| !layout.generator.has_checked(name))
-        .map(warning)
-        .collect()
+    unchecked.map(warning).collect()
 }

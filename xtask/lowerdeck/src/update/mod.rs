@@ -12,7 +12,7 @@
 //!
 //! let test = &lowerdeck::discover(&[suite.path()], &Default::default())?.tests[0];
 //! let Plan::Change(change) = test.plan_update(&Flags::default(), Reach::New)? else { panic!() };
-//! assert!(change.text().ends_with("; CHECK:       hello{{$}}\n"));
+//! assert!(change.text().ends_with("; CHECK:       {{^}}hello{{$}}\n"));
 //! change.write()?;
 //! assert!(matches!(test.plan_update(&Flags::default(), Reach::New)?, Plan::Current(_)));
 //! # Ok(())

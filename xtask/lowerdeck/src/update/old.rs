@@ -1,26 +1,29 @@
 //! The checks that a test already has: what they belong to, and whether a tool wrote them.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::directive::{self, Check, Kind};
 use super::ir::syntax::{Header, after_define};
 use super::note::Origin;
-use super::source::{Role, Source};
+use super::source::{END_OF_LINE, Line, Role, Source};
 
 /// How a version 1 label matches everything between `define` and the name.
 pub(super) const ANY_HEAD: &str = "{{[^@]+}}";
 pub(super) const ATTRIBUTES_COMMENT: &str = "Function Attrs: ";
 
-/// A label that names a function, and the checks of its prefix directly below.
+/// A label that names a function, and the checks of its prefix below.
 pub(super) struct Block<'a> {
     pub function: Cow<'a, str>,
     pub prefix: &'a str,
-    /// Indices of lines, with the spacer that ends a generated block.
-    pub lines: Range<usize>,
+    /// Indices of lines, with the spacer that ends a generated block and any comments inside it.
+    lines: Range<usize>,
     pub generated: bool,
+    /// It has a generated block's form, even if the file has no note yet.
+    has_spacer: bool,
     /// LLVM's script takes names only from under a label in which `(` follows the name.
     lends_names: bool,
 }
@@ -43,6 +46,7 @@ pub(super) struct OldChecks<'s, 'a> {
     /// One for each line.
     pub owners: Vec<Owner<'a>>,
     by_function: FxHashMap<Cow<'a, str>, Vec<usize>>,
+    captured_symbols: OnceCell<FxHashSet<String>>,
 }
 
 impl<'s, 'a> OldChecks<'s, 'a> {
@@ -53,6 +57,7 @@ impl<'s, 'a> OldChecks<'s, 'a> {
             blocks: Vec::new(),
             owners,
             by_function: FxHashMap::default(),
+            captured_symbols: OnceCell::new(),
         };
         for (index, line) in source.lines.iter().enumerate() {
             match line.role {
@@ -63,11 +68,7 @@ impl<'s, 'a> OldChecks<'s, 'a> {
                         old.owners[index..=end].fill(Owner::Globals);
                     }
                 }
-                Role::Listing(prefix) => {
-                    let blank_above = index > 0 && source.lines[index - 1].text.is_empty();
-                    let end = old.end_of_run(index, |check| check.prefix == prefix);
-                    old.owners[index - usize::from(blank_above)..end].fill(Owner::Listing(prefix));
-                }
+                Role::Listing(prefix) => old.add_listing(index, prefix),
                 _ => {}
             }
         }
@@ -88,6 +89,42 @@ impl<'s, 'a> OldChecks<'s, 'a> {
                 .count()
     }
 
+    fn add_listing(&mut self, heading: usize, prefix: &'a str) {
+        let lines = &self.source.lines;
+        let blank_above = heading > 0 && lines[heading - 1].text.is_empty();
+        self.owners[heading - usize::from(blank_above)..=heading].fill(Owner::Listing(prefix));
+        let mut adjacent = true;
+        for (index, line) in lines.iter().enumerate().skip(heading + 1) {
+            if matches!(line.role, Role::Listing(_)) || !line.is_comment_or_empty() {
+                break;
+            }
+            // After a comment, a check is the user's unless it has a generated one's form.
+            let looks_generated = |check: &Check<'_>| {
+                matches!(check.kind, Kind::Next | Kind::Empty)
+                    || (check.kind == Kind::Plain && check.pattern.ends_with(END_OF_LINE))
+            };
+            adjacent = line
+                .check()
+                .is_some_and(|it| it.prefix == prefix && (adjacent || looks_generated(it)));
+            if adjacent {
+                self.owners[index] = Owner::Listing(prefix);
+            }
+        }
+    }
+
+    /// The spacer under the last check of a block, which may go on from `start` after comments.
+    fn spacer_from(&self, start: usize, prefix: &str) -> Option<usize> {
+        let is_inside = |line: &Line<'_>| match line.role {
+            Role::Check(check) => check.kind != Kind::Label,
+            Role::Text => line.is_comment_or_empty(),
+            _ => false,
+        };
+        let below = self.source.lines[start..].iter();
+        let end = start + below.take_while(|line| is_inside(line)).count();
+        let is_spacer = matches!(self.role(end), Some(Role::Spacer));
+        (is_spacer && is_part_of(&self.source.lines[end - 1], prefix)).then_some(end)
+    }
+
     fn add_block(&mut self, index: usize, label: &Check<'a>) {
         let after_head = label.pattern.split_once(ANY_HEAD).map(|(_, rest)| rest);
         let Some(header) = Header::parse(after_head.unwrap_or(label.pattern)) else {
@@ -101,13 +138,17 @@ impl<'s, 'a> OldChecks<'s, 'a> {
         let end = self.end_of_run(index, |check| {
             check.prefix == label.prefix && check.kind != Kind::Label && !is_attributes(check)
         });
-        let generated =
-            self.source.origin != Origin::Unstated && matches!(self.role(end), Some(Role::Spacer));
-        let lines = start..end + usize::from(generated);
+        let spacer = self.spacer_from(end, label.prefix);
+        let generated = spacer.is_some() && self.source.origin != Origin::Unstated;
+        let lines = start..spacer.filter(|_| generated).map_or(end, |it| it + 1);
         let lends_names = after_head.is_none()
             && header.tail.starts_with('(')
             && (header.head.is_empty() || after_define(header.head).is_some());
-        self.owners[lines.clone()].fill(Owner::Block(self.blocks.len()));
+        for index in lines.clone() {
+            if is_part_of(&self.source.lines[index], label.prefix) {
+                self.owners[index] = Owner::Block(self.blocks.len());
+            }
+        }
         let (function, prefix) = (header.plain_name(), label.prefix);
         self.by_function
             .entry(function.clone())
@@ -118,6 +159,7 @@ impl<'s, 'a> OldChecks<'s, 'a> {
             prefix,
             lines,
             generated,
+            has_spacer: spacer.is_some(),
             lends_names,
         });
     }
@@ -130,7 +172,14 @@ impl<'s, 'a> OldChecks<'s, 'a> {
             .map(|&index| &self.blocks[index])
     }
 
-    /// The patterns that a function's body had under `prefix`, to take names from.
+    /// The block's checks and its spacer.
+    pub(super) fn lines_of(&self, block: &Block<'a>) -> impl Iterator<Item = &Line<'a>> {
+        let lines = self.source.lines[block.lines.clone()].iter();
+        lines.filter(|line| is_part_of(line, block.prefix))
+    }
+
+    /// The patterns that a function's body had under `prefix`, to take names from. As in LLVM's
+    /// script, they end at a comment.
     pub(super) fn function_patterns(&self, function: &str, prefix: &str) -> Vec<&'a str> {
         let blocks = self
             .blocks_of(function)
@@ -138,7 +187,9 @@ impl<'s, 'a> OldChecks<'s, 'a> {
         let lines = blocks
             .last()
             .map_or(&[][..], |block| &self.source.lines[block.lines.clone()]);
-        let checks = lines.iter().filter_map(|line| line.check());
+        let checks = lines
+            .iter()
+            .map_while(|line| line.check().filter(|check| check.prefix == prefix));
         let body = checks.skip_while(|check| check.kind != Kind::Label).skip(1);
         body.filter(|check| check.kind != Kind::Same)
             .map(|check| check.pattern)
@@ -153,6 +204,21 @@ impl<'s, 'a> OldChecks<'s, 'a> {
             .collect()
     }
 
+    /// Whether a generated check defines `variable` as the name of a global, as in `@[[F:.*]]`.
+    pub(super) fn captures_symbol(&self, variable: &str) -> bool {
+        let find_all = || {
+            let lines = self.source.lines.iter().enumerate();
+            let generated = lines.filter(|(index, _)| self.is_generated(*index));
+            let captures = generated.flat_map(|(_, line)| line.text.split("@[[").skip(1));
+            captures
+                .filter_map(|rest| Some(rest.split_once(':')?.0.to_owned()))
+                .collect()
+        };
+        self.captured_symbols
+            .get_or_init(find_all)
+            .contains(variable)
+    }
+
     pub(super) fn is_generated(&self, index: usize) -> bool {
         match self.owners[index] {
             Owner::Nothing => false,
@@ -161,11 +227,23 @@ impl<'s, 'a> OldChecks<'s, 'a> {
         }
     }
 
-    /// Whether `prefix` has checks and a person wrote all of them.
+    /// Whether `prefix` has checks and a person wrote all of them. The answer must not change when
+    /// the file gets its note, or the next update would take on other RUN lines than this one.
     pub(super) fn is_hand_written(&self, prefix: &str) -> bool {
         let mut checks = self.source.lines.iter().enumerate().filter(|(_, line)| {
             !matches!(line.role, Role::Note) && directive::any_of(line.text, &[prefix])
         });
-        checks.clone().next().is_some() && !checks.any(|(index, _)| self.is_generated(index))
+        let has_block = self
+            .blocks
+            .iter()
+            .any(|it| it.prefix == prefix && it.has_spacer);
+        !has_block
+            && checks.clone().next().is_some()
+            && !checks.any(|(index, _)| self.is_generated(index))
     }
+}
+
+/// Whether a line within a block of `prefix` is the block's own, and not the user's comment.
+fn is_part_of(line: &Line<'_>, prefix: &str) -> bool {
+    matches!(line.role, Role::Spacer) || line.check().is_some_and(|check| check.prefix == prefix)
 }

@@ -152,7 +152,7 @@ fn passing_draft(
     verifier: &Verifier<'_>,
     known_to_pass: Option<&str>,
 ) -> Result<Draft, Error> {
-    let attempt = |repairs| -> Result<Result<Draft, Rejection>, Error> {
+    let attempt = |repairs| -> Result<Result<Draft, Rejection<'_>>, Error> {
         let mut draft = rewrite(old, inputs, repairs)?;
         if known_to_pass == Some(&draft.written.text) {
             return Ok(Ok(draft));
@@ -171,7 +171,7 @@ fn passing_draft(
     // Sharing with care can find a conflict in globals that would not be checked anyway.
     let careless = Repairs::ALL.without(Repair::ShareWithCare);
     let (mut repairs, mut draft) = match attempt(Repairs::ALL) {
-        Ok(verdict) => (Repairs::ALL, verdict?),
+        Ok(verdict) => (Repairs::ALL, verdict.map_err(|it| verifier.explain(it))?),
         Err(conflict) => (careless, attempt(careless)?.map_err(|_| conflict)?),
     };
     for repair in Repairs::EACH {

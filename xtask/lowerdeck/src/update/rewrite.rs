@@ -55,6 +55,9 @@ pub(super) fn rewrite<'a>(
         .filter(|run| run.module.is_some())
         .cloned()
         .collect();
+    if ir_runs.is_empty() && flags.function.is_some() {
+        return Err(Error::FunctionOfListing);
+    }
     let guarded = if repairs.has(Repair::SeparateNames) {
         inputs.all_prefixes
     } else {

@@ -5,14 +5,15 @@ use lowerdeck_filecheck::{CheckFile, Failure};
 use super::directive;
 use super::error::{Error, Warning};
 use super::feed::Feed;
+use super::ir::syntax::without_comment;
 use super::runs::Run;
 use super::writer::Written;
 
 const REPORT_LINES: usize = 30;
 
 /// Why new text does not pass. Most are never shown, so the report is made on request.
-pub(super) struct Rejection {
-    line: usize,
+pub(super) struct Rejection<'a> {
+    feed: &'a Feed,
     cause: Cause,
 }
 
@@ -31,18 +32,13 @@ pub(super) struct Verifier<'a> {
     pub runs: &'a [Run<'a>],
 }
 
-impl Verifier<'_> {
+impl<'a> Verifier<'a> {
     /// Checks every feed that reads a generated prefix. Failures among the checks that `--function`
     /// passed over were there before, and only earn a warning.
-    pub(super) fn verify(&self, written: &Written) -> Result<Vec<Warning>, Rejection> {
+    pub(super) fn verify(&self, written: &Written) -> Result<Vec<Warning>, Rejection<'a>> {
         let mut warnings = Vec::new();
         for feed in self.feeds {
-            let reject = |cause| {
-                Err(Rejection {
-                    line: feed.line,
-                    cause,
-                })
-            };
+            let reject = |cause| Err(Rejection { feed, cause });
             if !feed.reads_any_of(self.runs) {
                 // Running these would mislead: they may count lines, as the tool did in the old text.
                 let count = |text| directive::find(text, &feed.prefixes()).count();
@@ -72,37 +68,49 @@ impl Verifier<'_> {
         }
         Ok(warnings)
     }
-}
 
-impl From<Rejection> for Error {
-    fn from(Rejection { line, cause }: Rejection) -> Self {
-        let report = match &cause {
-            Cause::Fails(failure) | Cause::FailsBystander(failure) => failure.to_string(),
-            Cause::Intrudes => "some of their text reads as a directive of its prefix".to_owned(),
+    /// The rejection as an error that says what to change.
+    pub(super) fn explain(&self, Rejection { feed, cause }: Rejection<'_>) -> Error {
+        let (report, help) = match cause {
+            Cause::Fails(failure) => {
+                let report = failure.to_string();
+                let help = self.advice(feed, report.lines().next().unwrap_or_default());
+                (report, help)
+            }
+            Cause::FailsBystander(failure) => (
+                failure.to_string(),
+                "give this RUN line a prefix of its own, with `--check-prefix`",
+            ),
+            Cause::Intrudes => (
+                "some of their text reads as a directive of its prefix".to_owned(),
+                "give this RUN line another prefix",
+            ),
         };
-        let help = match cause {
-            Cause::Intrudes => "give this RUN line another prefix",
-            Cause::FailsBystander(_) => {
-                "give this RUN line a prefix of its own, with `--check-prefix`"
-            }
-            Cause::Fails(_)
-                if report
-                    .lines()
-                    .next()
-                    .is_some_and(|it| it.contains("-LABEL:")) =>
-            {
-                "if the tool reorders functions, use `--include-generated-funcs`"
-            }
-            Cause::Fails(_) => {
-                "fix or remove the failing check if it is hand-written; else see whether \
-                 FileCheck's flags, a filter or `--function` rule it out"
-            }
+        let report: Vec<_> = report.lines().take(REPORT_LINES).collect();
+        Error::Fails {
+            line: feed.line,
+            report: report.join("\n"),
+            help,
+        }
+    }
+
+    fn advice(&self, feed: &Feed, headline: &str) -> &'static str {
+        let prefixes = feed.prefixes();
+        let checks_after_code = |line: &str| {
+            let code = without_comment(line);
+            !code.is_empty() && directive::any_of(&line[code.len()..], &prefixes)
         };
-        let report = report
-            .lines()
-            .take(REPORT_LINES)
-            .collect::<Vec<_>>()
-            .join("\n");
-        Self::Fails { line, report, help }
+        if feed.options.match_full_lines || feed.options.strict_whitespace {
+            "generated checks do not suit `--match-full-lines` or `--strict-whitespace`; drop them"
+        } else if self.original.lines().any(checks_after_code) {
+            "a check that shares its line with IR is not replaced; delete it"
+        } else if headline.contains("no check strings") {
+            "drop the prefix, or give FileCheck `--allow-unused-prefixes`"
+        } else if headline.contains("-LABEL:") {
+            "if the tool reorders functions, use `--include-generated-funcs`"
+        } else {
+            "fix or remove the failing check if it is hand-written; else see whether \
+             FileCheck's flags, a filter or `--function` rule it out"
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod faults;
 mod format;
 mod listings;
+mod losses;
 mod properties;
 mod repairs;
 #[allow(dead_code, reason = "the runner's tests use the rest")]

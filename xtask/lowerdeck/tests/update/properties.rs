@@ -1,4 +1,4 @@
-//! Seeded random tests. `PROPTEST_CASES` makes a longer run.
+//! Seeded random tests. `PROPTEST_CASES` makes a longer run, and `PROPTEST_RNG_SEED` another one.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,10 @@ fn config(share: u32) -> ProptestConfig {
     let cases = default.cases * share / 256;
     ProptestConfig {
         cases,
-        rng_seed: RngSeed::Fixed(5),
+        rng_seed: match default.rng_seed {
+            RngSeed::Random => RngSeed::Fixed(5),
+            chosen => chosen,
+        },
         failure_persistence: None,
         ..default
     }

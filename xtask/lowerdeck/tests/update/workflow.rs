@@ -62,7 +62,8 @@ fn check_and_diff_write_nothing() {
          ; CHECK-NEXT:    ret i32 [[Y]]
          ;
            %y = sub i32 %x, 1
-        1 stale, 1 left alone
+        not checked: hand.ll: its checks are not generated
+        1 stale, 1 not checked
         Run `lowerdeck update` on the same paths to refresh the stale checks.
     "#]]
     .assert_eq(&update(&suite, "a.ll hand.ll --check").exits(1).text);
@@ -160,7 +161,7 @@ fn a_test_without_check_lines_need_not_be_new() {
         ),
         ("b.ll", "; RUN: false | FileCheck %S/checks.txt\n"),
     ]);
-    update(&suite, ". --check").exits(0).has("2 left alone");
+    update(&suite, ". --check").exits(0).has("2 not checked");
 }
 
 #[test]

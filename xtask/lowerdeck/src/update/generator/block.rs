@@ -4,7 +4,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::update::captures::{Lead, Name, Names, Spelling, Template, Variable};
 use crate::update::ir::scan::{Class, Context, Scanner, Token};
+use crate::update::old::OldChecks;
 
+const OPERATIONS: [&str; 2] = ["@llvm.", "@dx.op."];
 const SYMBOL_REGEX: &str = r#"[a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"\\.-]*"#;
 
 /// The globals that earlier checks captured: for each prefix, from `!4` to `DBG4`.
@@ -35,6 +37,8 @@ pub(super) struct Style<'s> {
     pub tbaa_words: &'s FxHashMap<&'s str, String>,
     /// The prefixes whose captures of globals this block may use.
     pub visible: Vec<&'s str>,
+    /// `None` if names are chosen afresh.
+    pub old: Option<&'s OldChecks<'s, 's>>,
 }
 
 /// The lines of one function or one group of globals, as they are being captured.
@@ -76,6 +80,9 @@ impl<'s, 'l> Block<'s, 'l> {
             .into_iter()
             .flat_map(|it| Scanner::new(line, it))
         {
+            if token.class == Class::Symbol && self.stays_literal(token.name) {
+                continue;
+            }
             // The format reads `%.x` as `%dotx`, but leaves the label `.x:` as it is.
             let dotted = token.name.starts_with('.') && token.class != Class::LabelHeading;
             let variable = match self.variables.get(&(token.name, dotted)) {
@@ -105,6 +112,16 @@ impl<'s, 'l> Block<'s, 'l> {
     /// The lines, and the globals that they are the first to capture.
     pub(super) fn finish(self) -> (Template, Vec<(Name, Name)>) {
         (self.template, self.new_globals)
+    }
+
+    /// The name of an intrinsic or a DXIL op is the operation itself, and a capture would let any
+    /// other pass. One that LLVM's script has captured stays so, or adopting a file would change it.
+    fn stays_literal(&mut self, symbol: &str) -> bool {
+        OPERATIONS.iter().any(|start| symbol.starts_with(start)) && {
+            let variable = self.names.identifier(&[&symbol[1..]]);
+            let old = self.style.old;
+            !old.is_some_and(|old| old.captures_symbol(self.names.text(variable)))
+        }
     }
 
     fn variable(&mut self, token: &Token<'_>, dotted: bool, fixed: bool) -> Variable {

@@ -161,9 +161,7 @@ impl<'a> Generator<'a> {
         {
             Some(block) => {
                 self.write_function(key, prefix, &[prefix], flags, &mut out.aside());
-                old.source.lines[block.lines.clone()]
-                    .iter()
-                    .for_each(|line| out.keep(line.text));
+                old.lines_of(block).for_each(|line| out.keep(line.text));
             }
             None => self.write_function(key, prefix, &[prefix], flags, out),
         }
@@ -191,6 +189,7 @@ impl<'a> Generator<'a> {
                 .unwrap_or_default(),
             tbaa_words: &module.tbaa_words,
             visible,
+            old: (!self.file_flags.reset_variable_names).then_some(self.old),
         }
     }
 }

@@ -129,14 +129,9 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The name of an intrinsic or a DXIL op is the operation itself, so it stays literal.
     fn symbol(&self, at: usize) -> Option<Token<'a>> {
         let end = self.run(at + 1, in_name)?;
-        let operation = ["@llvm.", "@dx.op."]
-            .iter()
-            .any(|it| self.line[at..].starts_with(it));
         self.token(Class::Symbol, at + 1..end, at..end)
-            .filter(|_| !operation)
     }
 }
 

@@ -19,6 +19,18 @@ pub(in crate::update) fn without_comment(line: &str) -> &str {
     find_unquoted(line, b';').map_or(line, |comment| line[..comment].trim_ascii_end())
 }
 
+/// Whether a string is open at the end of `line`, given whether one is at its start.
+pub(in crate::update) fn ends_in_string(line: &str, mut quoted: bool) -> bool {
+    for at in memchr::memchr2_iter(b'"', b';', line.as_bytes()) {
+        match line.as_bytes()[at] {
+            b'"' => quoted = !quoted,
+            _ if !quoted => break,
+            _ => {}
+        }
+    }
+    quoted
+}
+
 /// What follows `define` on a line that starts a function.
 pub(in crate::update) fn after_define(line: &str) -> Option<&str> {
     let rest = line.trim_ascii_start().strip_prefix("define")?;

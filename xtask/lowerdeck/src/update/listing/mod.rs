@@ -13,12 +13,9 @@ use super::flags::Flags;
 use super::old::OldChecks;
 use super::repairs::{Repair, Repairs};
 use super::runs::{Run, choose_prefixes};
-use super::source::LISTING_HEADING;
+use super::source::{END_OF_LINE, LISTING_HEADING};
 use super::text::{Whereabouts, escape, squeeze};
 use super::writer::Writer;
-
-/// Without it, `%1` would match `%12`, and `OpReturn` would match `OpReturnValue`.
-const END_OF_LINE: &str = "{{$}}";
 
 pub(super) struct Lister<'a> {
     pub flags: &'a Flags,
@@ -78,12 +75,26 @@ impl Lister<'_> {
             .fold(line, |line, pattern| pattern.stand_in(line))
     }
 
+    /// Keeps `42` from matching `-42`, and `sub` from matching `fsub`. SPIR-V's instructions and
+    /// comments show where they start without that.
+    fn anchor(&self, line: &str, template: &mut Template) {
+        let content = line.trim_ascii_start();
+        if let [] | [b'%' | b';', ..] | [b'O', b'p', b'A'..=b'Z', ..] = content.as_bytes() {
+            return;
+        }
+        let indentation = &line[..line.len() - content.len()];
+        let exact = indentation.is_empty() || self.repairs.has(Repair::NarrowPatterns);
+        template.push_text("{{^}}");
+        template.push_text(if exact { indentation } else { " " });
+    }
+
     fn patterns(&self, lines: &[&str], prefix: &str, mut names: Names) -> String {
         let literals: Vec<_> = lines.iter().map(|line| self.literal(line)).collect();
         let mut namer = ids::Namer::new(&literals);
         let mut template = Template::with_capacity(lines.len());
         let mut variables = FxHashMap::default();
         for (literal, line) in literals.iter().zip(lines) {
+            self.anchor(line, &mut template);
             let mut copied = 0;
             for span in ids::find(literal).filter(|_| !self.flags.preserve_names) {
                 let variable = *variables

@@ -1,10 +1,9 @@
-//! `lowerdeck update`, and the `--update` of `lowerdeck test`.
+//! Writes or shows each test's new text, and tells the user.
 
 use std::collections::HashSet;
-use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
+use std::io::{self, Write};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
 use lowerdeck::update::{Change, Flags, Plan, Reach, Refusal};
 use lowerdeck::{Annotation, Test, printable, short_path};
 use rayon::prelude::*;
@@ -12,45 +11,12 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::report::github;
 use crate::strays::Strays;
-use crate::suite::SuiteArgs;
-
-const EXAMPLES: &str = "\
-Examples:
-  lowerdeck update tests/new.ll            Write a test's checks, in place of any that it has
-  lowerdeck update tests/                  Refresh generated tests; leave hand-written ones alone
-  lowerdeck update tests/ --check          Fail if any generated checks are stale
-  lowerdeck update tests/ --review         Look at each diff before it is written
-  lowerdeck update tests/new.ll --check-globals all --filter 'call|ret'
-
-Put paths first: some flags take any number of values.
-The exit status is 1 if a test could not be updated or `--check` found one stale, and 2 for any other error.";
 
 /// Tests are planned this many at a time, so that reports keep their order and memory is bounded.
 const BATCH: usize = 128;
 
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES, disable_version_flag = true)]
-pub(crate) struct Args {
-    /// Write nothing, print the diff, and fail if generated checks are stale
-    #[arg(long, group = "mode")]
-    check: bool,
-    /// Write nothing, and print the diff
-    #[arg(long, group = "mode")]
-    diff: bool,
-    /// Show each diff, and ask before writing it
-    #[arg(long, group = "mode")]
-    review: bool,
-    /// Also name the tests that are up to date or left alone
-    #[arg(short, long)]
-    verbose: bool,
-    #[command(flatten)]
-    flags: Flags,
-    #[command(flatten)]
-    suite: SuiteArgs,
-}
-
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Mode {
+pub(super) enum Mode {
     #[default]
     Write,
     Check,
@@ -62,94 +28,59 @@ enum Mode {
 
 /// Acts on each test's plan, tells the user, and keeps count.
 #[derive(Default)]
-struct Session {
+pub(super) struct Session {
     mode: Mode,
     verbose: bool,
+    /// The real paths of the files on the command line.
+    named: HashSet<PathBuf>,
     changed: usize,
     current: usize,
     left: usize,
     failed: usize,
 }
 
-pub(crate) fn run(args: &Args) -> Result<ExitCode> {
-    ensure!(
-        !args.review || io::stdin().is_terminal(),
-        "`--review` needs a terminal; `--diff` shows the same"
-    );
-    let modes = [
-        (args.check, Mode::Check),
-        (args.diff, Mode::Diff),
-        (args.review, Mode::Review),
-    ];
-    let mode = modes
-        .into_iter()
-        .find_map(|(on, mode)| on.then_some(mode))
-        .unwrap_or_default();
-    let tests = args.suite.discover()?;
-    let files = args
-        .suite
-        .paths_and_filters()
-        .0
-        .into_iter()
-        .filter(|path| path.is_file());
-    let named: HashSet<_> = files.filter_map(|path| path.canonicalize().ok()).collect();
-    // Hand-written checks cannot be stale, so `--check` has no business converting them.
-    let is_named = |test: &Test| {
-        !args.check
-            && test
-                .path()
-                .canonicalize()
-                .is_ok_and(|path| named.contains(&path))
-    };
-
-    lowerdeck::catch_interrupts()?;
-    let mut session = Session {
-        mode,
-        verbose: args.verbose,
-        ..Session::default()
-    };
-    session.update(&tests, &args.flags, |test| {
-        if is_named(test) {
-            Reach::All
-        } else {
-            Reach::New
-        }
-    })?;
-    session.summarize(&args.suite.presentation().command)?;
-    let is_stale = args.check && session.changed > 0;
-    Ok(
-        if session.failed > 0 || is_stale || lowerdeck::is_interrupted() {
-            ExitCode::FAILURE
-        } else {
-            ExitCode::SUCCESS
-        },
-    )
-}
-
-/// Updates those of `failing` whose checks are generated, and says whether any changed.
-pub(crate) fn refresh(failing: &[Test]) -> io::Result<bool> {
-    let mut session = Session::default();
-    session.update(failing, &Flags::default(), |_| Reach::Generated)?;
-    Ok(session.changed > 0)
-}
-
 impl Session {
-    fn update(
-        &mut self,
-        tests: &[Test],
-        flags: &Flags,
-        reach: impl Fn(&Test) -> Reach + Sync,
-    ) -> io::Result<()> {
+    pub(super) fn new(mode: Mode, verbose: bool, named: HashSet<PathBuf>) -> Self {
+        Self {
+            mode,
+            verbose,
+            named,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn has_changed(&self) -> bool {
+        self.changed > 0
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.failed > 0 || self.found_stale() || lowerdeck::is_interrupted()
+    }
+
+    fn found_stale(&self) -> bool {
+        self.mode == Mode::Check && self.has_changed()
+    }
+
+    fn is_named(&self, test: &Test) -> bool {
+        let real = test.path().canonicalize();
+        real.is_ok_and(|path| self.named.contains(&path))
+    }
+
+    /// Takes on the tests within `reach`, and those that are named.
+    pub(super) fn update(&mut self, tests: &[Test], flags: &Flags, reach: Reach) -> io::Result<()> {
         let mut strays = Strays::adopt();
         for batch in tests.chunks(BATCH) {
             let plan = |test: &Test| {
-                (!lowerdeck::is_interrupted()).then(|| test.plan_update(flags, reach(test)))
+                // Hand-written checks cannot be stale, so `--check` has no business converting them.
+                let converts = self.mode != Mode::Check && self.is_named(test);
+                let reach = if converts { Reach::All } else { reach };
+                (!lowerdeck::is_interrupted()).then(|| test.plan_update(flags, reach))
             };
             let plans: Vec<_> = batch.par_iter().map(plan).collect();
             strays.sweep(None, Vec::new);
             for (test, plan) in batch.iter().zip(plans) {
                 match plan.filter(|_| self.mode != Mode::Quit && !lowerdeck::is_interrupted()) {
-                    Some(plan) => self.act(test, plan, reach(test) == Reach::All)?,
+                    Some(plan) => self.act(test, plan)?,
                     None => return Ok(()),
                 }
             }
@@ -157,13 +88,13 @@ impl Session {
         Ok(())
     }
 
-    fn act(&mut self, test: &Test, plan: Result<Plan, Refusal>, is_named: bool) -> io::Result<()> {
+    fn act(&mut self, test: &Test, plan: Result<Plan, Refusal>) -> io::Result<()> {
         match plan {
             Err(Refusal { headline, details }) => self.fail(&headline, &details),
             Ok(Plan::Leave(reason)) => {
                 self.left += 1;
-                if is_named || self.verbose {
-                    say("left alone", test, &format!(": {reason}"))
+                if self.verbose || self.is_named(test) {
+                    say(self.word_for_left(), test, &format!(": {reason}"))
                 } else {
                     Ok(())
                 }
@@ -246,7 +177,16 @@ impl Session {
         annotate(headline)
     }
 
-    fn summarize(&self, command: &str) -> io::Result<()> {
+    /// Under `--check`, a test that is passed over must not read as one that is up to date.
+    fn word_for_left(&self) -> &'static str {
+        if self.mode == Mode::Check {
+            "not checked"
+        } else {
+            "left alone"
+        }
+    }
+
+    pub(super) fn summarize(&self, command: &str) -> io::Result<()> {
         let changed = match self.mode {
             Mode::Check => "stale",
             Mode::Diff => "to update",
@@ -254,7 +194,7 @@ impl Session {
         };
         let others = [
             (self.current, "up to date"),
-            (self.left, "left alone"),
+            (self.left, self.word_for_left()),
             (self.failed, "failed"),
         ];
         let others = others.into_iter().filter(|(count, _)| *count > 0);
@@ -268,7 +208,7 @@ impl Session {
         };
         let mut stdout = io::stdout();
         writeln!(stdout, "{} {changed}{others}{interrupted}", self.changed)?;
-        if self.mode == Mode::Check && self.changed > 0 {
+        if self.found_stale() {
             writeln!(
                 stdout,
                 "Run `{command} update` on the same paths to refresh the stale checks."

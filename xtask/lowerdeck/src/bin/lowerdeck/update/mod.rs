@@ -1,0 +1,86 @@
+//! `lowerdeck update`, and the `--update` of `lowerdeck test`.
+
+mod session;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use lowerdeck::Test;
+use lowerdeck::update::{Flags, Reach};
+
+use self::session::{Mode, Session};
+use crate::suite::SuiteArgs;
+
+const EXAMPLES: &str = "\
+Examples:
+  lowerdeck update tests/new.ll            Write a test's checks, in place of any that it has
+  lowerdeck update tests/                  Refresh generated tests; leave hand-written ones alone
+  lowerdeck update tests/ --check          Fail if any generated checks are stale
+  lowerdeck update tests/ --review         Look at each diff before it is written
+  lowerdeck update tests/new.ll --check-globals all --filter 'call|ret'
+
+Put paths first: some flags take any number of values.
+The exit status is 1 if a test could not be updated or `--check` found one stale, and 2 for any other error.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, disable_version_flag = true)]
+pub(crate) struct Args {
+    /// Write nothing, print the diff, and fail if generated checks are stale
+    #[arg(long, group = "mode")]
+    check: bool,
+    /// Write nothing, and print the diff
+    #[arg(long, group = "mode")]
+    diff: bool,
+    /// Show each diff, and ask before writing it
+    #[arg(long, group = "mode")]
+    review: bool,
+    /// Also name the tests that are up to date or left alone
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    flags: Flags,
+    #[command(flatten)]
+    suite: SuiteArgs,
+}
+
+pub(crate) fn run(args: &Args) -> Result<ExitCode> {
+    ensure!(
+        !args.review || io::stdin().is_terminal(),
+        "`--review` needs a terminal; `--diff` shows the same"
+    );
+    let modes = [
+        (args.check, Mode::Check),
+        (args.diff, Mode::Diff),
+        (args.review, Mode::Review),
+    ];
+    let mode = modes
+        .into_iter()
+        .find_map(|(on, mode)| on.then_some(mode))
+        .unwrap_or_default();
+    let tests = args.suite.discover()?;
+    let files = args
+        .suite
+        .paths_and_filters()
+        .0
+        .into_iter()
+        .filter(|path| path.is_file());
+    let named = files.filter_map(|path| path.canonicalize().ok()).collect();
+
+    lowerdeck::catch_interrupts()?;
+    let mut session = Session::new(mode, args.verbose, named);
+    session.update(&tests, &args.flags, Reach::New)?;
+    session.summarize(&args.suite.presentation().command)?;
+    Ok(if session.has_failed() {
+        ExitCode::FAILURE
+    } else {
+        ExitCode::SUCCESS
+    })
+}
+
+/// Updates those of `failing` whose checks are generated, and says whether any changed.
+pub(crate) fn refresh(failing: &[Test]) -> io::Result<bool> {
+    let mut session = Session::default();
+    session.update(failing, &Flags::default(), Reach::Generated)?;
+    Ok(session.has_changed())
+}
