@@ -1,5 +1,6 @@
 //! Runs a test's script with the runner, and collects what its FileCheck commands are given.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use lowerdeck_filecheck::{Options, command};
@@ -19,6 +20,29 @@ pub(super) fn readers(script: &Script<'_>) -> Vec<Options> {
     let name = script.test.path().file_name();
     let own = invocations.filter(|it| it.check_file.as_deref().and_then(Path::file_name) == name);
     own.map(|invocation| invocation.options).collect()
+}
+
+/// The prefixes that FileCheck would read if every `%if` held, and that it does not read here.
+pub(super) fn dormant_prefixes(script: &mut Script<'_>) -> Vec<String> {
+    let prefixes = |script: &Script<'_>| {
+        let own = |it: &Options| {
+            it.effective_check_prefixes()
+                .into_iter()
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
+        readers(script)
+            .iter()
+            .flat_map(own)
+            .collect::<BTreeSet<_>>()
+    };
+    let Ok(forced) = script.expand(&mut |_| Ok(true)) else {
+        return Vec::new();
+    };
+    let live = std::mem::replace(&mut script.lines, forced);
+    let all = prefixes(script);
+    script.lines = live;
+    all.difference(&prefixes(script)).cloned().collect()
 }
 
 fn check_args(command: &Command) -> Option<Vec<&str>> {

@@ -43,7 +43,7 @@ pub(super) struct Layout<'a> {
     /// The names of the functions that the file defines, in order.
     pub functions: Vec<Cow<'a, str>>,
     pub dropped: Vec<Dropped>,
-    rules: Rules<'a>,
+    pub rules: Rules<'a>,
     place: Place,
     after_drop: bool,
 }
@@ -52,6 +52,8 @@ pub(super) struct Layout<'a> {
 pub(super) struct Rules<'a> {
     pub ir_prefixes: Vec<&'a str>,
     pub listing_prefixes: Vec<&'a str>,
+    /// The prefixes whose blocks stay as they are.
+    pub dormant: &'a [String],
     /// The prefixes of listings have hand-written checks, which go too.
     pub converts_listings: bool,
     /// Functions are checked at the end of the file.
@@ -101,7 +103,9 @@ impl<'a> Layout<'a> {
                 Role::Note => {}
                 _ if disabled.is_some() && index < appendix => self.copy_disabled(line),
                 _ if self.is_old_listing(index) => self.drop_line(index),
-                _ if self.rules.ir_prefixes.is_empty() => self.out.line(&[line.text]),
+                _ if self.rules.ir_prefixes.is_empty() || self.is_dormant(index) => {
+                    self.out.line(&[line.text])
+                }
                 _ if self.rules.at_end => self.copy_without_checks(index, line),
                 _ => self.step(index, line)?,
             }
@@ -138,6 +142,14 @@ impl<'a> Layout<'a> {
             self.generator.all_functions(&flags, &mut self.out)?;
         }
         self.write_globals(Placement::AfterFunctions)
+    }
+
+    fn is_dormant(&self, index: usize) -> bool {
+        let Owner::Block(block) = self.old.owners[index] else {
+            return false;
+        };
+        let prefix = self.old.blocks[block].prefix;
+        self.rules.dormant.iter().any(|it| it == prefix)
     }
 
     fn is_old_listing(&self, index: usize) -> bool {

@@ -10,6 +10,10 @@ use super::source::Line;
 
 pub(super) fn warnings(layout: &Layout<'_>) -> Vec<Warning> {
     let mut warnings = lost_checks(layout);
+    warnings.extend(layout.rules.dormant.iter().map(|prefix| Warning {
+        line: None,
+        message: format!("an `%if` switches off the prefix {prefix} here, so it is not updated"),
+    }));
     // Otherwise the user has chosen which functions go unchecked.
     if layout.flags.function.is_none() && layout.old.source.flag_changes.is_empty() {
         warnings.extend(unchecked_functions(layout));

@@ -219,6 +219,11 @@ impl<'s, 'a> OldChecks<'s, 'a> {
             .contains(variable)
     }
 
+    pub(super) fn lists_as_unused(&self, prefix: &str) -> bool {
+        let mut lines = self.source.lines.iter();
+        lines.any(|line| matches!(line.role, Role::Note) && directive::any_of(line.text, &[prefix]))
+    }
+
     pub(super) fn is_generated(&self, index: usize) -> bool {
         match self.owners[index] {
             Owner::Nothing => false,

@@ -240,6 +240,7 @@ impl<'a> Updater<'a> {
     fn run(&self, text: &str, copy: Option<&Path>) -> Result<Option<Regenerated>, Error> {
         let flags = file_flags(text, self.given)?;
         let mut script = self.script(text)?;
+        let dormant = &intercept::dormant_prefixes(&mut script);
         intercept::use_tool_binary(&mut script, &flags)?;
         if let Some(copy) = copy {
             intercept::use_copy(&mut script, copy);
@@ -262,6 +263,7 @@ impl<'a> Updater<'a> {
         regenerate(&Job {
             text,
             feeds: &feeds,
+            dormant,
             given: self.given,
             convert,
             whereabouts,

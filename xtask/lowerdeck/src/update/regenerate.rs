@@ -20,6 +20,8 @@ const MOST_PASSES: usize = 8;
 pub(super) struct Job<'a> {
     pub text: &'a str,
     pub feeds: &'a [Feed],
+    /// Prefixes that only RUN lines read which an `%if` switches off here.
+    pub dormant: &'a [String],
     /// From the command line.
     pub given: &'a Flags,
     /// Replace hand-written checks even if the file has no others.
@@ -63,6 +65,7 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
     let inputs = Inputs {
         runs,
         all_prefixes,
+        dormant: job.dormant,
         flags: &flags,
         recorded: &recorded,
         whereabouts,

@@ -23,6 +23,8 @@ pub(super) struct Inputs<'a> {
     pub runs: &'a [Run<'a>],
     /// The prefixes of all the test's FileCheck commands, hand-written ones too.
     pub all_prefixes: &'a [&'a str],
+    /// Prefixes that an `%if` switches off here. Other machines need their checks as they are.
+    pub dormant: &'a [String],
     pub flags: &'a Flags,
     /// The flags for the note, which may lack a `--function`.
     pub recorded: &'a Flags,
@@ -79,7 +81,7 @@ pub(super) fn rewrite<'a>(
         generator,
         out,
         flags.clone(),
-        rules(old, &runs, flags, repairs),
+        rules(old, &runs, inputs, repairs),
     );
     layout.walk()?;
     let lister = Lister {
@@ -101,6 +103,8 @@ pub(super) fn rewrite<'a>(
     require_checks(&layout, flags, &prefixes)?;
     let warnings = losses::warnings(&layout);
     prefixes.retain(|prefix| !layout.generator.has_used(prefix) && !listed.contains(prefix));
+    let dormant = inputs.dormant.iter().map(String::as_str);
+    prefixes.extend(dormant.filter(|prefix| old.lists_as_unused(prefix)));
     if !layout.flags.no_generate_body_for_unused_prefixes {
         write_unused(prefixes, &mut layout.out);
     }
@@ -143,7 +147,7 @@ fn names_avoiding(prefixes: &[&str]) -> Names {
 fn rules<'a>(
     old: &OldChecks<'_, '_>,
     runs: &[Run<'a>],
-    flags: &Flags,
+    inputs: &Inputs<'a>,
     repairs: Repairs,
 ) -> Rules<'a> {
     let prefixes = |ir: bool| {
@@ -162,7 +166,9 @@ fn rules<'a>(
             .iter()
             .any(|line| matches!(line.role, Role::Listing(_))),
         // A source in another language has no `define` lines to put checks under.
-        at_end: flags.include_generated_funcs || (!defines_functions && old.source.marker != ";"),
+        dormant: inputs.dormant,
+        at_end: inputs.flags.include_generated_funcs
+            || (!defines_functions && old.source.marker != ";"),
         evicts: repairs.has(Repair::Evict),
     }
 }

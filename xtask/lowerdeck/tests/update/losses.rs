@@ -116,3 +116,19 @@ fn a_hand_written_block_is_taken_on_at_once_or_never() {
         assert_eq!(suite.read("a.ll").contains("; OWN: add\n"), stays);
     }
 }
+
+#[test]
+fn checks_that_only_other_machines_run_stay() {
+    let runs = "; RUN: opt %s | FileCheck %s --check-prefix=A
+; RUN: %if false %{ opt %s -e s/1$/2/ | FileCheck %s --check-prefixes=B,UNUSED %}\n";
+    let everywhere = runs.replace("false", "!false");
+    let suite = suite(&[("a.ll", &format!("{everywhere}{ADD}"))]);
+    update_well(&suite, "");
+    let text = suite.read("a.ll").replace("!false", "false");
+    assert!(text.contains("; B-LABEL:") && text.contains("; UNUSED:"));
+    suite.write("a.ll", &text);
+    update(&suite, "a.ll --check").exits(0);
+
+    suite.write("a.ll", text.replace("%y = add", "%y = sub"));
+    update_well(&suite, "").has("switches off the prefix B");
+}
