@@ -61,6 +61,9 @@ pub(super) enum Error {
         report: String,
         help: &'static str,
     },
+    /// Cuts a draft short that is bound to fail. The next one repairs the names.
+    #[error("two values would share a capture")]
+    Clash,
     #[error("the checks change on every update\nhelp: try `--reset-variable-names`")]
     Restless,
 }

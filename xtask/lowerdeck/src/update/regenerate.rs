@@ -167,8 +167,10 @@ fn passing_draft(
     };
     // Clashing names are by far the most common fault, so their repair is tried alone first.
     for repairs in [Repairs::NONE, Repairs::only(Repair::SeparateNames)] {
-        if let Ok(draft) = attempt(repairs)? {
-            return Ok(draft);
+        match attempt(repairs) {
+            Ok(Ok(draft)) => return Ok(draft),
+            Ok(Err(_)) | Err(Error::Clash) => {}
+            Err(error) => return Err(error),
         }
     }
     // Sharing with care can find a conflict in globals that would not be checked anyway.

@@ -1,6 +1,6 @@
 //! Lines of output with holes where FileCheck variables go.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::names::{Name, Names};
 use super::shapes::{HOLE, LABEL_OPERAND, Regexes, Shapes};
@@ -98,6 +98,27 @@ impl Template {
 
     pub(in crate::update) fn end_line(&mut self) {
         self.text.push('\n');
+    }
+
+    /// Whether a variable is used after another has taken over its name, so that checks would fail.
+    pub(in crate::update) fn has_shadowed_use(&self) -> bool {
+        let mut holders = FxHashMap::with_capacity_and_hasher(self.variables.len(), FxBuildHasher);
+        let mut successors = vec![usize::MAX; self.variables.len()];
+        for (index, variable) in self.variables.iter().enumerate() {
+            if let Some(earlier) = holders
+                .insert(variable.name, index)
+                .filter(|_| !variable.defined)
+            {
+                successors[earlier] = index;
+            }
+        }
+        // Variables are declared in the order of their first holes.
+        let mut newest = 0;
+        self.holes.iter().any(|hole| {
+            let index = hole.variable as usize;
+            newest = newest.max(index);
+            successors[index] <= newest
+        })
     }
 
     /// Gives every variable a name of its own.

@@ -6,6 +6,7 @@ use super::Generator;
 use super::block::Block;
 use crate::update::captures::Regexes;
 use crate::update::directive::Kind;
+use crate::update::error::Error;
 use crate::update::flags::{CheckGlobals, Flags};
 use crate::update::ir::likeness::checked_part;
 use crate::update::ir::module::Function;
@@ -24,7 +25,7 @@ impl<'a> Generator<'a> {
         through: &[&'a str],
         flags: &Flags,
         out: &mut Writer<'_>,
-    ) {
+    ) -> Result<(), Error> {
         // The runs agree up to the names of arguments, and the last one supplies those.
         let module = self
             .runs
@@ -32,7 +33,7 @@ impl<'a> Generator<'a> {
             .rfind(|run| run.has(prefix))
             .and_then(|run| run.module);
         let Some((module, function)) = module.and_then(|it| Some((it, it.function(key)?))) else {
-            return;
+            return Ok(());
         };
         let separate = self.repairs.has(Repair::SeparateNames);
         let context = Context::Function {
@@ -56,6 +57,8 @@ impl<'a> Generator<'a> {
         let (mut template, new_globals) = block.finish();
         if separate {
             template.separate_names(&mut self.names);
+        } else if template.has_shadowed_use() {
+            return Err(Error::Clash);
         }
         let reset = self.file_flags.reset_variable_names;
         let old = if reset {
@@ -80,6 +83,7 @@ impl<'a> Generator<'a> {
         }
         self.checked.insert(&function.key);
         self.used.insert(prefix);
+        Ok(())
     }
 
     fn signature(&self, function: &'a Function<'a>) -> Cow<'a, str> {

@@ -93,7 +93,7 @@ impl<'a> Generator<'a> {
             return Ok(());
         }
         for (prefix, run) in self.prefixes_for(&key, flags)? {
-            self.write_function(&key, prefix, run.prefixes_through(prefix), flags, out);
+            self.write_function(&key, prefix, run.prefixes_through(prefix), flags, out)?;
         }
         Ok(())
     }
@@ -127,7 +127,7 @@ impl<'a> Generator<'a> {
                 let agree = |one: &Run<'_>, other: &Run<'_>| agree_on(key, one, other, flags);
                 if dissenter(runs, first, prefix, agree).is_none() {
                     written.insert((prefix, key));
-                    self.write_or_keep(key, prefix, flags, out);
+                    self.write_or_keep(key, prefix, flags, out)?;
                 }
             }
         }
@@ -153,15 +153,22 @@ impl<'a> Generator<'a> {
 
     /// Under `--function`, another function's old block is copied. It is generated all the same,
     /// so that later blocks know which globals it captures.
-    fn write_or_keep(&mut self, key: &str, prefix: &'a str, flags: &Flags, out: &mut Writer<'_>) {
+    fn write_or_keep(
+        &mut self,
+        key: &str,
+        prefix: &'a str,
+        flags: &Flags,
+        out: &mut Writer<'_>,
+    ) -> Result<(), Error> {
         let old = self.old;
         match old
             .blocks_of(key)
             .find(|block| block.prefix == prefix && !flags.selects(key))
         {
             Some(block) => {
-                self.write_function(key, prefix, &[prefix], flags, &mut out.aside());
+                self.write_function(key, prefix, &[prefix], flags, &mut out.aside())?;
                 old.lines_of(block).for_each(|line| out.keep(line.text));
+                Ok(())
             }
             None => self.write_function(key, prefix, &[prefix], flags, out),
         }
