@@ -26,7 +26,7 @@ enum Place {
     PassedOver,
 }
 
-/// A check that was left out of the new text.
+/// A check, spacer or separator that was left out of the new text.
 pub(super) struct Dropped {
     /// Of its line.
     pub index: usize,
@@ -177,11 +177,9 @@ impl<'a> Layout<'a> {
     }
 
     fn drop_line(&mut self, index: usize) {
-        if self.old.source.lines[index].check().is_some() {
-            let last = self.functions.len().checked_sub(1);
-            let function = last.filter(|_| self.place != Place::Outside);
-            self.dropped.push(Dropped { index, function });
-        }
+        let last = self.functions.len().checked_sub(1);
+        let function = last.filter(|_| self.place != Place::Outside);
+        self.dropped.push(Dropped { index, function });
     }
 
     fn copy_disabled(&mut self, line: &Line<'a>) {

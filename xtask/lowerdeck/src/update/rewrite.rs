@@ -116,7 +116,7 @@ pub(super) fn rewrite<'a>(
     })
 }
 
-/// Whether the format is the same as before, and each check that is gone was generated and has its
+/// Whether the format is the same as before, and each line that is gone was generated and has its
 /// successor in the same place. The user's lines then meet the same rules again.
 fn only_swaps_blocks(layout: &Layout<'_>) -> bool {
     let old = layout.old;

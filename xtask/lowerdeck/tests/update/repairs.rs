@@ -289,3 +289,15 @@ fn a_capture_does_not_become_a_hand_written_prefixs_directive() {
     update_well(&suite, "").has("a.ll:2: warning: kept this RUN line's hand-written checks");
     assert!(suite.read("a.ll").contains("[[Y1:%.*]] = add"));
 }
+
+#[test]
+fn a_stray_separator_is_cleared_up_in_one_update() {
+    let suite = suite(&[("a.ll", &format!("{RUN}{ADD}"))]);
+    update_well(&suite, "");
+    let text = suite.read("a.ll").replace("\n;\n", "\n;.\n;\n");
+    suite.write(
+        "a.ll",
+        text.replace(RUN, &format!("{RUN}; UTC_ARGS: --function g\n")),
+    );
+    update_well(&suite, "");
+}
