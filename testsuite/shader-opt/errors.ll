@@ -24,7 +24,7 @@
 ; RUN: opt good.ll | head -c 40 | not opt -S 2>&1 | FileCheck %s --check-prefix=BITCODE
 ; BITCODE: <stdin>: error: cannot read the bitcode:
 
-; RUN: yes '[1 x' | head -n 100000 | not opt -S 2>&1 | FileCheck %s --check-prefix=DEEP
+; RUN: seq 100000 | sed 's|.*|[1 x|' | not opt -S 2>&1 | FileCheck %s --check-prefix=DEEP
 ; DEEP: <stdin>:257:1: error: brackets nest deeper than the limit of 256
 
 ; RUN: not opt -S -passes=dxil-op-lowr good.ll 2>&1 | FileCheck %s --check-prefix=UNKNOWN

@@ -5,7 +5,7 @@
 
 use super::linkage::has_dead_globals;
 use crate::ir::{Module, Opcode};
-use crate::registry::Member;
+use crate::pass::Member;
 
 pub(crate) const PASSES: &[Member] = &[
     Member::always("dxil-inline"),

@@ -82,11 +82,6 @@ impl<'ir> Global<'ir> {
         unsafe { LLVMSetInitializer(self.raw(), constant.raw()) }
     }
 
-    /// Whether this is a variable declared `constant`.
-    pub(crate) fn is_read_only(self) -> bool {
-        self.as_variable().is_some() && unsafe { LLVMIsGlobalConstant(self.raw()) != 0 }
-    }
-
     pub(crate) fn set_read_only(self, read_only: bool) {
         assert!(self.as_variable().is_some());
         unsafe { LLVMSetGlobalConstant(self.raw(), read_only.into()) }

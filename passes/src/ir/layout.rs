@@ -35,10 +35,6 @@ impl<'ir> DataLayout<'ir> {
         assert!(record.kind() == TypeKind::Struct && record.member_count() > 0);
         unsafe { LLVMElementAtOffset(self.raw(), sized(record).raw(), offset) }
     }
-
-    pub(crate) fn pointer_size(self, address_space: u32) -> u32 {
-        unsafe { LLVMPointerSizeForAS(self.raw(), address_space) }
-    }
 }
 
 /// The C API reports an alignment of 2^32 or more as 0.

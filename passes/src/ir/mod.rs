@@ -18,7 +18,6 @@
 //! verifier for their input, and must check what it does not, such as the signature of an
 //! intrinsic that it does not know.
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
-#![allow(dead_code, unused_imports)] // TODO: remove once the passes have landed
 
 mod atomic;
 mod attribute;

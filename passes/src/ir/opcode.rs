@@ -92,7 +92,6 @@ pub(crate) struct FastMath(pub(super) llvm_sys::LLVMFastMathFlags);
 impl FastMath {
     pub(crate) const AFN: Self = Self(llvm_sys::LLVMFastMathApproxFunc);
     pub(crate) const NNAN: Self = Self(llvm_sys::LLVMFastMathNoNaNs);
-    pub(crate) const NINF: Self = Self(llvm_sys::LLVMFastMathNoInfs);
     pub(crate) const NSZ: Self = Self(llvm_sys::LLVMFastMathNoSignedZeros);
 
     pub(crate) fn contains(self, flags: Self) -> bool {

@@ -76,10 +76,6 @@ impl<'ir> Value<'ir> {
         self.is_a(LLVMIsABasicBlock)
     }
 
-    pub(crate) fn is_argument(self) -> bool {
-        self.is_a(LLVMIsAArgument)
-    }
-
     /// The opcode of an instruction or a constant expression.
     pub(crate) fn operation(self) -> Option<Opcode> {
         match self.as_instruction() {

@@ -1,7 +1,8 @@
 //! From the text of `-passes=` to a flat list of steps.
 
 use crate::Error;
-use crate::registry::{Action, Condition, Drive, Member, PASSES, Pass, Rewrite};
+use crate::pass::{Action, Condition, Drive, Member, Pass, Rewrite};
+use crate::registry::PASSES;
 
 /// LLVM's parser of pipelines recurses too.
 const DEEPEST_NESTING: usize = 64;
