@@ -8,8 +8,8 @@ target triple = "dxil-pc-shadermodel6.2-compute"
 define half @row_of_f16(i32 %i) {
 ; CHECK-LABEL: define half @row_of_f16(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR1:[0-9]+]]
-; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_F16_8:%.*]] @dx.op.cbufferLoadLegacy.f16(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR0:[0-9]+]]
+; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_F16_8:%.*]] @dx.op.cbufferLoadLegacy.f16(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[R:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F16_8]] [[ROW2]], 7
 ; CHECK-NEXT:    ret half [[R]]
 ;
@@ -22,8 +22,8 @@ define half @row_of_f16(i32 %i) {
 define i16 @row_of_i16(i32 %i) {
 ; CHECK-LABEL: define i16 @row_of_i16(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_I16_8:%.*]] @dx.op.cbufferLoadLegacy.i16(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_I16_8:%.*]] @dx.op.cbufferLoadLegacy.i16(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[R:%.*]] = extractvalue [[DX_TYPES_CBUFRET_I16_8]] [[ROW2]], 7
 ; CHECK-NEXT:    ret i16 [[R]]
 ;
@@ -36,8 +36,8 @@ define i16 @row_of_i16(i32 %i) {
 define float @row_of_f32(i32 %i) {
 ; CHECK-LABEL: define float @row_of_f32(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_F32:%.*]] @dx.op.cbufferLoadLegacy.f32(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_F32:%.*]] @dx.op.cbufferLoadLegacy.f32(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[R:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F32]] [[ROW2]], 3
 ; CHECK-NEXT:    ret float [[R]]
 ;
@@ -50,8 +50,8 @@ define float @row_of_f32(i32 %i) {
 define i32 @row_of_i32(i32 %i) {
 ; CHECK-LABEL: define i32 @row_of_i32(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_I32:%.*]] @dx.op.cbufferLoadLegacy.i32(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_I32:%.*]] @dx.op.cbufferLoadLegacy.i32(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[R:%.*]] = extractvalue [[DX_TYPES_CBUFRET_I32]] [[ROW2]], 3
 ; CHECK-NEXT:    ret i32 [[R]]
 ;
@@ -64,8 +64,8 @@ define i32 @row_of_i32(i32 %i) {
 define double @row_of_f64(i32 %i) {
 ; CHECK-LABEL: define double @row_of_f64(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_F64:%.*]] @dx.op.cbufferLoadLegacy.f64(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_F64:%.*]] @dx.op.cbufferLoadLegacy.f64(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[R:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F64]] [[ROW2]], 1
 ; CHECK-NEXT:    ret double [[R]]
 ;
@@ -78,8 +78,8 @@ define double @row_of_f64(i32 %i) {
 define i64 @row_of_i64(i32 %i) {
 ; CHECK-LABEL: define i64 @row_of_i64(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_I64:%.*]] @dx.op.cbufferLoadLegacy.i64(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[ROW2:%.*]] = call [[DX_TYPES_CBUFRET_I64:%.*]] @dx.op.cbufferLoadLegacy.i64(i32 59, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[R:%.*]] = extractvalue [[DX_TYPES_CBUFRET_I64]] [[ROW2]], 1
 ; CHECK-NEXT:    ret i64 [[R]]
 ;

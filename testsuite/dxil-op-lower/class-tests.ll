@@ -8,7 +8,7 @@ target triple = "dxil-pc-shadermodel6.9-compute"
 define i1 @isnan_f16(half %x) {
 ; CHECK-LABEL: define i1 @isnan_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f16(i32 8, half [[X]]) #[[ATTR1:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f16(i32 8, half [[X]]) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    ret i1 [[R1]]
 ;
   %r = call i1 @llvm.dx.isnan(half %x)
@@ -18,7 +18,7 @@ define i1 @isnan_f16(half %x) {
 define i1 @isnan_f32(float %x) {
 ; CHECK-LABEL: define i1 @isnan_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 8, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 8, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i1 [[R1]]
 ;
   %r = call i1 @llvm.dx.isnan(float %x)
@@ -28,7 +28,7 @@ define i1 @isnan_f32(float %x) {
 define i1 @isinf_f16(half %x) {
 ; CHECK-LABEL: define i1 @isinf_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f16(i32 9, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f16(i32 9, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i1 [[R1]]
 ;
   %r = call i1 @llvm.dx.isinf(half %x)
@@ -38,7 +38,7 @@ define i1 @isinf_f16(half %x) {
 define i1 @isinf_f32(float %x) {
 ; CHECK-LABEL: define i1 @isinf_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 9, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 9, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i1 [[R1]]
 ;
   %r = call i1 @llvm.dx.isinf(float %x)
@@ -48,7 +48,7 @@ define i1 @isinf_f32(float %x) {
 define i1 @nan(float %x) {
 ; CHECK-LABEL: define i1 @nan(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 8, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 8, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i1 [[R1]]
 ;
   %r = call i1 @llvm.is.fpclass(float %x, i32 3)
@@ -58,7 +58,7 @@ define i1 @nan(float %x) {
 define i1 @infinite(float %x) {
 ; CHECK-LABEL: define i1 @infinite(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 9, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 9, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i1 [[R1]]
 ;
   %r = call i1 @llvm.is.fpclass(float %x, i32 516)
@@ -68,7 +68,7 @@ define i1 @infinite(float %x) {
 define i1 @finite(float %x) {
 ; CHECK-LABEL: define i1 @finite(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 10, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 10, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i1 [[R1]]
 ;
   %r = call i1 @llvm.is.fpclass(float %x, i32 504)
@@ -78,7 +78,7 @@ define i1 @finite(float %x) {
 define i1 @normal(float %x) {
 ; CHECK-LABEL: define i1 @normal(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 11, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i1 @dx.op.isSpecialFloat.f32(i32 11, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i1 [[R1]]
 ;
   %r = call i1 @llvm.is.fpclass(float %x, i32 264)

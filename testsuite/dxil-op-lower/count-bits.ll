@@ -8,7 +8,7 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 define i16 @ctpop_i16(i16 %x) {
 ; CHECK-LABEL: define i16 @ctpop_i16(
 ; CHECK-SAME: i16 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i16(i32 31, i16 [[X]]) #[[ATTR1:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i16(i32 31, i16 [[X]]) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    [[CTPOP_CAST:%.*]] = trunc i32 [[R1]] to i16
 ; CHECK-NEXT:    ret i16 [[CTPOP_CAST]]
 ;
@@ -19,7 +19,7 @@ define i16 @ctpop_i16(i16 %x) {
 define i32 @ctpop_i32(i32 %x) {
 ; CHECK-LABEL: define i32 @ctpop_i32(
 ; CHECK-SAME: i32 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i32(i32 31, i32 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i32(i32 31, i32 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.ctpop(i32 %x)
@@ -29,7 +29,7 @@ define i32 @ctpop_i32(i32 %x) {
 define i64 @ctpop_i64(i64 %x) {
 ; CHECK-LABEL: define i64 @ctpop_i64(
 ; CHECK-SAME: i64 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i64(i32 31, i64 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i64(i32 31, i64 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[CTPOP_CAST:%.*]] = zext i32 [[R1]] to i64
 ; CHECK-NEXT:    ret i64 [[CTPOP_CAST]]
 ;
@@ -40,7 +40,7 @@ define i64 @ctpop_i64(i64 %x) {
 define i32 @widened(i16 %x) {
 ; CHECK-LABEL: define i32 @widened(
 ; CHECK-SAME: i16 [[X:%.*]]) {
-; CHECK-NEXT:    [[COUNT1:%.*]] = call i32 @dx.op.unaryBits.i16(i32 31, i16 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[COUNT1:%.*]] = call i32 @dx.op.unaryBits.i16(i32 31, i16 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[COUNT1]]
 ;
   %count = call i16 @llvm.ctpop(i16 %x)
@@ -51,7 +51,7 @@ define i32 @widened(i16 %x) {
 define i32 @narrowed_and_kept(i64 %x, ptr %out) {
 ; CHECK-LABEL: define i32 @narrowed_and_kept(
 ; CHECK-SAME: i64 [[X:%.*]], ptr [[OUT:%.*]]) {
-; CHECK-NEXT:    [[COUNT1:%.*]] = call i32 @dx.op.unaryBits.i64(i32 31, i64 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[COUNT1:%.*]] = call i32 @dx.op.unaryBits.i64(i32 31, i64 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[CTPOP_CAST:%.*]] = zext i32 [[COUNT1]] to i64
 ; CHECK-NEXT:    store i64 [[CTPOP_CAST]], ptr [[OUT]], align 8
 ; CHECK-NEXT:    ret i32 [[COUNT1]]

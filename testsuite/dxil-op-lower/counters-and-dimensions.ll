@@ -7,8 +7,8 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 
 define i32 @counter() {
 ; CHECK-LABEL: define i32 @counter() {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] { i32 0, i32 0, i32 0, i8 1 }, i32 0, i1 false) #[[ATTR3:[0-9]+]]
-; CHECK-NEXT:    [[H_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[H1]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 36876, i32 4 }) #[[ATTR3]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] { i32 0, i32 0, i32 0, i8 1 }, i32 0, i1 false) #[[ATTR0:[0-9]+]]
+; CHECK-NEXT:    [[H_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[H1]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 36876, i32 4 }) #[[ATTR0]]
 ; CHECK-NEXT:    [[R2:%.*]] = call i32 @dx.op.bufferUpdateCounter(i32 70, [[DX_TYPES_HANDLE]] [[H_ANNOT]], i8 -1)
 ; CHECK-NEXT:    ret i32 [[R2]]
 ;
@@ -19,9 +19,9 @@ define i32 @counter() {
 
 define i32 @width() {
 ; CHECK-LABEL: define i32 @width() {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] { i32 1, i32 1, i32 0, i8 1 }, i32 1, i1 false) #[[ATTR3]]
-; CHECK-NEXT:    [[H_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[H1]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 4108, i32 4 }) #[[ATTR3]]
-; CHECK-NEXT:    [[R2:%.*]] = call [[DX_TYPES_DIMENSIONS:%.*]] @dx.op.getDimensions(i32 72, [[DX_TYPES_HANDLE]] [[H_ANNOT]], i32 undef) #[[ATTR4:[0-9]+]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] { i32 1, i32 1, i32 0, i8 1 }, i32 1, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[H_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[H1]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 4108, i32 4 }) #[[ATTR0]]
+; CHECK-NEXT:    [[R2:%.*]] = call [[DX_TYPES_DIMENSIONS:%.*]] @dx.op.getDimensions(i32 72, [[DX_TYPES_HANDLE]] [[H_ANNOT]], i32 undef) #[[ATTR2:[0-9]+]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_DIMENSIONS]] [[R2]], 0
 ; CHECK-NEXT:    ret i32 [[TMP1]]
 ;

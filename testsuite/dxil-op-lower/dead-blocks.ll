@@ -10,8 +10,8 @@ define void @cycles() {
 ; CHECK-NEXT:  [[ENTRY:.*:]]
 ; CHECK-NEXT:    ret void
 ; CHECK:       [[DEAD:.*]]:
-; CHECK-NEXT:    [[SIN2:%.*]] = call float @dx.op.unary.f32(i32 13, float [[SIN2]]) #[[ATTR3:[0-9]+]]
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 poison, i1 true) #[[ATTR4:[0-9]+]]
+; CHECK-NEXT:    [[SIN2:%.*]] = call float @dx.op.unary.f32(i32 13, float [[SIN2]]) #[[ATTR2:[0-9]+]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 poison, i1 true) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    [[VALUE:%.*]] = insertelement <4 x float> [[VALUE]], float [[SIN2]], i32 0
 ; CHECK-NEXT:    [[TMP0:%.*]] = extractelement <4 x float> [[VALUE]], i32 1
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractelement <4 x float> [[VALUE]], i32 2

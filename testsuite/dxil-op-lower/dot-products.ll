@@ -8,7 +8,7 @@ target triple = "dxil-pc-shadermodel6.4-compute"
 define half @dot2_f16(half %x, half %y, half %z, half %w) {
 ; CHECK-LABEL: define half @dot2_f16(
 ; CHECK-SAME: half [[X:%.*]], half [[Y:%.*]], half [[Z:%.*]], half [[W:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.dot2.f16(i32 54, half [[X]], half [[Y]], half [[Z]], half [[W]]) #[[ATTR1:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.dot2.f16(i32 54, half [[X]], half [[Y]], half [[Z]], half [[W]]) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.dx.dot2(half %x, half %y, half %z, half %w)
@@ -18,7 +18,7 @@ define half @dot2_f16(half %x, half %y, half %z, half %w) {
 define float @dot2_f32(float %x, float %y, float %z, float %w) {
 ; CHECK-LABEL: define float @dot2_f32(
 ; CHECK-SAME: float [[X:%.*]], float [[Y:%.*]], float [[Z:%.*]], float [[W:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.dot2.f32(i32 54, float [[X]], float [[Y]], float [[Z]], float [[W]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.dot2.f32(i32 54, float [[X]], float [[Y]], float [[Z]], float [[W]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.dot2(float %x, float %y, float %z, float %w)
@@ -28,7 +28,7 @@ define float @dot2_f32(float %x, float %y, float %z, float %w) {
 define half @dot3_f16(half %x, half %y, half %z, half %w, half %a, half %b) {
 ; CHECK-LABEL: define half @dot3_f16(
 ; CHECK-SAME: half [[X:%.*]], half [[Y:%.*]], half [[Z:%.*]], half [[W:%.*]], half [[A:%.*]], half [[B:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.dot3.f16(i32 55, half [[X]], half [[Y]], half [[Z]], half [[W]], half [[A]], half [[B]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.dot3.f16(i32 55, half [[X]], half [[Y]], half [[Z]], half [[W]], half [[A]], half [[B]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.dx.dot3(half %x, half %y, half %z, half %w, half %a, half %b)
@@ -38,7 +38,7 @@ define half @dot3_f16(half %x, half %y, half %z, half %w, half %a, half %b) {
 define float @dot3_f32(float %x, float %y, float %z, float %w, float %a, float %b) {
 ; CHECK-LABEL: define float @dot3_f32(
 ; CHECK-SAME: float [[X:%.*]], float [[Y:%.*]], float [[Z:%.*]], float [[W:%.*]], float [[A:%.*]], float [[B:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.dot3.f32(i32 55, float [[X]], float [[Y]], float [[Z]], float [[W]], float [[A]], float [[B]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.dot3.f32(i32 55, float [[X]], float [[Y]], float [[Z]], float [[W]], float [[A]], float [[B]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.dot3(float %x, float %y, float %z, float %w, float %a, float %b)
@@ -48,7 +48,7 @@ define float @dot3_f32(float %x, float %y, float %z, float %w, float %a, float %
 define half @dot4_f16(half %x, half %y, half %z, half %w, half %a, half %b, half %c, half %d) {
 ; CHECK-LABEL: define half @dot4_f16(
 ; CHECK-SAME: half [[X:%.*]], half [[Y:%.*]], half [[Z:%.*]], half [[W:%.*]], half [[A:%.*]], half [[B:%.*]], half [[C:%.*]], half [[D:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.dot4.f16(i32 56, half [[X]], half [[Y]], half [[Z]], half [[W]], half [[A]], half [[B]], half [[C]], half [[D]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.dot4.f16(i32 56, half [[X]], half [[Y]], half [[Z]], half [[W]], half [[A]], half [[B]], half [[C]], half [[D]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.dx.dot4(half %x, half %y, half %z, half %w, half %a, half %b, half %c, half %d)
@@ -58,7 +58,7 @@ define half @dot4_f16(half %x, half %y, half %z, half %w, half %a, half %b, half
 define float @dot4_f32(float %x, float %y, float %z, float %w, float %a, float %b, float %c, float %d) {
 ; CHECK-LABEL: define float @dot4_f32(
 ; CHECK-SAME: float [[X:%.*]], float [[Y:%.*]], float [[Z:%.*]], float [[W:%.*]], float [[A:%.*]], float [[B:%.*]], float [[C:%.*]], float [[D:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.dot4.f32(i32 56, float [[X]], float [[Y]], float [[Z]], float [[W]], float [[A]], float [[B]], float [[C]], float [[D]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.dot4.f32(i32 56, float [[X]], float [[Y]], float [[Z]], float [[W]], float [[A]], float [[B]], float [[C]], float [[D]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.dot4(float %x, float %y, float %z, float %w, float %a, float %b, float %c, float %d)
@@ -68,7 +68,7 @@ define float @dot4_f32(float %x, float %y, float %z, float %w, float %a, float %
 define float @dot2add_f32(float %x, half %y, half %z, half %w, half %a) {
 ; CHECK-LABEL: define float @dot2add_f32(
 ; CHECK-SAME: float [[X:%.*]], half [[Y:%.*]], half [[Z:%.*]], half [[W:%.*]], half [[A:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.dot2AddHalf.f32(i32 162, float [[X]], half [[Y]], half [[Z]], half [[W]], half [[A]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.dot2AddHalf.f32(i32 162, float [[X]], half [[Y]], half [[Z]], half [[W]], half [[A]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.dot2add(float %x, half %y, half %z, half %w, half %a)
@@ -78,7 +78,7 @@ define float @dot2add_f32(float %x, half %y, half %z, half %w, half %a) {
 define i32 @dot4add_i8packed_i32(i32 %x, i32 %y, i32 %z) {
 ; CHECK-LABEL: define i32 @dot4add_i8packed_i32(
 ; CHECK-SAME: i32 [[X:%.*]], i32 [[Y:%.*]], i32 [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.dot4AddPacked.i32(i32 163, i32 [[X]], i32 [[Y]], i32 [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.dot4AddPacked.i32(i32 163, i32 [[X]], i32 [[Y]], i32 [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.dot4add.i8packed(i32 %x, i32 %y, i32 %z)
@@ -88,7 +88,7 @@ define i32 @dot4add_i8packed_i32(i32 %x, i32 %y, i32 %z) {
 define i32 @dot4add_u8packed_i32(i32 %x, i32 %y, i32 %z) {
 ; CHECK-LABEL: define i32 @dot4add_u8packed_i32(
 ; CHECK-SAME: i32 [[X:%.*]], i32 [[Y:%.*]], i32 [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.dot4AddPacked.i32(i32 164, i32 [[X]], i32 [[Y]], i32 [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.dot4AddPacked.i32(i32 164, i32 [[X]], i32 [[Y]], i32 [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.dot4add.u8packed(i32 %x, i32 %y, i32 %z)

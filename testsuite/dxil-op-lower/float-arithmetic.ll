@@ -8,7 +8,7 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 define half @fabs_f16(half %x) {
 ; CHECK-LABEL: define half @fabs_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 6, half [[X]]) #[[ATTR1:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 6, half [[X]]) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.fabs(half %x)
@@ -18,7 +18,7 @@ define half @fabs_f16(half %x) {
 define float @fabs_f32(float %x) {
 ; CHECK-LABEL: define float @fabs_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 6, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 6, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.fabs(float %x)
@@ -28,7 +28,7 @@ define float @fabs_f32(float %x) {
 define double @fabs_f64(double %x) {
 ; CHECK-LABEL: define double @fabs_f64(
 ; CHECK-SAME: double [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.unary.f64(i32 6, double [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.unary.f64(i32 6, double [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret double [[R1]]
 ;
   %r = call double @llvm.fabs(double %x)
@@ -38,7 +38,7 @@ define double @fabs_f64(double %x) {
 define half @saturate_f16(half %x) {
 ; CHECK-LABEL: define half @saturate_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 7, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 7, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.dx.saturate(half %x)
@@ -48,7 +48,7 @@ define half @saturate_f16(half %x) {
 define float @saturate_f32(float %x) {
 ; CHECK-LABEL: define float @saturate_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 7, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 7, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.saturate(float %x)
@@ -58,7 +58,7 @@ define float @saturate_f32(float %x) {
 define double @saturate_f64(double %x) {
 ; CHECK-LABEL: define double @saturate_f64(
 ; CHECK-SAME: double [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.unary.f64(i32 7, double [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.unary.f64(i32 7, double [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret double [[R1]]
 ;
   %r = call double @llvm.dx.saturate(double %x)
@@ -68,7 +68,7 @@ define double @saturate_f64(double %x) {
 define half @maxnum_f16(half %x, half %y) {
 ; CHECK-LABEL: define half @maxnum_f16(
 ; CHECK-SAME: half [[X:%.*]], half [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.binary.f16(i32 35, half [[X]], half [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.binary.f16(i32 35, half [[X]], half [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.maxnum(half %x, half %y)
@@ -78,7 +78,7 @@ define half @maxnum_f16(half %x, half %y) {
 define float @maxnum_f32(float %x, float %y) {
 ; CHECK-LABEL: define float @maxnum_f32(
 ; CHECK-SAME: float [[X:%.*]], float [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.binary.f32(i32 35, float [[X]], float [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.binary.f32(i32 35, float [[X]], float [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.maxnum(float %x, float %y)
@@ -88,7 +88,7 @@ define float @maxnum_f32(float %x, float %y) {
 define double @maxnum_f64(double %x, double %y) {
 ; CHECK-LABEL: define double @maxnum_f64(
 ; CHECK-SAME: double [[X:%.*]], double [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.binary.f64(i32 35, double [[X]], double [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.binary.f64(i32 35, double [[X]], double [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret double [[R1]]
 ;
   %r = call double @llvm.maxnum(double %x, double %y)
@@ -98,7 +98,7 @@ define double @maxnum_f64(double %x, double %y) {
 define half @minnum_f16(half %x, half %y) {
 ; CHECK-LABEL: define half @minnum_f16(
 ; CHECK-SAME: half [[X:%.*]], half [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.binary.f16(i32 36, half [[X]], half [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.binary.f16(i32 36, half [[X]], half [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.minnum(half %x, half %y)
@@ -108,7 +108,7 @@ define half @minnum_f16(half %x, half %y) {
 define float @minnum_f32(float %x, float %y) {
 ; CHECK-LABEL: define float @minnum_f32(
 ; CHECK-SAME: float [[X:%.*]], float [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.binary.f32(i32 36, float [[X]], float [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.binary.f32(i32 36, float [[X]], float [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.minnum(float %x, float %y)
@@ -118,7 +118,7 @@ define float @minnum_f32(float %x, float %y) {
 define double @minnum_f64(double %x, double %y) {
 ; CHECK-LABEL: define double @minnum_f64(
 ; CHECK-SAME: double [[X:%.*]], double [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.binary.f64(i32 36, double [[X]], double [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.binary.f64(i32 36, double [[X]], double [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret double [[R1]]
 ;
   %r = call double @llvm.minnum(double %x, double %y)
@@ -128,7 +128,7 @@ define double @minnum_f64(double %x, double %y) {
 define half @fmuladd_f16(half %x, half %y, half %z) {
 ; CHECK-LABEL: define half @fmuladd_f16(
 ; CHECK-SAME: half [[X:%.*]], half [[Y:%.*]], half [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.tertiary.f16(i32 46, half [[X]], half [[Y]], half [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.tertiary.f16(i32 46, half [[X]], half [[Y]], half [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.fmuladd(half %x, half %y, half %z)
@@ -138,7 +138,7 @@ define half @fmuladd_f16(half %x, half %y, half %z) {
 define float @fmuladd_f32(float %x, float %y, float %z) {
 ; CHECK-LABEL: define float @fmuladd_f32(
 ; CHECK-SAME: float [[X:%.*]], float [[Y:%.*]], float [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[X]], float [[Y]], float [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[X]], float [[Y]], float [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.fmuladd(float %x, float %y, float %z)
@@ -148,7 +148,7 @@ define float @fmuladd_f32(float %x, float %y, float %z) {
 define double @fmuladd_f64(double %x, double %y, double %z) {
 ; CHECK-LABEL: define double @fmuladd_f64(
 ; CHECK-SAME: double [[X:%.*]], double [[Y:%.*]], double [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.tertiary.f64(i32 46, double [[X]], double [[Y]], double [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.tertiary.f64(i32 46, double [[X]], double [[Y]], double [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret double [[R1]]
 ;
   %r = call double @llvm.fmuladd(double %x, double %y, double %z)
@@ -158,7 +158,7 @@ define double @fmuladd_f64(double %x, double %y, double %z) {
 define double @fma_f64(double %x, double %y, double %z) {
 ; CHECK-LABEL: define double @fma_f64(
 ; CHECK-SAME: double [[X:%.*]], double [[Y:%.*]], double [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.tertiary.f64(i32 47, double [[X]], double [[Y]], double [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.tertiary.f64(i32 47, double [[X]], double [[Y]], double [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret double [[R1]]
 ;
   %r = call double @llvm.fma(double %x, double %y, double %z)
@@ -168,7 +168,7 @@ define double @fma_f64(double %x, double %y, double %z) {
 define double @asdouble_i32(i32 %x, i32 %y) {
 ; CHECK-LABEL: define double @asdouble_i32(
 ; CHECK-SAME: i32 [[X:%.*]], i32 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.makeDouble.f64(i32 101, i32 [[X]], i32 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call double @dx.op.makeDouble.f64(i32 101, i32 [[X]], i32 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret double [[R1]]
 ;
   %r = call double @llvm.dx.asdouble(i32 %x, i32 %y)
@@ -178,7 +178,7 @@ define double @asdouble_i32(i32 %x, i32 %y) {
 define float @legacyf16tof32_i32(i32 %x) {
 ; CHECK-LABEL: define float @legacyf16tof32_i32(
 ; CHECK-SAME: i32 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.legacyF16ToF32(i32 131, i32 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.legacyF16ToF32(i32 131, i32 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.legacyf16tof32(i32 %x)

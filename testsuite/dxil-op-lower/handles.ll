@@ -6,21 +6,21 @@
 
 define void @classes() {
 ; SM65-LABEL: define void @classes() {
-; SM65-NEXT:    [[SRV4:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 0, i32 0, i32 3, i1 false) #[[ATTR1:[0-9]+]]
-; SM65-NEXT:    [[SECOND_UAV3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR1]]
-; SM65-NEXT:    [[FIRST_UAV2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 5, i1 false) #[[ATTR1]]
-; SM65-NEXT:    [[CBUFFER1:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 2, i1 false) #[[ATTR1]]
+; SM65-NEXT:    [[SRV4:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 0, i32 0, i32 3, i1 false) #[[ATTR0:[0-9]+]]
+; SM65-NEXT:    [[SECOND_UAV3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0]]
+; SM65-NEXT:    [[FIRST_UAV2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 5, i1 false) #[[ATTR0]]
+; SM65-NEXT:    [[CBUFFER1:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 2, i32 0, i32 2, i1 false) #[[ATTR0]]
 ; SM65-NEXT:    ret void
 ;
 ; SM66-LABEL: define void @classes() {
-; SM66-NEXT:    [[SRV4:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] { i32 3, i32 3, i32 0, i8 0 }, i32 3, i1 false) #[[ATTR1:[0-9]+]]
-; SM66-NEXT:    [[SRV_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[SRV4]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 10, i32 1033 }) #[[ATTR1]]
-; SM66-NEXT:    [[SECOND_UAV3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 1, i32 1, i32 2, i8 1 }, i32 1, i1 false) #[[ATTR1]]
-; SM66-NEXT:    [[SECOND_UAV_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[SECOND_UAV3]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4876, i32 16 }) #[[ATTR1]]
-; SM66-NEXT:    [[FIRST_UAV2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 5, i32 5, i32 0, i8 1 }, i32 5, i1 false) #[[ATTR1]]
-; SM66-NEXT:    [[FIRST_UAV_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[FIRST_UAV2]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4107, i32 0 }) #[[ATTR1]]
-; SM66-NEXT:    [[CBUFFER1:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 2, i32 2, i32 0, i8 2 }, i32 2, i1 false) #[[ATTR1]]
-; SM66-NEXT:    [[CBUFFER_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[CBUFFER1]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 13, i32 8 }) #[[ATTR1]]
+; SM66-NEXT:    [[SRV4:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] { i32 3, i32 3, i32 0, i8 0 }, i32 3, i1 false) #[[ATTR0:[0-9]+]]
+; SM66-NEXT:    [[SRV_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[SRV4]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 10, i32 1033 }) #[[ATTR0]]
+; SM66-NEXT:    [[SECOND_UAV3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 1, i32 1, i32 2, i8 1 }, i32 1, i1 false) #[[ATTR0]]
+; SM66-NEXT:    [[SECOND_UAV_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[SECOND_UAV3]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4876, i32 16 }) #[[ATTR0]]
+; SM66-NEXT:    [[FIRST_UAV2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 5, i32 5, i32 0, i8 1 }, i32 5, i1 false) #[[ATTR0]]
+; SM66-NEXT:    [[FIRST_UAV_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[FIRST_UAV2]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4107, i32 0 }) #[[ATTR0]]
+; SM66-NEXT:    [[CBUFFER1:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 2, i32 2, i32 0, i8 2 }, i32 2, i1 false) #[[ATTR0]]
+; SM66-NEXT:    [[CBUFFER_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[CBUFFER1]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 13, i32 8 }) #[[ATTR0]]
 ; SM66-NEXT:    ret void
 ;
   %srv = call target("dx.TypedBuffer", <4 x float>, 0, 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 3, i32 1, i32 0, ptr null)
@@ -33,21 +33,21 @@ define void @classes() {
 define void @arrays(i32 %i) {
 ; SM65-LABEL: define void @arrays(
 ; SM65-SAME: i32 [[I:%.*]]) {
-; SM65-NEXT:    [[CONSTANT1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 2, i32 12, i1 false) #[[ATTR1]]
+; SM65-NEXT:    [[CONSTANT1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 2, i32 12, i1 false) #[[ATTR0]]
 ; SM65-NEXT:    [[TMP1:%.*]] = add i32 [[I]], 10
-; SM65-NEXT:    [[VARIABLE2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 2, i32 [[TMP1]], i1 false) #[[ATTR1]]
-; SM65-NEXT:    [[UNBOUNDED3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 3, i32 [[I]], i1 false) #[[ATTR1]]
+; SM65-NEXT:    [[VARIABLE2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 2, i32 [[TMP1]], i1 false) #[[ATTR0]]
+; SM65-NEXT:    [[UNBOUNDED3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 3, i32 [[I]], i1 false) #[[ATTR0]]
 ; SM65-NEXT:    ret void
 ;
 ; SM66-LABEL: define void @arrays(
 ; SM66-SAME: i32 [[I:%.*]]) {
-; SM66-NEXT:    [[CONSTANT1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] { i32 10, i32 13, i32 3, i8 1 }, i32 12, i1 false) #[[ATTR1]]
-; SM66-NEXT:    [[CONSTANT_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[CONSTANT1]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 4106, i32 265 }) #[[ATTR1]]
+; SM66-NEXT:    [[CONSTANT1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] { i32 10, i32 13, i32 3, i8 1 }, i32 12, i1 false) #[[ATTR0]]
+; SM66-NEXT:    [[CONSTANT_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[CONSTANT1]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 4106, i32 265 }) #[[ATTR0]]
 ; SM66-NEXT:    [[TMP1:%.*]] = add i32 [[I]], 10
-; SM66-NEXT:    [[VARIABLE2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 10, i32 13, i32 3, i8 1 }, i32 [[TMP1]], i1 false) #[[ATTR1]]
-; SM66-NEXT:    [[VARIABLE_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[VARIABLE2]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4106, i32 265 }) #[[ATTR1]]
-; SM66-NEXT:    [[UNBOUNDED3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 0, i32 -1, i32 4, i8 1 }, i32 [[I]], i1 false) #[[ATTR1]]
-; SM66-NEXT:    [[UNBOUNDED_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[UNBOUNDED3]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4106, i32 265 }) #[[ATTR1]]
+; SM66-NEXT:    [[VARIABLE2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 10, i32 13, i32 3, i8 1 }, i32 [[TMP1]], i1 false) #[[ATTR0]]
+; SM66-NEXT:    [[VARIABLE_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[VARIABLE2]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4106, i32 265 }) #[[ATTR0]]
+; SM66-NEXT:    [[UNBOUNDED3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 0, i32 -1, i32 4, i8 1 }, i32 [[I]], i1 false) #[[ATTR0]]
+; SM66-NEXT:    [[UNBOUNDED_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[UNBOUNDED3]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4106, i32 265 }) #[[ATTR0]]
 ; SM66-NEXT:    ret void
 ;
   %constant = call target("dx.TypedBuffer", float, 1, 0, 0) @llvm.dx.resource.handlefrombinding(i32 3, i32 10, i32 4, i32 2, ptr null)

@@ -8,7 +8,7 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 define i16 @smax_i16(i16 %x, i16 %y) {
 ; CHECK-LABEL: define i16 @smax_i16(
 ; CHECK-SAME: i16 [[X:%.*]], i16 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.binary.i16(i32 37, i16 [[X]], i16 [[Y]]) #[[ATTR1:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.binary.i16(i32 37, i16 [[X]], i16 [[Y]]) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    ret i16 [[R1]]
 ;
   %r = call i16 @llvm.smax(i16 %x, i16 %y)
@@ -18,7 +18,7 @@ define i16 @smax_i16(i16 %x, i16 %y) {
 define i32 @smax_i32(i32 %x, i32 %y) {
 ; CHECK-LABEL: define i32 @smax_i32(
 ; CHECK-SAME: i32 [[X:%.*]], i32 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.binary.i32(i32 37, i32 [[X]], i32 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.binary.i32(i32 37, i32 [[X]], i32 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.smax(i32 %x, i32 %y)
@@ -28,7 +28,7 @@ define i32 @smax_i32(i32 %x, i32 %y) {
 define i64 @smax_i64(i64 %x, i64 %y) {
 ; CHECK-LABEL: define i64 @smax_i64(
 ; CHECK-SAME: i64 [[X:%.*]], i64 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.binary.i64(i32 37, i64 [[X]], i64 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.binary.i64(i32 37, i64 [[X]], i64 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i64 [[R1]]
 ;
   %r = call i64 @llvm.smax(i64 %x, i64 %y)
@@ -38,7 +38,7 @@ define i64 @smax_i64(i64 %x, i64 %y) {
 define i16 @smin_i16(i16 %x, i16 %y) {
 ; CHECK-LABEL: define i16 @smin_i16(
 ; CHECK-SAME: i16 [[X:%.*]], i16 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.binary.i16(i32 38, i16 [[X]], i16 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.binary.i16(i32 38, i16 [[X]], i16 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i16 [[R1]]
 ;
   %r = call i16 @llvm.smin(i16 %x, i16 %y)
@@ -48,7 +48,7 @@ define i16 @smin_i16(i16 %x, i16 %y) {
 define i32 @smin_i32(i32 %x, i32 %y) {
 ; CHECK-LABEL: define i32 @smin_i32(
 ; CHECK-SAME: i32 [[X:%.*]], i32 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.binary.i32(i32 38, i32 [[X]], i32 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.binary.i32(i32 38, i32 [[X]], i32 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.smin(i32 %x, i32 %y)
@@ -58,7 +58,7 @@ define i32 @smin_i32(i32 %x, i32 %y) {
 define i64 @smin_i64(i64 %x, i64 %y) {
 ; CHECK-LABEL: define i64 @smin_i64(
 ; CHECK-SAME: i64 [[X:%.*]], i64 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.binary.i64(i32 38, i64 [[X]], i64 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.binary.i64(i32 38, i64 [[X]], i64 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i64 [[R1]]
 ;
   %r = call i64 @llvm.smin(i64 %x, i64 %y)
@@ -68,7 +68,7 @@ define i64 @smin_i64(i64 %x, i64 %y) {
 define i16 @umax_i16(i16 %x, i16 %y) {
 ; CHECK-LABEL: define i16 @umax_i16(
 ; CHECK-SAME: i16 [[X:%.*]], i16 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.binary.i16(i32 39, i16 [[X]], i16 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.binary.i16(i32 39, i16 [[X]], i16 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i16 [[R1]]
 ;
   %r = call i16 @llvm.umax(i16 %x, i16 %y)
@@ -78,7 +78,7 @@ define i16 @umax_i16(i16 %x, i16 %y) {
 define i32 @umax_i32(i32 %x, i32 %y) {
 ; CHECK-LABEL: define i32 @umax_i32(
 ; CHECK-SAME: i32 [[X:%.*]], i32 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.binary.i32(i32 39, i32 [[X]], i32 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.binary.i32(i32 39, i32 [[X]], i32 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.umax(i32 %x, i32 %y)
@@ -88,7 +88,7 @@ define i32 @umax_i32(i32 %x, i32 %y) {
 define i64 @umax_i64(i64 %x, i64 %y) {
 ; CHECK-LABEL: define i64 @umax_i64(
 ; CHECK-SAME: i64 [[X:%.*]], i64 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.binary.i64(i32 39, i64 [[X]], i64 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.binary.i64(i32 39, i64 [[X]], i64 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i64 [[R1]]
 ;
   %r = call i64 @llvm.umax(i64 %x, i64 %y)
@@ -98,7 +98,7 @@ define i64 @umax_i64(i64 %x, i64 %y) {
 define i16 @umin_i16(i16 %x, i16 %y) {
 ; CHECK-LABEL: define i16 @umin_i16(
 ; CHECK-SAME: i16 [[X:%.*]], i16 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.binary.i16(i32 40, i16 [[X]], i16 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.binary.i16(i32 40, i16 [[X]], i16 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i16 [[R1]]
 ;
   %r = call i16 @llvm.umin(i16 %x, i16 %y)
@@ -108,7 +108,7 @@ define i16 @umin_i16(i16 %x, i16 %y) {
 define i32 @umin_i32(i32 %x, i32 %y) {
 ; CHECK-LABEL: define i32 @umin_i32(
 ; CHECK-SAME: i32 [[X:%.*]], i32 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.binary.i32(i32 40, i32 [[X]], i32 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.binary.i32(i32 40, i32 [[X]], i32 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.umin(i32 %x, i32 %y)
@@ -118,7 +118,7 @@ define i32 @umin_i32(i32 %x, i32 %y) {
 define i64 @umin_i64(i64 %x, i64 %y) {
 ; CHECK-LABEL: define i64 @umin_i64(
 ; CHECK-SAME: i64 [[X:%.*]], i64 [[Y:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.binary.i64(i32 40, i64 [[X]], i64 [[Y]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.binary.i64(i32 40, i64 [[X]], i64 [[Y]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i64 [[R1]]
 ;
   %r = call i64 @llvm.umin(i64 %x, i64 %y)
@@ -128,7 +128,7 @@ define i64 @umin_i64(i64 %x, i64 %y) {
 define i16 @imad_i16(i16 %x, i16 %y, i16 %z) {
 ; CHECK-LABEL: define i16 @imad_i16(
 ; CHECK-SAME: i16 [[X:%.*]], i16 [[Y:%.*]], i16 [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.tertiary.i16(i32 48, i16 [[X]], i16 [[Y]], i16 [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.tertiary.i16(i32 48, i16 [[X]], i16 [[Y]], i16 [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i16 [[R1]]
 ;
   %r = call i16 @llvm.dx.imad(i16 %x, i16 %y, i16 %z)
@@ -138,7 +138,7 @@ define i16 @imad_i16(i16 %x, i16 %y, i16 %z) {
 define i32 @imad_i32(i32 %x, i32 %y, i32 %z) {
 ; CHECK-LABEL: define i32 @imad_i32(
 ; CHECK-SAME: i32 [[X:%.*]], i32 [[Y:%.*]], i32 [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.tertiary.i32(i32 48, i32 [[X]], i32 [[Y]], i32 [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.tertiary.i32(i32 48, i32 [[X]], i32 [[Y]], i32 [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.imad(i32 %x, i32 %y, i32 %z)
@@ -148,7 +148,7 @@ define i32 @imad_i32(i32 %x, i32 %y, i32 %z) {
 define i64 @imad_i64(i64 %x, i64 %y, i64 %z) {
 ; CHECK-LABEL: define i64 @imad_i64(
 ; CHECK-SAME: i64 [[X:%.*]], i64 [[Y:%.*]], i64 [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.tertiary.i64(i32 48, i64 [[X]], i64 [[Y]], i64 [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.tertiary.i64(i32 48, i64 [[X]], i64 [[Y]], i64 [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i64 [[R1]]
 ;
   %r = call i64 @llvm.dx.imad(i64 %x, i64 %y, i64 %z)
@@ -158,7 +158,7 @@ define i64 @imad_i64(i64 %x, i64 %y, i64 %z) {
 define i16 @umad_i16(i16 %x, i16 %y, i16 %z) {
 ; CHECK-LABEL: define i16 @umad_i16(
 ; CHECK-SAME: i16 [[X:%.*]], i16 [[Y:%.*]], i16 [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.tertiary.i16(i32 49, i16 [[X]], i16 [[Y]], i16 [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.tertiary.i16(i32 49, i16 [[X]], i16 [[Y]], i16 [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i16 [[R1]]
 ;
   %r = call i16 @llvm.dx.umad(i16 %x, i16 %y, i16 %z)
@@ -168,7 +168,7 @@ define i16 @umad_i16(i16 %x, i16 %y, i16 %z) {
 define i32 @umad_i32(i32 %x, i32 %y, i32 %z) {
 ; CHECK-LABEL: define i32 @umad_i32(
 ; CHECK-SAME: i32 [[X:%.*]], i32 [[Y:%.*]], i32 [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.tertiary.i32(i32 49, i32 [[X]], i32 [[Y]], i32 [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.tertiary.i32(i32 49, i32 [[X]], i32 [[Y]], i32 [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.umad(i32 %x, i32 %y, i32 %z)
@@ -178,7 +178,7 @@ define i32 @umad_i32(i32 %x, i32 %y, i32 %z) {
 define i64 @umad_i64(i64 %x, i64 %y, i64 %z) {
 ; CHECK-LABEL: define i64 @umad_i64(
 ; CHECK-SAME: i64 [[X:%.*]], i64 [[Y:%.*]], i64 [[Z:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.tertiary.i64(i32 49, i64 [[X]], i64 [[Y]], i64 [[Z]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.tertiary.i64(i32 49, i64 [[X]], i64 [[Y]], i64 [[Z]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i64 [[R1]]
 ;
   %r = call i64 @llvm.dx.umad(i64 %x, i64 %y, i64 %z)
@@ -188,7 +188,7 @@ define i64 @umad_i64(i64 %x, i64 %y, i64 %z) {
 define i16 @bitreverse_i16(i16 %x) {
 ; CHECK-LABEL: define i16 @bitreverse_i16(
 ; CHECK-SAME: i16 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.unary.i16(i32 30, i16 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i16 @dx.op.unary.i16(i32 30, i16 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i16 [[R1]]
 ;
   %r = call i16 @llvm.bitreverse(i16 %x)
@@ -198,7 +198,7 @@ define i16 @bitreverse_i16(i16 %x) {
 define i32 @bitreverse_i32(i32 %x) {
 ; CHECK-LABEL: define i32 @bitreverse_i32(
 ; CHECK-SAME: i32 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unary.i32(i32 30, i32 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unary.i32(i32 30, i32 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.bitreverse(i32 %x)
@@ -208,7 +208,7 @@ define i32 @bitreverse_i32(i32 %x) {
 define i64 @bitreverse_i64(i64 %x) {
 ; CHECK-LABEL: define i64 @bitreverse_i64(
 ; CHECK-SAME: i64 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.unary.i64(i32 30, i64 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i64 @dx.op.unary.i64(i32 30, i64 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i64 [[R1]]
 ;
   %r = call i64 @llvm.bitreverse(i64 %x)
@@ -218,7 +218,7 @@ define i64 @bitreverse_i64(i64 %x) {
 define i32 @firstbitlow_i16(i16 %x) {
 ; CHECK-LABEL: define i32 @firstbitlow_i16(
 ; CHECK-SAME: i16 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i16(i32 32, i16 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i16(i32 32, i16 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.firstbitlow(i16 %x)
@@ -228,7 +228,7 @@ define i32 @firstbitlow_i16(i16 %x) {
 define i32 @firstbitlow_i32(i32 %x) {
 ; CHECK-LABEL: define i32 @firstbitlow_i32(
 ; CHECK-SAME: i32 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i32(i32 32, i32 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i32(i32 32, i32 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.firstbitlow(i32 %x)
@@ -238,7 +238,7 @@ define i32 @firstbitlow_i32(i32 %x) {
 define i32 @firstbitlow_i64(i64 %x) {
 ; CHECK-LABEL: define i32 @firstbitlow_i64(
 ; CHECK-SAME: i64 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i64(i32 32, i64 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i64(i32 32, i64 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.firstbitlow(i64 %x)
@@ -248,7 +248,7 @@ define i32 @firstbitlow_i64(i64 %x) {
 define i32 @firstbituhigh_i16(i16 %x) {
 ; CHECK-LABEL: define i32 @firstbituhigh_i16(
 ; CHECK-SAME: i16 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i16(i32 33, i16 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i16(i32 33, i16 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.firstbituhigh(i16 %x)
@@ -258,7 +258,7 @@ define i32 @firstbituhigh_i16(i16 %x) {
 define i32 @firstbituhigh_i32(i32 %x) {
 ; CHECK-LABEL: define i32 @firstbituhigh_i32(
 ; CHECK-SAME: i32 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i32(i32 33, i32 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i32(i32 33, i32 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.firstbituhigh(i32 %x)
@@ -268,7 +268,7 @@ define i32 @firstbituhigh_i32(i32 %x) {
 define i32 @firstbituhigh_i64(i64 %x) {
 ; CHECK-LABEL: define i32 @firstbituhigh_i64(
 ; CHECK-SAME: i64 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i64(i32 33, i64 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i64(i32 33, i64 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.firstbituhigh(i64 %x)
@@ -278,7 +278,7 @@ define i32 @firstbituhigh_i64(i64 %x) {
 define i32 @firstbitshigh_i16(i16 %x) {
 ; CHECK-LABEL: define i32 @firstbitshigh_i16(
 ; CHECK-SAME: i16 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i16(i32 34, i16 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i16(i32 34, i16 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.firstbitshigh(i16 %x)
@@ -288,7 +288,7 @@ define i32 @firstbitshigh_i16(i16 %x) {
 define i32 @firstbitshigh_i32(i32 %x) {
 ; CHECK-LABEL: define i32 @firstbitshigh_i32(
 ; CHECK-SAME: i32 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i32(i32 34, i32 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i32(i32 34, i32 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.firstbitshigh(i32 %x)
@@ -298,7 +298,7 @@ define i32 @firstbitshigh_i32(i32 %x) {
 define i32 @firstbitshigh_i64(i64 %x) {
 ; CHECK-LABEL: define i32 @firstbitshigh_i64(
 ; CHECK-SAME: i64 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i64(i32 34, i64 [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.unaryBits.i64(i32 34, i64 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.firstbitshigh(i64 %x)

@@ -7,7 +7,7 @@ target triple = "dxil-pc-shadermodel6.3-library"
 
 define i32 @helper() {
 ; CHECK-LABEL: define i32 @helper() {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0) #[[ATTR4:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0) #[[ATTR2:[0-9]+]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.thread.id(i32 0)

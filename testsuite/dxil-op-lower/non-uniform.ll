@@ -9,15 +9,15 @@ define void @indices(i32 %i, i1 %c) {
 ; SM60-LABEL: define void @indices(
 ; SM60-SAME: i32 [[I:%.*]], i1 [[C:%.*]]) {
 ; SM60-NEXT:  [[ENTRY:.*]]:
-; SM60-NEXT:    [[DIRECT1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 [[I]], i1 true) #[[ATTR1:[0-9]+]]
-; SM60-NEXT:    [[UNMARKED2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 [[I]], i1 false) #[[ATTR1]]
+; SM60-NEXT:    [[DIRECT1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 [[I]], i1 true) #[[ATTR0:[0-9]+]]
+; SM60-NEXT:    [[UNMARKED2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 [[I]], i1 false) #[[ATTR0]]
 ; SM60-NEXT:    [[TMP0:%.*]] = add i32 [[I]], 8
-; SM60-NEXT:    [[SINGLE3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 [[TMP0]], i1 false) #[[ATTR1]]
+; SM60-NEXT:    [[SINGLE3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 [[TMP0]], i1 false) #[[ATTR0]]
 ; SM60-NEXT:    br label %[[LOOP:.*]]
 ; SM60:       [[LOOP]]:
 ; SM60-NEXT:    [[INDEX:%.*]] = phi i32 [ [[I]], %[[ENTRY]] ], [ [[NEXT:%.*]], %[[LOOP]] ]
 ; SM60-NEXT:    [[NEXT]] = add i32 [[INDEX]], 1
-; SM60-NEXT:    [[DERIVED4:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 [[NEXT]], i1 true) #[[ATTR1]]
+; SM60-NEXT:    [[DERIVED4:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 [[NEXT]], i1 true) #[[ATTR0]]
 ; SM60-NEXT:    br i1 [[C]], label %[[LOOP]], label %[[END:.*]]
 ; SM60:       [[END]]:
 ; SM60-NEXT:    ret void
@@ -25,19 +25,19 @@ define void @indices(i32 %i, i1 %c) {
 ; SM66-LABEL: define void @indices(
 ; SM66-SAME: i32 [[I:%.*]], i1 [[C:%.*]]) {
 ; SM66-NEXT:  [[ENTRY:.*]]:
-; SM66-NEXT:    [[DIRECT1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] { i32 0, i32 7, i32 0, i8 1 }, i32 [[I]], i1 true) #[[ATTR1:[0-9]+]]
-; SM66-NEXT:    [[DIRECT_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[DIRECT1]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 4106, i32 265 }) #[[ATTR1]]
-; SM66-NEXT:    [[UNMARKED2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 0, i32 7, i32 0, i8 1 }, i32 [[I]], i1 false) #[[ATTR1]]
-; SM66-NEXT:    [[UNMARKED_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[UNMARKED2]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4106, i32 265 }) #[[ATTR1]]
+; SM66-NEXT:    [[DIRECT1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND:%.*]] { i32 0, i32 7, i32 0, i8 1 }, i32 [[I]], i1 true) #[[ATTR0:[0-9]+]]
+; SM66-NEXT:    [[DIRECT_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[DIRECT1]], [[DX_TYPES_RESOURCEPROPERTIES:%.*]] { i32 4106, i32 265 }) #[[ATTR0]]
+; SM66-NEXT:    [[UNMARKED2:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 0, i32 7, i32 0, i8 1 }, i32 [[I]], i1 false) #[[ATTR0]]
+; SM66-NEXT:    [[UNMARKED_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[UNMARKED2]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4106, i32 265 }) #[[ATTR0]]
 ; SM66-NEXT:    [[TMP0:%.*]] = add i32 [[I]], 8
-; SM66-NEXT:    [[SINGLE3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 8, i32 8, i32 0, i8 1 }, i32 [[TMP0]], i1 false) #[[ATTR1]]
-; SM66-NEXT:    [[SINGLE_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[SINGLE3]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4106, i32 265 }) #[[ATTR1]]
+; SM66-NEXT:    [[SINGLE3:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 8, i32 8, i32 0, i8 1 }, i32 [[TMP0]], i1 false) #[[ATTR0]]
+; SM66-NEXT:    [[SINGLE_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[SINGLE3]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4106, i32 265 }) #[[ATTR0]]
 ; SM66-NEXT:    br label %[[LOOP:.*]]
 ; SM66:       [[LOOP]]:
 ; SM66-NEXT:    [[INDEX:%.*]] = phi i32 [ [[I]], %[[ENTRY]] ], [ [[NEXT:%.*]], %[[LOOP]] ]
 ; SM66-NEXT:    [[NEXT]] = add i32 [[INDEX]], 1
-; SM66-NEXT:    [[DERIVED4:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 0, i32 7, i32 0, i8 1 }, i32 [[NEXT]], i1 true) #[[ATTR1]]
-; SM66-NEXT:    [[DERIVED_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[DERIVED4]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4106, i32 265 }) #[[ATTR1]]
+; SM66-NEXT:    [[DERIVED4:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.createHandleFromBinding(i32 217, [[DX_TYPES_RESBIND]] { i32 0, i32 7, i32 0, i8 1 }, i32 [[NEXT]], i1 true) #[[ATTR0]]
+; SM66-NEXT:    [[DERIVED_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[DERIVED4]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4106, i32 265 }) #[[ATTR0]]
 ; SM66-NEXT:    br i1 [[C]], label %[[LOOP]], label %[[END:.*]]
 ; SM66:       [[END]]:
 ; SM66-NEXT:    ret void

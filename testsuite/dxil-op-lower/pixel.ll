@@ -18,7 +18,7 @@ define void @discard_i1(i1 %x) {
 define half @ddx_coarse_f16(half %x) {
 ; CHECK-LABEL: define half @ddx_coarse_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 83, half [[X]]) #[[ATTR2:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 83, half [[X]]) #[[ATTR1:[0-9]+]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.dx.ddx.coarse(half %x)
@@ -28,7 +28,7 @@ define half @ddx_coarse_f16(half %x) {
 define float @ddx_coarse_f32(float %x) {
 ; CHECK-LABEL: define float @ddx_coarse_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 83, float [[X]]) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 83, float [[X]]) #[[ATTR1]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.ddx.coarse(float %x)
@@ -38,7 +38,7 @@ define float @ddx_coarse_f32(float %x) {
 define half @ddy_coarse_f16(half %x) {
 ; CHECK-LABEL: define half @ddy_coarse_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 84, half [[X]]) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 84, half [[X]]) #[[ATTR1]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.dx.ddy.coarse(half %x)
@@ -48,7 +48,7 @@ define half @ddy_coarse_f16(half %x) {
 define float @ddy_coarse_f32(float %x) {
 ; CHECK-LABEL: define float @ddy_coarse_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 84, float [[X]]) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 84, float [[X]]) #[[ATTR1]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.ddy.coarse(float %x)
@@ -58,7 +58,7 @@ define float @ddy_coarse_f32(float %x) {
 define half @ddx_fine_f16(half %x) {
 ; CHECK-LABEL: define half @ddx_fine_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 85, half [[X]]) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 85, half [[X]]) #[[ATTR1]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.dx.ddx.fine(half %x)
@@ -68,7 +68,7 @@ define half @ddx_fine_f16(half %x) {
 define float @ddx_fine_f32(float %x) {
 ; CHECK-LABEL: define float @ddx_fine_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 85, float [[X]]) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 85, float [[X]]) #[[ATTR1]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.ddx.fine(float %x)
@@ -78,7 +78,7 @@ define float @ddx_fine_f32(float %x) {
 define half @ddy_fine_f16(half %x) {
 ; CHECK-LABEL: define half @ddy_fine_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 86, half [[X]]) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 86, half [[X]]) #[[ATTR1]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.dx.ddy.fine(half %x)
@@ -88,7 +88,7 @@ define half @ddy_fine_f16(half %x) {
 define float @ddy_fine_f32(float %x) {
 ; CHECK-LABEL: define float @ddy_fine_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 86, float [[X]]) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 86, float [[X]]) #[[ATTR1]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.ddy.fine(float %x)

@@ -8,7 +8,7 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 define half @exp2_f16(half %x) {
 ; CHECK-LABEL: define half @exp2_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 21, half [[X]]) #[[ATTR1:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 21, half [[X]]) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.exp2(half %x)
@@ -18,7 +18,7 @@ define half @exp2_f16(half %x) {
 define float @exp2_f32(float %x) {
 ; CHECK-LABEL: define float @exp2_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 21, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 21, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.exp2(float %x)
@@ -28,7 +28,7 @@ define float @exp2_f32(float %x) {
 define half @log2_f16(half %x) {
 ; CHECK-LABEL: define half @log2_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 23, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 23, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.log2(half %x)
@@ -38,7 +38,7 @@ define half @log2_f16(half %x) {
 define float @log2_f32(float %x) {
 ; CHECK-LABEL: define float @log2_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 23, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 23, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.log2(float %x)
@@ -48,7 +48,7 @@ define float @log2_f32(float %x) {
 define half @sqrt_f16(half %x) {
 ; CHECK-LABEL: define half @sqrt_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 24, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 24, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.sqrt(half %x)
@@ -58,7 +58,7 @@ define half @sqrt_f16(half %x) {
 define float @sqrt_f32(float %x) {
 ; CHECK-LABEL: define float @sqrt_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 24, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 24, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.sqrt(float %x)
@@ -68,7 +68,7 @@ define float @sqrt_f32(float %x) {
 define half @rsqrt_f16(half %x) {
 ; CHECK-LABEL: define half @rsqrt_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 25, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 25, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.dx.rsqrt(half %x)
@@ -78,7 +78,7 @@ define half @rsqrt_f16(half %x) {
 define float @rsqrt_f32(float %x) {
 ; CHECK-LABEL: define float @rsqrt_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 25, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 25, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.rsqrt(float %x)

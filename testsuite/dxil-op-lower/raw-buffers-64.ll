@@ -8,8 +8,8 @@ target triple = "dxil-pc-shadermodel6.3-compute"
 define i64 @load(i32 %i) {
 ; CHECK-LABEL: define i64 @load(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2:[0-9]+]]
-; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_I64:%.*]] @dx.op.rawBufferLoad.i64(i32 139, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 0, i8 1, i32 8) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0:[0-9]+]]
+; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_I64:%.*]] @dx.op.rawBufferLoad.i64(i32 139, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 0, i8 1, i32 8) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_I64]] [[LOAD2]], 0
 ; CHECK-NEXT:    ret i64 [[TMP1]]
 ;
@@ -22,7 +22,7 @@ define i64 @load(i32 %i) {
 define void @store(i32 %i, <3 x double> %value) {
 ; CHECK-LABEL: define void @store(
 ; CHECK-SAME: i32 [[I:%.*]], <3 x double> [[VALUE:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractelement <3 x double> [[VALUE]], i32 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractelement <3 x double> [[VALUE]], i32 1
 ; CHECK-NEXT:    [[TMP3:%.*]] = extractelement <3 x double> [[VALUE]], i32 2

@@ -7,10 +7,10 @@
 define <2 x float> @load_structured(i32 %i, ptr %out) {
 ; SM61-LABEL: define <2 x float> @load_structured(
 ; SM61-SAME: i32 [[I:%.*]], ptr [[OUT:%.*]]) {
-; SM61-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2:[0-9]+]]
-; SM61-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 4) #[[ATTR2]]
+; SM61-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0:[0-9]+]]
+; SM61-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 4) #[[ATTR0]]
 ; SM61-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 4
-; SM61-NEXT:    [[LOAD_CHECK:%.*]] = call i1 @dx.op.checkAccessFullyMapped.i32(i32 71, i32 [[TMP1]]) #[[ATTR2]]
+; SM61-NEXT:    [[LOAD_CHECK:%.*]] = call i1 @dx.op.checkAccessFullyMapped.i32(i32 71, i32 [[TMP1]]) #[[ATTR0]]
 ; SM61-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 0
 ; SM61-NEXT:    [[TMP3:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 1
 ; SM61-NEXT:    [[TMP4:%.*]] = insertelement <2 x float> poison, float [[TMP2]], i64 0
@@ -20,10 +20,10 @@ define <2 x float> @load_structured(i32 %i, ptr %out) {
 ;
 ; SM62-LABEL: define <2 x float> @load_structured(
 ; SM62-SAME: i32 [[I:%.*]], ptr [[OUT:%.*]]) {
-; SM62-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2:[0-9]+]]
-; SM62-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.rawBufferLoad.f32(i32 139, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 4, i8 3, i32 4) #[[ATTR2]]
+; SM62-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0:[0-9]+]]
+; SM62-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.rawBufferLoad.f32(i32 139, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 4, i8 3, i32 4) #[[ATTR0]]
 ; SM62-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 4
-; SM62-NEXT:    [[LOAD_CHECK:%.*]] = call i1 @dx.op.checkAccessFullyMapped.i32(i32 71, i32 [[TMP1]]) #[[ATTR2]]
+; SM62-NEXT:    [[LOAD_CHECK:%.*]] = call i1 @dx.op.checkAccessFullyMapped.i32(i32 71, i32 [[TMP1]]) #[[ATTR0]]
 ; SM62-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 0
 ; SM62-NEXT:    [[TMP3:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 1
 ; SM62-NEXT:    [[TMP4:%.*]] = insertelement <2 x float> poison, float [[TMP2]], i64 0
@@ -42,15 +42,15 @@ define <2 x float> @load_structured(i32 %i, ptr %out) {
 define i16 @load_bytes(i32 %i) {
 ; SM61-LABEL: define i16 @load_bytes(
 ; SM61-SAME: i32 [[I:%.*]]) {
-; SM61-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR2]]
-; SM61-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_I16:%.*]] @dx.op.bufferLoad.i16(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR2]]
+; SM61-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0]]
+; SM61-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_I16:%.*]] @dx.op.bufferLoad.i16(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR0]]
 ; SM61-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_I16]] [[LOAD2]], 0
 ; SM61-NEXT:    ret i16 [[TMP1]]
 ;
 ; SM62-LABEL: define i16 @load_bytes(
 ; SM62-SAME: i32 [[I:%.*]]) {
-; SM62-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR2]]
-; SM62-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_I16:%.*]] @dx.op.rawBufferLoad.i16(i32 139, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, i8 1, i32 2) #[[ATTR2]]
+; SM62-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0]]
+; SM62-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_I16:%.*]] @dx.op.rawBufferLoad.i16(i32 139, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, i8 1, i32 2) #[[ATTR0]]
 ; SM62-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_I16]] [[LOAD2]], 0
 ; SM62-NEXT:    ret i16 [[TMP1]]
 ;
@@ -63,7 +63,7 @@ define i16 @load_bytes(i32 %i) {
 define void @store_structured(i32 %i, <2 x float> %value) {
 ; SM61-LABEL: define void @store_structured(
 ; SM61-SAME: i32 [[I:%.*]], <2 x float> [[VALUE:%.*]]) {
-; SM61-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]
+; SM61-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
 ; SM61-NEXT:    [[TMP1:%.*]] = extractelement <2 x float> [[VALUE]], i32 0
 ; SM61-NEXT:    [[TMP2:%.*]] = extractelement <2 x float> [[VALUE]], i32 1
 ; SM61-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 4, float [[TMP1]], float [[TMP2]], float undef, float undef, i8 3)
@@ -71,7 +71,7 @@ define void @store_structured(i32 %i, <2 x float> %value) {
 ;
 ; SM62-LABEL: define void @store_structured(
 ; SM62-SAME: i32 [[I:%.*]], <2 x float> [[VALUE:%.*]]) {
-; SM62-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]
+; SM62-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
 ; SM62-NEXT:    [[TMP1:%.*]] = extractelement <2 x float> [[VALUE]], i32 0
 ; SM62-NEXT:    [[TMP2:%.*]] = extractelement <2 x float> [[VALUE]], i32 1
 ; SM62-NEXT:    call void @dx.op.rawBufferStore.f32(i32 140, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 4, float [[TMP1]], float [[TMP2]], float undef, float undef, i8 3, i32 4)
@@ -85,13 +85,13 @@ define void @store_structured(i32 %i, <2 x float> %value) {
 define void @store_bytes(i32 %i, half %value) {
 ; SM61-LABEL: define void @store_bytes(
 ; SM61-SAME: i32 [[I:%.*]], half [[VALUE:%.*]]) {
-; SM61-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR2]]
+; SM61-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0]]
 ; SM61-NEXT:    call void @dx.op.bufferStore.f16(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, half [[VALUE]], half undef, half undef, half undef, i8 1)
 ; SM61-NEXT:    ret void
 ;
 ; SM62-LABEL: define void @store_bytes(
 ; SM62-SAME: i32 [[I:%.*]], half [[VALUE:%.*]]) {
-; SM62-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR2]]
+; SM62-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0]]
 ; SM62-NEXT:    call void @dx.op.rawBufferStore.f16(i32 140, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, half [[VALUE]], half undef, half undef, half undef, i8 1, i32 2)
 ; SM62-NEXT:    ret void
 ;

@@ -8,7 +8,7 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 define half @roundeven_f16(half %x) {
 ; CHECK-LABEL: define half @roundeven_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 26, half [[X]]) #[[ATTR1:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 26, half [[X]]) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.roundeven(half %x)
@@ -18,7 +18,7 @@ define half @roundeven_f16(half %x) {
 define float @roundeven_f32(float %x) {
 ; CHECK-LABEL: define float @roundeven_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 26, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 26, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.roundeven(float %x)
@@ -28,7 +28,7 @@ define float @roundeven_f32(float %x) {
 define half @rint_f16(half %x) {
 ; CHECK-LABEL: define half @rint_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 26, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 26, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.rint(half %x)
@@ -38,7 +38,7 @@ define half @rint_f16(half %x) {
 define float @rint_f32(float %x) {
 ; CHECK-LABEL: define float @rint_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 26, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 26, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.rint(float %x)
@@ -48,7 +48,7 @@ define float @rint_f32(float %x) {
 define half @nearbyint_f16(half %x) {
 ; CHECK-LABEL: define half @nearbyint_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 26, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 26, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.nearbyint(half %x)
@@ -58,7 +58,7 @@ define half @nearbyint_f16(half %x) {
 define float @nearbyint_f32(float %x) {
 ; CHECK-LABEL: define float @nearbyint_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 26, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 26, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.nearbyint(float %x)
@@ -68,7 +68,7 @@ define float @nearbyint_f32(float %x) {
 define half @floor_f16(half %x) {
 ; CHECK-LABEL: define half @floor_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 27, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 27, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.floor(half %x)
@@ -78,7 +78,7 @@ define half @floor_f16(half %x) {
 define float @floor_f32(float %x) {
 ; CHECK-LABEL: define float @floor_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 27, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 27, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.floor(float %x)
@@ -88,7 +88,7 @@ define float @floor_f32(float %x) {
 define half @ceil_f16(half %x) {
 ; CHECK-LABEL: define half @ceil_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 28, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 28, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.ceil(half %x)
@@ -98,7 +98,7 @@ define half @ceil_f16(half %x) {
 define float @ceil_f32(float %x) {
 ; CHECK-LABEL: define float @ceil_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 28, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 28, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.ceil(float %x)
@@ -108,7 +108,7 @@ define float @ceil_f32(float %x) {
 define half @trunc_f16(half %x) {
 ; CHECK-LABEL: define half @trunc_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 29, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 29, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.trunc(half %x)
@@ -118,7 +118,7 @@ define half @trunc_f16(half %x) {
 define float @trunc_f32(float %x) {
 ; CHECK-LABEL: define float @trunc_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 29, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 29, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.trunc(float %x)
@@ -128,7 +128,7 @@ define float @trunc_f32(float %x) {
 define half @frac_f16(half %x) {
 ; CHECK-LABEL: define half @frac_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 22, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 22, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.dx.frac(half %x)
@@ -138,7 +138,7 @@ define half @frac_f16(half %x) {
 define float @frac_f32(float %x) {
 ; CHECK-LABEL: define float @frac_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 22, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 22, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.dx.frac(float %x)

@@ -8,7 +8,7 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 define i32 @thread_id_i32(i32 %x) {
 ; CHECK-LABEL: define i32 @thread_id_i32(
 ; CHECK-SAME: i32 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 [[X]]) #[[ATTR2:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 [[X]]) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.thread.id(i32 %x)
@@ -18,7 +18,7 @@ define i32 @thread_id_i32(i32 %x) {
 define i32 @group_id_i32(i32 %x) {
 ; CHECK-LABEL: define i32 @group_id_i32(
 ; CHECK-SAME: i32 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.groupId.i32(i32 94, i32 [[X]]) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.groupId.i32(i32 94, i32 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.group.id(i32 %x)
@@ -28,7 +28,7 @@ define i32 @group_id_i32(i32 %x) {
 define i32 @thread_id_in_group_i32(i32 %x) {
 ; CHECK-LABEL: define i32 @thread_id_in_group_i32(
 ; CHECK-SAME: i32 [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.threadIdInGroup.i32(i32 95, i32 [[X]]) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.threadIdInGroup.i32(i32 95, i32 [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.thread.id.in.group(i32 %x)
@@ -37,7 +37,7 @@ define i32 @thread_id_in_group_i32(i32 %x) {
 
 define i32 @flattened_thread_id_in_group() {
 ; CHECK-LABEL: define i32 @flattened_thread_id_in_group() {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.flattenedThreadIdInGroup.i32(i32 96) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.flattenedThreadIdInGroup.i32(i32 96) #[[ATTR0]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.flattened.thread.id.in.group()

@@ -8,7 +8,7 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 define half @cos_f16(half %x) {
 ; CHECK-LABEL: define half @cos_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 12, half [[X]]) #[[ATTR1:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 12, half [[X]]) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.cos(half %x)
@@ -18,7 +18,7 @@ define half @cos_f16(half %x) {
 define float @cos_f32(float %x) {
 ; CHECK-LABEL: define float @cos_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 12, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 12, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.cos(float %x)
@@ -28,7 +28,7 @@ define float @cos_f32(float %x) {
 define half @sin_f16(half %x) {
 ; CHECK-LABEL: define half @sin_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 13, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 13, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.sin(half %x)
@@ -38,7 +38,7 @@ define half @sin_f16(half %x) {
 define float @sin_f32(float %x) {
 ; CHECK-LABEL: define float @sin_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 13, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 13, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.sin(float %x)
@@ -48,7 +48,7 @@ define float @sin_f32(float %x) {
 define half @tan_f16(half %x) {
 ; CHECK-LABEL: define half @tan_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 14, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 14, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.tan(half %x)
@@ -58,7 +58,7 @@ define half @tan_f16(half %x) {
 define float @tan_f32(float %x) {
 ; CHECK-LABEL: define float @tan_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 14, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 14, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.tan(float %x)
@@ -68,7 +68,7 @@ define float @tan_f32(float %x) {
 define half @acos_f16(half %x) {
 ; CHECK-LABEL: define half @acos_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 15, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 15, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.acos(half %x)
@@ -78,7 +78,7 @@ define half @acos_f16(half %x) {
 define float @acos_f32(float %x) {
 ; CHECK-LABEL: define float @acos_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 15, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 15, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.acos(float %x)
@@ -88,7 +88,7 @@ define float @acos_f32(float %x) {
 define half @asin_f16(half %x) {
 ; CHECK-LABEL: define half @asin_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 16, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 16, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.asin(half %x)
@@ -98,7 +98,7 @@ define half @asin_f16(half %x) {
 define float @asin_f32(float %x) {
 ; CHECK-LABEL: define float @asin_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 16, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 16, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.asin(float %x)
@@ -108,7 +108,7 @@ define float @asin_f32(float %x) {
 define half @atan_f16(half %x) {
 ; CHECK-LABEL: define half @atan_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 17, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 17, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.atan(half %x)
@@ -118,7 +118,7 @@ define half @atan_f16(half %x) {
 define float @atan_f32(float %x) {
 ; CHECK-LABEL: define float @atan_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 17, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 17, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.atan(float %x)
@@ -128,7 +128,7 @@ define float @atan_f32(float %x) {
 define half @cosh_f16(half %x) {
 ; CHECK-LABEL: define half @cosh_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 18, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 18, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.cosh(half %x)
@@ -138,7 +138,7 @@ define half @cosh_f16(half %x) {
 define float @cosh_f32(float %x) {
 ; CHECK-LABEL: define float @cosh_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 18, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 18, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.cosh(float %x)
@@ -148,7 +148,7 @@ define float @cosh_f32(float %x) {
 define half @sinh_f16(half %x) {
 ; CHECK-LABEL: define half @sinh_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 19, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 19, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.sinh(half %x)
@@ -158,7 +158,7 @@ define half @sinh_f16(half %x) {
 define float @sinh_f32(float %x) {
 ; CHECK-LABEL: define float @sinh_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 19, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 19, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.sinh(float %x)
@@ -168,7 +168,7 @@ define float @sinh_f32(float %x) {
 define half @tanh_f16(half %x) {
 ; CHECK-LABEL: define half @tanh_f16(
 ; CHECK-SAME: half [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 20, half [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call half @dx.op.unary.f16(i32 20, half [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret half [[R1]]
 ;
   %r = call half @llvm.tanh(half %x)
@@ -178,7 +178,7 @@ define half @tanh_f16(half %x) {
 define float @tanh_f32(float %x) {
 ; CHECK-LABEL: define float @tanh_f32(
 ; CHECK-SAME: float [[X:%.*]]) {
-; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 20, float [[X]]) #[[ATTR1]]
+; CHECK-NEXT:    [[R1:%.*]] = call float @dx.op.unary.f32(i32 20, float [[X]]) #[[ATTR0]]
 ; CHECK-NEXT:    ret float [[R1]]
 ;
   %r = call float @llvm.tanh(float %x)

@@ -8,8 +8,8 @@ target triple = "dxil-pc-shadermodel6.0-compute"
 define half @load_f16(i32 %i) {
 ; CHECK-LABEL: define half @load_f16(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR1:[0-9]+]]
-; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F16:%.*]] @dx.op.bufferLoad.f16(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0:[0-9]+]]
+; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F16:%.*]] @dx.op.bufferLoad.f16(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F16]] [[LOAD2]], 0
 ; CHECK-NEXT:    ret half [[TMP1]]
 ;
@@ -22,8 +22,8 @@ define half @load_f16(i32 %i) {
 define float @load_f32(i32 %i) {
 ; CHECK-LABEL: define float @load_f32(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 2, i32 2, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 2, i32 2, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 0
 ; CHECK-NEXT:    ret float [[TMP1]]
 ;
@@ -36,8 +36,8 @@ define float @load_f32(i32 %i) {
 define <2 x i16> @load_v2i16(i32 %i) {
 ; CHECK-LABEL: define <2 x i16> @load_v2i16(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 3, i32 3, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_I16:%.*]] @dx.op.bufferLoad.i16(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 3, i32 3, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_I16:%.*]] @dx.op.bufferLoad.i16(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_I16]] [[LOAD2]], 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_I16]] [[LOAD2]], 1
 ; CHECK-NEXT:    [[TMP3:%.*]] = insertelement <2 x i16> poison, i16 [[TMP1]], i64 0
@@ -53,8 +53,8 @@ define <2 x i16> @load_v2i16(i32 %i) {
 define <3 x i32> @load_v3i32(i32 %i) {
 ; CHECK-LABEL: define <3 x i32> @load_v3i32(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 4, i32 4, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_I32:%.*]] @dx.op.bufferLoad.i32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 4, i32 4, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_I32:%.*]] @dx.op.bufferLoad.i32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_I32]] [[LOAD2]], 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_I32]] [[LOAD2]], 1
 ; CHECK-NEXT:    [[TMP3:%.*]] = extractvalue [[DX_TYPES_RESRET_I32]] [[LOAD2]], 2
@@ -72,10 +72,10 @@ define <3 x i32> @load_v3i32(i32 %i) {
 define float @check_bit(i32 %i, ptr %out) {
 ; CHECK-LABEL: define float @check_bit(
 ; CHECK-SAME: i32 [[I:%.*]], ptr [[OUT:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 2, i32 2, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 2, i32 2, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 4
-; CHECK-NEXT:    [[LOAD_CHECK:%.*]] = call i1 @dx.op.checkAccessFullyMapped.i32(i32 71, i32 [[TMP1]]) #[[ATTR1]]
+; CHECK-NEXT:    [[LOAD_CHECK:%.*]] = call i1 @dx.op.checkAccessFullyMapped.i32(i32 71, i32 [[TMP1]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 0
 ; CHECK-NEXT:    store i1 [[LOAD_CHECK]], ptr [[OUT]], align 4
 ; CHECK-NEXT:    ret float [[TMP2]]
@@ -91,8 +91,8 @@ define float @check_bit(i32 %i, ptr %out) {
 define float @some_lanes(i32 %i) {
 ; CHECK-LABEL: define float @some_lanes(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 3
 ; CHECK-NEXT:    [[R:%.*]] = fadd float [[TMP1]], [[TMP2]]
@@ -111,8 +111,8 @@ define float @some_lanes(i32 %i) {
 define float @no_such_lane(i32 %i) {
 ; CHECK-LABEL: define float @no_such_lane(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR0]]
 ; CHECK-NEXT:    ret float poison
 ;
   %h = call target("dx.TypedBuffer", <4 x float>, 1, 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
@@ -130,8 +130,8 @@ define float @variable_lane(i32 %i, i1 %c) {
 ; CHECK-NEXT:    [[TMP0:%.*]] = alloca [4 x float], align 4
 ; CHECK-NEXT:    br label %[[LOOP:.*]]
 ; CHECK:       [[LOOP]]:
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = getelementptr inbounds [4 x float], ptr [[TMP0]], i32 0, i32 0
 ; CHECK-NEXT:    store float [[TMP1]], ptr [[TMP2]], align 4
@@ -168,10 +168,10 @@ end:
 define { <4 x float>, i1 } @whole_struct(i32 %i) {
 ; CHECK-LABEL: define { <4 x float>, i1 } @whole_struct(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR1]]
-; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR1]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[LOAD2:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 4
-; CHECK-NEXT:    [[LOAD_CHECK:%.*]] = call i1 @dx.op.checkAccessFullyMapped.i32(i32 71, i32 [[TMP1]]) #[[ATTR1]]
+; CHECK-NEXT:    [[LOAD_CHECK:%.*]] = call i1 @dx.op.checkAccessFullyMapped.i32(i32 71, i32 [[TMP1]]) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 0
 ; CHECK-NEXT:    [[TMP3:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 1
 ; CHECK-NEXT:    [[TMP4:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[LOAD2]], 2

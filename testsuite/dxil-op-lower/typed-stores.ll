@@ -8,7 +8,7 @@ target triple = "dxil-pc-shadermodel6.0-compute"
 define void @store_f16(i32 %i, half %value) {
 ; CHECK-LABEL: define void @store_f16(
 ; CHECK-SAME: i32 [[I:%.*]], half [[VALUE:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR2:[0-9]+]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    call void @dx.op.bufferStore.f16(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, half [[VALUE]], half [[VALUE]], half [[VALUE]], half [[VALUE]], i8 15)
 ; CHECK-NEXT:    ret void
 ;
@@ -20,7 +20,7 @@ define void @store_f16(i32 %i, half %value) {
 define void @store_i32(i32 %i, i32 %value) {
 ; CHECK-LABEL: define void @store_i32(
 ; CHECK-SAME: i32 [[I:%.*]], i32 [[VALUE:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 2, i32 2, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 2, i32 2, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    call void @dx.op.bufferStore.i32(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, i32 [[VALUE]], i32 [[VALUE]], i32 [[VALUE]], i32 [[VALUE]], i8 15)
 ; CHECK-NEXT:    ret void
 ;
@@ -32,7 +32,7 @@ define void @store_i32(i32 %i, i32 %value) {
 define void @store_v2i16(i32 %i, <2 x i16> %value) {
 ; CHECK-LABEL: define void @store_v2i16(
 ; CHECK-SAME: i32 [[I:%.*]], <2 x i16> [[VALUE:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 3, i32 3, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 3, i32 3, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractelement <2 x i16> [[VALUE]], i32 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractelement <2 x i16> [[VALUE]], i32 1
 ; CHECK-NEXT:    call void @dx.op.bufferStore.i16(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, i16 [[TMP1]], i16 [[TMP2]], i16 [[TMP1]], i16 [[TMP1]], i8 15)
@@ -46,7 +46,7 @@ define void @store_v2i16(i32 %i, <2 x i16> %value) {
 define void @store_v3f32(i32 %i, <3 x float> %value) {
 ; CHECK-LABEL: define void @store_v3f32(
 ; CHECK-SAME: i32 [[I:%.*]], <3 x float> [[VALUE:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 4, i32 4, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 4, i32 4, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractelement <3 x float> [[VALUE]], i32 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractelement <3 x float> [[VALUE]], i32 1
 ; CHECK-NEXT:    [[TMP3:%.*]] = extractelement <3 x float> [[VALUE]], i32 2
@@ -61,7 +61,7 @@ define void @store_v3f32(i32 %i, <3 x float> %value) {
 define void @chain(i32 %i, float %x, float %y) {
 ; CHECK-LABEL: define void @chain(
 ; CHECK-SAME: i32 [[I:%.*]], float [[X:%.*]], float [[Y:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, float [[X]], float [[Y]], float [[Y]], float 1.000000e+00, i8 15)
 ; CHECK-NEXT:    ret void
 ;
@@ -78,7 +78,7 @@ define void @chain(i32 %i, float %x, float %y) {
 define void @lane_inserted_twice(i32 %i, float %x, float %y) {
 ; CHECK-LABEL: define void @lane_inserted_twice(
 ; CHECK-SAME: i32 [[I:%.*]], float [[X:%.*]], float [[Y:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, float [[Y]], float [[X]], float 0.000000e+00, float 0.000000e+00, i8 15)
 ; CHECK-NEXT:    ret void
 ;
@@ -93,7 +93,7 @@ define void @lane_inserted_twice(i32 %i, float %x, float %y) {
 define void @variable_lane(i32 %i, float %x, float %y) {
 ; CHECK-LABEL: define void @variable_lane(
 ; CHECK-SAME: i32 [[I:%.*]], float [[X:%.*]], float [[Y:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    [[V0:%.*]] = insertelement <4 x float> poison, float [[X]], i32 0
 ; CHECK-NEXT:    [[V1:%.*]] = insertelement <4 x float> [[V0]], float [[X]], i32 [[I]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractelement <4 x float> [[V1]], i32 0
@@ -113,7 +113,7 @@ define void @variable_lane(i32 %i, float %x, float %y) {
 define void @no_such_lane(i32 %i, float %x, float %y) {
 ; CHECK-LABEL: define void @no_such_lane(
 ; CHECK-SAME: i32 [[I:%.*]], float [[X:%.*]], float [[Y:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    [[V0:%.*]] = insertelement <4 x float> poison, float [[X]], i32 7
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractelement <4 x float> [[V0]], i32 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractelement <4 x float> [[V0]], i32 1
@@ -131,7 +131,7 @@ define void @no_such_lane(i32 %i, float %x, float %y) {
 define void @missing_lanes(i32 %i, float %x) {
 ; CHECK-LABEL: define void @missing_lanes(
 ; CHECK-SAME: i32 [[I:%.*]], float [[X:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, float undef, float [[X]], float undef, float undef, i8 15)
 ; CHECK-NEXT:    ret void
 ;
@@ -144,7 +144,7 @@ define void @missing_lanes(i32 %i, float %x) {
 define void @chain_with_another_user(i32 %i, float %x, ptr %out) {
 ; CHECK-LABEL: define void @chain_with_another_user(
 ; CHECK-SAME: i32 [[I:%.*]], float [[X:%.*]], ptr [[OUT:%.*]]) {
-; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    [[V0:%.*]] = insertelement <4 x float> zeroinitializer, float [[X]], i32 0
 ; CHECK-NEXT:    store <4 x float> [[V0]], ptr [[OUT]], align 16
 ; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, float [[X]], float [[X]], float 0.000000e+00, float 0.000000e+00, i8 15)

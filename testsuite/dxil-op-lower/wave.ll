@@ -16,7 +16,7 @@ define i1 @wave_is_first_lane() {
 
 define i32 @wave_getlaneindex() {
 ; CHECK-LABEL: define i32 @wave_getlaneindex() {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.waveGetLaneIndex(i32 111) #[[ATTR2:[0-9]+]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.waveGetLaneIndex(i32 111) #[[ATTR1:[0-9]+]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.wave.getlaneindex()
@@ -25,7 +25,7 @@ define i32 @wave_getlaneindex() {
 
 define i32 @wave_get_lane_count() {
 ; CHECK-LABEL: define i32 @wave_get_lane_count() {
-; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.waveGetLaneCount(i32 112) #[[ATTR2]]
+; CHECK-NEXT:    [[R1:%.*]] = call i32 @dx.op.waveGetLaneCount(i32 112) #[[ATTR1]]
 ; CHECK-NEXT:    ret i32 [[R1]]
 ;
   %r = call i32 @llvm.dx.wave.get.lane.count()

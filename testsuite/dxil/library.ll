@@ -10,7 +10,7 @@ target triple = "dxil-pc-shadermodel6.3-library"
 
 define internal void @construct() {
 ; CHECK-LABEL: define internal void @construct() {
-; CHECK-NEXT:    [[LOG1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2:[0-9]+]]
+; CHECK-NEXT:    [[LOG1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    ret void
 ;
   %log = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
@@ -23,7 +23,7 @@ define <2 x float> @scale(<2 x float> %v, i32 %caller) {
 ; CHECK-SAME: <2 x float> [[V:%.*]], i32 [[CALLER:%.*]]) {
 ; CHECK-NEXT:    [[V_I0:%.*]] = extractelement <2 x float> [[V]], i32 0
 ; CHECK-NEXT:    [[V_I1:%.*]] = extractelement <2 x float> [[V]], i32 1
-; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    call void @dx.op.rawBufferStore.i32(i32 140, [[DX_TYPES_HANDLE]] [[TMP1]], i32 [[CALLER]], i32 0, i32 1, i32 undef, i32 undef, i32 undef, i8 1, i32 4)
 ; CHECK-NEXT:    [[R_I0:%.*]] = fmul float [[V_I0]], 2.000000e+00
 ; CHECK-NEXT:    [[R_I1:%.*]] = fmul float [[V_I1]], 2.000000e+00
@@ -42,8 +42,8 @@ define <2 x float> @scale(<2 x float> %v, i32 %caller) {
 define <4 x float> @fetch(i32 %index) {
 ; CHECK-LABEL: define <4 x float> @fetch(
 ; CHECK-SAME: i32 [[INDEX:%.*]]) {
-; CHECK-NEXT:    [[COLORS1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR2]]
-; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[COLORS1]], i32 [[INDEX]], i32 undef) #[[ATTR2]]
+; CHECK-NEXT:    [[COLORS1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[COLORS1]], i32 [[INDEX]], i32 undef) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 0
 ; CHECK-NEXT:    [[TMP3:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 1
 ; CHECK-NEXT:    [[TMP4:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 2
@@ -62,7 +62,7 @@ define <4 x float> @fetch(i32 %index) {
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 ; CHECK-LABEL: define void @main() {
-; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR2]]
+; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
 ; CHECK-NEXT:    call void @dx.op.rawBufferStore.i32(i32 140, [[DX_TYPES_HANDLE]] [[TMP1]], i32 9, i32 0, i32 1, i32 undef, i32 undef, i32 undef, i8 1, i32 4)
 ; CHECK-NEXT:    ret void
 ;
