@@ -46,7 +46,7 @@ fn run(test: &Test) -> Result<Completion, Failed> {
             command: "cargo xtask".into(),
             ..Presentation::default()
         };
-        Err(anstream::adapter::strip_str(&outcome.render(test, &presentation)).into())
+        Err(outcome.render(test, &presentation).into())
     } else if outcome.verdict.is_skip() {
         Ok(Completion::ignored())
     } else {

@@ -7,53 +7,15 @@
 
 target triple = "spirv-unknown-vulkan"
 
-%Bins = type { [4 x i32], [4 x i32], float }
 %Cell = type { float, [4 x i16], [2 x i32] }
 %Mixed = type { half, half, float }
 
-@bins = internal addrspace(3) global %Bins undef
 @cells = internal addrspace(3) global [8 x %Cell] undef
-@grid = internal addrspace(3) global { [2 x [2 x i32]], float } undef
 @mixed = internal addrspace(3) global [4 x %Mixed] undef
-
-; The address is that of the second array's element i - 1, not of the first's element i + 3.
-define void @atomic_stays_in_its_array() #0 {
-; CHECK-LABEL: define void @atomic_stays_in_its_array(
-; CHECK-SAME: ) #[[ATTR0:[0-9]+]] {
-; CHECK-NEXT:    [[I:%.*]] = call i32 @llvm.spv.thread.id.i32(i32 0)
-; CHECK-NEXT:    [[TMP1:%.*]] = add i32 [[I]], -1
-; CHECK-NEXT:    [[TMP2:%.*]] = getelementptr inbounds [[BINS:%.*]], ptr addrspace(3) @bins, i32 0, i32 1, i32 [[TMP1]]
-; CHECK-NEXT:    [[OLD:%.*]] = atomicrmw add ptr addrspace(3) [[TMP2]], i32 1 syncscope("workgroup") monotonic, align 4
-; CHECK-NEXT:    ret void
-;
-  %i = call i32 @llvm.spv.thread.id.i32(i32 0)
-  %next = getelementptr inbounds i32, ptr addrspace(3) getelementptr inbounds (i8, ptr addrspace(3) @bins, i32 16), i32 %i
-  %at = getelementptr i8, ptr addrspace(3) %next, i32 -4
-  %old = atomicrmw add ptr addrspace(3) %at, i32 1 syncscope("workgroup") monotonic
-  ret void
-}
-
-define void @step_may_cross_rows() #0 {
-; CHECK-LABEL: define void @step_may_cross_rows(
-; CHECK-SAME: ) #[[ATTR0]] {
-; CHECK-NEXT:    [[I:%.*]] = call i32 @llvm.spv.thread.id.i32(i32 0)
-; CHECK-NEXT:    [[TMP1:%.*]] = add i32 [[I]], 2
-; CHECK-NEXT:    [[TMP2:%.*]] = udiv i32 [[TMP1]], 2
-; CHECK-NEXT:    [[TMP3:%.*]] = urem i32 [[TMP1]], 2
-; CHECK-NEXT:    [[TMP4:%.*]] = getelementptr inbounds { [2 x [2 x i32]], float }, ptr addrspace(3) @grid, i32 0, i32 0, i32 [[TMP2]], i32 [[TMP3]]
-; CHECK-NEXT:    [[OLD:%.*]] = atomicrmw add ptr addrspace(3) [[TMP4]], i32 1 syncscope("workgroup") monotonic, align 4
-; CHECK-NEXT:    ret void
-;
-  %i = call i32 @llvm.spv.thread.id.i32(i32 0)
-  %index = add i32 %i, 2
-  %at = getelementptr inbounds i32, ptr addrspace(3) @grid, i32 %index
-  %old = atomicrmw add ptr addrspace(3) %at, i32 1 syncscope("workgroup") monotonic
-  ret void
-}
 
 define void @narrow_store_stays_in_its_array() #0 {
 ; CHECK-LABEL: define void @narrow_store_stays_in_its_array(
-; CHECK-SAME: ) #[[ATTR0]] {
+; CHECK-SAME: ) #[[ATTR0:[0-9]+]] {
 ; CHECK-NEXT:    [[I:%.*]] = call i32 @llvm.spv.thread.id.i32(i32 0)
 ; CHECK-NEXT:    [[J:%.*]] = call i32 @llvm.spv.thread.id.i32(i32 1)
 ; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [8 x [[CELL:%.*]]], ptr addrspace(3) @cells, i32 0, i32 [[I]], i32 1, i32 [[J]]

@@ -40,7 +40,7 @@ impl Script<'_> {
         if transcript.halt.is_none() {
             return Ok(());
         }
-        let report = render::transcript(self.test, &transcript, false);
+        let report = render::transcript(self.test, &transcript, &render::Presentation::default());
         Err(RunError {
             report: anstream::adapter::strip_str(report.trim_end()).to_string(),
         })

@@ -32,6 +32,8 @@ pub struct Presentation {
     pub flags: Vec<String>,
     /// Shows every command with all that was kept of its output, and not just what failed.
     pub show_all: bool,
+    /// Uses ANSI colours. Without them, carets mark the words that differ in a diff.
+    pub color: bool,
 }
 
 impl Default for Presentation {
@@ -40,6 +42,7 @@ impl Default for Presentation {
             command: "lowerdeck".into(),
             flags: Vec::new(),
             show_all: false,
+            color: false,
         }
     }
 }
@@ -74,13 +77,13 @@ pub fn short_path(path: &Path) -> &Path {
 }
 
 impl Outcome {
-    /// The reasons for the verdict, as lines with ANSI colours. A plain pass has none.
+    /// The reasons for the verdict, as lines. A plain pass has none.
     pub fn render(&self, test: &Test, presentation: &Presentation) -> String {
         let mut text = String::new();
         if self.transcript.halt.is_some() && self.verdict != Verdict::ExpectedFailure
             || presentation.show_all
         {
-            text = transcript(test, &self.transcript, presentation.show_all);
+            text = transcript(test, &self.transcript, presentation);
         }
         if let Some(skip) = self.skip.as_ref().filter(|_| presentation.show_all) {
             _ = writeln!(text, "{skip}");
@@ -106,7 +109,11 @@ impl Outcome {
         if self.is_mismatch() {
             text += &presentation.suggest("update:", "update", test);
         }
-        text
+        if presentation.color {
+            text
+        } else {
+            anstream::adapter::strip_str(&text).to_string()
+        }
     }
 }
 
@@ -135,7 +142,14 @@ impl Annotation {
 }
 
 /// The line that failed and its guilty commands, or with `show_all` every line and command.
-pub(crate) fn transcript(test: &Test, transcript: &Transcript, show_all: bool) -> String {
+pub(crate) fn transcript(
+    test: &Test,
+    transcript: &Transcript,
+    presentation: &Presentation,
+) -> String {
+    let Presentation {
+        show_all, color, ..
+    } = *presentation;
     let mut text = String::new();
     let first = if show_all {
         0
@@ -159,9 +173,9 @@ pub(crate) fn transcript(test: &Test, transcript: &Transcript, show_all: bool) -
             pipelines
                 .iter()
                 .flatten()
-                .for_each(|record| stage(&mut text, record, usize::MAX));
+                .for_each(|record| stage(&mut text, record, usize::MAX, color));
         } else if let Some(stages) = pipelines.last() {
-            telling_stages(stages).for_each(|record| stage(&mut text, record, SHOWN_LINES));
+            telling_stages(stages).for_each(|record| stage(&mut text, record, SHOWN_LINES, color));
         }
     }
     let message = match &transcript.halt {
@@ -193,7 +207,7 @@ fn telling_stages(stages: &[StageRecord]) -> impl Iterator<Item = &StageRecord> 
         .map(|(_, record)| record)
 }
 
-fn stage(text: &mut String, record: &StageRecord, shown_lines: usize) {
+fn stage(text: &mut String, record: &StageRecord, shown_lines: usize, color: bool) {
     let style = if record.succeeded { DIM } else { ERROR };
     let note = match record.status {
         Status::Exit(0) if !record.succeeded => ", but it should have failed",
@@ -215,11 +229,11 @@ fn stage(text: &mut String, record: &StageRecord, shown_lines: usize) {
         output(text, "stderr", &record.stderr, shown_lines);
     }
     if let Some(failed_check) = failed_check {
-        mismatch(text, failed_check);
+        mismatch(text, failed_check, color);
     }
 }
 
-fn mismatch(text: &mut String, mismatch: &Mismatch) {
+fn mismatch(text: &mut String, mismatch: &Mismatch, color: bool) {
     text.extend(
         Annotation::of_mismatch(mismatch)
             .take(SHOWN_ERRORS)
@@ -230,7 +244,7 @@ fn mismatch(text: &mut String, mismatch: &Mismatch) {
     }
     if let Some(diff) = &mismatch.diff {
         let file = &mismatch.check_file;
-        *text += &diff.render(true).replacen(
+        *text += &diff.render(color).replacen(
             &*file.to_string_lossy(),
             &short_path(file).to_string_lossy(),
             1,

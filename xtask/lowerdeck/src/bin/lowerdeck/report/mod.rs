@@ -68,6 +68,7 @@ impl<'a> Report<'a> {
         });
         let presentation = Presentation {
             show_all: args.show_all,
+            color: anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
             ..presentation
         };
         Self {
