@@ -34,16 +34,21 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (name, script) in STAND_INS {
         fs::write(out.join(format!("lib{name}.so")), script)?;
     }
-    let args = ["-static-pie".to_owned(), format!("-L{}", out.display())];
-    if links_and_unwinds(&out, &args)? {
-        args.iter()
-            .for_each(|arg| println!("cargo::rustc-link-arg-bins={arg}"));
+    let search = format!("-L{}", out.display());
+    // Written through a mapping, which only lld can be asked for, the file is cached in larger pages.
+    let all = ["-static", "-no-pie", &search, "-Wl,--mmap-output-file"];
+    for args in [&all[..], &all[..3]] {
+        if links_and_unwinds(&out, args)? {
+            args.iter()
+                .for_each(|arg| println!("cargo::rustc-link-arg-bins={arg}"));
+            break;
+        }
     }
     Ok(())
 }
 
 /// Tries the arguments on a small program, with the linker and the flags of this build.
-fn links_and_unwinds(out: &Path, args: &[String]) -> Result<bool, Box<dyn Error>> {
+fn links_and_unwinds(out: &Path, args: &[&str]) -> Result<bool, Box<dyn Error>> {
     let (source, program) = (out.join("probe.rs"), out.join("probe"));
     fs::write(
         &source,
