@@ -1,5 +1,6 @@
 //! From text or bitcode to a module.
 
+use bstr::ByteSlice;
 use inkwell::context::Context;
 use inkwell::debug_info::debug_metadata_version;
 use inkwell::module::Module;
@@ -47,9 +48,17 @@ pub fn read_module<'ctx>(
 }
 
 fn check_nesting(text: &[u8]) -> Result<(), ir::SyntaxError> {
+    let mut matters = [false; 256];
+    b"\";()[]{}<>"
+        .iter()
+        .for_each(|&byte| matters[usize::from(byte)] = true);
     let (mut depth, mut quoted) = (0usize, false);
-    for (index, line) in text.split(|&byte| byte == b'\n').enumerate() {
-        for (column, byte) in line.iter().enumerate() {
+    for (index, line) in text.lines().enumerate() {
+        for (column, byte) in line
+            .iter()
+            .enumerate()
+            .filter(|&(_, &byte)| matters[usize::from(byte)])
+        {
             match byte {
                 b'"' => quoted = !quoted,
                 _ if quoted => {}

@@ -49,7 +49,10 @@ impl Value<'_> {
             return;
         }
         unsafe { lowerdeck_detach(self.raw()) };
-        if !(haste::leaks() && unsafe { lowerdeck_is_isolated(self.raw()) }) {
+        if haste::leaks() && unsafe { lowerdeck_is_isolated(self.raw()) } {
+            // Its name would crowd the table in which LLVM looks up every other.
+            self.set_name("");
+        } else {
             DETACHED.with_borrow_mut(|detached| detached.push(self.raw()));
         }
     }

@@ -21,11 +21,17 @@ pub fn reserve_heap(text_size: usize) {
         const HUGE_PAGE: usize = 1 << 21;
         // A lowered module takes about this multiple of its input.
         let size = text_size.saturating_mul(24);
+        libc::mallopt(libc::M_MXFAST, 0);
         libc::mallopt(libc::M_MMAP_MAX, 0);
         libc::mallopt(libc::M_TRIM_THRESHOLD, -1);
         let block = libc::memalign(HUGE_PAGE, size);
         if !block.is_null() {
             libc::madvise(block, size, libc::MADV_HUGEPAGE);
+            // Another core clears the pages while this one parses. That changes no byte of the
+            // heap and takes no lock of ours, so it may go on through the free and the fork.
+            let start = block as usize;
+            let populate = move || libc::madvise(start as *mut _, size, libc::MADV_POPULATE_WRITE);
+            _ = std::thread::Builder::new().spawn(populate);
         }
         libc::free(block);
     }
