@@ -39,7 +39,9 @@ fn a_failure_says_where_what_and_how_to_go_on() {
           @@
             2 CHECK      1 | add i32
           - 3 CHECK-NEXT   | ret i32 1
+                           |         ^
           +              2 | ret i32 0
+                           |         ^
           rerun:  cargo xtask test 'a b.test'
           update: cargo xtask update 'a b.test'
 
