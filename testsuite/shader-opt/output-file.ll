@@ -6,6 +6,9 @@
 ; RUN: find . -perm 640 -name real.ll | count 1
 ; RUN: ls -A | count 2
 
+; RUN: ln -s new.ll dangling.ll && opt -S %s -o dangling.ll
+; RUN: test -L dangling.ll && FileCheck %s < new.ll
+
 ; RUN: chmod 440 real.ll
 ; RUN: not opt -S %s -o real.ll 2>&1 | FileCheck %s --check-prefix=READONLY
 ; READONLY: error: cannot write real.ll: the file is read-only

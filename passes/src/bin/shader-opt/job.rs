@@ -29,6 +29,14 @@ pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
+fn name_of(path: &Path, stream: &str) -> String {
+    if is_standard_stream(path) {
+        stream.to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
 impl Job<'_> {
     /// Hands `emit` whatever the passes and the debugging flags print.
     pub(crate) fn run(&self, emit: &mut dyn FnMut(&str)) -> Result<(), Failure> {
@@ -63,7 +71,8 @@ impl Job<'_> {
         trace.finish();
         if let Some(bytes) = result.map_err(|error| self.explain(&error))? {
             self.write(&bytes).map_err(|error| {
-                self.failure(&format!("cannot write {}: {error}", self.output.display()))
+                let output = name_of(self.output, "<stdout>");
+                self.failure(&format!("cannot write {output}: {error}"))
             })?;
         }
 
@@ -76,11 +85,7 @@ impl Job<'_> {
     }
 
     fn name(&self) -> String {
-        if is_standard_stream(self.input) {
-            "<stdin>".to_owned()
-        } else {
-            self.input.display().to_string()
-        }
+        name_of(self.input, "<stdin>")
     }
 
     fn read(&self) -> io::Result<Vec<u8>> {

@@ -31,7 +31,10 @@ pub(crate) fn to_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
             ));
         }
         Ok(found) => (fs::canonicalize(path)?, Some(found.permissions())),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => (std::path::absolute(path)?, None),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => match fs::read_link(path) {
+            Ok(link) => return to_file(&path.with_file_name(link), bytes),
+            Err(_) => (std::path::absolute(path)?, None),
+        },
         Err(error) => return Err(error),
     };
     let folder = target.parent().unwrap_or(&target);
