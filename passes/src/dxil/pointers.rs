@@ -13,7 +13,7 @@ use crate::report::Report;
 pub(crate) fn untangle<'ir>(module: &Module<'ir>, function: Function<'ir>, report: &mut Report) {
     let is_tangle = |it: &Instruction<'_>| match it.opcode() {
         Opcode::Phi | Opcode::Select => it.ty().is_pointer(),
-        _ => compares_pointers(it),
+        _ => it.compares_pointers(),
     };
     if !function.instructions().iter().any(is_tangle) {
         return;
@@ -34,7 +34,7 @@ pub(crate) fn untangle<'ir>(module: &Module<'ir>, function: Function<'ir>, repor
     for compare in function
         .instructions()
         .into_iter()
-        .filter(compares_pointers)
+        .filter(|it| it.compares_pointers())
     {
         let addresses = [0, 1].map(|index| resolver.resolve(compare.operand(index)));
         if let Some(result) = compare_addresses(module, compare, addresses) {
@@ -43,10 +43,6 @@ pub(crate) fn untangle<'ir>(module: &Module<'ir>, function: Function<'ir>, repor
     }
     drop(resolver);
     replacements.apply();
-}
-
-fn compares_pointers(instruction: &Instruction<'_>) -> bool {
-    instruction.opcode() == Opcode::ICmp && instruction.operand(0).ty().is_pointer()
 }
 
 fn compare_addresses<'ir>(
@@ -61,9 +57,7 @@ fn compare_addresses<'ir>(
         let differ = is_equality && left.is_distinct && right.is_distinct;
         return differ.then(|| b.int(1).const_int((predicate == IntPredicate::Ne).into()));
     }
-    let [first, second] = [&left, &right].map(|it| it.offset.build(&b, 1, b.int(32)));
-    // A loop that runs backwards may stop just before its array.
-    let result = b.icmp(predicate.signed(), first, second);
+    let result = left.offset.compare(&b, predicate, &right.offset);
     Some(
         match left
             .index

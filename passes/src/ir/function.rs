@@ -82,8 +82,14 @@ impl<'ir> Function<'ir> {
 
     /// A snapshot of the calls to this function, the newest first.
     pub(crate) fn calls(self) -> Vec<Call<'ir>> {
-        let calls = self.lazy_users().filter_map(Value::as_call);
-        calls.filter(|call| call.callee() == Some(self)).collect()
+        self.lazy_users()
+            .filter_map(|user| self.called_by(user))
+            .collect()
+    }
+
+    /// `user`, if it calls this function and does not merely pass it on.
+    fn called_by(self, user: Value<'ir>) -> Option<Call<'ir>> {
+        user.as_call().filter(|call| call.callee() == Some(self))
     }
 
     /// The [`Function::calls`] of each function, with their callers.
@@ -105,7 +111,7 @@ impl<'ir> Function<'ir> {
                     .is_some()
             });
             for (index, callee, user) in users.drain(..) {
-                let call = user.as_call().filter(|call| call.callee() == Some(callee));
+                let call = callee.called_by(user);
                 calls[index].extend(call.map(|call| (call.function(), call)));
             }
         }

@@ -126,6 +126,10 @@ impl<'ir> Instruction<'ir> {
         unsafe { LLVMCanValueUseFastMathFlags(self.raw()) != 0 }
     }
 
+    pub(crate) fn compares_pointers(self) -> bool {
+        self.opcode() == Opcode::ICmp && self.operand(0).ty().is_pointer()
+    }
+
     pub(crate) fn int_predicate(self) -> IntPredicate {
         self.expect(&[Opcode::ICmp]);
         unsafe { LLVMGetICmpPredicate(self.raw()) }.into()

@@ -5,7 +5,7 @@ use std::ops::{Add, RangeInclusive};
 use num_integer::Integer;
 
 use super::known::Known;
-use crate::ir::{Builder, Opcode, Type, Value};
+use crate::ir::{Builder, IntPredicate, Opcode, Type, Value};
 
 /// How many operations of an index to look through.
 const DEPTH: u32 = 4;
@@ -192,6 +192,18 @@ impl<'ir> Offset<'ir> {
     pub(super) fn origin(&self) -> Option<i64> {
         let all_marked = self.terms.iter().all(|it| it.origin.is_some());
         self.terms.first().filter(|_| all_marked)?.origin
+    }
+
+    /// Emits what `predicate` says of two pointers at these offsets into one object.
+    pub(crate) fn compare(
+        &self,
+        b: &Builder<'_, 'ir>,
+        predicate: IntPredicate,
+        other: &Self,
+    ) -> Value<'ir> {
+        let [left, right] = [self, other].map(|offset| offset.build(b, 1, b.int(32)));
+        // A loop that runs backwards may stop just before its array.
+        b.icmp(predicate.signed(), left, right)
     }
 
     /// Builds this offset as an integer of type `ty`, counted in `unit`s and rounded down.

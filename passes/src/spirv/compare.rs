@@ -2,7 +2,7 @@
 
 use super::error::CastError;
 use super::objects::Objects;
-use crate::ir::{Instruction, IntPredicate, Opcode};
+use crate::ir::{Instruction, IntPredicate};
 use crate::memory::Replacements;
 
 /// Compares offsets in place of pointers into one object. Other objects are never equal.
@@ -12,7 +12,7 @@ pub(super) fn offsets_instead<'ir>(
     replacements: &mut Replacements<'ir>,
 ) -> Result<(), CastError> {
     use IntPredicate::*;
-    if comparison.opcode() != Opcode::ICmp || !comparison.operand(0).ty().is_pointer() {
+    if !comparison.compares_pointers() {
         return Ok(());
     }
     let (b, predicate) = (
@@ -22,7 +22,7 @@ pub(super) fn offsets_instead<'ir>(
     let addresses = [0, 1].map(|side| objects.resolve(comparison.operand(side)));
     let [left, right] = addresses.clone().map(|address| objects.place(address).ok());
     let nulls = addresses.iter().filter(|it| it.base.is_zero()).count();
-    let offsets = match (&left, &right) {
+    let [first, second] = match (&left, &right) {
         (Some(left), Some(right)) if left.object == right.object => [&left.offset, &right.offset],
         _ if addresses[0].base == addresses[1].base => addresses.each_ref().map(|it| &it.offset),
         _ => {
@@ -38,9 +38,6 @@ pub(super) fn offsets_instead<'ir>(
             return Ok(());
         }
     };
-    // A loop that runs backwards may stop just before its array.
-    let signed = predicate.signed();
-    let [left, right] = offsets.map(|offset| offset.build(&b, 1, b.int(32)));
-    replacements.replace(comparison, b.icmp(signed, left, right));
+    replacements.replace(comparison, first.compare(&b, predicate, second));
     Ok(())
 }
