@@ -4,15 +4,15 @@ use std::fmt;
 use std::io;
 use std::sync::Arc;
 
-use crate::checks::{Checks, Tables};
-use crate::event::Verbosity;
+use crate::check::event::Verbosity;
+use crate::check::report::Report;
 use crate::failure::Failure;
 use crate::limits;
 use crate::options::Options;
+use crate::parse::tables::{Checks, Tables};
 use crate::parse::{self, ParseError, Style};
-use crate::report::Report;
 use crate::skim;
-use crate::sources::Sources;
+use crate::text::sources::Sources;
 use crate::text::{Buffer, Source, Text};
 
 /// Compiled check text. It can check any number of inputs, on any threads, and clones cheaply.

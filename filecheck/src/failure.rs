@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use crate::diff::{self, Diff};
-use crate::event::Verdict;
-use crate::hints::{self, Hint};
+use crate::check::event::Verdict;
+use crate::check::report::Report;
+use crate::explain::diff::{self, Diff};
+use crate::explain::hints::{self, Hint};
 use crate::parse::ParseError;
-use crate::report::Report;
-use crate::sources::Sources;
+use crate::text::sources::Sources;
 
 /// An error or a hint.
 #[derive(Clone, Debug, PartialEq, Eq)]

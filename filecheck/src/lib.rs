@@ -37,29 +37,22 @@
 //! A [`CheckFile`] takes [`Options`] and is compiled once for many inputs. [`command`] runs a whole
 //! command line within the calling process, and [`lint`] finds directives that are mistyped.
 
+mod check;
 mod check_file;
-mod checker;
-mod checks;
 pub mod command;
-mod cursor;
-mod diff;
-mod event;
+mod explain;
 mod failure;
-mod hints;
 mod limits;
 pub mod lint;
-mod matching;
+mod llvm_output;
 mod numeric;
 mod options;
 mod parse;
 mod regex;
-mod render;
-mod report;
 mod skim;
-mod sources;
 mod text;
 
 pub use check_file::{CheckFile, assert_matches, check};
-pub use diff::{Diff, Hunk, Row, RowKind};
+pub use explain::diff::{Diff, Hunk, Row, RowKind};
 pub use failure::{Diagnostic, Failure};
 pub use options::Options;

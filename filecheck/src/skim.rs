@@ -11,7 +11,7 @@ use aho_corasick::packed::Searcher;
 use bstr::ByteSlice;
 use memchr::memmem;
 
-use crate::checks::{Checks, Directive, Kind, Part};
+use crate::parse::tables::{Checks, Directive, Kind, Part};
 use crate::text::{fold_case, is_blank};
 
 /// A smaller file is read whole in about a millisecond.
@@ -121,7 +121,7 @@ fn keep_lines(searcher: &Searcher, mut lines: &[u8], ignore_case: bool, kept: &m
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{CheckFile, Options, parse, sources::Sources};
+    use crate::{CheckFile, Options, parse, text::sources::Sources};
 
     fn skimmed(text: &str, input: &str, options: Options) -> Option<Vec<u8>> {
         let sources = Sources::read("", text.as_bytes().into(), &options).unwrap();

@@ -5,9 +5,9 @@ use std::ffi::OsString;
 use bstr::ByteSlice;
 
 use super::invocation::{DumpWhen, Invocation, Query};
-use crate::cursor::Cursor;
+use crate::llvm_output::DumpFilter;
 use crate::parse::read_radix;
-use crate::render::DumpFilter;
+use crate::text::cursor::Cursor;
 
 type Setter = fn(&mut Invocation, &[u8]) -> Result<(), String>;
 

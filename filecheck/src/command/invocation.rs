@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::event::Verbosity;
+use crate::check::event::Verbosity;
+use crate::llvm_output::{DumpFilter, DumpOptions};
 use crate::options::Options;
-use crate::render::{DumpFilter, DumpOptions};
 
 const DUMP_CONTEXT: usize = 5;
 

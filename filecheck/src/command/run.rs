@@ -7,16 +7,16 @@ use std::path::Path;
 use super::host::Host;
 use super::invocation::{DumpWhen, Invocation, Query};
 use super::{arguments, help, words};
+use crate::check::report::Report;
 use crate::check_file::{CheckFile, general_failure};
-use crate::diff;
+use crate::explain::diff;
 use crate::failure::{Cause, Failure};
-use crate::parse::{self, ParseError, Style};
-use crate::render::{
+use crate::llvm_output::{
     NearMisses, Printer, write_dump, write_events, write_hints, write_parse_errors,
 };
-use crate::report::Report;
-use crate::sources::Sources;
+use crate::parse::{self, ParseError, Style};
 use crate::text::Source;
+use crate::text::sources::Sources;
 
 const MISMATCH: u8 = 1;
 const USAGE: u8 = 1;

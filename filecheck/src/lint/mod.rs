@@ -22,9 +22,9 @@ use rustc_hash::FxHashSet;
 pub use spelling::Slip;
 pub use suspect::Suspect;
 
-use crate::checks::Kind;
-use crate::cursor::Cursor;
 use crate::parse::scan::{self, Scanner, Suffix, is_word_byte};
+use crate::parse::tables::Kind;
+use crate::text::cursor::Cursor;
 
 /// Capitals before a colon that are for people or for the test runner.
 const REMARKS: [&str; 21] = [

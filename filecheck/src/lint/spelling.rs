@@ -2,7 +2,7 @@
 
 use rapidfuzz::distance::osa;
 
-use crate::checks::Kind;
+use crate::parse::tables::Kind;
 
 /// A shorter prefix is one typo away from too many words.
 const TYPO_PREFIX_LEN: usize = 5;

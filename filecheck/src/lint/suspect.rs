@@ -6,9 +6,9 @@ use std::fmt;
 use bstr::ByteSlice;
 
 use super::spelling::{Slip, Spelling, respell};
-use crate::checks::Kind;
-use crate::cursor::Cursor;
 use crate::parse::scan::is_word_byte;
+use crate::parse::tables::Kind;
+use crate::text::cursor::Cursor;
 use crate::text::is_blank;
 
 /// After one of these, `CHECK` is a word of a sentence.

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::error::{ParseError, Parsed, Style, fail_spaced, quoting};
 use super::symbols::{Name, Symbols};
-use crate::checks::LINE_VARIABLE;
-use crate::cursor::Cursor;
 use crate::limits;
 use crate::numeric::{Format, Function, Number, Op};
+use crate::parse::tables::LINE_VARIABLE;
+use crate::text::cursor::Cursor;
 
 /// An expression whose operations have been emitted.
 struct Operand {

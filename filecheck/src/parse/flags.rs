@@ -9,11 +9,11 @@ use super::error::{ParseError, Parsed, Style, fail_spaced, quoting};
 use super::numeric;
 use super::scan::is_word_byte;
 use super::symbols::{Name, Symbols};
-use crate::checks::{LINE_VARIABLE, NumericMatch};
-use crate::cursor::Cursor;
 use crate::numeric::{EvalError, evaluate};
 use crate::options::Options;
+use crate::parse::tables::{LINE_VARIABLE, NumericMatch};
 use crate::text::Span;
+use crate::text::cursor::Cursor;
 
 /// Refuses the options that are wrong whatever the check file holds.
 pub(crate) fn validate(options: &Options) -> Result<(), Vec<ParseError>> {

@@ -7,15 +7,16 @@ mod numeric;
 mod pattern;
 pub(crate) mod scan;
 mod symbols;
+pub(crate) mod tables;
 
 pub(crate) use error::{ParseError, Style};
 pub(crate) use expression::read_radix;
 pub(crate) use flags::validate;
 
-use crate::checks::{Directive, IMPLICIT_PREFIX, Kind, NumericMatch, Part, Tables};
-use crate::cursor::Cursor;
 use crate::options::Options;
-use crate::sources::Sources;
+use crate::parse::tables::{Directive, IMPLICIT_PREFIX, Kind, NumericMatch, Part, Tables};
+use crate::text::cursor::Cursor;
+use crate::text::sources::Sources;
 use crate::text::{Span, is_utf16};
 use error::{Parsed, fail, quoting};
 use pattern::LineCounter;

@@ -3,11 +3,11 @@
 use super::error::{Parsed, fail_spaced, quoting};
 use super::expression::ExpressionParser;
 use super::symbols::{Name, Symbols};
-use crate::checks::{NumericBlock, NumericMatch};
-use crate::cursor::Cursor;
 use crate::limits;
 use crate::numeric::{Format, Notation};
+use crate::parse::tables::{NumericBlock, NumericMatch};
 use crate::text::Span;
+use crate::text::cursor::Cursor;
 
 /// A wildcard says its precision as the bound of a repeat.
 const WILDCARD_PRECISION: u32 = 255;

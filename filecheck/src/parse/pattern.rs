@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::error::{ParseError, Parsed, Style, fail};
 use super::numeric;
 use super::symbols::{Name, Symbols};
-use crate::checks::{NumericBlock, NumericMatch, Part};
-use crate::cursor::Cursor;
+use crate::parse::tables::{NumericBlock, NumericMatch, Part};
+use crate::text::cursor::Cursor;
 use crate::text::{Span, find_either, is_blank};
 
 /// Counts lines on demand, as only numeric blocks need them.

@@ -4,8 +4,8 @@ use std::ops::{ControlFlow, Range};
 
 use memchr::memmem;
 
-use crate::checks::Kind;
-use crate::cursor::Cursor;
+use crate::parse::tables::Kind;
+use crate::text::cursor::Cursor;
 use crate::text::{find_near, printed_line_end};
 
 const NOT_COMBINATIONS: [&str; 8] = [

@@ -5,11 +5,11 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use super::error::{Parsed, fail, fail_spaced, quoting};
-use crate::checks::Tables;
-use crate::cursor::Cursor;
 use crate::numeric::Format;
+use crate::parse::tables::Tables;
 use crate::regex::Regex;
 use crate::text::Span;
+use crate::text::cursor::Cursor;
 
 /// A variable's name, with its `$` or `@`.
 #[derive(Clone, Copy)]

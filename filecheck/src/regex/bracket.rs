@@ -2,7 +2,7 @@
 
 use super::byte_set::ByteSet;
 use super::error::Error;
-use crate::cursor::Cursor;
+use crate::text::cursor::Cursor;
 
 /// POSIX's names for the bytes from NUL on, for `[[.name.]]`. A bar parts synonyms, and a
 /// letter has no name but itself.

@@ -4,8 +4,8 @@ use super::bracket;
 use super::byte_set::ByteSet;
 use super::error::Error;
 use super::program::{Anchor, UNBOUNDED};
-use crate::cursor::Cursor;
 use crate::limits;
+use crate::text::cursor::Cursor;
 
 /// The largest bound that POSIX requires, and that LLVM allows.
 const LARGEST_BOUND: u64 = 255;

@@ -2,8 +2,10 @@
 
 mod buffer;
 mod canonical;
+pub(crate) mod cursor;
 mod near;
 mod source;
+pub(crate) mod sources;
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::checks::Kind;
+use crate::parse::tables::Kind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LineFault {

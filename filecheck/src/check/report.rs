@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::checker::{self, Record};
-use crate::checks::Checks;
-use crate::event::Verbosity;
-use crate::sources::Place;
+use crate::check::event::Verbosity;
+use crate::check::{self, Record};
+use crate::parse::tables::Checks;
 use crate::text::Text;
+use crate::text::sources::Place;
 
 pub(crate) struct Report {
     pub(crate) checks: Arc<Checks>,
@@ -22,7 +22,7 @@ impl Report {
         input: Text,
         verbosity: Verbosity,
     ) -> Self {
-        let record = checker::check(&checks, &input, verbosity);
+        let record = check::check(&checks, &input, verbosity);
         Self {
             checks,
             input_name,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::matcher::Matcher;
 use super::miss::Miss;
-use crate::checks::Directive;
+use crate::parse::tables::Directive;
 use crate::regex::Program;
 
 /// A match, and the earlier one that it overlaps, if it does.

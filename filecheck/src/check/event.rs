@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::checks::{Checks, Variable};
+use crate::check::{LineFault, PatternError};
 use crate::limits::Exceeded;
-use crate::matching::{LineFault, PatternError};
+use crate::parse::tables::{Checks, Variable};
 
 /// Which successes are recorded, beside every error.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

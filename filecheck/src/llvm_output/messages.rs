@@ -6,12 +6,12 @@ use std::ops::Range;
 use super::near_miss::NearMisses;
 use super::notes::variable_notes;
 use super::printer::{Printer, Severity};
-use crate::event::{Event, Verdict};
-use crate::hints::Hint;
-use crate::matching::LineFault;
+use crate::check::LineFault;
+use crate::check::event::{Event, Verdict};
+use crate::check::report::Report;
+use crate::explain::hints::Hint;
 use crate::parse::{ParseError, Style};
-use crate::report::Report;
-use crate::sources::Sources;
+use crate::text::sources::Sources;
 
 pub(crate) fn write_parse_errors(
     printer: &mut Printer<'_>,

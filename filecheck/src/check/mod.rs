@@ -2,15 +2,27 @@
 //!
 //! Labels cut the input into blocks. The first error ends a block, and a missing label the check.
 
+mod dag;
+pub(crate) mod event;
+mod lines;
+mod matcher;
+mod miss;
+pub(crate) mod report;
+mod variables;
+
+pub(crate) use dag::{Attempt, DagGroup};
+pub(crate) use lines::{LineFault, line_fault};
+pub(crate) use matcher::{Atom, Matcher};
+pub(crate) use miss::{Miss, PatternError};
+
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::checks::{Checks, Kind, Variable};
-use crate::event::{Event, Substitution, Verbosity, Verdict};
-use crate::hints::{self, Hint};
+use crate::check::event::{Event, Substitution, Verbosity, Verdict};
+use crate::explain::hints::{self, Hint};
 use crate::limits;
-use crate::matching::{Attempt, DagGroup, Matcher, Miss, line_fault};
+use crate::parse::tables::{Checks, Kind, Variable};
 use crate::text::Text;
 
 /// Hints search the input again, and nobody reads those of a hundred errors.

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::finding::{Expected, Findings, Mismatch};
 use super::words::Pattern;
-use crate::checks::{Checks, Directive, Kind, Part, Variable};
-use crate::matching::{Matcher, Miss};
+use crate::check::{Matcher, Miss};
+use crate::parse::tables::{Checks, Directive, Kind, Part, Variable};
 use crate::text::Text;
 
 /// Below this, a line is not taken for the one that a pattern means.

@@ -13,7 +13,7 @@ mod words;
 
 pub use rows::{Diff, Hunk, Row, RowKind};
 
-use crate::report::Report;
+use crate::check::report::Report;
 use finding::Findings;
 
 /// How many more walks may look for a shorter diff, and over how many bytes in all.

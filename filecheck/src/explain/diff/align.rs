@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::recorder::Recorder;
-use crate::checks::Kind;
+use crate::parse::tables::Kind;
 
 /// How a directive and a line go together.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 
 use rapidfuzz::distance::levenshtein;
 
-use crate::checks::{Checks, Directive, Kind, NumericMatch, Part};
-use crate::event::{Event, Verdict};
+use crate::check::event::{Event, Verdict};
+use crate::parse::tables::{Checks, Directive, Kind, NumericMatch, Part};
 
 /// How far into the range to look.
 const REACH: usize = 4096;

@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::align::{Fits, Move};
 use super::finding::{Doubt, Findings};
 use super::recorder::{Recorder, reason};
-use crate::checks::{Checks, Kind};
+use crate::check::{DagGroup, LineFault, Matcher, Miss, line_fault};
 use crate::limits;
-use crate::matching::{DagGroup, LineFault, Matcher, Miss, line_fault};
+use crate::parse::tables::{Checks, Kind};
 use crate::text::Text;
 
 /// A longer diff helps nobody.

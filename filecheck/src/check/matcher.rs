@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::miss::Miss;
 use super::variables::Variables;
-use crate::checks::{Checks, Directive, Kind, NumericMatch, Part, Variable};
 use crate::limits::Exceeded;
 use crate::numeric::{EvalError, Number, evaluate};
+use crate::parse::tables::{Checks, Directive, Kind, NumericMatch, Part, Variable};
 use crate::regex::{Anchor, Program, Searcher};
 
 /// A group of the last search whose text matters.

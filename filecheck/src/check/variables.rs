@@ -1,7 +1,7 @@
 //! The values of variables during one check.
 
-use crate::checks::{Checks, LINE_VARIABLE, Variable};
 use crate::numeric::Number;
+use crate::parse::tables::{Checks, LINE_VARIABLE, Variable};
 
 pub(super) struct Variables<'a> {
     checks: &'a Checks,

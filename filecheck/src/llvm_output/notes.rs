@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::checks::Checks;
-use crate::event::{Event, Substitution};
+use crate::check::event::{Event, Substitution};
+use crate::parse::tables::Checks;
 
 /// Each note with the range of the input that it is about.
 pub(super) fn variable_notes<'a>(

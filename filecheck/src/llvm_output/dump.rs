@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use super::annotations::{Annotation, Marker, annotate};
 use super::near_miss::NearMisses;
 use super::printer::{Color, Printer};
-use crate::report::Report;
+use crate::check::report::Report;
 use crate::text::Text;
 
 /// Lines are only left out if that is shorter than showing them.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rapidfuzz::distance::indel;
 
-use crate::checks::{Directive, Part};
-use crate::matching::{Atom, Matcher};
+use crate::check::{Atom, Matcher};
+use crate::parse::tables::{Directive, Part};
 use crate::text::is_blank;
 
 /// Past this many pairs of words, a line is compared at its ends only.

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::near_miss::NearMisses;
 use super::notes::variable_notes;
 use super::printer::Color;
-use crate::checks::{Checks, Kind};
-use crate::event::{Event, Verdict};
-use crate::report::Report;
+use crate::check::event::{Event, Verdict};
+use crate::check::report::Report;
+use crate::parse::tables::{Checks, Kind};
 use crate::text::Position;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

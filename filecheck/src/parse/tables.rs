@@ -6,8 +6,8 @@ use std::ops::Range;
 use crate::numeric::{Format, Number, Op};
 use crate::options::Options;
 use crate::regex::Regex;
-use crate::sources::Sources;
 use crate::text::Span;
+use crate::text::sources::Sources;
 
 /// The numeric variable `@LINE`.
 pub(crate) const LINE_VARIABLE: u32 = 0;

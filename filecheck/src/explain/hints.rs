@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use bstr::ByteSlice;
 
-use crate::checks::{Checks, Directive, Kind, Part, Variable};
-use crate::event::{Event, Verdict};
-use crate::matching::{LineFault, Matcher};
+use crate::check::event::{Event, Verdict};
+use crate::check::{LineFault, Matcher};
 use crate::parse::ParseError;
-use crate::sources::Sources;
+use crate::parse::tables::{Checks, Directive, Kind, Part, Variable};
+use crate::text::sources::Sources;
 use crate::text::{Text, is_utf16, printed_line_end, printed_line_start};
 
 /// Escapes of other regex dialects, and how POSIX says the same.

@@ -2,9 +2,9 @@
 
 use bstr::ByteSlice;
 
-use crate::checks::{Checks, Part, Variable};
 use crate::limits::Exceeded;
 use crate::numeric::EvalError;
+use crate::parse::tables::{Checks, Part, Variable};
 
 #[derive(Debug)]
 pub(crate) enum Miss {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::sources::Place;
+use crate::text::sources::Place;
 use crate::text::{printed_line_end, printed_line_start};
 
 const TAB_STOP: usize = 8;

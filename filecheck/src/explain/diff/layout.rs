@@ -6,7 +6,7 @@ use bstr::ByteSlice;
 
 use super::finding::{Expected, Findings, Mismatch};
 use super::rows::{Diff, Hunk, Row, RowKind};
-use crate::report::Report;
+use crate::check::report::Report;
 use crate::text::is_blank;
 
 /// Lines of input shown around a mismatch.
