@@ -21,32 +21,25 @@
 //! For tools that work on RUN lines, [`Test::script`] gives them as [`syntax`] trees, and
 //! [`Script::run_intercepting`] runs them with a function in FileCheck's place.
 
-mod config;
-mod discovery;
-mod execute;
-mod inputs;
 mod lint;
-mod outcome;
-mod render;
 mod run;
 mod script;
 mod shell;
-pub mod syntax;
-mod test;
+mod suite;
 mod text;
-mod turn;
+mod unix;
 pub mod update;
 
-pub use config::{Error, Options};
-pub use discovery::{Discovered, discover};
-pub use execute::{RunError, TEST_NAME_VARIABLE};
-pub use outcome::{Annotation, Outcome, Verdict};
-pub use render::{Presentation, printable, short_path};
-pub use script::{RunLine, Script, Skip};
-pub use shell::control::{Control, Stop};
-pub use shell::interrupt::{catch_interrupts, is_interrupted};
+pub use run::control::{Control, Stop};
+pub use run::execute::{RunError, TEST_NAME_VARIABLE};
+pub use run::outcome::{Annotation, Outcome, Verdict};
+pub use run::render::{Presentation, printable, short_path};
+pub use script::directives::ScriptError;
+pub use script::pattern::compile as python_regex;
+pub use script::{RunLine, Script, Skip, syntax};
 pub use shell::tool::run_tool;
 pub use shell::{CheckCall, TOOLS, replaceable_builtin};
-pub use test::Test;
-pub use text::directives::ScriptError;
-pub use text::pattern::compile as python_regex;
+pub use suite::Test;
+pub use suite::config::{Error, Options};
+pub use suite::discovery::{Discovered, discover};
+pub use unix::signals::{catch_interrupts, is_interrupted};

@@ -6,8 +6,8 @@ use bstr::ByteSlice;
 use lowerdeck_filecheck::lint::{self, Directive};
 
 use super::readers::{Prefixes, Readers};
+use crate::script::directives::ScriptError;
 use crate::text::closest;
-use crate::text::directives::ScriptError;
 
 /// A prefix that holds one of these is switched off on purpose.
 const PARKED: [&str; 4] = ["TODO", "FIXME", "DISABLED", "COM-"];

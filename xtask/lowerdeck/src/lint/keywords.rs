@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
-use crate::text::directives::{Keyword, ScriptError, before_end_marker, numbered_lines};
-use crate::text::features::{self, Features};
+use crate::script::directives::{Keyword, ScriptError, before_end_marker, numbered_lines};
+use crate::script::features::{self, Features};
 
 /// Words that are one slip away from a keyword, but are commonly meant as they stand. `XUN:` and
 /// `RUNX:` are customary ways to switch a line off.

@@ -11,11 +11,11 @@ use std::borrow::Cow;
 use bstr::ByteSlice;
 use readers::Readers;
 
-use crate::outcome::Annotation;
+use crate::run::outcome::Annotation;
 use crate::script::Script;
-use crate::test::Test;
-use crate::text::conditional;
-use crate::text::directives::{ScriptError, line_ending};
+use crate::script::conditional;
+use crate::script::directives::{ScriptError, line_ending};
+use crate::suite::Test;
 
 impl Test {
     /// Looks for mistakes in the test, and runs nothing.

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use lowerdeck_filecheck::command;
 
 use super::wiring;
+use crate::script::directives::ScriptError;
 use crate::script::{RunLine, Script};
 use crate::shell::is_filecheck;
-use crate::text::directives::ScriptError;
 
 /// Every combination of this many `%if` conditions is tried.
 const MAX_CONDITIONS: usize = 6;

@@ -1,8 +1,9 @@
 //! Features that no configuration knows, and that therefore never turn up.
 
 use crate::script::Script;
-use crate::text::directives::ScriptError;
-use crate::text::{self, features};
+use crate::script::directives::ScriptError;
+use crate::script::features;
+use crate::text;
 
 pub(super) fn check(
     script: &Script<'_>,

@@ -9,14 +9,14 @@ use super::pipeline::Shell;
 use super::record::{Halt, LineRecord, StageRecord, Transcript};
 use super::stage::Stage;
 use super::state::{find_program, prepend_to_path};
-use crate::text::quoting::quote;
-use crate::text::substitution::split_readfile;
+use crate::script::quoting::quote;
+use crate::script::substitution::split_readfile;
 
 /// Runs `lines`, each with its number, until one fails.
 pub(crate) fn run(shell: &mut Shell<'_>, lines: &[(usize, &str)]) -> Transcript {
     let mut stages = Vec::new();
     let halt = run_script(shell, lines, &mut stages).err();
-    let progress = fs::read_to_string(shell.scratch.path().join(PROGRESS_FILE));
+    let progress = fs::read_to_string(shell.temp_dir.path().join(PROGRESS_FILE));
     let started = progress
         .ok()
         .and_then(|count| count.trim().parse().ok())
@@ -44,7 +44,7 @@ fn run_script(
     lines: &[(usize, &str)],
     records: &mut Vec<StageRecord>,
 ) -> Result<(), Halt> {
-    let folder = shell.scratch.create()?;
+    let folder = shell.temp_dir.create()?;
     let progress = quote(&folder.join(PROGRESS_FILE).to_string_lossy());
     let options = if shell.settings.pipefail {
         "set -o pipefail\n"
@@ -82,11 +82,11 @@ fn run_script(
 }
 
 /// Puts links to the built-in tools first on `PATH`.
-fn offer_tools(shell: &mut Shell<'_>, scratch: &Path) -> io::Result<()> {
+fn offer_tools(shell: &mut Shell<'_>, temp_dir: &Path) -> io::Result<()> {
     let Some(program) = &shell.settings.tool_program else {
         return Ok(());
     };
-    let folder = scratch.join(".lowerdeck-tools");
+    let folder = temp_dir.join(".lowerdeck-tools");
     if !folder.exists() {
         fs::create_dir(&folder)?;
         for tool in TOOLS

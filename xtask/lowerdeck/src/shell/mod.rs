@@ -2,20 +2,18 @@
 
 pub(crate) mod bash;
 mod builtins;
-pub(crate) mod control;
-mod explain;
 mod glob;
-pub(crate) mod interrupt;
 mod names;
 mod pipeline;
 mod process;
-mod pump;
+mod programs;
 pub(crate) mod record;
 mod redirect;
-pub(crate) mod scratch;
+mod replay;
 mod stage;
 mod state;
 mod streams;
+pub(crate) mod temp_dir;
 pub(crate) mod tool;
 
 pub use builtins::filecheck::CheckCall;

@@ -5,15 +5,15 @@
 
 use super::builtins::filecheck::CheckHandler;
 use super::builtins::{self, Call};
-use super::control::Control;
-use super::explain::Replay;
-use super::pump::Pump;
+use super::programs::Programs;
 use super::record::{Halt, StageRecord};
 use super::redirect::Target;
-use super::scratch::Scratch;
+use super::replay::Replay;
 use super::stage::{Action, Stage};
 use super::state::{ShellSettings, State};
 use super::streams::{Input, Output};
+use crate::run::control::Control;
+use crate::shell::temp_dir::TempDir;
 use crate::syntax::{List, Pipeline, When};
 
 /// The shell of one attempt at one test.
@@ -21,7 +21,7 @@ pub(crate) struct Shell<'a> {
     pub(crate) state: State,
     pub(crate) settings: &'a ShellSettings,
     pub(crate) control: &'a Control,
-    pub(crate) scratch: &'a Scratch,
+    pub(crate) temp_dir: &'a TempDir,
 }
 
 impl Shell<'_> {
@@ -132,12 +132,12 @@ impl Shell<'_> {
         output: &mut Output,
         records: &mut Vec<StageRecord>,
     ) -> Result<(), Halt> {
-        self.scratch.create()?;
+        self.temp_dir.create()?;
         let replay = Replay::prepare(&stages[0], &input, &self.state.folder);
-        let mut pump = Pump::start(stages, input, &self.state, self.control)?;
-        let result = pump.run(output, self.control);
+        let mut programs = Programs::start(stages, input, &self.state, self.control)?;
+        let result = programs.run(output, self.control);
         let first = records.len();
-        records.extend(pump.into_records(stages));
+        records.extend(programs.into_records(stages));
         result?;
         records[first].mismatch = replay.and_then(|replay| replay.explain(&records[first]));
         Ok(())
@@ -151,7 +151,7 @@ impl Shell<'_> {
                 stage.args[0]
             ));
         }
-        self.scratch.create()?;
+        self.temp_dir.create()?;
         let discard = Target::discard()?;
         let last = stages.len() - 1;
         for (index, stage) in stages.iter_mut().enumerate() {
@@ -163,6 +163,6 @@ impl Shell<'_> {
                 }
             }
         }
-        Pump::start(stages, Input::default(), &self.state, self.control).map(drop)
+        Programs::start(stages, Input::default(), &self.state, self.control).map(drop)
     }
 }

@@ -9,10 +9,10 @@ use std::time::Duration;
 
 use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
-use super::control::Control;
 use super::record::Status;
 use super::stage::Stage;
 use super::state::State;
+use crate::run::control::Control;
 
 #[derive(Debug)]
 pub(super) struct Process {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use lowerdeck_filecheck::{Diagnostic, Diff, Failure, command};
 
-use super::control::Stop;
+use crate::run::control::Stop;
 
 /// How a command ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -249,7 +249,7 @@ fn read_files<'a>(words: &'a [Word], folder: &Path) -> Result<Cow<'a, [Word]>, S
     for (index, word) in words.iter().enumerate() {
         let mut text = String::new();
         let mut rest = word.text.as_str();
-        while let Some((before, path, after)) = crate::text::substitution::split_readfile(rest) {
+        while let Some((before, path, after)) = crate::script::substitution::split_readfile(rest) {
             let contents = std::fs::read_to_string(folder.join(path));
             text.extend([
                 before,

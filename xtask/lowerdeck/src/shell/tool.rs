@@ -5,14 +5,14 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::rc::Rc;
 
-use super::control::Control;
 use super::names::UTILITIES;
 use super::pipeline::Shell;
 use super::record::{Halt, Status};
 use super::redirect::{Streams, Target};
-use super::scratch::Scratch;
 use super::stage::Stage;
 use super::state::{ShellSettings, State};
+use crate::run::control::Control;
+use crate::shell::temp_dir::TempDir;
 use crate::syntax::{Command, Word};
 
 /// Runs a command line that starts with one of [`TOOLS`](crate::TOOLS), on this process's own streams, folder
@@ -55,7 +55,7 @@ pub fn run_tool(words: impl IntoIterator<Item = String>) -> io::Result<u8> {
         state,
         settings: &settings,
         control: &Control::default(),
-        scratch: &Scratch::new(),
+        temp_dir: &TempDir::new(),
     };
     let mut records = Vec::new();
     if let Err(Halt::Error(message)) = shell.run_stages(&mut [stage], &mut records, None) {

@@ -7,8 +7,8 @@ use std::os::unix::fs::{MetadataExt, fchown};
 use std::path::PathBuf;
 
 use super::{diff, text};
-use crate::outcome::Annotation;
-use crate::render::short_path;
+use crate::run::outcome::Annotation;
+use crate::run::render::short_path;
 
 /// New text for a test. FileCheck has passed it, and another update would not change it.
 #[derive(Debug)]

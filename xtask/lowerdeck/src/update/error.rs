@@ -1,6 +1,6 @@
 //! Why a test was not updated, and what the user should know about one that was.
 
-use crate::text::directives::ScriptError;
+use crate::script::directives::ScriptError;
 
 /// A reason to leave a test as it is. Each message says what to change.
 #[derive(Debug, thiserror::Error)]

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use fancy_regex::{Regex, RegexBuilder};
 
-use crate::text::pattern::compile;
+use crate::script::pattern::compile;
 
 /// A regular expression as Python reads it, look-around and back-references included.
 #[derive(Clone, Debug)]

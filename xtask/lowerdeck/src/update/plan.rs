@@ -12,10 +12,10 @@ use super::limits;
 use super::note::Origin;
 use super::regenerate::{Job, Regenerated, file_flags, regenerate};
 use super::text::Whereabouts;
-use crate::outcome::Annotation;
+use crate::run::outcome::Annotation;
+use crate::script::features;
 use crate::script::{Script, Skip};
-use crate::test::Test;
-use crate::text::features;
+use crate::suite::Test;
 
 /// Which tests an update takes on. Each includes the ones before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

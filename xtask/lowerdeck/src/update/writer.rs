@@ -2,7 +2,7 @@
 
 use super::directive::{self, Kind};
 use super::note::ARGS_KEY;
-use crate::text::directives::Keyword;
+use crate::script::directives::Keyword;
 
 /// Whether lit or the updater would act on `word` and a colon. They look inside words too.
 pub(super) fn ends_in_keyword(word: &str) -> bool {

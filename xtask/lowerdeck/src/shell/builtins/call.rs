@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use crate::shell::control::Control;
+use crate::run::control::Control;
 use crate::shell::record::{Halt, Mismatch, StageRecord, Status};
 use crate::shell::redirect::Target;
 use crate::shell::stage::Stage;

@@ -12,7 +12,7 @@ use similar::{Algorithm, DiffOp, DiffTag};
 
 use super::call::{Call, Failure, Outcome};
 use super::flags::Flags;
-use crate::text::pattern;
+use crate::script::pattern;
 
 /// After this long, a coarser diff will do.
 const PATIENCE: Duration = Duration::from_secs(2);

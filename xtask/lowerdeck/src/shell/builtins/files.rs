@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use super::call::{Call, Failure, Outcome};
 use super::flags::Flags;
-use crate::shell::scratch::remove_tree;
+use crate::shell::temp_dir::remove_tree;
 
 pub(super) fn mkdir(call: &mut Call<'_, '_>) -> Outcome {
     let flags = Flags::parse(call.args, &["p"])?;

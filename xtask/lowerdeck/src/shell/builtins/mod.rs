@@ -2,10 +2,10 @@
 
 mod call;
 mod diff;
+mod environment;
 pub(super) mod filecheck;
 mod files;
 mod flags;
-mod session;
 mod split_file;
 mod text;
 
@@ -64,17 +64,17 @@ fn dispatch(
         Builtin::SplitFile => split_file::split_file(call),
         Builtin::Cat => text::cat(call),
         Builtin::Diff => diff::diff(call),
-        Builtin::Env => session::env(call),
+        Builtin::Env => environment::env(call),
         Builtin::Echo => text::echo(call),
         Builtin::Mkdir => files::mkdir(call),
         Builtin::Rm => files::rm(call),
         Builtin::Colon => Ok(()),
-        Builtin::Cd => session::cd(call),
-        Builtin::Pushd => session::pushd(call),
-        Builtin::Popd => session::popd(call),
-        Builtin::Export => session::export(call),
-        Builtin::Umask => session::umask(call),
-        Builtin::Ulimit => session::ulimit(call),
+        Builtin::Cd => environment::cd(call),
+        Builtin::Pushd => environment::pushd(call),
+        Builtin::Popd => environment::popd(call),
+        Builtin::Export => environment::export(call),
+        Builtin::Umask => environment::umask(call),
+        Builtin::Ulimit => environment::ulimit(call),
     }
 }
 

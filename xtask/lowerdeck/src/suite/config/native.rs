@@ -10,9 +10,10 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::{Config, Error, Options};
+use crate::script::quoting;
+use crate::script::substitution::{Key, Substitution, word_matches};
 use crate::shell::{self, Environment, ShellSettings, prepend_to_path};
-use crate::text::substitution::{Key, Substitution, word_matches};
-use crate::text::{self, quoting};
+use crate::text;
 
 pub(crate) const FILE_NAME: &str = "lowerdeck.toml";
 

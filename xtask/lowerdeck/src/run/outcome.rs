@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::script::Skip;
+use crate::script::directives::ScriptError;
 use crate::shell::record::{Halt, Mismatch, StageRecord, Transcript};
-use crate::test::Test;
-use crate::text::directives::ScriptError;
+use crate::suite::Test;
 
 /// A test's result, with lit's meanings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

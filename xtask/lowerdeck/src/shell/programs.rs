@@ -7,13 +7,13 @@ use std::process::Stdio;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::Signal;
 
-use super::control::Control;
 use super::process::Process;
 use super::record::{Halt, StageRecord, Status};
 use super::redirect::Target;
 use super::stage::{Action, Stage};
 use super::state::State;
 use super::streams::{Excerpt, Input, Output};
+use crate::run::control::Control;
 
 /// A writer whose reader has quit may go on for this long, as under lit, before its pipe is closed.
 const MAX_UNREAD_BYTES: usize = 64 << 20;
@@ -49,13 +49,13 @@ enum Event {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Pump {
+pub(super) struct Programs {
     programs: Vec<Running>,
     /// The first program's input, and what is still to be written to it.
     feed: Option<(PipeWriter, Cursor<Vec<u8>>)>,
 }
 
-impl Pump {
+impl Programs {
     /// Starts `stages`, which are all programs, with `input` going to the first.
     pub(super) fn start(
         stages: &mut [Stage<'_>],
@@ -63,13 +63,14 @@ impl Pump {
         state: &State,
         control: &Control,
     ) -> Result<Self, String> {
-        let mut pump = Self::default();
+        let mut programs = Self::default();
         let mut input = Some(input);
         for stage in stages {
-            pump.add(stage, input.take(), state, control)
+            programs
+                .add(stage, input.take(), state, control)
                 .map_err(|cause| format!("cannot run '{}': {cause}", stage.args[0]))?;
         }
-        Ok(pump)
+        Ok(programs)
     }
 
     fn add(
@@ -80,7 +81,7 @@ impl Pump {
         control: &Control,
     ) -> io::Result<()> {
         let Action::Program(program) = &stage.action else {
-            unreachable!("built-in commands are not pumped")
+            unreachable!("built-in commands run on the calling thread")
         };
         let previous = self
             .programs

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use super::interrupt::is_interrupted;
-use super::scratch::Scratch;
+use crate::shell::temp_dir::TempDir;
+use crate::unix::signals::is_interrupted;
 
 /// Why a test may not go on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,7 +28,7 @@ pub struct Control {
     /// group's number cannot pass to a stranger.
     children: Mutex<Vec<Child>>,
     /// The temporary folder of the last test, if that left it empty.
-    spare_scratch: Mutex<Option<Scratch>>,
+    spare_temp_dir: Mutex<Option<TempDir>>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -58,17 +58,17 @@ impl Control {
             .then_some(Stop::TimedOut)
     }
 
-    pub(crate) fn take_scratch(&self) -> Scratch {
-        lock(&self.spare_scratch)
+    pub(crate) fn take_temp_dir(&self) -> TempDir {
+        lock(&self.spare_temp_dir)
             .take()
-            .unwrap_or_else(Scratch::new)
+            .unwrap_or_else(TempDir::new)
     }
 
-    pub(crate) fn return_scratch(&self, scratch: Scratch) {
-        *lock(&self.spare_scratch) = Some(scratch).filter(Scratch::is_untouched);
+    pub(crate) fn return_temp_dir(&self, temp_dir: TempDir) {
+        *lock(&self.spare_temp_dir) = Some(temp_dir).filter(TempDir::is_untouched);
     }
 
-    pub(super) fn adopt(&self, child: Child) {
+    pub(crate) fn adopt(&self, child: Child) {
         lock(&self.children).push(child);
     }
 

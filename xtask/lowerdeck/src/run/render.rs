@@ -5,11 +5,11 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::outcome::{Annotation, Outcome, Verdict};
-use crate::shell::control::Stop;
+use crate::run::control::Stop;
+use crate::run::outcome::{Annotation, Outcome, Verdict};
+use crate::script::quoting::quote;
 use crate::shell::record::{Halt, LineRecord, Mismatch, StageRecord, Status, Transcript};
-use crate::test::Test;
-use crate::text::quoting::quote;
+use crate::suite::Test;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::shell::{find_program, unwrap_command};
-use crate::test::Test;
+use crate::suite::Test;
 
 impl Test {
     /// The test itself, its configuration, the programs that it runs, and the existing files and

@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::fs;
 
-use crate::render;
+use crate::run::control::Control;
+use crate::run::render;
 use crate::script::Script;
-use crate::shell::control::Control;
 use crate::shell::record::{Halt, LineRecord, Transcript};
 use crate::shell::{CheckCall, Shell, State, bash};
 
@@ -34,7 +34,7 @@ impl Script<'_> {
         mut handler: impl FnMut(usize, CheckCall<'_>),
     ) -> Result<(), RunError> {
         let control = Control::default();
-        let _turn = crate::turn::wait(self, &control);
+        let _permit = crate::run::permit::wait(self, &control);
         control.start_clock(self.test.config.timeout);
         let transcript = self.execute(&control, Some(&mut handler));
         if transcript.halt.is_none() {
@@ -64,7 +64,7 @@ impl Script<'_> {
             state,
             settings: &self.test.config.shell,
             control,
-            scratch: &self.scratch,
+            temp_dir: &self.temp_dir,
         };
         // A handler cannot see into bash, so it gets the internal shell's reading of the lines.
         let transcript = if self.uses_external_shell() && handler.is_none() {
@@ -117,7 +117,7 @@ impl Script<'_> {
 
     fn make_folders(&self) -> Result<(), String> {
         if self.test.config.lit.is_none() {
-            self.scratch.create()?;
+            self.temp_dir.create()?;
             if !self.uses_output_folder() {
                 return Ok(());
             }
@@ -132,7 +132,7 @@ impl Script<'_> {
         environment.insert(TEST_NAME_VARIABLE.into(), self.test.name().into());
         for name in ["TMPDIR", "TMP", "TEMP", "TEMPDIR"].map(OsString::from) {
             if name == "TMPDIR" || environment.contains_key(&name) {
-                environment.insert(name, self.scratch.path().into());
+                environment.insert(name, self.temp_dir.path().into());
             }
         }
         State::new(self.folder(), environment)

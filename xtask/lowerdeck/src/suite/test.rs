@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::Config;
-use crate::text::directives::ScriptError;
+use crate::script::directives::ScriptError;
+use crate::suite::config::Config;
 
 /// A test that [`discover`](crate::discover) found.
 #[derive(Debug, Clone)]

@@ -10,9 +10,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
 
+use crate::script::features::Features;
+use crate::script::substitution::Substitution;
 use crate::shell::ShellSettings;
-use crate::text::features::Features;
-use crate::text::substitution::Substitution;
 
 /// Settings from the command line, which win over those of a suite.
 #[derive(Debug, Clone, Default)]

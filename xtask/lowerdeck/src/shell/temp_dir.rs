@@ -10,12 +10,12 @@ const PRIVATE: u32 = 0o700;
 
 /// Named at once, so that substitutions can spell it, but made only when something needs it.
 #[derive(Debug)]
-pub(crate) struct Scratch {
+pub(crate) struct TempDir {
     path: PathBuf,
     exists: Cell<bool>,
 }
 
-impl Scratch {
+impl TempDir {
     pub(crate) fn new() -> Self {
         let name = format!("lowerdeck-{}-{:08x}", std::process::id(), fastrand::u32(..));
         let path = std::env::temp_dir().join(name);
@@ -39,7 +39,7 @@ impl Scratch {
     }
 
     /// Whether it is as good as new, and can spare the next test the cost of a folder.
-    pub(super) fn is_untouched(&self) -> bool {
+    pub(crate) fn is_untouched(&self) -> bool {
         let is_private = || {
             self.path
                 .symlink_metadata()
@@ -65,7 +65,7 @@ impl Scratch {
     }
 }
 
-impl Drop for Scratch {
+impl Drop for TempDir {
     fn drop(&mut self) {
         if self.exists.get() && fs::remove_dir(&self.path).is_err() {
             _ = remove_tree(&self.path);

@@ -12,11 +12,11 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Config, Error, LitSettings, Options, locate_lit};
+use crate::script::features::Features;
+use crate::script::pattern::LazyRegex;
+use crate::script::quoting;
+use crate::script::substitution::{Key, Substitution};
 use crate::shell::ShellSettings;
-use crate::text::features::Features;
-use crate::text::pattern::LazyRegex;
-use crate::text::quoting;
-use crate::text::substitution::{Key, Substitution};
 
 /// The files that start a suite, in order of precedence.
 pub(crate) const SUITE_FILES: [&str; 4] =

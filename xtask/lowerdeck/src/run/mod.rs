@@ -1,15 +1,21 @@
 //! Runs one test and judges it.
 
+pub(crate) mod control;
+pub(crate) mod execute;
+pub(crate) mod outcome;
+mod permit;
+pub(crate) mod render;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-use crate::outcome::{Outcome, Verdict};
+use crate::lint;
+use crate::run::control::{Control, Stop};
+use crate::run::outcome::{Outcome, Verdict};
 use crate::script::Script;
-use crate::shell::control::{Control, Stop};
+use crate::script::directives::ScriptError;
 use crate::shell::record::Halt;
-use crate::test::Test;
-use crate::text::directives::ScriptError;
-use crate::{lint, turn};
+use crate::suite::Test;
 
 impl Test {
     /// Runs the test on this thread. No process that it starts in its process groups outlives the call.
@@ -36,7 +42,7 @@ impl Test {
     fn judge(&self, control: &Control) -> Result<Outcome, ScriptError> {
         control.start_clock(self.config.timeout);
         let text = self.read()?;
-        let script = self.script_in(&text, control.take_scratch())?;
+        let script = self.script_in(&text, control.take_temp_dir())?;
         let lints = lint::check(&script, &text);
         let mut outcome = match script.skip.clone() {
             Some(skip) => Outcome {
@@ -52,7 +58,7 @@ impl Test {
         {
             outcome = Outcome::new(Verdict::Fail);
         }
-        control.return_scratch(script.scratch);
+        control.return_temp_dir(script.temp_dir);
         Ok(Outcome { lints, ..outcome })
     }
 }
@@ -79,7 +85,7 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
         .retries
         .or(config.lit.as_ref().map(|lit| lit.retries))
         .unwrap_or(0);
-    let _turn = turn::wait(script, control);
+    let _permit = permit::wait(script, control);
     let mut failures = 0;
     loop {
         control.start_clock(config.timeout);
@@ -100,7 +106,7 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
         };
         // In a lit suite, `%t` is elsewhere and always stays.
         let kept_folder = (verdict.is_failure() && config.lit.is_none())
-            .then(|| script.scratch.keep().map(Into::into))
+            .then(|| script.temp_dir.keep().map(Into::into))
             .flatten();
         let error = (verdict == Verdict::UnexpectedPass)
             .then(|| ScriptError::new("the test passes, but XFAIL says that it fails"));

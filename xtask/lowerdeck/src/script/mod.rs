@@ -1,17 +1,28 @@
 //! From a test's text to commands that are ready to run.
 
+pub(crate) mod conditional;
+pub(crate) mod directives;
+pub(crate) mod features;
+pub(crate) mod pattern;
+pub(crate) mod quoting;
+pub(crate) mod substitution;
+pub mod syntax;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::path::PathBuf;
 
-use crate::config::Config;
-use crate::shell::scratch::Scratch;
-use crate::syntax::{self, List};
-use crate::test::Test;
-use crate::text::conditional::Decide;
-use crate::text::directives::{Directive, Directives, Keyword, ScriptError};
-use crate::text::features::{self, Features};
-use crate::text::substitution::{Expander, Paths};
+use crate::script::conditional::Decide;
+use crate::script::directives::{Directive, Directives, Keyword, ScriptError};
+use crate::script::features::Features;
+use crate::script::substitution::{Expander, Paths};
+use crate::shell::temp_dir::TempDir;
+use crate::suite::Test;
+use crate::suite::config::Config;
+use crate::syntax::List;
+
+/// How deeply parentheses and `%if` may nest.
+const MAX_NESTING: usize = 100;
 
 /// A RUN line with its continuation lines, after substitutions.
 #[derive(Debug, Clone)]
@@ -50,7 +61,7 @@ impl fmt::Display for Skip {
 pub struct Script<'t> {
     pub(crate) test: &'t Test,
     pub(crate) directives: Directives,
-    pub(crate) scratch: Scratch,
+    pub(crate) temp_dir: TempDir,
     pub(crate) lines: Vec<RunLine>,
     pub(crate) skip: Option<Skip>,
     pub(crate) expects_failure: bool,
@@ -63,18 +74,18 @@ impl Test {
     ///
     /// There is no RUN line, or a directive is malformed.
     pub fn script(&self, text: &[u8]) -> Result<Script<'_>, ScriptError> {
-        self.script_in(text, Scratch::new())
+        self.script_in(text, TempDir::new())
     }
 
     pub(crate) fn script_in(
         &self,
         text: &[u8],
-        scratch: Scratch,
+        temp_dir: TempDir,
     ) -> Result<Script<'_>, ScriptError> {
         let mut script = Script {
             test: self,
             directives: Directives::default(),
-            scratch,
+            temp_dir,
             lines: Vec::new(),
             skip: self.config.unsupported.then_some(Skip::Configuration),
             expects_failure: false,
@@ -132,7 +143,7 @@ impl Script<'_> {
             Some(lit) => lit
                 .exec_root
                 .join(self.test.relative_path().parent().unwrap_or("".as_ref())),
-            None => self.scratch.path().to_owned(),
+            None => self.temp_dir.path().to_owned(),
         }
     }
 

@@ -4,21 +4,21 @@ use std::fs::{File, TryLockError};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use crate::run::control::Control;
 use crate::script::Script;
-use crate::shell::control::Control;
 
 /// The right to run, until it is dropped.
 #[derive(Debug, Default)]
-pub(crate) struct Turn<'a> {
+pub(crate) struct Permit<'a> {
     free_slots: Option<&'a AtomicUsize>,
     _lock: Option<File>,
 }
 
 /// Waits for a slot in the test's parallelism group, and for any other run of the same test, which
 /// would have the same `%t`. Returns early if the test is cancelled.
-pub(crate) fn wait<'a>(script: &Script<'a>, control: &Control) -> Turn<'a> {
+pub(crate) fn wait<'a>(script: &Script<'a>, control: &Control) -> Permit<'a> {
     let Some(lit) = &script.test.config.lit else {
-        return Turn::default();
+        return Permit::default();
     };
     // Waiting is not the test's own time.
     control.start_clock(Duration::ZERO);
@@ -47,13 +47,13 @@ pub(crate) fn wait<'a>(script: &Script<'a>, control: &Control) -> Turn<'a> {
         .flatten();
     let lock =
         file.filter(|file| until(&|| !matches!(file.try_lock(), Err(TryLockError::WouldBlock))));
-    Turn {
+    Permit {
         free_slots,
         _lock: lock,
     }
 }
 
-impl Drop for Turn<'_> {
+impl Drop for Permit<'_> {
     fn drop(&mut self) {
         if let Some(free) = self.free_slots {
             free.fetch_add(1, Ordering::AcqRel);

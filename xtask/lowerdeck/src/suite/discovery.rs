@@ -6,8 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::config::{Config, Error, Options, lit, native};
-use crate::test::Test;
+use crate::suite::Test;
+use crate::suite::config::{Config, Error, Options, lit, native};
 
 /// Without a list of suffixes, these files are tests.
 const TEST_SUFFIXES: [&str; 4] = [".ll", ".mir", ".mlir", ".test"];

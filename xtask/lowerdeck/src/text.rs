@@ -1,14 +1,4 @@
-//! The small languages of a test file. Nothing here does I/O or knows about a suite.
-
-pub(crate) mod conditional;
-pub(crate) mod directives;
-pub(crate) mod features;
-pub(crate) mod pattern;
-pub(crate) mod quoting;
-pub(crate) mod substitution;
-
-/// How deeply parentheses and `%if` may nest.
-const MAX_NESTING: usize = 100;
+//! Helpers for messages about text.
 
 /// The candidate that `word` is most likely a misspelling of.
 pub(crate) fn closest<'a>(

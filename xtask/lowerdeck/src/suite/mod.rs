@@ -1,0 +1,8 @@
+//! From paths to tests: configurations, discovery, and what a test depends on.
+
+pub(crate) mod config;
+pub(crate) mod discovery;
+mod inputs;
+mod test;
+
+pub use test::Test;

@@ -1,0 +1,3 @@
+//! Every call that only Unix has. A port to another system starts here.
+
+pub(crate) mod signals;
