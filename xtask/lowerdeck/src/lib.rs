@@ -42,4 +42,5 @@ pub use shell::{CheckCall, TOOLS, replaceable_builtin};
 pub use suite::Test;
 pub use suite::config::{Error, Options};
 pub use suite::discovery::{Discovered, discover};
+pub use unix::files::replace_file;
 pub use unix::signals::{catch_interrupts, is_interrupted};

@@ -1,3 +1,4 @@
 //! Every call that only Unix has. A port to another system starts here.
 
+pub(crate) mod files;
 pub(crate) mod signals;

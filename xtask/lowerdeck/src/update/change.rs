@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{MetadataExt, fchown};
+use std::io;
 use std::path::PathBuf;
 
 use super::{diff, text};
 use crate::run::outcome::Annotation;
 use crate::run::render::short_path;
+use crate::unix::files::Replacement;
 
 /// New text for a test. FileCheck has passed it, and another update would not change it.
 #[derive(Debug)]
@@ -65,30 +65,13 @@ impl Change {
     pub fn write(&self) -> io::Result<()> {
         let path = self.path.canonicalize()?;
         let folder = path.parent().unwrap_or(&path);
-        let metadata = fs::metadata(&path)?;
-        // Renaming would get around the file's own permissions.
-        if metadata.permissions().readonly() {
-            return Err(io::Error::new(
-                ErrorKind::PermissionDenied,
-                "it is read-only",
-            ));
-        }
-        rustix::fs::access(&path, rustix::fs::Access::WRITE_OK)?;
-
-        // Hidden, so that one left by a killed update is not taken for a test.
-        let mut draft = tempfile::Builder::new()
-            .prefix(".lowerdeck-")
-            .tempfile_in(folder)?;
-        draft.as_file_mut().write_all(self.new.as_bytes())?;
-        // Only some users may give a file away; the others own it from now on.
-        _ = fchown(draft.as_file(), Some(metadata.uid()), Some(metadata.gid()));
-        draft.as_file().set_permissions(metadata.permissions())?;
-        draft.as_file().sync_data()?;
+        let replacement = Replacement::prepare(&path, self.new.as_bytes())?;
+        replacement.sync()?;
 
         // Keeps two updates from both finding the old text. Not every file system has locks.
         let _lock = File::open(folder).inspect(|folder| _ = folder.lock());
         match fs::read(&path)? {
-            now if now == self.old.as_bytes() => Ok(draft.persist(&path).map(drop)?),
+            now if now == self.old.as_bytes() => replacement.commit(),
             now if now == self.new.as_bytes() => Ok(()),
             _ => Err(io::Error::other(
                 "it was edited during the update; run that again",

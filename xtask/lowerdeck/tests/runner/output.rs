@@ -233,3 +233,16 @@ fn an_external_filecheck_keeps_its_verdict_and_its_own_words() {
         .has("error: elsewhere")
         .lacks("--- expected");
 }
+
+#[test]
+fn a_report_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let suite = Suite::new(&[("a.test", "RUN: true"), ("report.json", "old")]);
+    let report = suite.path("report.json");
+    std::fs::set_permissions(&report, PermissionsExt::from_mode(0o640)).unwrap();
+    suite.run("test . -o report.json").ends(1, 0, 0);
+    assert_eq!(suite.verdicts("report.json").len(), 1);
+    let mode = report.metadata().unwrap().permissions().mode();
+    assert_eq!(mode & 0o777, 0o640);
+}

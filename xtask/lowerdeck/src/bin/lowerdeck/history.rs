@@ -11,8 +11,6 @@ use std::{env, fs};
 use lowerdeck::{Outcome, Test, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::report::files::replace;
-
 /// Starting a test that takes less than this any earlier would gain nothing.
 const SLOW_MILLISECONDS: u128 = 100;
 
@@ -102,8 +100,8 @@ impl History {
             entries.retain(|_, entry| *entry != Entry::default());
             if entries.is_empty() {
                 _ = fs::remove_file(file);
-            } else {
-                _ = replace(&file, |writer| Ok(serde_json::to_writer(writer, &entries)?));
+            } else if let Ok(text) = serde_json::to_vec(&entries) {
+                _ = lowerdeck::replace_file(&file, &text);
             }
         }
     }

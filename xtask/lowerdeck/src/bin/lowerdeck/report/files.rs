@@ -1,9 +1,6 @@
 //! The JSON and JUnit reports.
 
-use std::fs::{self, File, Permissions};
-use std::io::{self, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::io::{self, Write};
 use std::time::Duration;
 
 use lowerdeck::Verdict;
@@ -14,33 +11,6 @@ use super::results::TestResult;
 
 /// Writes the results of a run that took some time.
 pub(super) type Format = fn(&mut dyn Write, &[TestResult<'_>], Duration) -> io::Result<()>;
-
-/// Replaces the file at `path` all at once, or not at all.
-pub(crate) fn replace(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let buffered = |file: &File| {
-        let mut writer = BufWriter::new(file);
-        write(&mut writer).and_then(|()| writer.flush())
-    };
-    // Such as /dev/stdout, which can only be written to.
-    if path.metadata().is_ok_and(|file| !file.is_file())
-        || path.starts_with("/dev/fd")
-        || path == "/dev/stdout"
-    {
-        return buffered(&File::options().append(true).open(path)?);
-    }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let folder = path.parent().unwrap_or(&path);
-    fs::create_dir_all(folder)?;
-    let file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
-    buffered(file.as_file())?;
-    file.persist(&path)?;
-    Ok(())
-}
 
 #[derive(Serialize)]
 struct JsonReport<'a> {

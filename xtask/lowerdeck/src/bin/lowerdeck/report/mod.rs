@@ -1,7 +1,7 @@
 //! Hands each outcome to the console, and at the end to the summary and the report files.
 
 mod console;
-pub(crate) mod files;
+mod files;
 pub(crate) mod github;
 mod results;
 mod summary;
@@ -123,8 +123,12 @@ impl<'a> Report<'a> {
         self.results
             .sort_by_key(|result| (result.test.suite_name(), result.test.path().as_os_str()));
         let write = |path: &Option<PathBuf>, format: files::Format| match path {
-            Some(path) => files::replace(path, |writer| format(writer, &self.results, elapsed))
-                .with_context(|| format!("cannot write {}", path.display())),
+            Some(path) => {
+                let mut text = Vec::new();
+                format(&mut text, &self.results, elapsed)
+                    .and_then(|()| lowerdeck::replace_file(path, &text))
+                    .with_context(|| format!("cannot write {}", path.display()))
+            }
             None => Ok(()),
         };
         let written = write(&self.args.output, files::json)
