@@ -34,6 +34,7 @@ pub use run::control::{Control, Stop};
 pub use run::execute::{RunError, TEST_NAME_VARIABLE};
 pub use run::outcome::{Annotation, Outcome, Verdict};
 pub use run::render::{Presentation, printable, short_path};
+pub use run::scheduler::{Abort, Scheduler};
 pub use script::directives::ScriptError;
 pub use script::pattern::compile as python_regex;
 pub use script::{RunLine, Script, Skip, syntax};

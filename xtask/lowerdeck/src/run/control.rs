@@ -24,6 +24,8 @@ pub enum Stop {
 pub struct Control {
     cancelled: AtomicBool,
     deadline: Mutex<Option<Instant>>,
+    /// When [`overdue`](Self::overdue) first saw that the test should stop.
+    stop_seen: Mutex<Option<Instant>>,
     /// Each leads a process group. None is reaped before its group is killed, so that the
     /// group's number cannot pass to a stranger.
     children: Mutex<Vec<Child>>,
@@ -31,13 +33,15 @@ pub struct Control {
     spare_temp_dir: Mutex<Option<TempDir>>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+/// A panic in one test must not spread to others through a lock.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Control {
     /// A `limit` of zero means none.
     pub(crate) fn start_clock(&self, limit: Duration) {
+        *lock(&self.stop_seen) = None;
         *lock(&self.deadline) = Instant::now()
             .checked_add(limit)
             .filter(|_| !limit.is_zero());
@@ -56,6 +60,13 @@ impl Control {
         lock(&self.deadline)
             .is_some_and(|deadline| Instant::now() >= deadline)
             .then_some(Stop::TimedOut)
+    }
+
+    /// For how long the test has gone on although it should have stopped.
+    pub(super) fn overdue(&self) -> Duration {
+        let mut seen = lock(&self.stop_seen);
+        *seen = self.stop().map(|_| seen.unwrap_or_else(Instant::now));
+        seen.map_or(Duration::ZERO, |seen| seen.elapsed())
     }
 
     pub(crate) fn take_temp_dir(&self) -> TempDir {

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs;
+use std::time::Duration;
 
 use crate::run::control::Control;
 use crate::run::render;
@@ -31,12 +32,22 @@ impl Script<'_> {
     /// Another command failed, or the time ran out. `handler` may have seen that command's output.
     pub fn run_intercepting(
         &self,
+        handler: impl FnMut(usize, CheckCall<'_>),
+    ) -> Result<(), RunError> {
+        self.intercept(&Control::default(), handler)
+    }
+
+    /// [`run_intercepting`](Self::run_intercepting), within a job of the scheduler.
+    pub(crate) fn intercept(
+        &self,
+        control: &Control,
         mut handler: impl FnMut(usize, CheckCall<'_>),
     ) -> Result<(), RunError> {
-        let control = Control::default();
-        let _permit = crate::run::permit::wait(self, &control);
+        let _permit = crate::run::permit::wait(self, control);
         control.start_clock(self.test.config.timeout);
-        let transcript = self.execute(&control, Some(&mut handler));
+        let transcript = self.execute(control, Some(&mut handler));
+        // The limit is for the RUN lines, and not for what the caller makes of their output.
+        control.start_clock(Duration::ZERO);
         if transcript.halt.is_none() {
             return Ok(());
         }

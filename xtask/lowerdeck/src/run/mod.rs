@@ -5,33 +5,41 @@ pub(crate) mod execute;
 pub(crate) mod outcome;
 mod permit;
 pub(crate) mod render;
+pub(crate) mod scheduler;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ops::ControlFlow;
 use std::time::Instant;
 
 use crate::lint;
 use crate::run::control::{Control, Stop};
 use crate::run::outcome::{Outcome, Verdict};
+use crate::run::scheduler::Scheduler;
 use crate::script::Script;
 use crate::script::directives::ScriptError;
 use crate::shell::record::Halt;
 use crate::suite::Test;
 
 impl Test {
-    /// Runs the test on this thread. No process that it starts in its process groups outlives the call.
+    /// Runs the test within its time limit. No process in its process groups outlives the call.
     pub fn run(&self) -> Outcome {
-        self.run_with(&Control::default())
+        let mut outcome = Outcome::new(Verdict::Skipped);
+        let tests = std::slice::from_ref(self);
+        let started = Scheduler::default().run(tests, Self::run_with, |_, result| {
+            outcome = result.unwrap_or_else(Outcome::from);
+            ControlFlow::Continue(())
+        });
+        match started {
+            Ok(()) => outcome,
+            Err(cause) => Outcome::with_message(Verdict::Unresolved, cause.to_string()),
+        }
     }
 
-    /// Like [`Test::run`], for a caller that may stop the test from another thread.
+    /// Runs the test on this thread, as a job of a [`Scheduler`].
     pub fn run_with(&self, control: &Control) -> Outcome {
         let start = Instant::now();
-        let outcome = unless_it_panics(|| self.judge(control)).unwrap_or_else(|error| {
-            control.end_processes();
-            Outcome {
-                error: Some(error),
-                ..Outcome::new(Verdict::Unresolved)
-            }
+        let outcome = self.judge(control).unwrap_or_else(|error| Outcome {
+            error: Some(error),
+            ..Outcome::new(Verdict::Unresolved)
         });
         Outcome {
             elapsed: start.elapsed(),
@@ -40,7 +48,6 @@ impl Test {
     }
 
     fn judge(&self, control: &Control) -> Result<Outcome, ScriptError> {
-        control.start_clock(self.config.timeout);
         let text = self.read()?;
         let script = self.script_in(&text, control.take_temp_dir())?;
         let lints = lint::check(&script, &text);
@@ -61,20 +68,6 @@ impl Test {
         control.return_temp_dir(script.temp_dir);
         Ok(Outcome { lints, ..outcome })
     }
-}
-
-/// A fault of the runner or of the built-in FileCheck fails one test, and not the run.
-fn unless_it_panics<T>(work: impl FnOnce() -> Result<T, ScriptError>) -> Result<T, ScriptError> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message = panic
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(panic.downcast_ref::<&str>().copied());
-        Err(ScriptError::new(format!(
-            "lowerdeck panicked: {}",
-            message.unwrap_or("no message")
-        )))
-    })
 }
 
 /// Runs the script until it passes or has no retry left.
@@ -116,16 +109,5 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
             kept_folder,
             ..Outcome::new(verdict)
         };
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_panic_becomes_an_error() {
-        let error = unless_it_panics::<()>(|| panic!("oops")).unwrap_err();
-        assert_eq!(error.message, "lowerdeck panicked: oops");
     }
 }

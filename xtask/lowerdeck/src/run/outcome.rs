@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::scheduler::Abort;
 use crate::script::Skip;
 use crate::script::directives::ScriptError;
 use crate::shell::record::{Halt, Mismatch, StageRecord, Transcript};
@@ -128,6 +129,19 @@ pub struct Outcome {
     pub(crate) transcript: Transcript,
     /// Where a failed test's temporary files are.
     pub(crate) kept_folder: Option<PathBuf>,
+}
+
+impl From<Abort> for Outcome {
+    fn from(abort: Abort) -> Self {
+        match abort {
+            Abort::Cancelled => Self::new(Verdict::Skipped),
+            Abort::TimedOut(elapsed) => Self {
+                elapsed,
+                ..Self::with_message(Verdict::Timeout, abort.to_string())
+            },
+            Abort::Panicked(_) => Self::with_message(Verdict::Unresolved, abort.to_string()),
+        }
+    }
 }
 
 impl Outcome {

@@ -1,4 +1,5 @@
 //! Every call that only Unix has. A port to another system starts here.
 
 pub(crate) mod files;
+pub(crate) mod orphans;
 pub(crate) mod signals;

@@ -9,6 +9,7 @@ use super::error::Error;
 use super::feed::Feed;
 use super::flags::Flags;
 use super::limits;
+use crate::run::control::Control;
 use crate::script::{RunLine, Script};
 use crate::shell::{CheckCall, is_filecheck};
 use crate::syntax::{Command, Word};
@@ -134,10 +135,16 @@ pub(super) fn use_copy(script: &mut Script<'_>, copy: &Path) {
 }
 
 /// Runs the script. FileCheck commands that are negated or read another file are left out.
-pub(super) fn feeds(script: &Script<'_>, flags: &Flags) -> Result<Vec<Feed>, Error> {
+pub(super) fn feeds(
+    script: &Script<'_>,
+    flags: &Flags,
+    control: &Control,
+) -> Result<Vec<Feed>, Error> {
     let mut feeds = Vec::new();
     script
-        .run_intercepting(|line, call| feeds.extend(feed(script, line, call, flags).transpose()))
+        .intercept(control, |line, call| {
+            feeds.extend(feed(script, line, call, flags).transpose())
+        })
         .map_err(|error| Error::Tool(error.to_string()))?;
     feeds.into_iter().collect()
 }

@@ -12,6 +12,7 @@ use super::limits;
 use super::note::Origin;
 use super::regenerate::{Job, Regenerated, file_flags, regenerate};
 use super::text::Whereabouts;
+use crate::run::control::Control;
 use crate::run::outcome::Annotation;
 use crate::script::features;
 use crate::script::{Script, Skip};
@@ -90,6 +91,20 @@ impl Test {
     ///
     /// The test cannot be read, a tool fails, RUN lines conflict, or no checks would pass.
     pub fn plan_update(&self, flags: &Flags, reach: Reach) -> Result<Plan, Refusal> {
+        self.plan_update_with(flags, reach, &Control::default())
+    }
+
+    /// [`plan_update`](Self::plan_update), as a job of a [`Scheduler`](crate::Scheduler).
+    ///
+    /// # Errors
+    ///
+    /// As for `plan_update`.
+    pub fn plan_update_with(
+        &self,
+        flags: &Flags,
+        reach: Reach,
+        control: &Control,
+    ) -> Result<Plan, Refusal> {
         let reach = if flags.update_only {
             Reach::Generated
         } else {
@@ -99,6 +114,7 @@ impl Test {
             test: self,
             given: flags,
             reach,
+            control,
         }
         .plan()
         .map_err(|error| {
@@ -126,6 +142,7 @@ struct Updater<'a> {
     test: &'a Test,
     given: &'a Flags,
     reach: Reach,
+    control: &'a Control,
 }
 
 impl<'a> Updater<'a> {
@@ -245,7 +262,7 @@ impl<'a> Updater<'a> {
         if let Some(copy) = copy {
             intercept::use_copy(&mut script, copy);
         }
-        let feeds = intercept::feeds(&script, &flags)?;
+        let feeds = intercept::feeds(&script, &flags, self.control)?;
         let convert = self.reach == Reach::All;
         if feeds.is_empty() && convert {
             return Err(Error::NoFileCheck);

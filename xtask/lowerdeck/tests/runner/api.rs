@@ -1,6 +1,11 @@
 //! The library, as a test harness and the updater use it.
 
-use lowerdeck::{Options, Verdict, discover};
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::{Mutex, mpsc};
+use std::time::Duration;
+
+use lowerdeck::{Abort, Control, Options, Scheduler, Test, Verdict, discover};
 
 use crate::support::Suite;
 
@@ -51,4 +56,46 @@ fn a_handler_takes_filechecks_place() {
             .to_string()
             .ends_with("a.test:4: RUN: false\n$ false\nexit status 1")
     );
+}
+
+#[test]
+fn a_blocked_test_times_out_in_the_library_too() {
+    let suite = Suite::new(&[("a.test", "RUN: mkfifo %S/pipe\nRUN: cat %S/pipe")]);
+    let options = Options {
+        timeout: Some(Duration::from_millis(500)),
+        ..Options::default()
+    };
+    let tests = discover(&[suite.path("a.test")], &options).unwrap().tests;
+    assert_eq!(tests[0].run().verdict, Verdict::Timeout);
+    // Lets the abandoned thread end, and remove its temporary folder.
+    std::fs::write(suite.path("pipe"), "").unwrap();
+}
+
+#[test]
+fn the_scheduler_keeps_the_order_and_survives_a_panic() {
+    let suite = Suite::new(&[("a.test", ""), ("b.test", ""), ("c.test", "")]);
+    let tests = discover(&[suite.path("")], &Options::default())
+        .unwrap()
+        .tests;
+    let (sender, receiver) = mpsc::channel();
+    let receiver = Mutex::new(receiver);
+    // The first job can end only after the second has.
+    let job = move |test: &Test, _: &Control| match test.relative_path().to_str() {
+        Some("a.test") => receiver.lock().unwrap().recv().unwrap(),
+        Some("b.test") => panic!("oops"),
+        _ => sender.send(()).unwrap(),
+    };
+    let scheduler = Scheduler {
+        jobs: NonZeroUsize::new(2),
+        in_order: true,
+        ..Scheduler::default()
+    };
+    let mut results = Vec::new();
+    let finished = |index, result| {
+        results.push((index, result));
+        ControlFlow::Continue(())
+    };
+    scheduler.run(&tests, job, finished).unwrap();
+    let panicked = Err(Abort::Panicked("oops".into()));
+    assert_eq!(results, [(0, Ok(())), (1, panicked), (2, Ok(()))]);
 }

@@ -241,3 +241,19 @@ fn a_hang_up_stops_the_run_unless_it_is_under_nohup() {
         .has("0 passed, 0 failed, 1 skipped");
     run(&["nohup"]).ends(1, 0, 0);
 }
+
+#[test]
+fn an_update_that_blocks_times_out_and_heeds_a_signal() {
+    let text = "; RUN: mkfifo %t && touch %S/started\n; RUN: cat %t | FileCheck %s";
+    let suite = Suite::new(&[("a.test", text)]);
+    let child = suite.command("update a.test --timeout 0").spawn().unwrap();
+    wait_until("the test runs", || suite.path("started").exists());
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    suite.finish(child).exits(1).has("interrupted");
+
+    suite
+        .run("update a.test --timeout 0.3")
+        .exits(1)
+        .has("timed out after 0.3 s");
+    assert_eq!(suite.read("a.test"), text);
+}

@@ -1,11 +1,11 @@
 //! `lowerdeck lint`.
 
 use std::io::Write;
+use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use lowerdeck::Test;
-use rayon::prelude::*;
+use lowerdeck::{Outcome, Scheduler};
 
 use crate::report::github;
 use crate::suite::SuiteArgs;
@@ -19,7 +19,22 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let tests = args.suite.discover()?;
-    let found: Vec<_> = tests.par_iter().flat_map_iter(Test::lint).collect();
+    let scheduler = Scheduler {
+        in_order: true,
+        kill_orphans: false,
+        ..args.suite.scheduler()
+    };
+    let mut found = Vec::new();
+    scheduler.run(
+        &tests,
+        |test, _| test.lint(),
+        |index, result| {
+            found.extend(
+                result.unwrap_or_else(|abort| Outcome::from(abort).annotations(&tests[index])),
+            );
+            ControlFlow::Continue(())
+        },
+    )?;
     let mut stdout = anstream::stdout().lock();
     for annotation in &found {
         writeln!(stdout, "{}", annotation.render())?;

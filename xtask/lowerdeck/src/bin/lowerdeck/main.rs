@@ -3,9 +3,7 @@
 mod history;
 mod lint;
 mod report;
-mod schedule;
 mod select;
-mod strays;
 mod suite;
 mod test;
 mod update;

@@ -1,11 +1,12 @@
 //! The arguments that name and configure suites, which every subcommand takes.
 
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use lowerdeck::{Options, Presentation, Test};
+use lowerdeck::{Options, Presentation, Scheduler, Test};
 
 use crate::select::Filter;
 
@@ -18,6 +19,9 @@ pub(crate) struct SuiteArgs {
     /// The tests to take when no PATH is given. With it, a PATH that does not exist is a filter
     #[arg(long, value_name = "FOLDER", env = "LOWERDECK_SUITE")]
     suite: Option<PathBuf>,
+    /// Work on this many tests at once [default: the number of processors]
+    #[arg(short = 'j', long, aliases = ["workers", "threads"], value_name = "N", env = "LIT_MAX_WORKERS", help_heading = None)]
+    jobs: Option<NonZeroUsize>,
     /// Set a parameter of a lit configuration
     #[arg(short = 'D', long = "param", value_name = "NAME[=VALUE]")]
     params: Vec<String>,
@@ -85,6 +89,14 @@ impl SuiteArgs {
         let mut is_chosen = is_chosen.into_iter();
         found.tests.retain(|_| is_chosen.next() == Some(true));
         Ok(found.tests)
+    }
+
+    pub(crate) fn scheduler(&self) -> Scheduler {
+        Scheduler {
+            jobs: self.jobs,
+            in_order: false,
+            kill_orphans: true,
+        }
     }
 
     /// The paths to search, and the words that narrow down what is found there.

@@ -4,14 +4,12 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use lowerdeck::Test;
+use lowerdeck::{Outcome, Test};
 
 use crate::history::History;
 use crate::report::{Report, ReportArgs};
-use crate::schedule;
 use crate::select::Selection;
 use crate::suite::SuiteArgs;
 use crate::watch::{Changes, Watch};
@@ -29,9 +27,6 @@ The exit status is 0 if no test failed, 1 if one did or the run was interrupted,
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Run this many tests at once [default: the number of processors]
-    #[arg(short = 'j', long, aliases = ["workers", "threads"], value_name = "N", env = "LIT_MAX_WORKERS")]
-    jobs: Option<NonZeroUsize>,
     /// Stop after this many failures
     #[arg(long, value_name = "N")]
     max_failures: Option<NonZeroUsize>,
@@ -106,7 +101,7 @@ fn run_tests(args: &Args, tests: Vec<Test>, history: &mut History) -> Result<Exi
         let status = run_once(args, tests.clone(), history, |test| {
             failing.push(test.clone())
         })?;
-        if !crate::update::refresh(&failing)? {
+        if !crate::update::refresh(&failing, args.suite.scheduler())? {
             return Ok(status);
         }
     }
@@ -120,32 +115,27 @@ fn run_once(
     mut failed: impl FnMut(&Test),
 ) -> Result<ExitCode> {
     args.selection.order(&mut tests, history);
-    let tests: Arc<[Test]> = tests.into();
-    let processors = || std::thread::available_parallelism().ok();
-    let jobs = if tests.len() > 1 {
-        args.jobs.or_else(processors).map_or(1, NonZeroUsize::get)
-    } else {
-        1
-    };
-
     let mut report = Report::new(&args.report, args.suite.presentation(), &tests);
     let mut printed = Ok(());
-    schedule::run(&tests, jobs, |index, outcome| {
-        history.record(&tests[index], &outcome);
-        if outcome.verdict.is_failure() {
-            failed(&tests[index]);
-        }
-        printed = report.add(index, outcome);
-        let has_enough = args
-            .max_failures
-            .is_some_and(|most| report.failures() >= most.get());
-        if printed.is_err() || has_enough {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
-    })
-    .context("cannot start a thread")?;
+    let scheduler = args.suite.scheduler();
+    scheduler
+        .run(&tests, Test::run_with, |index, result| {
+            let outcome = result.unwrap_or_else(Outcome::from);
+            history.record(&tests[index], &outcome);
+            if outcome.verdict.is_failure() {
+                failed(&tests[index]);
+            }
+            printed = report.add(index, outcome);
+            let has_enough = args
+                .max_failures
+                .is_some_and(|most| report.failures() >= most.get());
+            if printed.is_err() || has_enough {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })
+        .context("cannot start a thread")?;
     history.save();
     let is_success = report.failures() == 0 && !lowerdeck::is_interrupted();
     report.finish()?;

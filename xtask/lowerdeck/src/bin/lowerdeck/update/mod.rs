@@ -6,8 +6,8 @@ use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use lowerdeck::Test;
 use lowerdeck::update::{Flags, Reach};
+use lowerdeck::{Scheduler, Test};
 
 use self::session::{Mode, Session};
 use crate::suite::SuiteArgs;
@@ -69,7 +69,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
 
     lowerdeck::catch_interrupts()?;
     let mut session = Session::new(mode, args.verbose, named);
-    session.update(&tests, &args.flags, Reach::New)?;
+    session.update(&tests, &args.flags, Reach::New, args.suite.scheduler())?;
     session.summarize(&args.suite.presentation().command)?;
     Ok(if session.has_failed() {
         ExitCode::FAILURE
@@ -79,8 +79,8 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
 }
 
 /// Updates those of `failing` whose checks are generated, and says whether any changed.
-pub(crate) fn refresh(failing: &[Test]) -> io::Result<bool> {
+pub(crate) fn refresh(failing: &[Test], scheduler: Scheduler) -> io::Result<bool> {
     let mut session = Session::default();
-    session.update(failing, &Flags::default(), Reach::Generated)?;
+    session.update(failing, &Flags::default(), Reach::Generated, scheduler)?;
     Ok(session.has_changed())
 }

@@ -2,18 +2,14 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use lowerdeck::update::{Change, Flags, Plan, Reach, Refusal};
-use lowerdeck::{Annotation, Test, printable, short_path};
-use rayon::prelude::*;
+use lowerdeck::{Annotation, Control, Scheduler, Test, printable, short_path};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use crate::report::github;
-use crate::strays::Strays;
-
-/// Tests are planned this many at a time, so that reports keep their order and memory is bounded.
-const BATCH: usize = 128;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Mode {
@@ -67,25 +63,49 @@ impl Session {
     }
 
     /// Takes on the tests within `reach`, and those that are named.
-    pub(super) fn update(&mut self, tests: &[Test], flags: &Flags, reach: Reach) -> io::Result<()> {
-        let mut strays = Strays::adopt();
-        for batch in tests.chunks(BATCH) {
-            let plan = |test: &Test| {
-                // Hand-written checks cannot be stale, so `--check` has no business converting them.
-                let converts = self.mode != Mode::Check && self.is_named(test);
-                let reach = if converts { Reach::All } else { reach };
-                (!lowerdeck::is_interrupted()).then(|| test.plan_update(flags, reach))
+    pub(super) fn update(
+        &mut self,
+        tests: &[Test],
+        flags: &Flags,
+        reach: Reach,
+        scheduler: Scheduler,
+    ) -> io::Result<()> {
+        // Hand-written checks cannot be stale, so `--check` has no business converting them.
+        let converts = |test: &&Test| self.mode != Mode::Check && self.is_named(test);
+        let converted: HashSet<_> = tests
+            .iter()
+            .filter(converts)
+            .map(|test| test.path().to_owned())
+            .collect();
+        let flags = flags.clone();
+        let plan = move |test: &Test, control: &Control| {
+            let reach = if converted.contains(test.path()) {
+                Reach::All
+            } else {
+                reach
             };
-            let plans: Vec<_> = batch.par_iter().map(plan).collect();
-            strays.sweep(None, Vec::new);
-            for (test, plan) in batch.iter().zip(plans) {
-                match plan.filter(|_| self.mode != Mode::Quit && !lowerdeck::is_interrupted()) {
-                    Some(plan) => self.act(test, plan)?,
-                    None => return Ok(()),
-                }
+            test.plan_update_with(&flags, reach, control)
+        };
+        let mut printed = Ok(());
+        let scheduler = Scheduler {
+            in_order: true,
+            ..scheduler
+        };
+        scheduler.run(tests, plan, |index, plan| {
+            if lowerdeck::is_interrupted() {
+                return ControlFlow::Break(());
             }
-        }
-        Ok(())
+            printed = match plan {
+                Ok(plan) => self.act(&tests[index], plan),
+                Err(abort) => self.fail(&error(&tests[index], abort.to_string()), ""),
+            };
+            if printed.is_err() || self.mode == Mode::Quit {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        })?;
+        printed
     }
 
     fn act(&mut self, test: &Test, plan: Result<Plan, Refusal>) -> io::Result<()> {
