@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::report::Diagnostic;
+use crate::pipeline::diagnostic::Diagnostic;
 
 /// Why a module could not be read, or a pipeline not run.
 #[derive(Debug, thiserror::Error)]

@@ -18,23 +18,21 @@
 //! # Ok::<(), lowerdeck_passes::Error>(())
 //! ```
 
+mod builtin;
 mod dxil;
 mod error;
 mod ir;
 mod memory;
-mod pass;
 mod pipeline;
 mod read;
-mod registry;
-mod report;
-mod spelling;
 mod spirv;
+mod transform;
 
+pub use builtin::PASSES;
 pub use error::Error;
 pub use inkwell;
 pub use ir::{on_fatal_error, print_module, reserve_heap};
-pub use pass::Pass;
+pub use pipeline::diagnostic::Diagnostic;
+pub use pipeline::pass::Pass;
 pub use pipeline::{Observer, Pipeline, verify_after};
 pub use read::read_module;
-pub use registry::PASSES;
-pub use report::Diagnostic;

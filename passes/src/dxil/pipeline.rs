@@ -3,9 +3,9 @@
 //! Each call into LLVM's pass builder costs as much as several of our passes, so LLVM's passes run
 //! only if the module has something for them.
 
-use super::linkage::has_dead_globals;
+use super::passes::finalize_linkage::has_dead_globals;
 use crate::ir::{Module, Opcode};
-use crate::pass::Member;
+use crate::pipeline::pass::Member;
 
 pub(crate) const PASSES: &[Member] = &[
     Member::always("dxil-inline"),

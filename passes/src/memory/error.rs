@@ -1,6 +1,6 @@
 //! Accesses that no target can make, and the limits past which none tries.
 
-use crate::report::Problem;
+use crate::pipeline::diagnostic::Problem;
 
 /// How many scalars one load or store may touch.
 pub(super) const MOST_SCALARS: usize = 1 << 16;

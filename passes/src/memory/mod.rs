@@ -18,34 +18,19 @@
 //! instruction stays a valid place to build at, and rewriting from top to bottom costs linear time.
 
 mod access;
-mod cells;
-mod confine;
-mod constants;
+mod address;
 mod error;
-mod flow;
-mod known;
-mod members;
-mod merge;
-mod offset;
-mod pieces;
-mod recipe;
-mod replacements;
-mod resolve;
-mod shape;
-mod transfer;
-mod web;
+mod layout;
+mod memcpy;
+mod pointer_phis;
 
+pub(crate) use access::cells::Cell;
+pub(crate) use access::pieces::{Pieces, from_bits, path_offset, to_bits};
 pub(crate) use access::{Access, Storage};
-pub(crate) use cells::Cell;
-pub(crate) use constants::expand_constant_expressions;
+pub(crate) use address::offset::Offset;
+pub(crate) use address::{Address, Place, Resolver};
 pub(crate) use error::MemoryError;
-pub(crate) use flow::Guard;
-pub(crate) use members::{forward_members, is_composite};
-pub(crate) use merge::remove_pointer_merges;
-pub(crate) use offset::Offset;
-pub(crate) use pieces::{Pieces, from_bits, path_offset, to_bits};
-pub(crate) use recipe::erase_unused_getpointer;
-pub(crate) use replacements::Replacements;
-pub(crate) use resolve::{Address, Place, Resolver};
-pub(crate) use shape::{Part, few_scalars, member, scalars};
-pub(crate) use transfer::Transfer;
+pub(crate) use layout::{Part, few_scalars, member, scalars};
+pub(crate) use memcpy::Transfer;
+pub(crate) use pointer_phis::rematerialize::erase_unused_getpointer;
+pub(crate) use pointer_phis::remove_pointer_merges;

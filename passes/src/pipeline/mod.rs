@@ -1,14 +1,17 @@
 //! Running a list of passes.
 
+pub(crate) mod diagnostic;
 mod parse;
+pub(crate) mod pass;
 
 use std::time::{Duration, Instant};
 
 use inkwell::module::Module;
 
-use crate::dxil::ops;
-use crate::report::{Diagnostic, Report};
-use crate::{Error, ir, spelling};
+use crate::dxil::model::ops;
+use crate::read::spelling;
+use crate::{Error, ir};
+use diagnostic::{Diagnostic, Report};
 use parse::{Ours, Step};
 
 /// A list of passes, ours and LLVM's. It can be shared between threads and run many times.

@@ -1,8 +1,8 @@
 //! From the text of `-passes=` to a flat list of steps.
 
+use super::pass::{Action, Condition, Drive, Member, Pass, Rewrite};
 use crate::Error;
-use crate::pass::{Action, Condition, Drive, Member, Pass, Rewrite};
-use crate::registry::PASSES;
+use crate::builtin::PASSES;
 
 /// LLVM's parser of pipelines recurses too.
 const DEEPEST_NESTING: usize = 64;

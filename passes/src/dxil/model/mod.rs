@@ -1,0 +1,8 @@
+//! Facts about DXIL, and analyses of a module. Nothing here changes the code.
+
+pub(crate) mod call_graph;
+pub(crate) mod ops;
+pub(crate) mod resources;
+pub(crate) mod shader_flags;
+pub(crate) mod target;
+pub(crate) mod types;

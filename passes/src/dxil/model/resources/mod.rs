@@ -1,0 +1,262 @@
+//! The one analysis of resources: their types, their bindings, and which handle is which.
+
+mod types;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::types::{TooComplex, check_complexity};
+use crate::ir::{Call, DataLayout, Module, Opcode, TypeKind, Value};
+use crate::pipeline::diagnostic::{Problem, Report};
+pub(crate) use types::{Class, ElementType, Kind, ResourceType, is_handle, is_padding};
+
+pub(crate) const FROM_BINDING: &str = "llvm.dx.resource.handlefrombinding";
+pub(crate) const FROM_IMPLICIT_BINDING: &str = "llvm.dx.resource.handlefromimplicitbinding";
+pub(crate) const GET_POINTER: &str = "llvm.dx.resource.getpointer";
+const UPDATE_COUNTER: &str = "llvm.dx.resource.updatecounter";
+
+/// The operand of a call that creates a handle which selects one resource of its binding.
+pub(crate) const INDEX_OPERAND: u32 = 3;
+
+/// The size of an array of resources that takes all the remaining registers.
+pub(crate) const UNBOUNDED: u32 = u32::MAX;
+
+/// A call that creates a handle, but for no resource that DXIL can declare.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BadBinding {
+    #[error("{0} is not a type of resource")]
+    Type(String),
+    #[error("a resource's space, register and range must be constants")]
+    NotConstant,
+    #[error("a resource's range is empty, or runs past the last register")]
+    Range,
+    #[error(transparent)]
+    Complex(#[from] TooComplex),
+}
+
+impl Problem for BadBinding {
+    fn help(&self) -> Option<String> {
+        Some(match self {
+            Self::Type(_) => r#"a handle has a type like target("dx.RawBuffer", i32, 1, 0)"#.into(),
+            Self::NotConstant => "only the index into an array of resources may vary".into(),
+            Self::Range => "the range is 1 for one resource, and -1 for an unbounded array".into(),
+            Self::Complex(_) => return None,
+        })
+    }
+}
+
+/// A resource, or an array of them, and its registers.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Binding<'ir> {
+    /// Its place among the bindings of its class.
+    pub id: u32,
+    pub name: String,
+    pub ty: ResourceType<'ir>,
+    pub space: u32,
+    /// The first register. Of an implicit binding, this is its order id instead.
+    pub lower: u32,
+    /// The number of registers, or [`UNBOUNDED`].
+    pub size: u32,
+    /// A call that increments its counter, if there is any.
+    pub incremented: Option<Call<'ir>>,
+    /// A call that decrements its counter, if there is any.
+    pub decremented: Option<Call<'ir>>,
+}
+
+impl<'ir> Binding<'ir> {
+    /// Reads a call to [`FROM_BINDING`] or [`FROM_IMPLICIT_BINDING`].
+    pub(crate) fn read(call: Call<'ir>) -> Result<Self, BadBinding> {
+        let ty =
+            ResourceType::of(call.ty()).ok_or_else(|| BadBinding::Type(call.ty().to_string()))?;
+        if let Some(contents) = ty.contents {
+            check_complexity(contents.target_type(0).unwrap_or(contents))?;
+        }
+        let number = |index| call.operand(index).as_u32().ok_or(BadBinding::NotConstant);
+        let (mut space, mut lower, size) = (number(0)?, number(1)?, number(2)?);
+        let implicit = call.is_intrinsic(FROM_IMPLICIT_BINDING);
+        if implicit {
+            (space, lower) = (lower, space);
+        }
+        if size == 0 || !(implicit || size == UNBOUNDED || lower.checked_add(size - 1).is_some()) {
+            return Err(BadBinding::Range);
+        }
+        Ok(Self {
+            id: 0,
+            name: resource_name(call.operand(4)).unwrap_or_default(),
+            ty,
+            space,
+            lower,
+            size,
+            incremented: None,
+            decremented: None,
+        })
+    }
+
+    /// The last register.
+    pub(crate) fn upper(&self) -> u32 {
+        match self.size {
+            UNBOUNDED => u32::MAX,
+            size => self.lower.saturating_add(size - 1),
+        }
+    }
+
+    pub(crate) fn has_counter(&self) -> bool {
+        self.incremented.or(self.decremented).is_some()
+    }
+
+    /// The two words that `AnnotateHandle` takes.
+    pub(crate) fn annotation(&self, layout: DataLayout<'ir>) -> [u32; 2] {
+        const COMPARISON_SAMPLER: u32 = 1;
+        let ty = self.ty;
+        let alignment = match ty.contents {
+            Some(it) if ty.kind == Kind::StructuredBuffer && it.kind() == TypeKind::Struct => {
+                layout.abi_alignment(it)
+            }
+            _ => 1,
+        };
+        let compares = ty.kind == Kind::Sampler && ty.mode == COMPARISON_SAMPLER;
+        let first = ty.kind as u32
+            | (alignment.ilog2() & 0xF) << 8
+            | u32::from(ty.class == Class::Uav) << 12
+            | u32::from(ty.rasterizer_ordered) << 13
+            | u32::from(self.has_counter() || compares) << 15;
+        let second = match (ty.element_type, ty.kind) {
+            (Some(element), _) => {
+                element as u32 | (ty.lanes() & 0xFF) << 8 | (ty.samples & 0xFF) << 16
+            }
+            (_, Kind::FeedbackTexture2D | Kind::FeedbackTexture2DArray) => ty.mode,
+            _ => ty.size(layout) as u32,
+        };
+        [first, second]
+    }
+}
+
+/// `value`, if it is a call to [`GET_POINTER`].
+pub(crate) fn as_getpointer(value: Value<'_>) -> Option<Call<'_>> {
+    value
+        .as_call()
+        .filter(|call| call.is_intrinsic(GET_POINTER))
+}
+
+/// `value`, if it is a call that creates a handle.
+pub(crate) fn as_creator(value: Value<'_>) -> Option<Call<'_>> {
+    let creates = |call: &Call<'_>| {
+        call.is_intrinsic(FROM_BINDING) || call.is_intrinsic(FROM_IMPLICIT_BINDING)
+    };
+    value.as_call().filter(creates)
+}
+
+/// What the calls for one binding have in common: the callee, and all but the index.
+pub(crate) fn binding_operands(creator: Call<'_>) -> Vec<Value<'_>> {
+    let mut operands: Vec<_> = creator.operands().collect();
+    operands.remove(INDEX_OPERAND as usize);
+    operands
+}
+
+/// Says that the index of `creator` may differ within a wave. One that was merged from several
+/// may, even if each of those is uniform.
+pub(crate) fn mark_non_uniform<'ir>(module: &Module<'ir>, creator: Call<'ir>) {
+    let index = creator.operand(INDEX_OPERAND);
+    if !index.is_constant() {
+        let b = module.before(*creator);
+        let marked = b.call_intrinsic("llvm.dx.resource.nonuniformindex", &[], &[index]);
+        creator.set_operand(INDEX_OPERAND, marked);
+    }
+}
+
+fn resource_name(pointer: Value<'_>) -> Option<String> {
+    let bytes = pointer.as_variable()?.initializer()?.as_bytes()?;
+    let text = bytes.split(|&byte| byte == 0).next()?;
+    Some(String::from_utf8_lossy(text).into_owned())
+}
+
+/// The resources of a module that have registers.
+pub(crate) struct Resources<'ir> {
+    bindings: Vec<Binding<'ir>>,
+    /// The index in `bindings` for each call that creates a handle.
+    created: FxHashMap<Call<'ir>, usize>,
+}
+
+impl<'ir> Resources<'ir> {
+    /// Reports each call to [`FROM_BINDING`] that is malformed, and leaves it out.
+    pub(crate) fn of(module: &Module<'ir>, report: &mut Report) -> Self {
+        let mut creators: FxHashMap<Binding<'ir>, (usize, Vec<Call<'ir>>)> = FxHashMap::default();
+        for (order, call) in module.intrinsic_calls(FROM_BINDING).into_iter().enumerate() {
+            match Binding::read(call) {
+                Ok(binding) => creators
+                    .entry(binding)
+                    .or_insert((order, vec![]))
+                    .1
+                    .push(call),
+                Err(problem) => report.error_at(call.instruction(), problem),
+            }
+        }
+        let mut sorted: Vec<_> = creators.into_iter().collect();
+        sorted.sort_by_key(|(it, (order, _))| {
+            (it.ty.class, it.space, it.lower, it.size, it.ty.kind, *order)
+        });
+        let mut resources = Self {
+            bindings: Vec::new(),
+            created: FxHashMap::default(),
+        };
+        let mut next_id = [0; Class::ALL.len()];
+        for (index, (mut binding, (_, calls))) in sorted.into_iter().enumerate() {
+            let id = &mut next_id[binding.ty.class as usize];
+            binding.id = *id;
+            *id += 1;
+            resources.bindings.push(binding);
+            resources
+                .created
+                .extend(calls.into_iter().map(|call| (call, index)));
+        }
+        resources.find_counters(module);
+        resources
+    }
+
+    /// All bindings, by class and then by space and register.
+    pub(crate) fn bindings(&self) -> &[Binding<'ir>] {
+        &self.bindings
+    }
+
+    /// The bindings of one class, in the order of their ids.
+    pub(crate) fn of_class(&self, class: Class) -> impl Iterator<Item = &Binding<'ir>> {
+        self.bindings.iter().filter(move |it| it.ty.class == class)
+    }
+
+    /// The binding of a call to [`FROM_BINDING`].
+    pub(crate) fn created_by(&self, call: Call<'ir>) -> Option<&Binding<'ir>> {
+        self.created.get(&call).map(|&index| &self.bindings[index])
+    }
+
+    fn find_counters(&mut self, module: &Module<'ir>) {
+        // One walk for each direction, so that a handle is visited twice at most.
+        let mut seen = [FxHashSet::default(), FxHashSet::default()];
+        for update in module.intrinsic_calls(UPDATE_COUNTER) {
+            let down = update.operand(1).as_i64().is_some_and(|step| step < 0);
+            for creator in creators(update.operand(0), &mut seen[usize::from(down)]) {
+                if let Some(&index) = self.created.get(&creator) {
+                    let binding = &mut self.bindings[index];
+                    *if down {
+                        &mut binding.decremented
+                    } else {
+                        &mut binding.incremented
+                    } = Some(update);
+                }
+            }
+        }
+    }
+}
+
+/// The calls that `handle` may come from, through choices, leaving out what was `seen` before.
+fn creators<'ir>(handle: Value<'ir>, seen: &mut FxHashSet<Value<'ir>>) -> Vec<Call<'ir>> {
+    let (mut pending, mut calls) = (vec![handle], Vec::new());
+    while let Some(value) = pending.pop() {
+        if !seen.insert(value) {
+            continue;
+        }
+        if matches!(value.operation(), Some(Opcode::Phi | Opcode::Select)) {
+            pending.extend(value.operands().filter(|it| it.ty() == handle.ty()));
+        }
+        calls.extend(value.as_call());
+    }
+    calls
+}

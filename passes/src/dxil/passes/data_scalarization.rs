@@ -1,0 +1,156 @@
+//! `dxil-data-scalarization`: variables hold arrays in place of vectors, and a lane that a
+//! variable selects goes through an array.
+
+use rustc_hash::FxHashMap;
+
+use super::scalarizer::overlong_vector;
+use crate::dxil::model::types::{self, check_complexity, is_storable, same_layout};
+use crate::dxil::rewrite::aggregates;
+use crate::dxil::rewrite::variables::{self, Rebuild, fitted};
+use crate::ir::{Builder, Instruction, IntPredicate, Module, Opcode, Type, TypeKind, Value};
+use crate::pipeline::diagnostic::Report;
+
+const SUFFIX: &str = ".scalarized";
+
+pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
+    aggregates::split(module, report);
+    let objects = variables::collect(module, report, |ty| ty.contains(Type::is_vector));
+    let mut rebuild = Rebuild::new(module, report);
+    for object in objects {
+        let (old, new) = (object.ty, without_vectors(module, object.ty));
+        if same_layout(module.layout(), old, new) {
+            rebuild.relabel(&object, new, SUFFIX);
+        } else {
+            let view = fitted(module, &object, old);
+            rebuild.reshape(object, view, without_vectors(module, view), SUFFIX);
+        }
+    }
+    rebuild.finish();
+
+    for function in module.functions() {
+        let mut arrays = FxHashMap::default();
+        for instruction in function.instructions() {
+            match instruction.opcode() {
+                Opcode::Gep => retype_gep(module, instruction),
+                Opcode::ExtractElement | Opcode::InsertElement => {
+                    spill_for_variable_lane(module, instruction, &mut arrays);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+fn without_vectors<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
+    types::map(module, ty, &|it| match it.kind() {
+        // Lanes that share bytes have no addresses.
+        TypeKind::Vector { element, lanes } => match element.bits().filter(|bits| bits % 8 != 0) {
+            Some(bits) => bits
+                .checked_mul(lanes)
+                .filter(|&all| all <= 64)
+                .map_or(it, |all| module.int(all)),
+            None => element.array(lanes.into()),
+        },
+        _ => it,
+    })
+}
+
+fn retype_gep<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
+    let Some(gep) = instruction.as_gep().filter(|gep| {
+        gep.source.contains(Type::is_vector)
+            && gep.source.has_fixed_size()
+            && check_complexity(gep.source).is_ok()
+    }) else {
+        return;
+    };
+    let source = without_vectors(module, gep.source);
+    if same_layout(module.layout(), gep.source, source) {
+        let new = module.before(instruction).gep_instruction(
+            source,
+            gep.base,
+            &gep.indices,
+            gep.inbounds,
+        );
+        new.take_name(instruction.value());
+        instruction.replace_and_erase(new.value());
+    }
+}
+
+/// An array that a function's vectors of one type pass through, and the vector that it holds.
+type Arrays<'ir> = FxHashMap<Type<'ir>, Spill<'ir>>;
+
+struct Spill<'ir> {
+    array: Instruction<'ir>,
+    /// What was put there last, and for which instruction.
+    holds: Option<(Value<'ir>, Instruction<'ir>)>,
+}
+
+fn spill_for_variable_lane<'ir>(
+    module: &Module<'ir>,
+    instruction: Instruction<'ir>,
+    arrays: &mut Arrays<'ir>,
+) {
+    let (vector, lane) = (
+        instruction.operand(0),
+        instruction.operand(instruction.operand_count() - 1),
+    );
+    let TypeKind::Vector { element, lanes } = vector.ty().kind() else {
+        return;
+    };
+    if lane.as_u64().is_some() || element.bits().is_none() || overlong_vector(instruction).is_some()
+    {
+        return;
+    }
+    let cell = if is_storable(element) || element.bits() > Some(32) {
+        element
+    } else {
+        module.int(32)
+    };
+    let (b, ty) = (module.before(instruction), cell.array(lanes.into()));
+    let spill = arrays.entry(vector.ty()).or_insert_with(|| Spill {
+        array: module.at_start(instruction.function()).alloca(ty),
+        holds: None,
+    });
+    let array = spill.array.value();
+    let slot = |lane| b.gep(ty, array, &[b.i32(0), lane], true);
+    let fit = |value: Value<'ir>, to| {
+        if cell == element {
+            value
+        } else {
+            b.resize(value, to, false)
+        }
+    };
+    let load = |lane| fit(b.load(cell, slot(lane)).value(), element);
+    let store = |value, lane| b.store(fit(value, cell), slot(lane));
+
+    if !spill
+        .holds
+        .is_some_and(|(held, at)| held == vector && at.block() == instruction.block())
+    {
+        for lane in (0..lanes).map(|lane| b.i32(lane)) {
+            let first = store(b.extract_element(vector, lane), lane);
+            spill.holds = Some((vector, first));
+        }
+    }
+    let lane = b.resize(lane, b.int(32), false);
+    let result = if instruction.opcode() == Opcode::ExtractElement {
+        load(lane)
+    } else {
+        spill.holds = None;
+        store(instruction.operand(1), inside(&b, lane, lanes));
+        (0..lanes).fold(vector.ty().poison(), |result, lane| {
+            b.insert_element(result, load(b.i32(lane)), b.i32(lane))
+        })
+    };
+    result.take_name(instruction.value());
+    instruction.replace_and_erase(result);
+}
+
+/// Inserting at a lane that does not exist only gives poison, so it must not store out of bounds.
+fn inside<'ir>(b: &Builder<'_, 'ir>, lane: Value<'ir>, lanes: u32) -> Value<'ir> {
+    b.select(
+        b.icmp(IntPredicate::Ult, lane, b.i32(lanes)),
+        lane,
+        b.i32(0),
+    )
+}

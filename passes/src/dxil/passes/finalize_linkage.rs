@@ -1,0 +1,47 @@
+//! `dxil-finalize-linkage`: only entry points and exports stay visible.
+
+use crate::dxil::model::target::is_entry_point;
+use crate::ir::{Function, Linkage, Module, Value};
+use crate::pipeline::diagnostic::Report;
+
+pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
+    for variable in module.variables() {
+        let unseen = variable.is_hidden() && !variable.is_declaration() && !variable.is_used();
+        if unseen || variable.linkage() == Linkage::Private {
+            variable.set_linkage(Linkage::Internal);
+        }
+    }
+    let mut helpers = module.functions();
+    helpers.retain(|&function| is_helper(function));
+    for helper in &helpers {
+        helper.set_linkage(Linkage::Internal);
+    }
+    while let Some(helper) = helpers.pop() {
+        if !helper.is_erased() && !helper.is_used() {
+            let callees = helper
+                .instructions()
+                .into_iter()
+                .flat_map(|it| it.operands());
+            let callees = callees.filter_map(Value::as_function);
+            helpers.extend(callees.filter(|&callee| is_helper(callee)));
+            helper.erase();
+        }
+    }
+}
+
+fn is_helper(function: Function<'_>) -> bool {
+    let exported = function.has_plain_linkage() && !function.is_hidden()
+        || function.string_attribute("hlsl.export").is_some();
+    !(function.is_declaration() || exported || is_entry_point(function))
+}
+
+/// Whether LLVM's `globaldce` may find something to remove.
+pub(crate) fn has_dead_globals(module: &Module<'_>) -> bool {
+    // Whatever is dead hangs from an unused global, from a constant, or from a dead function.
+    let mut functions = module.functions().into_iter();
+    functions.any(|it| !it.is_used() && it.is_declaration() || is_helper(it))
+        || module.variables().into_iter().any(|variable| {
+            let removable = variable.is_declaration() || !variable.has_plain_linkage();
+            removable && variable.users().iter().all(|user| user.is_constant())
+        })
+}

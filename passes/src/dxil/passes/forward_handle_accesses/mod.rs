@@ -1,0 +1,215 @@
+//! `dxil-forward-handle-accesses`: each use of a handle gets it straight from a call that creates it.
+//!
+//! A handle that passes through memory, a phi or a select nearly always has one source, which
+//! takes its place. Any other travels as an integer, its *code*, which says which binding it
+//! belongs to and where in that it is. Its users branch on the binding, and create the handle anew.
+
+mod sources;
+
+use rustc_hash::FxHashMap;
+
+use super::mem_intrinsics;
+use crate::dxil::model::resources::{INDEX_OPERAND, as_creator, is_handle, mark_non_uniform};
+use crate::dxil::model::types;
+use crate::dxil::rewrite::aggregates;
+use crate::dxil::rewrite::variables::{self, Rebuild};
+use crate::ir::{Builder, Call, Instruction, IntPredicate, Module, Opcode, Type, Value};
+use crate::pipeline::diagnostic::Report;
+use crate::transform::Guard;
+use sources::{BadHandle, Flow};
+
+pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
+    let carries = |it: Instruction<'_>| match it.opcode() {
+        Opcode::Load | Opcode::Store => holds_handle(it.accessed_type()),
+        Opcode::Phi | Opcode::Select | Opcode::Freeze | Opcode::InsertValue => {
+            holds_handle(it.ty())
+        }
+        _ => false,
+    };
+    if module.instructions().any(carries) {
+        module
+            .functions()
+            .into_iter()
+            .for_each(|function| function.empty_dead_blocks());
+        mem_intrinsics::expand(module, report, |it| {
+            it.in_variable().is_some_and(|it| holds_handle(it.ty))
+        });
+        aggregates::split_with_handles(module, report);
+        Forwarder {
+            module,
+            flow: Flow::of(module),
+            codes: FxHashMap::default(),
+        }
+        .run(report);
+    }
+    if report.diagnostics.is_empty() {
+        retire_holders(module, report);
+    }
+}
+
+fn holds_handle(ty: Type<'_>) -> bool {
+    ty.contains(is_handle)
+}
+
+/// Removes the variables that held handles, unless codes are loaded from them.
+fn retire_holders(module: &Module<'_>, report: &mut Report) {
+    let holders = variables::collect(module, report, holds_handle);
+    let mut rebuild = Rebuild::new(module, report);
+    for holder in holders {
+        if !holder.escapes
+            && holder
+                .accesses
+                .iter()
+                .all(|(at, _)| at.opcode() == Opcode::Store)
+        {
+            rebuild.remove(holder);
+            continue;
+        }
+        let size = |ty| module.layout().alloc_size(ty) as u32;
+        let ty = types::map(module, holder.ty, &|it| {
+            if is_handle(it) {
+                module.int(8 * size(it))
+            } else {
+                it
+            }
+        });
+        rebuild.relabel(&holder, ty, ".codes");
+    }
+    rebuild.finish();
+}
+
+struct Forwarder<'m, 'ir> {
+    module: &'m Module<'ir>,
+    flow: Flow<'ir>,
+    /// The code of each handle that has several sources.
+    codes: FxHashMap<Value<'ir>, Instruction<'ir>>,
+}
+
+impl<'ir> Forwarder<'_, 'ir> {
+    fn run(mut self, report: &mut Report) {
+        let (module, int) = (self.module, self.module.int(32));
+        for &store in &self.flow.escaping {
+            report.error_at(store, BadHandle::Escapes);
+        }
+        let mut carriers = Vec::new();
+        for carrier in self.flow.carriers.clone() {
+            let b = module.before(carrier);
+            if let Some(only) = self.flow.substitute(&b, carrier) {
+                carrier.replace_and_erase(only);
+                continue;
+            }
+            let code = match carrier.opcode() {
+                Opcode::Load => b.load(int, carrier.operand(0)),
+                Opcode::Phi => b.phi(int),
+                Opcode::Select => b.select_instruction(carrier.operand(0), int.zero(), int.zero()),
+                _ => b.freeze(int.zero()),
+            };
+            self.codes.insert(carrier.value(), code);
+            carriers.push(carrier);
+        }
+        for &carrier in &carriers {
+            self.connect(carrier);
+        }
+        for user in module
+            .instructions()
+            .filter(|it| !self.codes.contains_key(&it.value()))
+        {
+            if user.opcode() == Opcode::Store && is_handle(user.accessed_type()) {
+                user.set_operand(0, self.code(&module.before(user), user.operand(0)));
+            } else if let Err(problem) = self.decode_operands(user) {
+                report.error_at(user, problem);
+            }
+        }
+        if report.diagnostics.is_empty() {
+            carriers.iter().for_each(|carrier| carrier.erase());
+            self.codes.values().for_each(|code| code.erase_if_dead());
+        }
+    }
+
+    /// Gives the code of a phi, a select or a freeze the codes of its operands.
+    fn connect(&self, carrier: Instruction<'ir>) {
+        let code = self.codes[&carrier.value()];
+        if carrier.opcode() == Opcode::Phi {
+            return code
+                .add_mapped_incoming(self.module, carrier, |b, handle| self.code(b, handle));
+        }
+        for (index, handle) in (0..)
+            .zip(carrier.operands())
+            .filter(|it| is_handle(it.1.ty()))
+        {
+            code.set_operand(index, self.code(&self.module.before(code), handle));
+        }
+    }
+
+    fn code(&self, b: &Builder<'_, 'ir>, handle: Value<'ir>) -> Value<'ir> {
+        let Some(creator) = as_creator(handle) else {
+            return self
+                .codes
+                .get(&handle)
+                .map_or(b.i32(0), |code| code.value());
+        };
+        let (index, binding) = (
+            creator.operand(INDEX_OPERAND),
+            self.flow.binding_number(creator),
+        );
+        match self.flow.binding_bits() {
+            0 => index,
+            bits => b.or(b.shl(index, b.i32(bits)), b.i32(binding)),
+        }
+    }
+
+    /// Replaces the first handle of `user` that has a code, in one copy of `user` for each binding
+    /// that it may belong to, and then the others.
+    fn decode_operands(&self, user: Instruction<'ir>) -> Result<(), BadHandle> {
+        let mut operands = (0..).zip(user.operands());
+        let Some((index, handle)) = operands.find(|it| self.codes.contains_key(&it.1)) else {
+            return Ok(());
+        };
+        let (module, code) = (self.module, self.codes[&handle].value());
+        let bindings = self.flow.bindings(handle)?;
+        let decode = |user: Instruction<'ir>, binding| {
+            user.set_operand(index, self.handle(&module.before(user), binding, code));
+            self.decode_operands(user)
+        };
+        if let (Some(&only), 1) = (bindings.first(), bindings.len()) {
+            return decode(user, only);
+        }
+        user.as_call().ok_or(BadHandle::Escapes)?;
+        let b = module.before(user);
+        let which = b.and(code, b.i32((1 << self.flow.binding_bits()) - 1));
+        let mut result = (!user.ty().is_void()).then(|| user.ty().poison());
+        for &binding in bindings {
+            let b = module.before(user);
+            let guard = Guard::new(
+                module,
+                user,
+                b.icmp(IntPredicate::Eq, which, b.i32(binding)),
+            );
+            let copy = module.before(guard.inside).copy(user);
+            result = result.map(|otherwise| guard.join(module, copy.value(), otherwise));
+            decode(copy, binding)?;
+        }
+        match result {
+            Some(result) => user.replace_and_erase(result),
+            None => user.erase(),
+        }
+        Ok(())
+    }
+
+    /// Creates the handle in `binding` that `code` stands for.
+    fn handle(&self, b: &Builder<'_, 'ir>, binding: u32, code: Value<'ir>) -> Value<'ir> {
+        let model: Call<'ir> = self.flow.creator(binding);
+        let index = match (model.operand(2).as_u32(), self.flow.binding_bits()) {
+            (Some(1), _) => b.i32(0),
+            (_, 0) => code,
+            (_, bits) => b.lshr(code, b.i32(bits)),
+        };
+        let creator = b.copy(*model);
+        creator.set_operand(INDEX_OPERAND, index);
+        creator
+            .as_call()
+            .into_iter()
+            .for_each(|creator| mark_non_uniform(b, creator));
+        creator.value()
+    }
+}

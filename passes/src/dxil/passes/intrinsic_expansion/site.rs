@@ -1,0 +1,141 @@
+//! The call that is being expanded, and the words that formulas are written in.
+
+use std::iter;
+use std::ops::Deref;
+
+use crate::dxil::model::target::Target;
+use crate::ir::{AttributePlace, Builder, Call, Module, Type, Value};
+use crate::pipeline::diagnostic::Problem;
+
+/// The longest vector of shader model 6.9. An expansion's size grows with the lanes.
+pub(crate) const MOST_LANES: u32 = 1024;
+
+/// LLVM's tests match the messages about `cross` and `fdot`.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CannotExpand {
+    #[error("DXIL has no type {0}")]
+    Type(String),
+    #[error("return vector must have exactly 3 elements")]
+    CrossLanes,
+    #[error("Invalid dot product input vector: length is outside 2-4")]
+    DotLanes,
+    #[error("a typed buffer's element has at most two 64-bit lanes")]
+    TypedLanes,
+    #[error("this call does not have the intrinsic's signature")]
+    Signature(&'static str),
+}
+
+impl Problem for CannotExpand {
+    fn help(&self) -> Option<String> {
+        Some(match self {
+            Self::Type(_) => format!(
+                "use half, float, double or an integer of up to 64 bits, or a vector of up to \
+                 {MOST_LANES} of them"
+            ),
+            Self::CrossLanes => "a cross product takes two vectors of 3 lanes".into(),
+            Self::DotLanes => "split the vectors into pieces of up to 4 lanes".into(),
+            Self::TypedLanes => "use a structured buffer".into(),
+            Self::Signature(wanted) => format!("it takes {wanted}"),
+        })
+    }
+}
+
+/// A call, and a builder that inserts before it.
+pub(crate) struct Site<'m, 'ir> {
+    builder: Builder<'m, 'ir>,
+    target: Option<Target>,
+    pub call: Call<'ir>,
+}
+
+impl<'m, 'ir> Deref for Site<'m, 'ir> {
+    type Target = Builder<'m, 'ir>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.builder
+    }
+}
+
+impl<'m, 'ir> Site<'m, 'ir> {
+    pub(super) fn new(module: &'m Module<'ir>, target: Option<Target>, call: Call<'ir>) -> Self {
+        let builder = module.before(call.instruction());
+        Self {
+            builder,
+            target,
+            call,
+        }
+    }
+
+    /// Whether the shader model is known to be 6.`minor` or later.
+    pub(super) fn at_least(&self, minor: u32) -> bool {
+        self.target.is_some_and(|target| target.at_least(minor))
+    }
+
+    /// Formulas may take for granted that they compute on types which pass this check.
+    pub(super) fn check_types(&self) -> Result<(), CannotExpand> {
+        let call = self.call;
+        let result = iter::once(call.ty()).filter(|ty| !ty.is_aggregate());
+        call.all_args()
+            .map(Value::ty)
+            .chain(result)
+            .try_for_each(check_type)
+    }
+
+    /// Calls an intrinsic that is overloaded on the type of its first argument.
+    pub(super) fn apply(&self, intrinsic: &'static str, args: &[Value<'ir>]) -> Value<'ir> {
+        self.call_intrinsic(intrinsic, &[args[0].ty()], args)
+    }
+
+    /// As [`Site::apply`], for the call that takes over the tail mark and function attributes.
+    pub(super) fn apply_as_heir(&self, intrinsic: &'static str, x: Value<'ir>) -> Value<'ir> {
+        let heir = self
+            .builder
+            .call(self.intrinsic(intrinsic, &[x.ty()]), &[x]);
+        heir.set_tail(self.call.is_tail());
+        for attribute in self.call.attributes(AttributePlace::Function) {
+            heir.add_attribute(AttributePlace::Function, attribute);
+        }
+        heir.value()
+    }
+
+    pub(super) fn not(&self, x: Value<'ir>) -> Value<'ir> {
+        self.xor(x, x.ty().const_int(-1))
+    }
+
+    /// The bits of a float, as an integer.
+    pub(super) fn bits_of(&self, x: Value<'ir>) -> Value<'ir> {
+        self.bitcast(x, x.ty().with_scalar(self.int(width(x))))
+    }
+}
+
+pub(super) fn check_type(ty: Type<'_>) -> Result<(), CannotExpand> {
+    let fits = ty.scalar().bits().is_some_and(|bits| bits <= 64) && ty.lanes() <= Some(MOST_LANES);
+    if fits {
+        Ok(())
+    } else {
+        Err(CannotExpand::Type(ty.to_string()))
+    }
+}
+
+/// The bits in each lane of `x`.
+pub(super) fn width(x: Value<'_>) -> u32 {
+    x.ty().scalar().bits().unwrap_or(0)
+}
+
+/// An integer like `x` with only the top bit set.
+pub(super) fn top_bit(x: Value<'_>) -> Value<'_> {
+    x.ty().const_int(1 << (width(x) - 1))
+}
+
+/// An integer like `x` with all but the top bit set.
+pub(super) fn all_but_top_bit(x: Value<'_>) -> Value<'_> {
+    x.ty().const_int(!(1 << (width(x) - 1)))
+}
+
+/// The bits of a float like `x` that follow its exponent.
+pub(super) fn fraction_width(x: Value<'_>) -> u32 {
+    match width(x) {
+        16 => 10,
+        32 => 23,
+        _ => 52,
+    }
+}

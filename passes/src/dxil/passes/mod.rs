@@ -1,0 +1,23 @@
+//! A module for each pass, named as in `-passes=` without `dxil-`.
+
+#[cfg(test)]
+mod catalogue;
+pub(crate) mod cbuffer_access;
+pub(crate) mod data_scalarization;
+pub(crate) mod finalize_linkage;
+pub(crate) mod flatten_arrays;
+pub(crate) mod forward_handle_accesses;
+pub(crate) mod inline;
+pub(crate) mod intrinsic_expansion;
+pub(crate) mod legalize;
+pub(crate) mod mem_intrinsics;
+pub(crate) mod op_lower;
+pub(crate) mod post_optimization_validation;
+pub(crate) mod prepare;
+pub(crate) mod print_resources;
+pub(crate) mod promote_locals;
+pub(crate) mod resource_access;
+pub(crate) mod resource_implicit_binding;
+pub(crate) mod scalarizer;
+pub(crate) mod translate_metadata;
+pub(crate) mod verify;

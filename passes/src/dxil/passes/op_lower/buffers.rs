@@ -1,0 +1,156 @@
+//! Loads from buffers, and stores to them.
+
+use super::emit::Site;
+use super::problem::CannotLower;
+use super::results::replace_vector;
+use crate::dxil::model::ops::Op;
+use crate::dxil::model::ops::table::{
+    BUFFER_LOAD, BUFFER_STORE, CHECK_ACCESS, RAW_BUFFER_LOAD, RAW_BUFFER_STORE,
+};
+use crate::dxil::rewrite::calls::{is_field_used, replace_fields};
+use crate::ir::{Opcode, Type, Value};
+
+/// The lanes that one access moves. A load's status follows them.
+const LANES: u32 = 4;
+
+pub(super) fn load_typed(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    load(site, &BUFFER_LOAD, &address(site, false)?)
+}
+
+pub(super) fn load_raw(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    let address = address(site, true)?;
+    if !site.target().at_least(RAW_BUFFER_LOAD.since) {
+        return load(site, &BUFFER_LOAD, &address);
+    }
+    let ty = site.call.ty().subtypes()[0];
+    let layout = [mask(site, lane_count(ty, "load")?), alignment(site, ty)];
+    load(site, &RAW_BUFFER_LOAD, &[&address[..], &layout].concat())
+}
+
+pub(super) fn store_typed(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    let (address, data) = (address(site, false)?, site.call.operand(2));
+    let mut lanes = lanes(site, data)?;
+    // The validator wants every lane of a typed buffer written.
+    lanes.resize(LANES as usize, lanes[0]);
+    store(
+        site,
+        &BUFFER_STORE,
+        data,
+        &[&address[..], &lanes, &[mask(site, LANES)]].concat(),
+    )
+}
+
+pub(super) fn store_raw(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    let (address, data) = (address(site, true)?, site.call.operand(3));
+    let mut lanes = lanes(site, data)?;
+    let mask = mask(site, lanes.len() as u32);
+    lanes.resize(LANES as usize, data.ty().scalar().undef());
+    let mut operands = [&address[..], &lanes, &[mask]].concat();
+    if !site.target().at_least(RAW_BUFFER_STORE.since) {
+        return store(site, &BUFFER_STORE, data, &operands);
+    }
+    operands.push(alignment(site, data.ty()));
+    store(site, &RAW_BUFFER_STORE, data, &operands)
+}
+
+/// The handle, the index and the offset within the element.
+fn address<'ir>(site: &Site<'_, 'ir>, has_offset: bool) -> Result<[Value<'ir>; 3], CannotLower> {
+    let call = site.call;
+    let offset = if has_offset {
+        without_poison(call.operand(2))
+    } else {
+        site.int(32).undef()
+    };
+    Ok([site.handle(call.operand(0))?, call.operand(1), offset])
+}
+
+/// DXIL is older than `poison`.
+fn without_poison(value: Value<'_>) -> Value<'_> {
+    if value.is_poison() {
+        value.ty().undef()
+    } else {
+        value
+    }
+}
+
+fn lane_count(ty: Type<'_>, access: &'static str) -> Result<u32, CannotLower> {
+    Some(ty.lanes().unwrap_or(1))
+        .filter(|&count| count <= LANES)
+        .ok_or(CannotLower::Lanes { access })
+}
+
+fn mask<'ir>(site: &Site<'_, 'ir>, lanes: u32) -> Value<'ir> {
+    site.int(8).const_int((1 << lanes) - 1)
+}
+
+fn alignment<'ir>(site: &Site<'_, 'ir>, ty: Type<'ir>) -> Value<'ir> {
+    site.i32(ty.scalar().bits().unwrap_or(0) / 8)
+}
+
+fn load<'ir>(
+    site: &Site<'_, 'ir>,
+    op: &'static Op,
+    operands: &[Value<'ir>],
+) -> Result<(), CannotLower> {
+    let (call, ty) = (site.call, site.call.ty().subtypes()[0]);
+    lane_count(ty, "load")?;
+    let record = site.emit(op, ty.scalar(), operands)?;
+    let mut fields = [ty.poison(), site.int(1).poison()];
+    if is_field_used(call, 1) {
+        let status = site.extract_value(record, LANES);
+        fields[1] = site.emit_suffixed("_check", &CHECK_ACCESS, status.ty(), &[status])?;
+    }
+    // A stand-in gathers the users of a vector, however they came by it.
+    let stand_in = ty.is_vector().then(|| site.freeze(ty.poison()));
+    if let Some(vector) = stand_in {
+        fields[0] = vector.value();
+    } else if is_field_used(call, 0) {
+        fields[0] = site.extract_value(record, 0);
+    }
+    replace_fields(site, call, &fields);
+    call.erase();
+    if let Some(vector) = stand_in {
+        replace_vector(site, vector, record);
+    }
+    Ok(())
+}
+
+fn store<'ir>(
+    site: &Site<'_, 'ir>,
+    op: &'static Op,
+    data: Value<'ir>,
+    operands: &[Value<'ir>],
+) -> Result<(), CannotLower> {
+    site.emit(op, data.ty().scalar(), operands)?;
+    site.call.erase();
+    data.erase_if_dead();
+    Ok(())
+}
+
+/// The lanes of `data`, straight from the `insertelement` chain that built it, if one did.
+fn lanes<'ir>(site: &Site<'_, 'ir>, data: Value<'ir>) -> Result<Vec<Value<'ir>>, CannotLower> {
+    /// Keeps the cost linear when many stores share a chain, and ends a cycle in a dead block.
+    const LONGEST_CHAIN: usize = 64;
+
+    if !data.ty().is_vector() {
+        return Ok(vec![data]);
+    }
+    let mut inserted = vec![None; lane_count(data.ty(), "store")? as usize];
+    let mut rest = data;
+    for _ in 0..LONGEST_CHAIN {
+        let Some(insert) = rest.as_op(Opcode::InsertElement) else {
+            break;
+        };
+        let index = insert.operand(2).as_u32();
+        let Some(lane) = index.and_then(|index| inserted.get_mut(index as usize)) else {
+            break;
+        };
+        // The walk goes backwards, so the first value that it meets for a lane is the last written.
+        lane.get_or_insert(insert.operand(1));
+        rest = insert.operand(0);
+    }
+    let lanes = (0u32..).zip(inserted).map(|(index, lane)| {
+        without_poison(lane.unwrap_or_else(|| site.extract_element(rest, site.i32(index))))
+    });
+    Ok(lanes.collect())
+}

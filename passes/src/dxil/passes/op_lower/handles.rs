@@ -1,0 +1,144 @@
+//! Creating handles, and clearing away those of `target(...)` types.
+
+use rustc_hash::FxHashSet;
+
+use super::emit::{CAST_HANDLE, Emitter, Site};
+use super::problem::CannotLower;
+use crate::dxil::model::ops::Shape;
+use crate::dxil::model::ops::table::{
+    ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING, RES_BIND, RESOURCE_PROPERTIES,
+};
+use crate::dxil::model::resources::{Binding, FROM_BINDING, Resources};
+use crate::dxil::rewrite::calls::{replace, rewrite_calls};
+use crate::ir::{Call, Function, Module, Opcode, Value};
+use crate::pipeline::diagnostic::Report;
+
+/// Puts an op beside each call that creates a handle. The calls stay until their users are gone.
+pub(super) fn create_all<'ir>(
+    emitter: &Emitter<'_, 'ir>,
+    resources: &Resources<'ir>,
+    report: &mut Report,
+) {
+    let markers = emitter
+        .module
+        .intrinsic_calls("llvm.dx.resource.nonuniformindex");
+    let varying = dependents(&markers);
+    let creates =
+        |function: Function<'_>| (function.intrinsic_name() == Some(FROM_BINDING)).then_some(());
+    rewrite_calls(emitter.module, report, creates, |(), call| {
+        if let Some(binding) = resources.created_by(call) {
+            let site = emitter.at(call);
+            let non_uniform = binding.size != 1 && varying.contains(&call.operand(3));
+            site.define_handle(create(&site, binding, non_uniform)?);
+        }
+        Ok::<_, CannotLower>(())
+    });
+    for marker in markers {
+        replace(marker.instruction(), marker.operand(0));
+    }
+}
+
+/// These calls, and everything that is computed from them.
+fn dependents<'ir>(calls: &[Call<'ir>]) -> FxHashSet<Value<'ir>> {
+    let mut pending: Vec<_> = calls.iter().map(|call| call.value()).collect();
+    let mut found = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if found.insert(value) {
+            pending.extend(value.users());
+        }
+    }
+    found
+}
+
+fn create<'ir>(
+    site: &Site<'_, 'ir>,
+    binding: &Binding<'ir>,
+    non_uniform: bool,
+) -> Result<Value<'ir>, CannotLower> {
+    let index = site.call.operand(3);
+    let register = match binding.lower {
+        0 => index,
+        lower => site.add(index, site.i32(lower)),
+    };
+    let class = site.int(8).const_int(binding.ty.class as i64);
+    let non_uniform = site.int(1).const_int(non_uniform.into());
+    if !site.target().at_least(CREATE_HANDLE_FROM_BINDING.since) {
+        let operands = [class, site.i32(binding.id), register, non_uniform];
+        return site.emit(&CREATE_HANDLE, site.void(), &operands);
+    }
+    let [lower, upper, space] =
+        [binding.lower, binding.upper(), binding.space].map(|it| site.i32(it));
+    let range = RES_BIND
+        .ty(site, None)?
+        .const_aggregate(&[lower, upper, space, class]);
+    let bound = site.emit(
+        &CREATE_HANDLE_FROM_BINDING,
+        site.void(),
+        &[range, register, non_uniform],
+    )?;
+    let words = binding.annotation(site.layout()).map(|word| site.i32(word));
+    let properties = RESOURCE_PROPERTIES.ty(site, None)?.const_aggregate(&words);
+    site.emit_suffixed(
+        "_annot",
+        &ANNOTATE_HANDLE,
+        site.void(),
+        &[bound, properties],
+    )
+}
+
+/// Lowers a cast to `%dx.types.Handle`. One in the other direction goes with the old handles.
+pub(super) fn cast(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    let lowered = site.handle(site.call.operand(0))?;
+    if site.call.ty() == Shape::Handle.ty(site, None)? {
+        replace(site.call.instruction(), lowered);
+    }
+    Ok(())
+}
+
+/// Erases the old handles, the stores that saved them, and the variables that only they used.
+pub(super) fn erase_all(module: &Module<'_>, report: &mut Report) {
+    let calls = [CAST_HANDLE, FROM_BINDING].map(|name| module.intrinsic_calls(name));
+    let (mut places, mut names) = (Vec::new(), Vec::new());
+    for call in calls.into_iter().flatten() {
+        for user in call.users().into_iter().filter_map(Value::as_instruction) {
+            match user.opcode() {
+                Opcode::Store => {
+                    places.push(user.operand(1));
+                    user.erase();
+                }
+                // Only intrinsics take handles, so this one has had its error.
+                Opcode::Call if !report.diagnostics.is_empty() => {}
+                _ => report.error_at(user, CannotLower::EscapingHandle),
+            }
+        }
+        if !call.is_used() {
+            names.extend(call.all_args().last());
+            call.erase();
+        }
+    }
+    if !places.is_empty() {
+        refuse_reloads(module, report);
+    }
+    for variable in places
+        .into_iter()
+        .chain(names)
+        .filter_map(Value::as_variable)
+    {
+        if !variable.is_used() {
+            variable.erase();
+        }
+    }
+}
+
+/// With the stores gone, a load of a handle would read nothing.
+fn refuse_reloads(module: &Module<'_>, report: &mut Report) {
+    for load in module
+        .instructions()
+        .filter(|it| it.opcode() == Opcode::Load)
+    {
+        if load.ty().holds_target_type() && load.users().iter().any(|user| user.as_call().is_none())
+        {
+            report.error_at(load, CannotLower::UnknownHandle);
+        }
+    }
+}

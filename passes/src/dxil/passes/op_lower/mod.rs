@@ -1,0 +1,164 @@
+//! `dxil-op-lower`: turns calls to intrinsics into calls to DXIL's ops.
+
+mod buffers;
+mod emit;
+mod handles;
+mod problem;
+mod results;
+mod stages;
+
+use crate::dxil::model::ops::table::{COUNT_BITS, GET_DIMENSIONS};
+use crate::dxil::model::ops::{Op, Shape, class_test};
+use crate::dxil::model::resources::{FROM_BINDING, Resources};
+use crate::dxil::model::target::{Target, Version, validator_version};
+use crate::dxil::rewrite::calls::{replace, rewrite_calls};
+use crate::ir::{Function, Module, Opcode};
+use crate::pipeline::diagnostic::Report;
+use emit::{CAST_HANDLE, Emitter, Site};
+use problem::CannotLower;
+
+/// How the calls to one declaration are lowered.
+#[derive(Clone, Copy)]
+enum Rule {
+    Plain(&'static Op),
+    Irregular(Lower),
+}
+
+/// Replaces and erases the call at a site, or leaves it whole.
+type Lower = for<'ir> fn(&Site<'_, 'ir>) -> Result<(), CannotLower>;
+
+/// The intrinsics that take more than a row of the op table, each with what becomes of it.
+#[rustfmt::skip]
+pub(super) const IRREGULAR: &[(&str, Lower, &str)] = &[
+    ("llvm.ctpop", count_bits, "CountBits, resized to the operand's type"),
+    ("llvm.is.fpclass", test_class, "IsNaN, IsInf, IsFinite or IsNormal, by the mask"),
+    ("llvm.lifetime.start", mark_lifetime, "Below shader model 6.6, a store of `undef`, or of zero for a validator before 1.6"),
+    ("llvm.lifetime.end", mark_lifetime, "As `llvm.lifetime.start`"),
+    (CAST_HANDLE, handles::cast, "The handle itself"),
+    ("llvm.dx.resource.getdimensions.x", get_width, "The first field of GetDimensions"),
+    ("llvm.dx.resource.load.typedbuffer", buffers::load_typed, "BufferLoad, and CheckAccessFullyMapped for the check bit"),
+    ("llvm.dx.resource.load.rawbuffer", buffers::load_raw, "Likewise, with RawBufferLoad from shader model 6.2"),
+    ("llvm.dx.resource.store.typedbuffer", buffers::store_typed, "BufferStore of four lanes; the first fills those missing"),
+    ("llvm.dx.resource.store.rawbuffer", buffers::store_raw, "BufferStore with a lane mask, or RawBufferStore from shader model 6.2"),
+];
+
+pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
+    let target = match Target::with_stage(module) {
+        Ok(target) => target,
+        Err(problem) => return report.error(problem),
+    };
+    let resources = Resources::of(module, report);
+    let emitter = Emitter::new(module, target);
+    handles::create_all(&emitter, &resources, report);
+    rewrite_calls(module, report, rule_for, |rule, call| {
+        let site = emitter.at(call);
+        match rule {
+            Rule::Plain(op) => lower_plain(&site, op),
+            Rule::Irregular(lower) => lower(&site),
+        }
+    });
+    handles::erase_all(module, report);
+    for function in module.functions() {
+        if function.is_declaration() && !function.is_used() {
+            function.erase();
+        }
+    }
+}
+
+fn rule_for(function: Function<'_>) -> Option<Rule> {
+    let Some(name) = function.intrinsic_name() else {
+        let is_unknown_intrinsic = function.name().starts_with("llvm.");
+        return is_unknown_intrinsic.then_some(Rule::Irregular(refuse));
+    };
+    if name == FROM_BINDING {
+        return None;
+    }
+    let irregular = || IRREGULAR.iter().find(|row| row.0 == name).map(|row| row.1);
+    Some(Op::lowering(name).map_or_else(
+        || Rule::Irregular(irregular().unwrap_or(refuse)),
+        Rule::Plain,
+    ))
+}
+
+fn refuse(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    let callee = site.call.callee().map(|it| it.name());
+    Err(CannotLower::Intrinsic(callee.unwrap_or_default()))
+}
+
+fn lower_plain<'ir>(site: &Site<'_, 'ir>, op: &'static Op) -> Result<(), CannotLower> {
+    let shapes = op.class.operands;
+    let mut operands = Vec::with_capacity(shapes.len());
+    for (arg, &shape) in site.call.all_args().zip(shapes) {
+        operands.push(if shape == Shape::Handle {
+            site.handle(arg)?
+        } else {
+            arg
+        });
+    }
+    for (&constant, shape) in op.constants.iter().zip(&shapes[operands.len()..]) {
+        operands.push(shape.ty(site, None)?.const_int(constant.into()));
+    }
+    let result = site.call.ty();
+    let overload = match shapes.iter().position(|&shape| shape == Shape::T) {
+        Some(index) => operands[index].ty(),
+        None if op.class.result == Shape::CBufRet => result.member(0).unwrap_or(result),
+        None => result,
+    };
+    results::replace_call(site, site.emit(op, overload, &operands)?)
+}
+
+fn count_bits(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    let x = site.call.operand(0);
+    let count = site.emit(&COUNT_BITS, x.ty(), &[x])?;
+    for cast in [Opcode::ZExt, Opcode::SExt, Opcode::Trunc]
+        .map(|it| site.call.users_that(it))
+        .concat()
+    {
+        if cast.ty() == count.ty() {
+            cast.replace_and_erase(count);
+        }
+    }
+    if site.call.is_used() {
+        let resized = site.resize(count, x.ty(), false);
+        let name = if resized == count { "" } else { "ctpop.cast" };
+        site.call.replace_uses_with(site.named(name, resized));
+    }
+    site.call.erase();
+    Ok(())
+}
+
+fn test_class(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    let x = site.call.operand(0);
+    let mask = site.call.operand(1).as_u32().unwrap_or(0);
+    let op = class_test(mask).ok_or(CannotLower::ClassTest(mask))?;
+    results::replace_call(site, site.emit(op, x.ty(), &[x])?)
+}
+
+fn get_width(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    let (handle, mip_level) = (site.handle(site.call.operand(0))?, site.int(32).undef());
+    let dimensions = site.emit(&GET_DIMENSIONS, site.void(), &[handle, mip_level])?;
+    replace(site.call.instruction(), site.extract_value(dimensions, 0));
+    Ok(())
+}
+
+/// DXIL has lifetime markers from shader model 6.6. Before it, a store says that the old contents
+/// no longer matter.
+fn mark_lifetime(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    if site.target().at_least(6) {
+        return Ok(());
+    }
+    // The verifier allows only an alloca or poison here.
+    if let Some(alloca) = site.call.operand(0).as_op(Opcode::Alloca) {
+        let ty = alloca.allocated_type();
+        let accepts_undef = validator_version(site) >= Some(Version::new(1, 6));
+        let filler = if accepts_undef || ty.holds_target_type() {
+            ty.undef()
+        } else {
+            ty.zero()
+        };
+        let store = site.store(filler, alloca.value());
+        store.set_alignment(store.alignment().min(alloca.alignment()));
+    }
+    site.call.erase();
+    Ok(())
+}

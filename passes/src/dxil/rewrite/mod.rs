@@ -1,0 +1,6 @@
+//! Rewrites that several of DXIL's passes need.
+
+pub(super) mod aggregates;
+pub(super) mod calls;
+pub(super) mod pointers;
+pub(super) mod variables;

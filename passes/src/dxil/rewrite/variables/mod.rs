@@ -1,0 +1,159 @@
+//! Giving global and local variables other types.
+//!
+//! A pass [`collect`]s the objects that it cares about and chooses a type for each. A [`Rebuild`]
+//! then makes the new objects, and points every access at their scalars.
+
+mod fit;
+mod rebuild;
+mod scalars;
+
+use rustc_hash::FxHashMap;
+
+use super::pointers::untangle;
+use crate::dxil::model::resources::as_creator;
+use crate::dxil::model::types::check_complexity;
+use crate::ir::{Instruction, Module, Opcode, Type, Value};
+use crate::memory::{Offset, Resolver};
+use crate::pipeline::diagnostic::Report;
+pub(crate) use fit::fitted;
+pub(crate) use rebuild::Rebuild;
+
+/// The address space of `groupshared`.
+pub(crate) const SHARED: u32 = 3;
+
+/// A global variable or an alloca, and how it is used.
+pub(crate) struct Object<'ir> {
+    pub base: Value<'ir>,
+    pub ty: Type<'ir>,
+    /// Its loads, stores and atomics, from top to bottom.
+    pub accesses: Vec<(Instruction<'ir>, Offset<'ir>)>,
+    /// Whether its address has any other use, which pins its layout.
+    pub escapes: bool,
+    /// The pointers into it, and the markers of its lifetime.
+    satellites: Vec<Instruction<'ir>>,
+}
+
+/// The objects whose type is `wanted`. They hold values that no one may replace until the
+/// [`Rebuild`] has finished.
+pub(crate) fn collect<'ir>(
+    module: &Module<'ir>,
+    report: &mut Report,
+    wanted: impl Fn(Type<'ir>) -> bool,
+) -> Vec<Object<'ir>> {
+    let find = || {
+        let mut found = variables(module);
+        found.retain(|&(_, ty)| ty.has_fixed_size() && wanted(ty));
+        found
+    };
+    if find().is_empty() {
+        return Vec::new();
+    }
+    for function in module.functions() {
+        untangle(module, function, report);
+    }
+    let mut objects = Vec::new();
+    for (base, ty) in find() {
+        match check_complexity(ty) {
+            Ok(()) => objects.push(Object {
+                base,
+                ty,
+                accesses: Vec::new(),
+                escapes: is_in_constant(base),
+                satellites: Vec::new(),
+            }),
+            Err(problem) => report.error(problem),
+        }
+    }
+    find_uses(module, &mut objects);
+    objects
+}
+
+fn variables<'ir>(module: &Module<'ir>) -> Vec<(Value<'ir>, Type<'ir>)> {
+    let globals = module
+        .variables()
+        .into_iter()
+        .filter(|it| !it.name().starts_with("llvm."));
+    let locals = module.instructions().filter_map(|it| {
+        let ty = (it.opcode() == Opcode::Alloca).then(|| it.allocated_type())?;
+        let count = it.operand(0).as_u32()?;
+        Some((
+            it.value(),
+            if count == 1 {
+                ty
+            } else {
+                ty.array(count.into())
+            },
+        ))
+    });
+    // The names of resources are no memory.
+    let is_name = |global: Value<'_>| global.only_user().and_then(as_creator).is_some();
+    let globals = globals.filter(|it| !is_name(it.value()));
+    globals
+        .map(|it| (it.value(), it.value_type()))
+        .chain(locals)
+        .collect()
+}
+
+/// Whether the address of `base` is in a constant that is more than a pointer into it.
+fn is_in_constant(base: Value<'_>) -> bool {
+    let mut pending = vec![base];
+    while let Some(pointer) = pending.pop() {
+        for user in pointer
+            .users()
+            .into_iter()
+            .filter(|user| user.is_constant())
+        {
+            if !(user.ty().is_pointer() && user.operation().is_some()) {
+                return true;
+            }
+            pending.push(user);
+        }
+    }
+    false
+}
+
+fn find_uses<'ir>(module: &Module<'ir>, objects: &mut [Object<'ir>]) {
+    let numbers: FxHashMap<_, _> = objects
+        .iter()
+        .enumerate()
+        .map(|(n, it)| (it.base, n))
+        .collect();
+    let mut resolver = Resolver::new(module);
+    let mut locate = |pointer: Value<'ir>| {
+        let address = pointer
+            .ty()
+            .is_pointer()
+            .then(|| resolver.resolve(pointer))?;
+        Some((*numbers.get(&address.base)?, address.offset))
+    };
+    for user in module.instructions() {
+        if let Some((number, _)) = locate(user.value()) {
+            let object = &mut objects[number];
+            object
+                .satellites
+                .extend((user.value() != object.base).then_some(user));
+            continue;
+        }
+        for (index, operand) in (0..).zip(user.operands()) {
+            let Some((number, offset)) = locate(operand) else {
+                continue;
+            };
+            let object = &mut objects[number];
+            if user.pointer_index() == Some(index) {
+                object.accesses.push((user, offset));
+            } else if marks_lifetime(user) {
+                object.satellites.push(user);
+            } else {
+                object.escapes = true;
+            }
+        }
+    }
+    resolver.keep_sums();
+}
+
+fn marks_lifetime(instruction: Instruction<'_>) -> bool {
+    let name = instruction
+        .as_call()
+        .and_then(|call| call.callee()?.intrinsic_name());
+    name.is_some_and(|name| name.starts_with("llvm.lifetime."))
+}

@@ -1,0 +1,185 @@
+//! Making the new objects, and the accesses to them.
+
+use super::Object;
+use super::scalars::{BadObject, Variable, convert_constant};
+use crate::ir::{Instruction, Module, Opcode, Type, Value};
+use crate::memory::{Access, MemoryError, Place};
+use crate::pipeline::diagnostic::Report;
+use crate::transform::Replacements;
+
+/// Changes to objects, which take effect in [`Rebuild::finish`].
+pub(crate) struct Rebuild<'a, 'ir> {
+    module: &'a Module<'ir>,
+    report: &'a mut Report,
+    /// Each access, with the object that it is to use.
+    accesses: Vec<(Instruction<'ir>, Place<'ir>, Type<'ir>)>,
+    replacements: Replacements<'ir>,
+    /// Each old object, and the one with the same layout that takes over its remaining uses.
+    retired: Vec<(Value<'ir>, Option<Value<'ir>>)>,
+}
+
+impl<'a, 'ir> Rebuild<'a, 'ir> {
+    pub(crate) fn new(module: &'a Module<'ir>, report: &'a mut Report) -> Self {
+        let (accesses, replacements, retired) = Default::default();
+        Self {
+            module,
+            report,
+            accesses,
+            replacements,
+            retired,
+        }
+    }
+
+    /// Gives `object` a type with the same layout, and leaves its accesses as they are.
+    pub(crate) fn relabel(&mut self, object: &Object<'ir>, ty: Type<'ir>, suffix: &str) {
+        if let Some(new) = self.create(object, ty, ty, suffix) {
+            self.retired.push((object.base, Some(new)));
+        }
+    }
+
+    /// Gives `object` the type `stored`, and makes each access name its scalars.
+    ///
+    /// `view` has the layout that the accesses assume. `stored` has its elements and fields, but
+    /// may have arrays for its vectors, and wider integers.
+    pub(crate) fn reshape(
+        &mut self,
+        object: Object<'ir>,
+        view: Type<'ir>,
+        stored: Type<'ir>,
+        suffix: &str,
+    ) {
+        if object.escapes {
+            return;
+        }
+        let mut base = object.base;
+        if stored != object.ty
+            || base
+                .as_instruction()
+                .is_some_and(|it| !it.is_plain_alloca())
+        {
+            let Some(new) = self.create(&object, view, stored, suffix) else {
+                return;
+            };
+            self.retired
+                .push((base, Some(new).filter(|_| view == stored)));
+            base = new;
+        }
+        for (at, offset) in object.accesses {
+            self.accesses.push((
+                at,
+                Place {
+                    object: base,
+                    ty: view,
+                    offset,
+                },
+                stored,
+            ));
+        }
+        object
+            .satellites
+            .into_iter()
+            .for_each(|it| self.replacements.erase(it));
+    }
+
+    /// Removes an object that does not escape and is only stored to.
+    pub(crate) fn remove(&mut self, object: Object<'ir>) {
+        let stores = object.accesses.into_iter().map(|(store, _)| store);
+        stores
+            .chain(object.satellites)
+            .for_each(|it| self.replacements.erase(it));
+        self.retired.push((object.base, None));
+    }
+
+    pub(crate) fn finish(mut self) {
+        for (at, place, stored) in std::mem::take(&mut self.accesses) {
+            if let Err(problem) = self.redirect(at, place, stored) {
+                self.report.error_at(at, problem);
+            }
+        }
+        if !self.report.diagnostics.is_empty() {
+            return;
+        }
+        self.replacements.apply();
+        for (old, heir) in self.retired {
+            old.replace_uses_with(heir.unwrap_or(old.ty().poison()));
+            match old.as_variable() {
+                Some(global) => global.erase(),
+                None => old.erase_if_dead(),
+            }
+        }
+    }
+
+    fn create(
+        &mut self,
+        object: &Object<'ir>,
+        view: Type<'ir>,
+        stored: Type<'ir>,
+        suffix: &str,
+    ) -> Option<Value<'ir>> {
+        let (module, name) = (self.module, object.base.name());
+        let name = if name.is_empty() { name } else { name + suffix };
+        let natural = module.layout().abi_alignment(stored);
+        let Some(old) = object.base.as_variable() else {
+            let old = object.base.as_instruction()?;
+            let b = match old.is_plain_alloca() {
+                true => module.before(old),
+                false => module.at_start(old.function()),
+            };
+            let new = b.alloca(stored);
+            new.set_alignment(old.alignment().max(natural));
+            new.set_name(&name);
+            return Some(
+                module
+                    .before(old)
+                    .cast(Opcode::AddrSpaceCast, new.value(), old.ty()),
+            );
+        };
+        let new = module.add_variable(&name, stored, old.ty().address_space()?);
+        new.copy_properties(old);
+        if (1..natural).contains(&old.alignment()) {
+            new.set_alignment(natural);
+        }
+        if let Some(initializer) = old.initializer() {
+            match convert_constant(module, initializer, view, stored) {
+                Ok(Some(converted)) => new.set_initializer(converted),
+                Ok(None) => self.report.error(BadObject::Initializer(old.name())),
+                Err(problem) => self.report.error(problem),
+            }
+        }
+        Some(new.value())
+    }
+
+    fn redirect(
+        &mut self,
+        at: Instruction<'ir>,
+        place: Place<'ir>,
+        stored: Type<'ir>,
+    ) -> Result<(), BadObject> {
+        let access = Access {
+            module: self.module,
+            at,
+            place,
+            alignment: at.alignment(),
+        };
+        let mut variable = Variable::new(&access, stored);
+        if at.is_atomic() {
+            return variable.redirect_atomic(&access);
+        }
+        let outcome = match at.opcode() {
+            Opcode::Store => access.store(&mut variable, at.operand(0)).map(|()| None),
+            _ => access.load(&mut variable, at.ty()).map(Some),
+        };
+        let loaded = match outcome {
+            // Unrolling leaves such accesses on paths that are never taken.
+            Err(BadObject::Memory(MemoryError::OutOfBounds { .. })) => {
+                (at.opcode() == Opcode::Load).then(|| at.ty().undef())
+            }
+            other => other?,
+        };
+        match loaded {
+            Some(value) => self.replacements.replace(at, value),
+            None => self.replacements.erase(at),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,205 @@
+//! From a pointer to the object that it points into.
+
+mod confine;
+mod known_bits;
+pub(super) mod offset;
+
+use rustc_hash::FxHashMap;
+
+use super::layout::{ENDLESS, elements, extent, member, scalar_types};
+use super::{MemoryError, Offset};
+use crate::ir::{DataLayout, Gep, Module, Opcode, Type, TypeKind, Value};
+
+/// Longer sums are added up, or a chain of GEPs would take quadratic time.
+const MOST_TERMS: usize = 16;
+
+/// A pointer, taken apart.
+#[derive(Clone, Debug)]
+pub(crate) struct Address<'ir> {
+    /// The first value on the way back that is not a GEP, a cast between pointers or a `freeze`.
+    pub base: Value<'ir>,
+    pub offset: Offset<'ir>,
+}
+
+/// A position in an object of a known type.
+#[derive(Clone, Debug)]
+pub(crate) struct Place<'ir> {
+    /// What the target knows the object by: a variable, or a resource's handle.
+    pub object: Value<'ir>,
+    /// An array of length 0 at its end stands for one of any length.
+    pub ty: Type<'ir>,
+    pub offset: Offset<'ir>,
+}
+
+impl<'ir> Address<'ir> {
+    /// The place, if the base is a global variable or an alloca of one value.
+    pub(crate) fn in_variable(&self) -> Option<Place<'ir>> {
+        let ty = match self.base.as_op(Opcode::Alloca) {
+            Some(alloca) => (alloca.operand(0).as_u64()? == 1).then(|| alloca.allocated_type())?,
+            None => self.base.as_variable()?.value_type(),
+        };
+        let (object, offset) = (self.base, self.offset.clone());
+        Some(Place { object, ty, offset })
+    }
+}
+
+impl<'ir> Place<'ir> {
+    /// Whether the object is a global or an alloca, and so overlaps no other.
+    pub(crate) fn is_variable(&self) -> bool {
+        self.object.as_variable().is_some() || self.object.as_op(Opcode::Alloca).is_some()
+    }
+
+    /// The object's size, unless `length` bytes from here are certain to leave it.
+    pub(crate) fn check(&self, layout: DataLayout<'ir>, length: u64) -> Result<u64, MemoryError> {
+        if !self.ty.has_fixed_size() {
+            return Err(MemoryError::Unsized(self.ty.to_string()));
+        }
+        let is_external = self
+            .object
+            .as_variable()
+            .is_some_and(|it| it.is_declaration());
+        let size = match extent(layout, self.ty) {
+            ENDLESS if is_external || !self.is_variable() => ENDLESS,
+            _ => layout.alloc_size(self.ty).min(ENDLESS),
+        };
+        let (low, high) = self.offset.span(false).into_inner();
+        if length <= size && high >= 0 && low <= (size - length) as i64 {
+            return Ok(size);
+        }
+        Err(self.out_of_bounds(length, size))
+    }
+
+    /// The types of the scalars that `length` bytes from here may fall on, each once.
+    pub(crate) fn scalar_types(&self, layout: DataLayout<'ir>, length: u64) -> Vec<Type<'ir>> {
+        let (low, high) = self.offset.span(true).into_inner();
+        let end = (high.max(0) as u64).saturating_add(length).min(ENDLESS);
+        scalar_types(layout, self.ty, low.max(0) as u64..end)
+    }
+
+    pub(in crate::memory) fn out_of_bounds(&self, length: u64, size: u64) -> MemoryError {
+        let offset = match self.offset.as_constant() {
+            Some(constant) => format!("offset {constant}"),
+            None => "a variable offset".to_owned(),
+        };
+        MemoryError::OutOfBounds {
+            offset,
+            length,
+            size,
+        }
+    }
+}
+
+/// Takes pointers apart, each GEP once.
+///
+/// It remembers values, so none may be replaced while it is in use: see
+/// [`Replacements`](super::Replacements).
+pub(crate) struct Resolver<'m, 'ir> {
+    module: &'m Module<'ir>,
+    known: FxHashMap<Value<'ir>, Address<'ir>>,
+    sums: Vec<Value<'ir>>,
+}
+
+impl<'m, 'ir> Resolver<'m, 'ir> {
+    pub(crate) fn new(module: &'m Module<'ir>) -> Self {
+        Self {
+            module,
+            known: FxHashMap::default(),
+            sums: Vec::new(),
+        }
+    }
+
+    pub(crate) fn resolve(&mut self, pointer: Value<'ir>) -> Address<'ir> {
+        let mut chain = Vec::new();
+        let mut base = pointer;
+        let mut address = loop {
+            if let Some(known) = self.known.get(&base) {
+                break known.clone();
+            }
+            let offset = Offset::default();
+            let Some(step) = self.step(base) else {
+                break Address { base, offset };
+            };
+            // In unreachable code a GEP may be its own base; this entry ends the walk.
+            self.known.insert(base, Address { base, offset });
+            chain.push((base, step));
+            base = base.operand(0);
+        };
+        for (link, step) in chain.into_iter().rev() {
+            // A pointer that steps back may have started one past the end of its array.
+            if *step.span(true).start() < 0 {
+                address
+                    .offset
+                    .terms
+                    .iter_mut()
+                    .for_each(|it| it.length = None);
+            }
+            address.offset = self.shortened(address.offset + step, link);
+            self.known.insert(link, address.clone());
+        }
+        address
+    }
+
+    /// Ends the work, for a caller that builds its offsets later.
+    pub(crate) fn keep_sums(mut self) {
+        self.sums.clear();
+    }
+
+    /// How far `pointer` is from its first operand, if it derives from that.
+    fn step(&self, pointer: Value<'ir>) -> Option<Offset<'ir>> {
+        match pointer.operation().filter(|_| pointer.ty().is_pointer())? {
+            Opcode::Gep => gep_offset(self.module.layout(), &pointer.as_gep()?),
+            Opcode::BitCast | Opcode::AddrSpaceCast | Opcode::Freeze => {
+                pointer.operand(0).ty().is_pointer().then(Offset::default)
+            }
+            _ => None,
+        }
+    }
+
+    fn shortened(&mut self, offset: Offset<'ir>, link: Value<'ir>) -> Offset<'ir> {
+        let Some(at) = link
+            .as_instruction()
+            .filter(|_| offset.terms.len() > MOST_TERMS)
+        else {
+            return offset;
+        };
+        let (b, step) = (self.module.before(at), offset.step());
+        let sum = offset.build(&b, step, b.int(32));
+        self.sums.push(sum);
+        Offset::opaque(sum, step) + offset.constant.rem_euclid(step)
+    }
+}
+
+impl Drop for Resolver<'_, '_> {
+    fn drop(&mut self) {
+        self.sums.drain(..).rev().for_each(Value::erase_if_dead);
+    }
+}
+
+fn gep_offset<'ir>(layout: DataLayout<'ir>, gep: &Gep<'ir>) -> Option<Offset<'ir>> {
+    let Some((&first, inner)) = gep.indices.split_first() else {
+        return Some(Offset::default());
+    };
+    let mut ty = Some(gep.source).filter(|it| it.has_fixed_size())?;
+    let mut offset = Offset::scaled(first, layout.alloc_size(ty) as i64);
+    if gep.no_unsigned_wrap {
+        offset.assume_not_negative();
+    }
+    // Bytes are not elements: a byte offset may be meant for any field.
+    if gep.inbounds && ty.bits() != Some(8) {
+        offset.mark_origin();
+    }
+    for &index in inner {
+        if ty.kind() == TypeKind::Struct {
+            let field = member(layout, ty, index.as_u64()?);
+            (ty, offset) = (field.ty, offset + field.offset as i64);
+        } else {
+            let (element, stride) = elements(layout, ty)?;
+            let mut step = Offset::element(index, stride as i64, ty.member_count());
+            if gep.inbounds {
+                step.mark_origin();
+            }
+            (ty, offset) = (element, offset + step);
+        }
+    }
+    Some(offset)
+}

@@ -1,0 +1,304 @@
+//! `memcpy`, `memmove` and `memset` as loads and stores.
+//!
+//! These have the types of the destination's own scalars wherever that can be known, so that
+//! none is written in parts. Their pointers are GEPs over bytes, for [`Resolver`](super::Resolver).
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::access::pieces::bits_type;
+use super::error::Budget;
+use super::layout::{ENDLESS, dense_scalar, elements, is_scalar, member, members};
+use super::{MemoryError, Offset, Part, Place, few_scalars, from_bits};
+use crate::ir::{DataLayout, Instruction, IntPredicate, Module, Type, Value};
+use crate::transform::control_flow::repeat;
+
+/// An array with more scalars than this to transfer gets a loop.
+const MOST_UNROLLED: usize = 32;
+/// A `memmove` of up to this many bytes loads them all before it stores any.
+const MOST_HELD: u64 = 256;
+
+/// Bytes to be written to `destination`.
+pub(crate) struct Transfer<'ir> {
+    /// The code goes before this instruction.
+    pub at: Instruction<'ir>,
+    pub destination: Value<'ir>,
+    /// A pointer to copy from, or an `i8` to fill with.
+    pub source: Value<'ir>,
+    pub length: Value<'ir>,
+    /// Of the destination, then of the source.
+    pub alignments: [u32; 2],
+    pub may_overlap: bool,
+    pub volatile: bool,
+}
+
+impl<'ir> Transfer<'ir> {
+    /// What `instruction` does, if it calls one of the three intrinsics or an inline form.
+    pub(crate) fn of(instruction: Instruction<'ir>) -> Option<Self> {
+        let call = instruction.as_call()?;
+        let name = call.callee()?.intrinsic_name()?.trim_end_matches(".inline");
+        if !matches!(name, "llvm.memcpy" | "llvm.memmove" | "llvm.memset") {
+            return None;
+        }
+        let [destination, source, length, volatile] = call.args()?;
+        Some(Self {
+            at: instruction,
+            destination,
+            source,
+            length,
+            alignments: [0, 1].map(|arg| call.arg_alignment(arg)),
+            may_overlap: name == "llvm.memmove",
+            volatile: !volatile.is_zero(),
+        })
+    }
+
+    /// The largest power of two, up to 8, that is sure to divide the length and the start.
+    fn grain(&self, to: Option<&Place<'ir>>) -> u32 {
+        let start = to.map_or(1, |to| to.offset.alignment(8));
+        Offset::scaled(self.length, 1).alignment(start.max(self.alignments[0]).min(8))
+    }
+
+    /// Builds the loads and stores, and returns them; the caller erases the call. `locate` finds
+    /// a pointer's place. Without one, words and bytes are moved.
+    pub(crate) fn expand(
+        &self,
+        module: &Module<'ir>,
+        mut locate: impl FnMut(Value<'ir>) -> Option<Place<'ir>>,
+    ) -> Result<Vec<Instruction<'ir>>, MemoryError> {
+        let (layout, length) = (module.layout(), self.length.as_u64());
+        if length == Some(0) {
+            return Ok(Vec::new());
+        }
+        let to = locate(self.destination);
+        let from = Some(self.source)
+            .filter(|it| it.ty().is_pointer())
+            .and_then(locate);
+        for place in to.iter().chain(&from) {
+            place.check(layout, length.unwrap_or(0))?;
+        }
+        let loads_first = self.may_overlap && length.is_some_and(|it| it <= MOST_HELD);
+        let backwards = match self.may_overlap && !loads_first {
+            true => self.must_go_backwards(module, to.as_ref().zip(from.as_ref()))?,
+            false => module.int(1).zero(),
+        };
+        let mut expansion = Expansion {
+            module,
+            transfer: self,
+            loads_first,
+            built: Vec::new(),
+            budget: Budget::default(),
+        };
+        let known = to.as_ref().zip(length.filter(|_| backwards.is_zero()));
+        match known.and_then(|(to, length)| anchor(layout, to, length)) {
+            Some((ty, bytes)) => {
+                let start = Offset::bytes(-(bytes.start as i64));
+                expansion.cover(self.at, ty, bytes, start, 0)?;
+            }
+            None => expansion.in_units(self.unit(module, to.as_ref()), backwards)?,
+        }
+        Ok(expansion.built)
+    }
+
+    /// Whether the destination may start inside the source. If the two are not in one object
+    /// after all, either direction is right.
+    fn must_go_backwards(
+        &self,
+        module: &Module<'ir>,
+        places: Option<(&Place<'ir>, &Place<'ir>)>,
+    ) -> Result<Value<'ir>, MemoryError> {
+        let (b, (to, from)) = (module.before(self.at), places.ok_or(MemoryError::NoObject)?);
+        if to.object != from.object && to.is_variable() && from.is_variable() {
+            return Ok(b.int(1).zero());
+        }
+        let [to, from] = [to, from].map(|place| place.offset.build(&b, 1, b.int(32)));
+        Ok(b.icmp(IntPredicate::Ugt, to, from))
+    }
+
+    /// The scalar to move when the destination's own cannot be followed: its widest that fits, so
+    /// that none is written in parts.
+    fn unit(&self, module: &Module<'ir>, to: Option<&Place<'ir>>) -> Type<'ir> {
+        let (layout, most) = (module.layout(), self.grain(to));
+        let types = to.map_or_else(Vec::new, |to| to.scalar_types(layout, ENDLESS));
+        let fits = |ty: &Type<'ir>| {
+            ty.bits()
+                .is_some_and(|it| it >= 8 && (8 * most).is_multiple_of(it))
+        };
+        let widest = types
+            .into_iter()
+            .filter(fits)
+            .min_by_key(|it| Reverse(it.bits()));
+        widest.unwrap_or(module.int(8 * most.min(4)))
+    }
+}
+
+/// A type and a range of its bytes that are laid out like `length` bytes at `place`.
+fn anchor<'ir>(
+    layout: DataLayout<'ir>,
+    place: &Place<'ir>,
+    length: u64,
+) -> Option<(Type<'ir>, Range<u64>)> {
+    let (mut ty, mut offset) = (place.ty, place.offset.clone());
+    loop {
+        let (low, high) = offset.span(true).into_inner();
+        if low == high {
+            return Some((ty, u64::try_from(low).ok()?..low as u64 + length));
+        }
+        let part = match elements(layout, ty) {
+            Some((_, 0 | ENDLESS..)) => return None,
+            Some((element, stride)) => {
+                let scalar = dense_scalar(layout, element, stride);
+                let (element, stride) = match scalar.filter(|_| offset.step() % stride as i64 != 0)
+                {
+                    Some(scalar) => (scalar, layout.store_size(scalar)),
+                    None => (element, stride),
+                };
+                // Whole elements make no difference to the layout.
+                offset = offset.split(stride as i64).1;
+                offset.constant = offset.constant.rem_euclid(stride as i64);
+                if let Some(start) = offset.as_constant() {
+                    let is_dense = layout.alloc_size(element) == stride;
+                    return is_dense
+                        .then(|| (element.array(0), start as u64..start as u64 + length));
+                }
+                Part::whole(layout, element)
+            }
+            None => members(layout, ty, low.max(0) as u64..ENDLESS).next()?,
+        };
+        let (low, high) = offset.span(true).into_inner();
+        if low < part.offset as i64 || high + length as i64 > part.end() as i64 {
+            return None;
+        }
+        (ty, offset) = (part.ty, offset + -(part.offset as i64));
+    }
+}
+
+struct Expansion<'a, 'ir> {
+    module: &'a Module<'ir>,
+    transfer: &'a Transfer<'ir>,
+    /// If so, there are no loops.
+    loads_first: bool,
+    built: Vec<Instruction<'ir>>,
+    budget: Budget,
+}
+
+impl<'ir> Expansion<'_, 'ir> {
+    /// Moves `bytes` of a `ty` that lies `start` bytes into the destination.
+    fn cover(
+        &mut self,
+        at: Instruction<'ir>,
+        ty: Type<'ir>,
+        bytes: Range<u64>,
+        start: Offset<'ir>,
+        depth: usize,
+    ) -> Result<(), MemoryError> {
+        let layout = self.module.layout();
+        self.budget.enter(depth)?;
+        if is_scalar(layout, ty) {
+            return self.scalar(at, ty, Part::whole(layout, ty).clip(&bytes), start);
+        }
+        let one_by_one = |this: &mut Self, bytes: Range<u64>| {
+            members(layout, ty, bytes.clone()).try_for_each(|part| {
+                let start = start.clone() + part.offset as i64;
+                this.cover(at, part.ty, part.clip(&bytes), start, depth + 1)
+            })
+        };
+        let is_long = || few_scalars(layout, ty, bytes.clone(), MOST_UNROLLED).is_none();
+        let array = elements(layout, ty).filter(|&(_, stride)| stride > 0);
+        let Some((_, stride)) = array.filter(|_| !self.loads_first && is_long()) else {
+            return one_by_one(self, bytes);
+        };
+        let whole = bytes.start.div_ceil(stride)..bytes.end / stride;
+        let count = whole.end.saturating_sub(whole.start);
+        if count < 2 {
+            return one_by_one(self, bytes);
+        }
+        one_by_one(self, bytes.start..whole.start * stride)?;
+        let first = member(layout, ty, whole.start);
+        let (index, body) = repeat(self.module, at, self.count(count)?);
+        let element =
+            start.clone() + first.offset as i64 + Offset::element(index, stride as i64, count);
+        self.cover(body, first.ty, 0..first.size, element, depth + 1)?;
+        one_by_one(self, whole.end * stride..bytes.end)
+    }
+
+    fn count(&self, count: u64) -> Result<Value<'ir>, MemoryError> {
+        let count = i32::try_from(count).map_err(|_| MemoryError::TooManyScalars)?;
+        Ok(self.module.i32(count))
+    }
+
+    fn scalar(
+        &mut self,
+        at: Instruction<'ir>,
+        ty: Type<'ir>,
+        mut bytes: Range<u64>,
+        start: Offset<'ir>,
+    ) -> Result<(), MemoryError> {
+        if bytes == (0..self.module.layout().store_size(ty)) {
+            return self.move_one(at, ty, &start);
+        }
+        while !bytes.is_empty() {
+            let size = 1 << (bytes.end - bytes.start).min(4).ilog2();
+            self.move_one(
+                at,
+                self.module.int(8 * size),
+                &(start.clone() + bytes.start as i64),
+            )?;
+            bytes.start += u64::from(size);
+        }
+        Ok(())
+    }
+
+    /// Moves the whole length as an array of `unit`.
+    fn in_units(&mut self, unit: Type<'ir>, backwards: Value<'ir>) -> Result<(), MemoryError> {
+        let Transfer { at, length, .. } = *self.transfer;
+        let (b, size) = (
+            self.module.before(at),
+            self.module.layout().store_size(unit) as i64,
+        );
+        if let Some(count) = length.as_u64().map(|it| it / size as u64)
+            && (self.loads_first || count <= MOST_UNROLLED as u64 && backwards.is_zero())
+        {
+            return (0..count as i64)
+                .try_for_each(|it| self.move_one(at, unit, &Offset::bytes(it * size)));
+        }
+        let count = match (b.resize(length, b.int(32), false), size.ilog2()) {
+            (bytes, 0) => bytes,
+            (bytes, shift) => b.lshr(bytes, b.i32(shift)),
+        };
+        let (mut index, body) = repeat(self.module, at, count);
+        if !backwards.is_zero() {
+            let b = self.module.before(body);
+            index = b.select(backwards, b.sub(b.sub(count, b.i32(1)), index), index);
+        }
+        self.move_one(body, unit, &Offset::opaque(index, size))
+    }
+
+    fn move_one(
+        &mut self,
+        at: Instruction<'ir>,
+        ty: Type<'ir>,
+        offset: &Offset<'ir>,
+    ) -> Result<(), MemoryError> {
+        let (b, transfer) = (self.module.before(at), self.transfer);
+        self.budget.touch()?;
+        let first_store = self.built.get(1).copied().filter(|_| self.loads_first);
+        let mut finish = |access: Instruction<'ir>, side: usize| {
+            access.set_alignment(offset.alignment(transfer.alignments[side]));
+            access.set_volatile(transfer.volatile);
+            self.built.push(access);
+            access.value()
+        };
+        let value = if transfer.source.ty().is_pointer() {
+            let b = self.module.before(first_store.unwrap_or(at));
+            finish(b.load(ty, offset.apply(&b, transfer.source)), 1)
+        } else if transfer.source.is_zero() && ty.target_name().is_none() {
+            ty.zero()
+        } else {
+            let bits = bits_type(&b, ty)?;
+            let ones = b.udiv(bits.const_int(-1), b.zext(b.int(8).const_int(-1), bits));
+            from_bits(&b, b.mul(b.zext(transfer.source, bits), ones), ty)
+        };
+        finish(b.store(value, offset.apply(&b, transfer.destination)), 0);
+        Ok(())
+    }
+}

@@ -1,0 +1,239 @@
+//! Phis and selects of pointers that feed each other, and the integers that can stand for them.
+//!
+//! A merged pointer is `base + shift + step * count`. Which base, the inputs of its recipe, and
+//! `count` are merged as integers. The shift is a constant for each merge and base, and the step
+//! is as large as can be, so a pointer that walks an array of structs still names its field.
+
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+
+use super::rematerialize::Recipe;
+use crate::ir::{Builder, Instruction, Module, Opcode, Value};
+use crate::memory::error::MOST_OBJECTS;
+use crate::memory::{Address, MemoryError, Offset};
+
+/// A phi or a select, with what it chooses between.
+pub(super) struct Merge<'ir> {
+    pub instruction: Instruction<'ir>,
+    pub sources: Vec<Address<'ir>>,
+}
+
+/// One choice of a merge. Nodes are numbered: the merges first, then the bases.
+struct Edge<'ir> {
+    from: usize,
+    /// The values of the recipe's inputs, on an edge from a base.
+    inputs: Vec<Value<'ir>>,
+    offset: Offset<'ir>,
+}
+
+pub(super) struct Web<'ir> {
+    merges: Vec<Instruction<'ir>>,
+    /// For each merge, its choices; `None` for an undefined one.
+    edges: Vec<Vec<Option<Edge<'ir>>>>,
+    bases: Vec<Recipe<'ir>>,
+    /// For each merge, the bases that reach it.
+    reaching: Vec<Vec<usize>>,
+    /// For each node. The shift from a base to a merge is the difference of theirs.
+    levels: Vec<i64>,
+    step: i64,
+    input_count: usize,
+    /// For each merge, the integers that stand for it: base, count, then inputs.
+    integers: Vec<Vec<Instruction<'ir>>>,
+}
+
+const BASE: usize = 0;
+const COUNT: usize = 1;
+const INPUTS: usize = 2;
+
+impl<'ir> Web<'ir> {
+    pub(super) fn new(merges: &[Merge<'ir>]) -> Result<Self, MemoryError> {
+        let numbered = merges.iter().enumerate();
+        let numbers: FxHashMap<_, _> = numbered
+            .map(|(n, it)| (it.instruction.value(), n))
+            .collect();
+        let (mut bases, mut base_numbers) = (Vec::new(), FxHashMap::default());
+        let mut edge = |source: &Address<'ir>| {
+            let (from, inputs) = match numbers.get(&source.base) {
+                Some(&merge) => (merge, Vec::new()),
+                None if source.base.is_undefined() => return Ok(None),
+                None => {
+                    let (recipe, inputs) = Recipe::of(source.base).ok_or(MemoryError::NoObject)?;
+                    let number = *base_numbers.entry(recipe.clone()).or_insert_with(|| {
+                        bases.push(recipe);
+                        bases.len() - 1
+                    });
+                    (merges.len() + number, inputs)
+                }
+            };
+            let offset = source.offset.clone();
+            Ok(Some(Edge {
+                from,
+                inputs,
+                offset,
+            }))
+        };
+        let edges = merges
+            .iter()
+            .map(|merge| merge.sources.iter().map(&mut edge).collect());
+        let edges = edges.collect::<Result<Vec<Vec<_>>, MemoryError>>()?;
+        if bases.len() > MOST_OBJECTS {
+            return Err(MemoryError::TooManyObjects);
+        }
+        let inputs = edges
+            .iter()
+            .flatten()
+            .flatten()
+            .map(|edge| edge.inputs.len());
+        let mut web = Self {
+            merges: merges.iter().map(|merge| merge.instruction).collect(),
+            input_count: inputs.max().unwrap_or(0),
+            reaching: vec![Vec::new(); merges.len()],
+            levels: Vec::new(),
+            step: 0,
+            integers: Vec::new(),
+            edges,
+            bases,
+        };
+        web.find_reaching();
+        web.find_step();
+        Ok(web)
+    }
+
+    fn all_edges(&self) -> impl Iterator<Item = (usize, &Edge<'ir>)> {
+        let merges = self.edges.iter().enumerate();
+        merges.flat_map(|(to, edges)| edges.iter().flatten().map(move |edge| (to, edge)))
+    }
+
+    fn find_reaching(&mut self) {
+        let mut users = vec![Vec::new(); self.merges.len() + self.bases.len()];
+        self.all_edges()
+            .for_each(|(to, edge)| users[edge.from].push(to));
+        for base in 0..self.bases.len() {
+            let mut pending = users[self.merges.len() + base].clone();
+            while let Some(merge) = pending.pop() {
+                if self.reaching[merge].last() != Some(&base) {
+                    self.reaching[merge].push(base);
+                    pending.extend(&users[merge]);
+                }
+            }
+        }
+    }
+
+    /// Levels account for the constants on a spanning tree. The step has to divide the rest.
+    fn find_step(&mut self) {
+        let mut neighbours = vec![Vec::new(); self.merges.len() + self.bases.len()];
+        for (to, edge) in self.all_edges() {
+            neighbours[edge.from].push((to, edge.offset.constant));
+            neighbours[to].push((edge.from, edge.offset.constant.wrapping_neg()));
+        }
+        let mut levels = vec![None; neighbours.len()];
+        // From a base, so that a loop counts from its start.
+        let mut pending = vec![(neighbours.len() - 1, 0i64)];
+        while let Some((node, level)) = pending.pop() {
+            if levels[node].is_none() {
+                levels[node] = Some(level);
+                pending.extend(
+                    neighbours[node]
+                        .iter()
+                        .rev()
+                        .map(|&(to, by)| (to, level.wrapping_add(by))),
+                );
+            }
+        }
+        self.levels = levels.into_iter().map(Option::unwrap_or_default).collect();
+        let rests = self.all_edges().map(|(to, edge)| self.rest(to, edge));
+        let sizes = rests.flat_map(|rest| [rest.step(), rest.constant.wrapping_abs().max(0)]);
+        self.step = sizes.fold(0, |step, size| step.gcd(&size));
+    }
+
+    /// What an edge adds beyond the levels of its ends.
+    fn rest(&self, to: usize, edge: &Edge<'ir>) -> Offset<'ir> {
+        edge.offset.clone() + self.levels[edge.from].wrapping_sub(self.levels[to])
+    }
+
+    /// Builds the integer phis and selects, whether or not they turn out to be used.
+    pub(super) fn build_integers(&mut self, module: &Module<'ir>) {
+        let width = INPUTS + self.input_count;
+        for &merge in &self.merges {
+            let b = module.before(merge);
+            let integer = |_| match merge.opcode() {
+                Opcode::Phi => b.phi(b.int(32)),
+                _ => b.select_instruction(merge.operand(0), b.i32(0), b.i32(0)),
+            };
+            self.integers.push((0..width).map(integer).collect());
+        }
+        for (to, integers) in self.integers.iter().enumerate() {
+            let choices = self.edges[to].iter();
+            if self.merges[to].opcode() == Opcode::Select {
+                for (operand, edge) in (1..).zip(choices) {
+                    let values = self.carried(&module.before(integers[0]), to, edge.as_ref());
+                    integers
+                        .iter()
+                        .zip(values)
+                        .for_each(|(it, value)| it.set_operand(operand, value));
+                }
+                continue;
+            }
+            // A phi that names a block twice must have the same value for it both times.
+            let mut built = FxHashMap::default();
+            for ((_, block), edge) in self.merges[to].incoming().into_iter().zip(choices) {
+                let b = module.before(block.terminator());
+                let values = built
+                    .entry(block)
+                    .or_insert_with(|| self.carried(&b, to, edge.as_ref()));
+                integers
+                    .iter()
+                    .zip(values)
+                    .for_each(|(phi, value)| phi.add_incoming(*value, block));
+            }
+        }
+    }
+
+    /// The integers that come along an edge.
+    fn carried(
+        &self,
+        b: &Builder<'_, 'ir>,
+        to: usize,
+        edge: Option<&Edge<'ir>>,
+    ) -> Vec<Value<'ir>> {
+        let (int, step) = (b.int(32), self.step.max(1));
+        let mut values = vec![int.zero(); INPUTS + self.input_count];
+        let Some(edge) = edge else { return values };
+        match self.integers.get(edge.from) {
+            Some(integers) => values = integers.iter().map(|it| it.value()).collect(),
+            None => values[BASE] = b.i32((edge.from - self.merges.len()) as u32),
+        }
+        for (value, &input) in values[INPUTS..].iter_mut().zip(&edge.inputs) {
+            *value = b.zext(input, int);
+        }
+        let count = Offset::index(values[COUNT], step as u64) + self.rest(to, edge);
+        values[COUNT] = count.build(b, step, int);
+        values
+    }
+
+    pub(super) fn integers(&self) -> impl Iterator<Item = Instruction<'ir>> {
+        self.integers.iter().flatten().copied()
+    }
+
+    /// The bases that a merge may point into, each with its number.
+    pub(super) fn bases(&self, merge: usize) -> impl Iterator<Item = (usize, &Recipe<'ir>)> {
+        self.reaching[merge]
+            .iter()
+            .map(|&base| (base, &self.bases[base]))
+    }
+
+    /// The number of the base that a merge points into.
+    pub(super) fn selector(&self, merge: usize) -> Value<'ir> {
+        self.integers[merge][BASE].value()
+    }
+
+    /// Builds a merge's pointer, given its base.
+    pub(super) fn address(&self, b: &Builder<'_, 'ir>, merge: usize, base: usize) -> Address<'ir> {
+        let integers: Vec<_> = self.integers[merge].iter().map(|it| it.value()).collect();
+        let shift = self.levels[merge].wrapping_sub(self.levels[self.merges.len() + base]);
+        Address {
+            base: self.bases[base].build(b, &integers[INPUTS..]),
+            offset: Offset::opaque(integers[COUNT], self.step) + shift,
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! Removing phis and selects of pointers.
+
+mod component;
+pub(super) mod rematerialize;
+
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::error::MOST_OBJECTS;
+use super::{Address, MemoryError, Resolver, erase_unused_getpointer};
+use crate::ir::{Function, Instruction, IntPredicate, Module, Opcode, Value, erase_unless_used};
+use crate::pipeline::diagnostic::Report;
+use crate::transform::control_flow::Guard;
+use component::{Merge, Web};
+use rematerialize::Recipe;
+
+/// Makes each use of a merged pointer start from its base. Offsets and resource indices are
+/// merged as integers, and a use that may have several bases gets a branch for each.
+///
+/// A base that is neither a resource pointer nor known from the entry block on is an error.
+pub(crate) fn remove_pointer_merges<'ir>(
+    module: &Module<'ir>,
+    function: Function<'ir>,
+    report: &mut Report,
+) {
+    let instructions = function.instructions();
+    let mut resolver = Resolver::new(module);
+    let merges = instructions.iter().copied().filter(|&it| is_merge(it));
+    let groups = connected(merges.map(|it| take_apart(it, &mut resolver)).collect());
+    if groups.is_empty() {
+        return;
+    }
+    let mut rewrite = Rewrite {
+        module,
+        webs: Vec::new(),
+        homes: FxHashMap::default(),
+        replaced: Vec::new(),
+    };
+    for merges in &groups {
+        match Web::new(merges) {
+            Ok(web) => rewrite.add(web, merges),
+            Err(problem) => report.error_at(merges[0].instruction, problem),
+        }
+    }
+    let mut old = Vec::new();
+    for instruction in instructions {
+        let mut merged = |pointer: Value<'ir>| {
+            let address = pointer
+                .ty()
+                .is_pointer()
+                .then(|| resolver.resolve(pointer))?;
+            rewrite.homes.contains_key(&address.base).then_some(address)
+        };
+        if merged(instruction.value()).is_some() {
+            old.push(instruction);
+        } else if !is_merge(instruction) {
+            let operands = (0..).zip(instruction.operands());
+            let uses: Vec<_> = operands
+                .filter_map(|(n, it)| Some((n, merged(it)?)))
+                .collect();
+            if let Err(problem) = rewrite.redirect(instruction, &uses) {
+                report.error_at(instruction, problem);
+            }
+        }
+    }
+    drop(resolver);
+    let integers: Vec<_> = rewrite.webs.iter().flat_map(Web::integers).collect();
+    for (old, new) in rewrite.replaced {
+        if let Some(new) = new {
+            new.take_name(old.value());
+            old.replace_uses_with(new);
+        }
+        old.erase();
+    }
+    erase_trivial(&integers);
+    old.extend(integers.into_iter().filter(|it| !it.is_erased()));
+    erase_unless_used(old);
+    let sources = groups.iter().flatten().flat_map(|merge| &merge.sources);
+    sources.for_each(|source| erase_unused_getpointer(source.base));
+}
+
+fn is_merge(instruction: Instruction<'_>) -> bool {
+    matches!(instruction.opcode(), Opcode::Phi | Opcode::Select) && instruction.ty().is_pointer()
+}
+
+fn take_apart<'ir>(instruction: Instruction<'ir>, resolver: &mut Resolver<'_, 'ir>) -> Merge<'ir> {
+    let pointers = instruction.operands().filter(|it| it.ty().is_pointer());
+    let sources = pointers.map(|it| resolver.resolve(it)).collect();
+    Merge {
+        instruction,
+        sources,
+    }
+}
+
+/// Groups the merges that feed each other.
+fn connected(merges: Vec<Merge<'_>>) -> Vec<Vec<Merge<'_>>> {
+    let numbered = merges.iter().enumerate();
+    let numbers: FxHashMap<_, _> = numbered
+        .map(|(n, it)| (it.instruction.value(), n))
+        .collect();
+    let mut neighbours = vec![Vec::new(); merges.len()];
+    for (to, merge) in merges.iter().enumerate() {
+        for &from in merge.sources.iter().filter_map(|it| numbers.get(&it.base)) {
+            neighbours[to].push(from);
+            neighbours[from].push(to);
+        }
+    }
+    let mut left: Vec<_> = merges.into_iter().map(Some).collect();
+    let groups = (0..left.len()).map(|first| {
+        let (mut group, mut pending) = (Vec::new(), vec![first]);
+        while let Some(number) = pending.pop() {
+            group.extend(left[number].take());
+            pending.append(&mut neighbours[number]);
+        }
+        group
+    });
+    groups.filter(|group| !group.is_empty()).collect()
+}
+
+struct Rewrite<'m, 'ir> {
+    module: &'m Module<'ir>,
+    webs: Vec<Web<'ir>>,
+    /// For each merge, its web and its number there.
+    homes: FxHashMap<Value<'ir>, (usize, usize)>,
+    replaced: Vec<(Instruction<'ir>, Option<Value<'ir>>)>,
+}
+
+impl<'ir> Rewrite<'_, 'ir> {
+    fn add(&mut self, mut web: Web<'ir>, merges: &[Merge<'ir>]) {
+        for (number, merge) in merges.iter().enumerate() {
+            self.homes
+                .insert(merge.instruction.value(), (self.webs.len(), number));
+        }
+        web.build_integers(self.module);
+        self.webs.push(web);
+    }
+
+    /// Gives `user` new pointers for the operands in `uses`.
+    fn redirect(
+        &mut self,
+        user: Instruction<'ir>,
+        uses: &[(u32, Address<'ir>)],
+    ) -> Result<(), MemoryError> {
+        let homes = uses.iter().map(|(_, address)| self.homes[&address.base]);
+        let choices = homes.map(|(web, merge)| self.webs[web].bases(merge).count().max(1));
+        if choices.fold(1, usize::saturating_mul) > MOST_OBJECTS {
+            return Err(MemoryError::TooManyObjects);
+        }
+        if let Some(result) = self.branch(user, uses) {
+            self.replaced
+                .push((user, Some(result).filter(|_| !user.ty().is_void())));
+        }
+        Ok(())
+    }
+
+    /// Changes `user` in place, or else builds copies of it and returns their result.
+    fn branch(&self, user: Instruction<'ir>, uses: &[(u32, Address<'ir>)]) -> Option<Value<'ir>> {
+        let ((operand, address), others) = uses.split_first()?;
+        let (web, merge) = self.homes[&address.base];
+        let (module, web, ty) = (self.module, &self.webs[web], user.operand(*operand).ty());
+        let point = |user: Instruction<'ir>, base| {
+            let b = module.before(user);
+            let start = web.address(&b, merge, base);
+            let pointer = (start.offset + address.offset.clone()).apply(&b, start.base);
+            user.set_operand(*operand, b.cast(Opcode::AddrSpaceCast, pointer, ty));
+            self.branch(user, others)
+        };
+        // Nothing is accessed through null.
+        let is_null = |recipe: &Recipe<'_>| matches!(recipe, Recipe::Fixed(it) if it.is_zero());
+        let is_access = user.pointer_index() == Some(*operand);
+        let bases = web
+            .bases(merge)
+            .filter(|(_, it)| !(is_access && is_null(it)));
+        match bases.map(|(base, _)| base).collect::<Vec<_>>()[..] {
+            [] => {
+                user.set_operand(*operand, ty.poison());
+                self.branch(user, others)
+            }
+            [base] => point(user, base),
+            // A terminator cannot be copied into a branch, and a pointer would be merged again.
+            _ if user.next().is_none() || user.ty().is_pointer() => self.branch(user, others),
+            ref bases => Some(bases.iter().fold(user.ty().poison(), |result, &base| {
+                let b = module.before(user);
+                let chosen = b.icmp(IntPredicate::Eq, web.selector(merge), b.i32(base as u32));
+                let guard = (!user.is_pure()).then(|| Guard::new(module, user, chosen));
+                let copy = module
+                    .before(guard.as_ref().map_or(user, |it| it.inside))
+                    .copy(user);
+                let value = point(copy, base)
+                    .inspect(|_| copy.erase())
+                    .unwrap_or(copy.value());
+                match guard {
+                    _ if user.ty().is_void() => result,
+                    Some(guard) => guard.join(module, value, result),
+                    None if result.is_poison() => value,
+                    None => b.select(chosen, value, result),
+                }
+            })),
+        }
+    }
+}
+
+/// Erases those of the phis and selects in `merges` that have only one value to choose.
+fn erase_trivial(merges: &[Instruction<'_>]) {
+    // First to last, or a chain would hand its uses on from link to link.
+    let mut merges: Vec<_> = merges.iter().rev().copied().collect();
+    let all: FxHashSet<_> = merges.iter().copied().collect();
+    while let Some(merge) = merges.pop() {
+        let mut choices = merge
+            .operands()
+            .filter(|it| it.ty() == merge.ty() && *it != merge.value());
+        if let Ok(only) = choices.all_equal_value() {
+            let users = merge.users().into_iter().filter_map(Value::as_instruction);
+            merges.extend(users.filter(|it| all.contains(it)));
+            merge.replace_and_erase(only);
+        }
+    }
+}

@@ -1,0 +1,4 @@
+//! Rewrites of code that SPIR-V could express, but that `llc` 22 crashes on or miscompiles.
+
+pub(super) mod long_vectors;
+pub(super) mod peepholes;

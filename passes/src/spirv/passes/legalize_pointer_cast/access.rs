@@ -1,0 +1,164 @@
+//! Loads, stores and memory intrinsics.
+
+use super::atomic;
+use super::error::CastError;
+use super::objects::Objects;
+use super::storage::Memory;
+use super::texel::Texel;
+use crate::ir::{Instruction, Opcode};
+use crate::memory::{Access, Storage, Transfer, path_offset};
+use crate::transform::{Replacements, is_composite};
+
+/// Rewrites a `memcpy`, a `memmove` or a `memset`.
+pub(super) fn legalize_transfer<'ir>(
+    objects: &mut Objects<'_, 'ir>,
+    call: Instruction<'ir>,
+    replacements: &mut Replacements<'ir>,
+) -> Result<(), CastError> {
+    let Some(transfer) = Transfer::of(call) else {
+        return Ok(());
+    };
+    replacements.erase(call);
+    // Made legal at once, so that an error is about the call.
+    let mut result = Ok(());
+    for access in transfer.expand(objects.module, |pointer| objects.locate(pointer).ok())? {
+        result = result
+            .and_then(|()| legalize_write(objects, access, replacements))
+            .and_then(|()| legalize_load(objects, access, replacements));
+        if result.is_err() {
+            replacements.discard(access);
+        }
+    }
+    result
+}
+
+/// Rewrites a store, an `atomicrmw` or a `cmpxchg`.
+pub(super) fn legalize_write<'ir>(
+    objects: &mut Objects<'_, 'ir>,
+    write: Instruction<'ir>,
+    replacements: &mut Replacements<'ir>,
+) -> Result<(), CastError> {
+    if write.opcode() == Opcode::Load {
+        return Ok(());
+    }
+    match plan(objects, write)? {
+        Plan::Keep => {}
+        Plan::Texel(access, texel) => {
+            texel.write(&access)?;
+            replacements.erase(write);
+        }
+        Plan::Memory(access, mut memory) if write.opcode() == Opcode::Store => {
+            access.store(&mut memory, write.operand(0))?;
+            replacements.erase(write);
+        }
+        Plan::Memory(access, memory) => atomic::legalize(&access, memory, replacements)?,
+    }
+    Ok(())
+}
+
+pub(super) fn legalize_load<'ir>(
+    objects: &mut Objects<'_, 'ir>,
+    load: Instruction<'ir>,
+    replacements: &mut Replacements<'ir>,
+) -> Result<(), CastError> {
+    if load.opcode() != Opcode::Load {
+        return Ok(());
+    }
+    match plan(objects, load)? {
+        Plan::Keep => Ok(()),
+        Plan::Texel(access, mut texel) => replace_load(&access, &mut texel, replacements),
+        Plan::Memory(access, mut memory) => replace_load(&access, &mut memory, replacements),
+    }
+}
+
+enum Plan<'m, 'ir> {
+    Keep,
+    Memory(Access<'m, 'ir>, Memory<'ir>),
+    Texel(Access<'m, 'ir>, Texel<'ir>),
+}
+
+fn plan<'m, 'ir>(
+    objects: &mut Objects<'m, 'ir>,
+    at: Instruction<'ir>,
+) -> Result<Plan<'m, 'ir>, CastError> {
+    let Some(pointer) = at.pointer_index().map(|index| at.operand(index)) else {
+        return Ok(Plan::Keep);
+    };
+    // `llc` mishandles a whole aggregate even if its type is right.
+    let fits =
+        objects.pointee(pointer) == Some(at.accessed_type()) && !at.accessed_type().is_aggregate();
+    if fits && !at.is_atomic() {
+        return Ok(Plan::Keep);
+    }
+    let (module, address) = (objects.module, objects.resolve(pointer));
+    let access = |place| Access {
+        module,
+        at,
+        place,
+        alignment: at.alignment(),
+    };
+    if let Some(texel) = Texel::of(module, address.base) {
+        return Ok(match texel.is_legal(at, pointer) {
+            true => Plan::Keep,
+            false => Plan::Texel(access(texel.place(address.offset)), texel),
+        });
+    }
+    let (base, place) = (address.base, objects.place(address)?);
+    let memory = Memory::new(at, base, &place);
+    // SPIR-V has no atomics on a thread's own memory, and needs none.
+    if fits && memory.is_shared() {
+        return Ok(Plan::Keep);
+    }
+    let confined = memory
+        .may_refuse(module.layout(), &place)
+        .then(|| place.confined(&module.before(at)));
+    Ok(Plan::Memory(
+        access(confined.flatten().unwrap_or(place)),
+        memory,
+    ))
+}
+
+/// Hands each member of an aggregate straight to its user, and reads no others if it can.
+fn replace_load<'ir>(
+    access: &Access<'_, 'ir>,
+    storage: &mut impl Storage<'ir, Error = CastError>,
+    replacements: &mut Replacements<'ir>,
+) -> Result<(), CastError> {
+    let (load, layout) = (access.at, access.module.layout());
+    // The load and the `extractvalue`s below it, with their positions.
+    let (mut needed, mut unneeded, mut pending) = (Vec::new(), Vec::new(), vec![(load, 0)]);
+    while let Some((part, position)) = pending.pop() {
+        let (users, ty, before) = (part.users(), part.ty(), pending.len());
+        let members = users
+            .iter()
+            .filter_map(|user| user.as_op(Opcode::ExtractValue));
+        let members = members.filter(|_| ty.has_fixed_size());
+        pending.extend(members.map(|it| {
+            (
+                it,
+                path_offset(layout, ty, it.indices()).saturating_add(position),
+            )
+        }));
+        if ty.is_aggregate() && pending.len() - before == users.len() {
+            unneeded.push(part);
+        } else {
+            needed.push((part, position));
+        }
+    }
+    let wanted = needed.iter().map(|&(part, position)| (position, part.ty()));
+    let wanted = wanted.chain(load.is_volatile().then(|| (0, load.ty())));
+    let pieces = access.read(storage, &wanted.collect::<Vec<_>>())?;
+    let b = access.module.before(load);
+    for (part, position) in needed {
+        replacements.replace(part, pieces.value(&b, position, part.ty())?);
+    }
+    unneeded
+        .into_iter()
+        .for_each(|part| replacements.erase(part));
+    Ok(())
+}
+
+/// Whether this loads or stores an aggregate or a long vector.
+pub(super) fn moves_composite(instruction: Instruction<'_>) -> bool {
+    instruction.pointer_index().is_some() && is_composite(instruction.accessed_type())
+}

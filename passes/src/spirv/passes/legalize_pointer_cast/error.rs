@@ -1,0 +1,41 @@
+//! Casts that cannot be made legal.
+
+use crate::memory::MemoryError;
+use crate::pipeline::diagnostic::Problem;
+
+/// How many instructions inlining may add to a module.
+pub(super) const MOST_INLINED: u64 = 1_000_000;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum CastError {
+    #[error(transparent)]
+    Memory(#[from] MemoryError),
+    #[error("storing to part of a shared {0} would race with other threads for the rest of it")]
+    Race(String),
+    #[error("storing to part of a texel would race with other threads for the rest of it")]
+    TexelRace,
+    #[error("SPIR-V has no atomic operation that does this to a shared {0}")]
+    NoAtomicForm(String),
+    #[error("a cast pointer can be loaded from, stored to and compared, but not passed on")]
+    Escapes,
+    #[error("these pointers cannot be compared, since they may point into different objects")]
+    Incomparable,
+    #[error(
+        "inlining the calls that pass cast pointers would add more than {MOST_INLINED} instructions"
+    )]
+    InlinesTooMuch,
+}
+
+impl Problem for CastError {
+    fn help(&self) -> Option<String> {
+        let help = match self {
+            Self::Memory(problem) => return problem.help(),
+            Self::Race(_) => {
+                "store all of it, or declare the memory as i32, which has atomic forms"
+            }
+            Self::NoAtomicForm(_) => "declare the memory with the type of the atomic operation",
+            _ => return None,
+        };
+        Some(help.to_owned())
+    }
+}

@@ -1,0 +1,142 @@
+//! `spirv-legalize-pointer-cast`.
+//!
+//! Logical SPIR-V can only index into an object by its own type, and only load and store the type
+//! that it finds there. One rule gets any access into that form: resolve its pointer to an object
+//! and an offset, and touch the object's scalars under the accessed bytes. [`crate::memory`] holds
+//! the rule; this module says what is legal already, and how SPIR-V reaches one scalar.
+
+mod access;
+mod atomic;
+mod calls;
+mod compare;
+mod error;
+mod large_stores;
+mod objects;
+mod storage;
+mod texel;
+mod variables;
+
+use crate::ir::{Function, Instruction, Module, Opcode, Session};
+use crate::memory::{erase_unused_getpointer, remove_pointer_merges};
+use crate::pipeline::diagnostic::Report;
+use crate::spirv::llc_workarounds::{long_vectors, peepholes};
+use crate::transform::{Replacements, forward_members};
+use calls::ParameterTypes;
+use error::CastError;
+use objects::Objects;
+
+pub(crate) fn run(session: &Session<'_, '_>, report: &mut Report) {
+    // First each pointer's object is brought into sight, by utilities that each end an edit.
+    session.edit(|module| {
+        variables::retype(module);
+        for function in module.definitions() {
+            variables::hoist_allocas(module, function);
+            module.promote_pointer_slots_afterwards(function);
+        }
+    });
+    session.edit(|module| calls::inline_untyped(module, report));
+    if report.diagnostics.is_empty() {
+        session.edit(|module| legalize(module, report));
+    }
+}
+
+fn legalize(module: &Module<'_>, report: &mut Report) {
+    let parameters = ParameterTypes::of(module);
+    for function in module.definitions() {
+        Legalizer {
+            module,
+            function,
+            parameters: &parameters,
+            report,
+        }
+        .run();
+    }
+}
+
+struct Legalizer<'a, 'ir> {
+    module: &'a Module<'ir>,
+    function: Function<'ir>,
+    parameters: &'a ParameterTypes<'ir>,
+    report: &'a mut Report,
+}
+
+/// Builds what an instruction becomes, if anything, and asks for the old one to go.
+type Rule = for<'ir> fn(
+    &mut Objects<'_, 'ir>,
+    Instruction<'ir>,
+    &mut Replacements<'ir>,
+) -> Result<(), CastError>;
+
+impl Legalizer<'_, '_> {
+    fn run(&mut self) {
+        let (module, function) = (self.module, self.function);
+        let errors = self.report.diagnostics.len();
+        large_stores::split_stores(module, function);
+        remove_pointer_merges(module, function, self.report);
+        if self.report.diagnostics.len() > errors {
+            return;
+        }
+        let moves_composites = function
+            .instructions()
+            .into_iter()
+            .any(access::moves_composite);
+        // `llc` crashes on nested `insertvalue`s, and on phis and selects of composites.
+        let forward = || moves_composites.then(|| forward_members(module, function));
+        if moves_composites {
+            function.empty_dead_blocks();
+            long_vectors::split(module, function);
+        }
+        self.apply(access::legalize_transfer);
+        // Stores go first: they take their aggregates apart, so that loads need not build any.
+        self.apply(access::legalize_write);
+        forward();
+        self.apply(access::legalize_load);
+        forward();
+        self.apply(compare::offsets_instead);
+        if self.report.diagnostics.len() == errors {
+            self.sweep();
+            if moves_composites {
+                peepholes::extract_at_once(module, function);
+            }
+            // New branches may have cut the entry block short.
+            variables::hoist_allocas(module, function);
+            peepholes::truncate_in_steps(module, function);
+            peepholes::order_predecessors(function);
+        }
+    }
+
+    fn apply(&mut self, rule: Rule) {
+        let mut objects = Objects::new(self.module, self.parameters);
+        let mut replacements = Replacements::default();
+        for instruction in self.function.instructions() {
+            if let Err(problem) = rule(&mut objects, instruction, &mut replacements) {
+                self.report.error_at(instruction, problem);
+            }
+        }
+        let bases = objects.into_bases();
+        replacements.apply();
+        bases.into_iter().for_each(erase_unused_getpointer);
+    }
+
+    /// Erases the casts that are now unused, and reports the uses that are left.
+    fn sweep(&mut self) {
+        let mut objects = Objects::new(self.module, self.parameters);
+        let mut unused = Vec::new();
+        for instruction in self.function.instructions() {
+            if matches!(
+                instruction.opcode(),
+                Opcode::Gep | Opcode::AddrSpaceCast | Opcode::BitCast
+            ) {
+                if instruction.ty().is_pointer() && objects.pointee(instruction.value()).is_none() {
+                    unused.push(instruction.value());
+                }
+            } else if instruction.operands().any(|it| objects.is_cast(it)) {
+                self.report.error_at(instruction, CastError::Escapes);
+            }
+        }
+        unused
+            .into_iter()
+            .rev()
+            .for_each(|cast| cast.erase_if_dead());
+    }
+}
