@@ -51,4 +51,4 @@ mod writer;
 
 pub use change::Change;
 pub use flags::Flags;
-pub use plan::{Plan, Reach, Reason, Refusal};
+pub use plan::{Plan, Reach, Reason, Refusal, would_refresh};

@@ -1,5 +1,6 @@
 //! Decides whether a test is the updater's to touch, runs it, and works out its new text.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
 
@@ -129,6 +130,18 @@ impl Test {
     }
 }
 
+/// Whether the test's first line says that its checks are generated, in a format that
+/// [`Test::plan_update`] refreshes. Only then is an update the answer to a failing check.
+pub fn would_refresh(test: &Test) -> bool {
+    let is_generated = |bytes: Vec<u8>| Origin::of(&first_line(&bytes)) == Origin::Generated;
+    test.read().is_ok_and(is_generated)
+}
+
+fn first_line(bytes: &[u8]) -> Cow<'_, str> {
+    let mut lines = bytes.split(|byte| b"\r\n".contains(byte));
+    String::from_utf8_lossy(lines.next().unwrap_or_default())
+}
+
 fn annotation(test: &Test, line: Option<usize>, message: String, is_error: bool) -> Annotation {
     Annotation {
         path: test.path().to_owned(),
@@ -194,11 +207,7 @@ impl<'a> Updater<'a> {
     }
 
     fn reason_to_leave(&self, bytes: &[u8]) -> Result<Option<Reason>, Error> {
-        let first_line = bytes
-            .split(|byte| b"\r\n".contains(byte))
-            .next()
-            .unwrap_or_default();
-        let generated = match Origin::of(&String::from_utf8_lossy(first_line)) {
+        let generated = match Origin::of(&first_line(bytes)) {
             Origin::OptedOut => return Ok(Some(Reason::OptedOut)),
             Origin::OtherScript(script) if !self.given.force_update => {
                 return Ok(Some(Reason::OtherScript(script.to_owned())));

@@ -171,3 +171,16 @@ fn a_named_test_is_updated_although_its_condition_fails() {
     update(&suite, ".").has("0 updated, 1 left alone");
     update(&suite, "a.ll").has("1 updated");
 }
+
+#[test]
+fn only_a_known_generators_note_promises_a_refresh() {
+    let suite = suite(&[
+        ("generated.ll", &format!("\u{feff}{NOTE}\r\n{RUN}")),
+        ("hand.ll", HAND_WRITTEN),
+        ("late.ll", &format!("{RUN}{NOTE}\n")),
+        ("other.ll", &NOTE.replace("_test_", "_mca_test_")),
+    ]);
+    let found = lowerdeck::discover(&[suite.path("")], &Default::default()).unwrap();
+    let refreshed = found.tests.iter().map(lowerdeck::update::would_refresh);
+    assert_eq!(Vec::from_iter(refreshed), [true, false, false, false]);
+}
