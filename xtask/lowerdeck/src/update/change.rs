@@ -17,6 +17,7 @@ pub struct Change {
     pub(super) old: String,
     pub(super) new: String,
     pub(super) warnings: Vec<Annotation>,
+    pub(super) losses: Vec<Annotation>,
 }
 
 /// `text` without a byte-order mark, and with LF if its lines end in CR alone.
@@ -39,9 +40,20 @@ impl Change {
         &self.new
     }
 
-    /// Hand-written checks that it removes, and functions that it leaves unchecked.
+    /// What the user should know about it, such as functions that it leaves unchecked.
     pub fn warnings(&self) -> &[Annotation] {
         &self.warnings
+    }
+
+    /// The hand-written checks that it removes, and the functions that it ceases to check. Under
+    /// [`Reach::All`](super::Reach::All) these are only warnings.
+    pub fn losses(&self) -> &[Annotation] {
+        &self.losses
+    }
+
+    /// Lets [`write`](Self::write) go ahead despite the [losses](Self::losses).
+    pub fn accept_losses(&mut self) {
+        self.losses.clear();
     }
 
     /// Whether it changes no more than the ends of lines and a byte-order mark, as a checkout on
@@ -60,9 +72,12 @@ impl Change {
     ///
     /// # Errors
     ///
-    /// The file is read-only, it has been edited since it was read, or the new one cannot be
-    /// written. It is then as it was.
+    /// There are losses, the file is read-only, it has been edited since it was read, or the new one
+    /// cannot be written. It is then as it was.
     pub fn write(&self) -> io::Result<()> {
+        if !self.losses.is_empty() {
+            return Err(io::Error::other("it would check less than before"));
+        }
         let path = self.path.canonicalize()?;
         let folder = path.parent().unwrap_or(&path);
         let replacement = Replacement::prepare(&path, self.new.as_bytes())?;

@@ -39,6 +39,8 @@ pub(super) struct Check<'a> {
     pub prefix: &'a str,
     pub kind: Kind,
     pub pattern: &'a str,
+    /// Several blanks follow the colon, as in the body of a generated block.
+    pub padded: bool,
 }
 
 impl<'a> Check<'a> {
@@ -54,6 +56,7 @@ impl<'a> Check<'a> {
             prefix,
             kind: if doubled { Kind::Foreign } else { kind },
             pattern,
+            padded: rest.starts_with(":  "),
         })
     }
 }

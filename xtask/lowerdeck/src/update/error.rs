@@ -55,6 +55,13 @@ pub(super) enum Error {
          help: `--include-generated-funcs` checks new functions, and `--check-globals all` globals"
     )]
     NothingChecked,
+    #[error("the filters leave no line of the output, so only labels would be checked")]
+    AllFiltered,
+    #[error(
+        "a tool did not understand its command line: {message}\n\
+         help: fix the RUN line, or write the check by hand if the test is about this message"
+    )]
+    Usage { line: usize, message: String },
     #[error("the new checks would fail on this RUN line\n{report}\nhelp: {help}")]
     Fails {
         line: usize,
@@ -79,6 +86,7 @@ impl Error {
             | Self::Conflict { line, .. }
             | Self::Binary { line }
             | Self::NoOutput { line }
+            | Self::Usage { line, .. }
             | Self::Fails { line, .. } => Some(line),
             _ => None,
         }
@@ -91,4 +99,25 @@ pub(super) struct Warning {
     /// In the text before the update.
     pub line: Option<usize>,
     pub message: String,
+    pub severity: Severity,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Severity {
+    Remark,
+    /// A hand-written check gives way to a function's first block. That needs the user's consent,
+    /// but is just what someone expects who names the file.
+    Conversion,
+    /// Something is no longer checked. That needs the user's consent.
+    Loss,
+}
+
+impl Warning {
+    pub(super) fn new(line: Option<usize>, message: impl Into<String>) -> Self {
+        Self {
+            line,
+            message: message.into(),
+            severity: Severity::Remark,
+        }
+    }
 }

@@ -7,6 +7,7 @@ use super::flags::Flags;
 use super::ir::module::Module;
 use super::old::OldChecks;
 use super::runs::Run;
+use super::text::static_regex;
 
 /// One FileCheck command that reads its checks from the test.
 #[derive(Clone, Debug)]
@@ -17,6 +18,8 @@ pub(super) struct Feed {
     pub input: Vec<u8>,
     /// The tool under test pipes straight into it, which is the one form that LLVM's script knows.
     pub from_tool: bool,
+    /// The test hides a command's failure or redirects its messages, and does not ask for help.
+    pub may_be_error: bool,
 }
 
 impl Feed {
@@ -29,6 +32,17 @@ impl Feed {
         self.prefixes()
             .iter()
             .any(|prefix| runs.iter().any(|run| run.has(prefix)))
+    }
+
+    /// The line in which a tool complains about its command line, if that is what it printed.
+    pub(super) fn usage_error(&self) -> Option<String> {
+        let complaint = static_regex!(
+            r"(?im)^(usage:.*|.*((unknown|unrecogni[sz]ed|invalid|unexpected) (command line )?(argument|option)s?:? (-|['`‘]-)|unknown (\w+ )?pass|for the --?\S+ option:|positional (command line )?arguments|could not open input file|try .* --help).*)"
+        );
+        let input = str::from_utf8(&self.input)
+            .ok()
+            .filter(|_| self.may_be_error)?;
+        Some(complaint.find(input)?.as_str().to_owned())
     }
 
     pub(super) fn module(&self, flags: &Flags) -> Option<Module<'_>> {

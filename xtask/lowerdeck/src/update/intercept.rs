@@ -9,6 +9,7 @@ use super::error::Error;
 use super::feed::Feed;
 use super::flags::Flags;
 use super::limits;
+use super::text::static_regex;
 use crate::run::control::Control;
 use crate::script::{RunLine, Script};
 use crate::shell::{CheckCall, is_filecheck};
@@ -166,11 +167,15 @@ fn feed(
     limits::check(&input).map_err(|excess| unusable(format!("its input {excess}")))?;
     let mut lines = script.lines().iter().filter(|run| run.line == line);
     let from_tool = lines.any(|run| tool_pipes_into(run, call.args, flags));
+    let mentions =
+        |words: &regex::Regex| script.lines().iter().any(|run| words.is_match(&run.text));
     Ok(Some(Feed {
         line,
         options: invocation.options,
         input,
         from_tool,
+        may_be_error: mentions(static_regex!(r"2>|&>|\|\||\bnot "))
+            && !mentions(static_regex!(r" (--?help\S*|-h)( |$)")),
     }))
 }
 

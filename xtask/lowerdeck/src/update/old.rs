@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::directive::{self, Check, Kind};
 use super::ir::syntax::{Header, after_define};
 use super::note::Origin;
-use super::source::{END_OF_LINE, Line, Role, Source};
+use super::source::{ANY_TEXT, END_OF_LINE, Line, Role, Source};
 
 /// How a version 1 label matches everything between `define` and the name.
 pub(super) const ANY_HEAD: &str = "{{[^@]+}}";
@@ -102,6 +102,7 @@ impl<'s, 'a> OldChecks<'s, 'a> {
             let looks_generated = |check: &Check<'_>| {
                 matches!(check.kind, Kind::Next | Kind::Empty)
                     || (check.kind == Kind::Plain && check.pattern.ends_with(END_OF_LINE))
+                    || check.pattern == ANY_TEXT
             };
             adjacent = line
                 .check()
@@ -201,6 +202,7 @@ impl<'s, 'a> OldChecks<'s, 'a> {
         let listed = lines.filter(|(_, owner)| **owner == Owner::Listing(prefix));
         listed
             .filter_map(|(line, _)| Some(line.check()?.pattern))
+            .filter(|pattern| *pattern != ANY_TEXT)
             .collect()
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::change::{Change, cleaned};
 use super::directive;
-use super::error::{Error, Warning};
+use super::error::{Error, Severity, Warning};
 use super::flags::Flags;
 use super::intercept;
 use super::limits;
@@ -26,8 +26,10 @@ pub enum Reach {
     Generated,
     /// Those with no checks yet.
     New,
-    /// Those with hand-written checks, which are replaced, and those that would not run or are
-    /// expected to fail.
+    /// Generated ones that are expected to fail. Overwriting their checks counts as a
+    /// [loss](Change::losses).
+    Failing,
+    /// Those with hand-written checks, which are replaced, and those that would not run.
     All,
 }
 
@@ -133,8 +135,11 @@ impl Test {
 /// Whether the test's first line says that its checks are generated, in a format that
 /// [`Test::plan_update`] refreshes. Only then is an update the answer to a failing check.
 pub fn would_refresh(test: &Test) -> bool {
-    let is_generated = |bytes: Vec<u8>| Origin::of(&first_line(&bytes)) == Origin::Generated;
-    test.read().is_ok_and(is_generated)
+    let bytes = test.read().unwrap_or_default();
+    matches!(
+        Origin::of(&first_line(&bytes)),
+        Origin::Script | Origin::Ours
+    )
 }
 
 fn first_line(bytes: &[u8]) -> Cow<'_, str> {
@@ -189,8 +194,21 @@ impl<'a> Updater<'a> {
         else {
             return Ok(Plan::Leave(Reason::HandWritten));
         };
-        let warn = |Warning { line, message }| annotation(self.test, line, message, false);
-        let warnings = warnings.into_iter().map(warn).collect();
+        let (mut remarks, mut losses) = (Vec::new(), Vec::new());
+        for Warning {
+            line,
+            message,
+            severity,
+        } in warnings
+        {
+            let list = match (severity, self.reach) {
+                (Severity::Conversion, Reach::All) => continue,
+                (Severity::Remark, _) | (_, Reach::All) => &mut remarks,
+                _ => &mut losses,
+            };
+            list.push(annotation(self.test, line, message, false));
+        }
+        let warnings = remarks;
         if new == old {
             return Ok(Plan::Current(warnings));
         }
@@ -203,6 +221,7 @@ impl<'a> Updater<'a> {
             old,
             new,
             warnings,
+            losses,
         }))
     }
 
@@ -237,6 +256,7 @@ impl<'a> Updater<'a> {
         };
         Ok(match script.skip() {
             Some(skip) => Some(Reason::Skipped(skip.clone())),
+            None if generated && self.reach == Reach::Failing => None,
             None if script.expects_failure() => Some(Reason::ExpectedFailure),
             None if generated => None,
             None if readers.is_empty() => Some(Reason::NoFileCheck),
@@ -286,14 +306,25 @@ impl<'a> Updater<'a> {
         ];
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let whereabouts = &Whereabouts::new(&name, folders.into_iter().flatten());
-        regenerate(&Job {
+        let mut result = regenerate(&Job {
             text,
             feeds: &feeds,
             dormant,
             given: self.given,
             convert,
             whereabouts,
-        })
+        })?;
+        if let Some(new) = result
+            .as_mut()
+            .filter(|new| new.text != text && script.expects_failure())
+        {
+            let message = "the test is expected to fail, but passes with the new checks";
+            new.warnings.push(Warning {
+                severity: Severity::Loss,
+                ..Warning::new(None, message)
+            });
+        }
+        Ok(result)
     }
 
     fn on_copy(&self, text: &str) -> Result<Option<Regenerated>, Error> {

@@ -3,11 +3,11 @@
 
 use super::error::{Error, Warning};
 use super::feed::{self, Feed};
-use super::flags::{Flags, NEW_FILE_VERSION};
+use super::flags::{CheckGlobals, Flags, NEW_FILE_VERSION};
 use super::note::Origin;
 use super::old::OldChecks;
 use super::repairs::{Repair, Repairs};
-use super::rewrite::{Draft, Inputs, rewrite};
+use super::rewrite::{Draft, Inputs, is_another_language, rewrite};
 use super::runs::Run;
 use super::source::{self, Source};
 use super::text::Whereabouts;
@@ -51,7 +51,7 @@ pub(super) fn file_flags(text: &str, given: &Flags) -> Result<Flags, Error> {
 
 /// Returns `None` if all the file's checks are hand-written and stay so.
 pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
-    let flags = file_flags(job.text, job.given)?;
+    let mut flags = file_flags(job.text, job.given)?;
     let source = Source::parse(job.text)?;
     let old = OldChecks::find(&source);
     let modules: Vec<_> = job.feeds.iter().map(|feed| feed.module(&flags)).collect();
@@ -59,6 +59,13 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
     if runs.is_empty() {
         return Ok(None);
     }
+    // Thread counts, flags and bindings of final DXIL are in metadata that no function refers to.
+    let is_dxil =
+        |run: &Run<'_>| run.module.is_some() && run.output.contains("\n!dx.entryPoints = ");
+    if source.origin == Origin::Unstated && runs.iter().any(is_dxil) {
+        flags.check_globals.get_or_insert(CheckGlobals::All);
+    }
+    let substance = require_substance(job.feeds, &runs, &flags);
     let all_prefixes: Vec<_> = job.feeds.iter().flat_map(Feed::prefixes).collect();
     let recorded = recorded_flags(job.text, &flags, &old)?;
     let (runs, all_prefixes, whereabouts) = (&runs, &all_prefixes, job.whereabouts);
@@ -69,6 +76,9 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
         flags: &flags,
         recorded: &recorded,
         whereabouts,
+        ours: source.origin == Origin::Ours
+            || runs.iter().any(|run| run.module.is_none())
+            || is_another_language(&source),
     };
 
     let verifier = Verifier {
@@ -76,11 +86,23 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
         feeds: job.feeds,
         runs,
     };
+    // Version 0.1.0 wrote open listings in the script's name. They stay so until they go stale.
+    let as_released = Inputs {
+        ours: false,
+        ..inputs
+    };
+    let current = (inputs.ours && source.origin == Origin::Script)
+        .then(|| passing_draft(&old, &as_released, &verifier, None).ok())
+        .flatten()
+        .filter(|draft| draft.written.text == job.text);
     let Draft {
         written,
         mut warnings,
         is_final,
-    } = passing_draft(&old, &inputs, &verifier, None)?;
+    } = match current.map_or_else(|| passing_draft(&old, &inputs, &verifier, None), Ok) {
+        Ok(draft) if draft.written.text == job.text => draft,
+        draft => substance.and(draft)?,
+    };
     if written.text == job.text {
         warnings.clear();
     } else if source.origin == Origin::Unstated {
@@ -101,10 +123,40 @@ pub(super) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
     }))
 }
 
+/// Refuses checks that would say nothing about what the tools do.
+fn require_substance(feeds: &[Feed], runs: &[Run<'_>], flags: &Flags) -> Result<(), Error> {
+    let listed = |feed: &&Feed| {
+        runs.iter()
+            .any(|it| it.line == feed.line && it.module.is_none())
+    };
+    for feed in feeds.iter().filter(listed) {
+        if let Some(message) = feed.usage_error() {
+            let line = feed.line;
+            return Err(Error::Usage { line, message });
+        }
+    }
+    let keeps_a_line = |run: &Run<'_>| match run.module {
+        Some(module) => {
+            let mut lines = module.functions.iter().flat_map(|function| &function.body);
+            lines.any(|line| !line.is_empty())
+        }
+        None => {
+            let mut lines = run.output.lines().collect();
+            flags.filters.apply(&mut lines);
+            lines.iter().any(|line| !line.is_empty())
+        }
+    };
+    if flags.filters.is_empty() || runs.iter().any(keeps_a_line) {
+        Ok(())
+    } else {
+        Err(Error::AllFiltered)
+    }
+}
+
 fn overruled(given: &Flags, flags: &Flags) -> Option<Warning> {
-    (flags.then(given) != *flags).then(|| Warning {
-        line: Some(1),
-        message: "the flags on this line overrule the command line's; edit them here".into(),
+    (flags.then(given) != *flags).then(|| {
+        let message = "the flags on this line overrule the command line's; edit them here";
+        Warning::new(Some(1), message)
     })
 }
 
@@ -112,10 +164,10 @@ fn left_hand_written(feeds: &[Feed], runs: &[Run<'_>]) -> impl Iterator<Item = W
     feeds
         .iter()
         .filter(|feed| !feed.reads_any_of(runs))
-        .map(|feed| Warning {
-            line: Some(feed.line),
-            message: "kept this RUN line's hand-written checks; delete them to get generated ones"
-                .into(),
+        .map(|feed| {
+            let message =
+                "kept this RUN line's hand-written checks; delete them to get generated ones";
+            Warning::new(Some(feed.line), message)
         })
 }
 

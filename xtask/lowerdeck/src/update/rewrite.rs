@@ -14,11 +14,12 @@ use super::note;
 use super::old::OldChecks;
 use super::repairs::{Repair, Repairs};
 use super::runs::{Run, shared_prefixes_first};
-use super::source::{ANYTHING, Role, UNUSED_HEADING};
+use super::source::{ANYTHING, NOTHING, Role, Source, UNUSED_HEADING};
 use super::text::Whereabouts;
 use super::writer::{Writer, Written};
 
 /// Everything that the new text depends on, apart from the old text.
+#[derive(Clone, Copy)]
 pub(super) struct Inputs<'a> {
     pub runs: &'a [Run<'a>],
     /// The prefixes of all the test's FileCheck commands, hand-written ones too.
@@ -29,6 +30,8 @@ pub(super) struct Inputs<'a> {
     /// The flags for the note, which may lack a `--function`.
     pub recorded: &'a Flags,
     pub whereabouts: &'a Whereabouts,
+    /// The note names this tool and not LLVM's script, and listings are closed at both ends.
+    pub ours: bool,
 }
 
 pub(super) struct Draft {
@@ -67,7 +70,7 @@ pub(super) fn rewrite<'a>(
     };
 
     let mut out = Writer::new(old.source.marker, guarded);
-    out.comment(&note::write(inputs.recorded));
+    out.comment(&note::write(inputs.recorded, inputs.ours));
     let generator = Generator::new(
         &ir_runs,
         flags,
@@ -89,6 +92,7 @@ pub(super) fn rewrite<'a>(
         repairs,
         old,
         whereabouts,
+        closed: inputs.ours,
     };
     let listed = lister.write(
         &runs,
@@ -101,12 +105,12 @@ pub(super) fn rewrite<'a>(
         .flat_map(|run| run.prefixes.iter().copied())
         .collect();
     require_checks(&layout, flags, &prefixes)?;
-    let warnings = losses::warnings(&layout);
+    let warnings = losses::warnings(&layout, &runs);
     prefixes.retain(|prefix| !layout.generator.has_used(prefix) && !listed.contains(prefix));
     let dormant = inputs.dormant.iter().map(String::as_str);
     prefixes.extend(dormant.filter(|prefix| old.lists_as_unused(prefix)));
     if !layout.flags.no_generate_body_for_unused_prefixes {
-        write_unused(prefixes, &mut layout.out);
+        write_unused(prefixes, inputs.ours, &mut layout.out);
     }
     let is_final = repairs == Repairs::NONE && listed.is_empty() && only_swaps_blocks(&layout);
     Ok(Draft {
@@ -158,19 +162,22 @@ fn rules<'a>(
     let (ir_prefixes, mut listing_prefixes) = (prefixes(true), prefixes(false));
     listing_prefixes.retain(|prefix| !ir_prefixes.contains(prefix));
     let lines = &old.source.lines;
-    let defines_functions = (0..lines.len()).any(|index| defined_at(&lines[index..]).is_some());
     Rules {
         ir_prefixes,
         listing_prefixes,
         converts_listings: !lines
             .iter()
             .any(|line| matches!(line.role, Role::Listing(_))),
-        // A source in another language has no `define` lines to put checks under.
         dormant: inputs.dormant,
-        at_end: inputs.flags.include_generated_funcs
-            || (!defines_functions && old.source.marker != ";"),
+        at_end: inputs.flags.include_generated_funcs || is_another_language(old.source),
         evicts: repairs.has(Repair::Evict),
     }
+}
+
+/// Such a source has no `define` lines to put checks under.
+pub(super) fn is_another_language(source: &Source<'_>) -> bool {
+    let lines = &source.lines;
+    source.marker != ";" && !(0..lines.len()).any(|index| defined_at(&lines[index..]).is_some())
 }
 
 /// Refuses to make a test that passes whatever its tools print.
@@ -188,13 +195,18 @@ fn require_checks(layout: &Layout<'_>, flags: &Flags, prefixes: &[&str]) -> Resu
     }
 }
 
-fn write_unused(mut prefixes: Vec<&str>, out: &mut Writer<'_>) {
+fn write_unused(mut prefixes: Vec<&str>, ours: bool, out: &mut Writer<'_>) {
     prefixes.sort_unstable();
     prefixes.dedup();
     if !prefixes.is_empty() {
         out.heading(UNUSED_HEADING);
     }
-    prefixes
-        .iter()
-        .for_each(|prefix| out.check(prefix, Kind::Plain, 1, ANYTHING));
+    let (kind, pattern) = if ours {
+        (Kind::Not, NOTHING)
+    } else {
+        (Kind::Plain, ANYTHING)
+    };
+    for prefix in prefixes {
+        out.check(prefix, kind, 1, pattern);
+    }
 }

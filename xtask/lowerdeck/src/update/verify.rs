@@ -54,12 +54,8 @@ impl<'a> Verifier<'a> {
             if failure.is_mismatch()
                 && written.all_kept(failure.errors().iter().map(|error| error.line))
             {
-                let message =
-                    "the checks of other functions still fail on this RUN line".to_owned();
-                warnings.push(Warning {
-                    line: Some(feed.line),
-                    message,
-                });
+                let message = "the checks of other functions still fail on this RUN line";
+                warnings.push(Warning::new(Some(feed.line), message));
             } else if self.runs.iter().any(|run| run.line == feed.line) {
                 return reject(Cause::Fails(failure));
             } else {

@@ -28,13 +28,13 @@ fn a_check_beside_a_generated_block_is_named() {
         "a.ll",
         suite.read("a.ll").replace("%y\n}", "%y\n; CHECK: }\n}"),
     );
-    update_well(&suite, "").has("removed a hand-written check: ; CHECK: }");
+    update_well(&suite, "").has("this hand-written check goes: ; CHECK: }");
 }
 
 #[test]
 fn a_check_that_a_filter_leaves_out_is_named() {
     let test = format!("{RUN}{}", ADD.replace("{\n", "{\n; CHECK: add\n"));
-    update_well(&suite(&[("a.ll", &test)]), "--filter ret").has("check: ; CHECK: add");
+    update_well(&suite(&[("a.ll", &test)]), "--filter ret").has("goes: ; CHECK: add");
 }
 
 /// `text` with a comment above each check for a `ret`.

@@ -1,11 +1,13 @@
 //! The updater, tested through the real program and the public API.
 
+mod consent;
 mod faults;
 mod format;
 mod listings;
 mod losses;
 mod properties;
 mod repairs;
+mod substance;
 #[allow(dead_code, reason = "the runner's tests use the rest")]
 #[path = "../runner/support.rs"]
 mod support;

@@ -65,11 +65,12 @@ fn llvm_folders() -> Vec<PathBuf> {
     FOLDERS.clone()
 }
 
-fn llvm(program: &str) -> Option<PathBuf> {
+fn llvm(program: &str) -> PathBuf {
     llvm_folders()
         .into_iter()
         .map(|folder| folder.join(program))
         .find(|path| path.is_file())
+        .expect("this test needs LLVM 22: `cargo xtask test` installs it")
 }
 
 const FUNCTIONS: &[&str] = &[
@@ -254,10 +255,7 @@ proptest! {
     fn checks_for_awkward_ir_pass_stay_and_notice_a_new_opcode(
         ir in module(), version in 1..=7u8, mut args in subsequence(FLAGS, 0..3), spoilt in any::<Index>(),
     ) {
-        let Some((opt, filecheck)) = llvm("opt").zip(llvm("FileCheck")) else {
-            eprintln!("LLVM 22 is not installed, so this test checks nothing");
-            return Ok(());
-        };
+        let (opt, filecheck) = (llvm("opt"), llvm("FileCheck"));
         let suite = Suite::new(&[("a.ll", &format!("; RUN: opt -S %s | FileCheck %s --check-prefixes=CHECK,P\n{ir}"))]);
         let version = format!("--version={version}");
         args.push(&version);

@@ -199,9 +199,9 @@ fn hand_written_checks_without_a_replacement_are_named() {
     expect![[r#"
         updated: a.ll
         1 updated
-        a.ll:2: warning: removed a hand-written check: ; CHECK: @g = global
-        a.ll:5: warning: removed a hand-written check: ; CHECK-COUNT-2: i32
-        a.ll:6: warning: removed a hand-written check: ; CHECK-NOT: mul
+        a.ll:2: warning: this hand-written check goes: ; CHECK: @g = global
+        a.ll:5: warning: this hand-written check goes: ; CHECK-COUNT-2: i32
+        a.ll:6: warning: this hand-written check goes: ; CHECK-NOT: mul
     "#]]
     .assert_eq(&update_well(&suite(&[("a.ll", &test)]), "").text);
 }

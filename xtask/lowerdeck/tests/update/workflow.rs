@@ -5,7 +5,7 @@ use expect_test::expect;
 use crate::support::Suite;
 use crate::tools::{ADD, NOTE, RUN, suite, update, update_well};
 
-const HAND_WRITTEN: &str = "; RUN: not opt %s --fail 2>&1 | FileCheck %s\n; CHECK: unknown\n";
+const HAND_WRITTEN: &str = "; RUN: echo unknown | FileCheck %s\n; CHECK: unknown\n";
 
 /// `a.ll` and `b.ll` are generated. The first is stale and fails; the second is stale but passes.
 fn stale_suite() -> Suite {
@@ -63,8 +63,8 @@ fn check_and_diff_write_nothing() {
          ;
            %y = sub i32 %x, 1
         not checked: hand.ll: its checks are not generated
-        1 stale, 1 not checked
         Run `lowerdeck update` on the same paths to refresh the stale checks.
+        1 stale, 1 not generated
     "#]]
     .assert_eq(&update(&suite, "a.ll hand.ll --check").exits(1).text);
     update(&suite, ". --diff").exits(0).has("2 to update");
@@ -83,7 +83,7 @@ fn test_update_refreshes_only_generated_tests_that_fail() {
         .has("3 passed");
     assert_eq!(suite.read("b.ll"), passing);
 
-    let broken = HAND_WRITTEN.replace("unknown", "other");
+    let broken = HAND_WRITTEN.replace(": unknown", ": other");
     suite.write("hand.ll", &broken);
     suite
         .run("test --path ../bin . --update")
@@ -161,7 +161,7 @@ fn a_test_without_check_lines_need_not_be_new() {
         ),
         ("b.ll", "; RUN: false | FileCheck %S/checks.txt\n"),
     ]);
-    update(&suite, ". --check").exits(0).has("2 not checked");
+    update(&suite, ". --check").exits(0).has("2 not generated");
 }
 
 #[test]

@@ -69,6 +69,12 @@ impl<'a> Generator<'a> {
             .contains(&*module::key(Cow::Borrowed(name), self.file_flags))
     }
 
+    /// Whether `run` prints IR, but not the function with this name.
+    pub(super) fn is_missing(&self, name: &str, run: &Run<'_>) -> bool {
+        let key = module::key(Cow::Borrowed(name), self.file_flags);
+        run.module.is_some() && printing(run, &key).is_none()
+    }
+
     pub(super) fn has_used(&self, prefix: &str) -> bool {
         self.used.contains(prefix)
     }

@@ -62,7 +62,14 @@ impl<'a> Module<'a> {
         while let Some(line) = lines.next() {
             let offset = line.as_ptr().addr() - output.as_ptr().addr();
             if let Some(header) = function_header(line) {
-                let body = lines.by_ref().take_while(|line| *line != "}").collect();
+                // IR that is quoted in another language, as in MIR, never closes at the margin.
+                let mut body = Vec::new();
+                loop {
+                    match lines.next()? {
+                        "}" => break,
+                        line => body.push(line),
+                    }
+                }
                 module.add(Function::new(&header, attributes, body, flags));
             } else if let Some(section) = section_of(line) {
                 let global = Global {

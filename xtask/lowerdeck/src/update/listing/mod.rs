@@ -13,7 +13,7 @@ use super::flags::Flags;
 use super::old::OldChecks;
 use super::repairs::{Repair, Repairs};
 use super::runs::{Run, choose_prefixes};
-use super::source::{END_OF_LINE, LISTING_HEADING};
+use super::source::{ANY_TEXT, END_OF_LINE, LISTING_HEADING};
 use super::text::{Whereabouts, escape, squeeze};
 use super::writer::Writer;
 
@@ -22,6 +22,8 @@ pub(super) struct Lister<'a> {
     pub repairs: Repairs,
     pub old: &'a OldChecks<'a, 'a>,
     pub whereabouts: &'a Whereabouts,
+    /// Rules out lines before and after those that are listed.
+    pub closed: bool,
 }
 
 impl Lister<'_> {
@@ -50,7 +52,13 @@ impl Lister<'_> {
                 out.line(&[]);
             }
             out.heading(&format!("{LISTING_HEADING}{prefix}."));
+            if self.closed && !self.flags.filters.leave_gaps() {
+                out.check(prefix, Kind::Not, 3, ANY_TEXT);
+            }
             self.write_checks(&lines, &self.patterns(&lines, prefix, names()), prefix, out);
+            if self.closed && self.flags.filters.is_empty() {
+                out.check(prefix, Kind::Not, 3, ANY_TEXT);
+            }
         }
         Ok(chosen.into_iter().map(|(prefix, _)| prefix).collect())
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use lowerdeck::update::{Change, Flags, Plan, Reach, Refusal};
+use lowerdeck::update::{Change, Flags, Plan, Reach, Reason, Refusal, would_refresh};
 use lowerdeck::{Annotation, Control, Scheduler, Test, printable, short_path};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
@@ -18,6 +18,8 @@ pub(super) enum Mode {
     Check,
     Diff,
     Review,
+    /// The reviewer wants to be asked only about changes that check less.
+    ReviewLosses,
     /// The reviewer has seen enough.
     Quit,
 }
@@ -32,6 +34,8 @@ pub(super) struct Session {
     changed: usize,
     current: usize,
     left: usize,
+    /// Those of `left` whose checks are generated, and so may be stale.
+    unknown: usize,
     failed: usize,
 }
 
@@ -78,9 +82,15 @@ impl Session {
             .map(|test| test.path().to_owned())
             .collect();
         let flags = flags.clone();
+        let reviews = self.mode == Mode::Review;
         let plan = move |test: &Test, control: &Control| {
             let reach = if converted.contains(test.path()) {
                 Reach::All
+            } else {
+                reach
+            };
+            let reach = if reviews && reach == Reach::New {
+                Reach::Failing
             } else {
                 reach
             };
@@ -113,14 +123,17 @@ impl Session {
             Err(Refusal { headline, details }) => self.fail(&headline, &details),
             Ok(Plan::Leave(reason)) => {
                 self.left += 1;
-                if self.verbose || self.is_named(test) {
+                let is_generated = matches!(reason, Reason::OtherScript(_)) || would_refresh(test);
+                self.unknown += usize::from(is_generated);
+                let is_withheld = is_generated && reason == Reason::ExpectedFailure;
+                if self.verbose || is_withheld || self.is_named(test) {
                     say(self.word_for_left(), test, &format!(": {reason}"))
                 } else {
                     Ok(())
                 }
             }
             Ok(Plan::Change(change)) if self.mode == Mode::Write || !change.is_cosmetic() => {
-                self.offer(test, &change)
+                self.offer(test, change)
             }
             Ok(plan) => {
                 if let Plan::Current(warnings) = &plan {
@@ -136,13 +149,29 @@ impl Session {
         }
     }
 
-    fn offer(&mut self, test: &Test, change: &Change) -> io::Result<()> {
-        if self.mode != Mode::Write {
+    fn offer(&mut self, test: &Test, mut change: Change) -> io::Result<()> {
+        let is_lossless = change.losses().is_empty();
+        let mode = match self.mode {
+            Mode::ReviewLosses if is_lossless => Mode::Write,
+            Mode::ReviewLosses => Mode::Review,
+            mode => mode,
+        };
+        if mode != Mode::Write {
             anstream::stdout().write_all(change.diff().as_bytes())?;
         }
         warn(change.warnings());
-        let mode = self.mode;
+        warn(change.losses());
+        if mode == Mode::Review {
+            change.accept_losses();
+        }
         match mode {
+            Mode::Write if !is_lossless => self.fail(
+                &error(
+                    test,
+                    "the test would check less than before, so it stays as it is".to_owned(),
+                ),
+                "help: if that is right, name the file to `update`, or use `update --review`",
+            ),
             Mode::Check | Mode::Diff => {
                 self.changed += 1;
                 let stale = error(test, "the generated checks are stale".to_owned());
@@ -179,11 +208,11 @@ impl Session {
             match answer.as_deref() {
                 Some("y" | "yes") => return Ok(true),
                 Some("n" | "no") => return Ok(false),
-                Some("a" | "all") => self.mode = Mode::Write,
+                Some("a" | "all") => self.mode = Mode::ReviewLosses,
                 Some("q" | "quit") | None => self.mode = Mode::Quit,
                 Some(_) => continue,
             }
-            return Ok(self.mode == Mode::Write);
+            return Ok(self.mode != Mode::Quit);
         }
     }
 
@@ -212,10 +241,20 @@ impl Session {
             Mode::Diff => "to update",
             _ => "updated",
         };
+        let checks = self.mode == Mode::Check;
+        let unknown = if checks { self.unknown } else { 0 };
         let others = [
             (self.current, "up to date"),
-            (self.left, self.word_for_left()),
+            (
+                self.left - unknown,
+                if checks {
+                    "not generated"
+                } else {
+                    "left alone"
+                },
+            ),
             (self.failed, "failed"),
+            (unknown, "generated but could not be checked"),
         ];
         let others = others.into_iter().filter(|(count, _)| *count > 0);
         let others: String = others
@@ -227,14 +266,13 @@ impl Session {
             ""
         };
         let mut stdout = io::stdout();
-        writeln!(stdout, "{} {changed}{others}{interrupted}", self.changed)?;
         if self.found_stale() {
             writeln!(
                 stdout,
                 "Run `{command} update` on the same paths to refresh the stale checks."
             )?;
         }
-        Ok(())
+        writeln!(stdout, "{} {changed}{others}{interrupted}", self.changed)
     }
 }
 
