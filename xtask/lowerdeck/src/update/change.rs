@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
 
-use super::{diff, text};
+use super::diff;
+use super::text;
 use crate::run::outcome::Annotation;
 use crate::run::render::short_path;
 use crate::unix::files::Replacement;
@@ -13,15 +14,15 @@ use crate::unix::files::Replacement;
 /// New text for a test. FileCheck has passed it, and another update would not change it.
 #[derive(Debug)]
 pub struct Change {
-    pub(super) path: PathBuf,
-    pub(super) old: String,
-    pub(super) new: String,
-    pub(super) warnings: Vec<Annotation>,
-    pub(super) losses: Vec<Annotation>,
+    pub(crate) path: PathBuf,
+    pub(crate) old: String,
+    pub(crate) new: String,
+    pub(crate) warnings: Vec<Annotation>,
+    pub(crate) losses: Vec<Annotation>,
 }
 
 /// `text` without a byte-order mark, and with LF if its lines end in CR alone.
-pub(super) fn cleaned(text: &str) -> Cow<'_, str> {
+pub(crate) fn cleaned(text: &str) -> Cow<'_, str> {
     let text = text.strip_prefix('\u{feff}').unwrap_or(text);
     if text.contains('\n') {
         text.into()

@@ -15,7 +15,7 @@ const CONTEXT_LINES: usize = 3;
 const PATIENCE: Duration = Duration::from_secs(1);
 
 /// The diff, with ANSI colours.
-pub(super) fn unified(name: &str, old: &[&str], new: &[&str]) -> String {
+pub(crate) fn unified(name: &str, old: &[&str], new: &[&str]) -> String {
     // `TextDiff` also slides hunks together, in time that is quadratic in their number.
     let mut edits = Replace::new(Capture::new());
     let deadline = Some(Instant::now() + PATIENCE);

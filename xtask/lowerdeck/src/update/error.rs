@@ -4,7 +4,7 @@ use crate::script::directives::ScriptError;
 
 /// A reason to leave a test as it is. Each message says what to change.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum Error {
+pub(crate) enum Error {
     #[error("{}", .0.message)]
     Script(#[from] ScriptError),
     #[error("the file {0}")]
@@ -77,7 +77,7 @@ pub(super) enum Error {
 
 impl Error {
     /// The line of the test that the message is about.
-    pub(super) fn line(&self) -> Option<usize> {
+    pub(crate) fn line(&self) -> Option<usize> {
         match *self {
             Self::Script(ScriptError { line, .. }) => line,
             Self::Encoding { line }
@@ -95,7 +95,7 @@ impl Error {
 
 /// Something that an update did or left undone, which the user might not expect.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Warning {
+pub(crate) struct Warning {
     /// In the text before the update.
     pub line: Option<usize>,
     pub message: String,
@@ -103,7 +103,7 @@ pub(super) struct Warning {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Severity {
+pub(crate) enum Severity {
     Remark,
     /// A hand-written check gives way to a function's first block. That needs the user's consent,
     /// but is just what someone expects who names the file.
@@ -113,7 +113,7 @@ pub(super) enum Severity {
 }
 
 impl Warning {
-    pub(super) fn new(line: Option<usize>, message: impl Into<String>) -> Self {
+    pub(crate) fn new(line: Option<usize>, message: impl Into<String>) -> Self {
         Self {
             line,
             message: message.into(),

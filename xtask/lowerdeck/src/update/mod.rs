@@ -21,34 +21,19 @@
 
 // `plan`, `intercept` and `change` do the I/O. The rest is the pure function `regenerate`, which
 // calls `rewrite` until `verify` passes and nothing changes.
+
 mod captures;
 mod change;
+mod collect;
 mod diff;
-mod directive;
+mod draft;
 mod error;
-mod feed;
-mod filter;
-mod flags;
-mod generator;
-mod intercept;
-mod ir;
-mod layout;
-mod limits;
-mod listing;
-mod losses;
-mod note;
-mod old;
-mod pattern;
+mod existing;
+mod formats;
+mod options;
 mod plan;
-mod regenerate;
-mod repairs;
-mod rewrite;
-mod runs;
-mod source;
 mod text;
-mod verify;
-mod writer;
 
 pub use change::Change;
-pub use flags::Flags;
+pub use options::Flags;
 pub use plan::{Plan, Reach, Reason, Refusal, would_refresh};

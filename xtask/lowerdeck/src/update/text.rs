@@ -15,10 +15,10 @@ macro_rules! static_regex {
         &*REGEX
     }};
 }
-pub(super) use static_regex;
+pub(crate) use static_regex;
 
 /// `Regex::replace_all` that keeps an owned line owned.
-pub(super) fn replace<'a>(
+pub(crate) fn replace<'a>(
     line: Cow<'a, str>,
     regex: &Regex,
     replacement: impl regex::Replacer,
@@ -30,7 +30,7 @@ pub(super) fn replace<'a>(
 }
 
 /// `str::lines`, but several times as fast.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     let unended = (!text.is_empty() && !text.ends_with('\n')).then_some(text.len());
     let mut start = 0;
     memchr::memchr_iter(b'\n', text.as_bytes())
@@ -42,7 +42,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Shrinks each run of blanks after the indentation to one space, as FileCheck does.
-pub(super) fn squeeze(line: &str) -> Cow<'_, str> {
+pub(crate) fn squeeze(line: &str) -> Cow<'_, str> {
     let line = line.trim_ascii_end();
     let content = line.trim_ascii_start();
     let doubled = content.as_bytes().array_windows().any(|pair| pair == b"  ");
@@ -66,7 +66,7 @@ pub(super) fn squeeze(line: &str) -> Cow<'_, str> {
 
 /// Keeps FileCheck from reading `[[` and `{{` as its own syntax, and keeps control characters out
 /// of the test.
-pub(super) fn escape(line: Cow<'_, str>) -> Cow<'_, str> {
+pub(crate) fn escape(line: Cow<'_, str>) -> Cow<'_, str> {
     let suspect = |byte: u8| matches!(byte, b'[' | b'{') || byte.is_ascii_control();
     if !line
         .bytes()
@@ -93,7 +93,7 @@ pub(super) fn escape(line: Cow<'_, str>) -> Cow<'_, str> {
 
 /// What a tool may print about where the test lies, which differs from one checkout to the next.
 #[derive(Debug, Default)]
-pub(super) struct Whereabouts {
+pub(crate) struct Whereabouts {
     /// Escaped, and longest first so that a folder is found before its parent.
     folders: Vec<String>,
     /// The ways in which a message names the test before a line number.
@@ -101,7 +101,7 @@ pub(super) struct Whereabouts {
 }
 
 impl Whereabouts {
-    pub(super) fn new<'p>(file_name: &str, folders: impl IntoIterator<Item = &'p Path>) -> Self {
+    pub(crate) fn new<'p>(file_name: &str, folders: impl IntoIterator<Item = &'p Path>) -> Self {
         let folders = folders
             .into_iter()
             .filter(|folder| folder.parent().is_some());
@@ -117,7 +117,7 @@ impl Whereabouts {
     }
 
     /// Makes an escaped line match wherever the test lies and however many checks it holds.
-    pub(super) fn hide<'a>(&self, mut line: Cow<'a, str>) -> Cow<'a, str> {
+    pub(crate) fn hide<'a>(&self, mut line: Cow<'a, str>) -> Cow<'a, str> {
         for folder in &self.folders {
             if line.contains(folder) {
                 line = line.replace(folder, "{{.*}}").into();

@@ -128,7 +128,8 @@ fn another_language_keeps_its_comment_marker() {
         // CHECK-NEXT:    [[Y:%.*]] = add i32 [[X]], 1
         // CHECK-NEXT:    ret i32 [[Y]]
         //
-    "#]].assert_eq(&suite.read("a.ll"));
+    "#]]
+    .assert_eq(&suite.read("a.ll"));
 }
 
 #[test]

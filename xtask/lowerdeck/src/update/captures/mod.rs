@@ -1,11 +1,11 @@
 //! FileCheck variables: lines with captures in them, and names that stay put on a re-run.
 
-mod chain;
 mod names;
+mod pairing;
 mod shapes;
 mod stable;
 mod template;
 
-pub(super) use names::{Name, Names};
-pub(super) use shapes::{LABEL_OPERAND, Regexes};
-pub(super) use template::{Lead, Spelling, Template, Variable};
+pub(crate) use names::{Name, Names};
+pub(crate) use shapes::{LABEL_OPERAND, Regexes};
+pub(crate) use template::{Lead, Spelling, Template, Variable};

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::update::writer::ends_in_keyword;
+use crate::update::draft::writer::ends_in_keyword;
 
 #[derive(Clone, Copy, Debug, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(in crate::update) struct Name(u32);
+pub(crate) struct Name(u32);
 
 #[derive(Default)]
-pub(in crate::update) struct Names {
+pub(crate) struct Names {
     /// All names, end to end.
     text: String,
     spans: Vec<Range<usize>>,
@@ -22,7 +22,7 @@ pub(in crate::update) struct Names {
 }
 
 impl Names {
-    pub(in crate::update) fn intern(&mut self, text: &str) -> Name {
+    pub(crate) fn intern(&mut self, text: &str) -> Name {
         let start = self.text.len();
         self.text.push_str(text);
         self.intern_from(start)
@@ -30,7 +30,7 @@ impl Names {
 
     /// Joins `parts` into an upper-case name that FileCheck accepts and that lit ignores: it would
     /// run the rest of a line that defines `[[DRY_RUN:`.
-    pub(in crate::update) fn identifier(&mut self, parts: &[&str]) -> Name {
+    pub(crate) fn identifier(&mut self, parts: &[&str]) -> Name {
         let start = self.text.len();
         for part in parts {
             let letter = |c: char| {
@@ -74,21 +74,21 @@ impl Names {
         }
     }
 
-    pub(in crate::update) fn text(&self, name: Name) -> &str {
+    pub(crate) fn text(&self, name: Name) -> &str {
         &self.text[self.spans[name.0 as usize].clone()]
     }
 
-    pub(in crate::update) fn reserve(&mut self, name: Name) {
+    pub(crate) fn reserve(&mut self, name: Name) {
         self.reserved.insert(name);
     }
 
-    pub(super) fn is_reserved(&self, name: Name) -> bool {
+    pub(crate) fn is_reserved(&self, name: Name) -> bool {
         self.reserved.contains(&name)
     }
 
     /// Makes `wanted` distinct from each other, from `taken` and from the reserved names. The first
     /// to want a free name gets it; the others count its number up until they find a free one.
-    pub(super) fn share_out(&mut self, wanted: &mut [Name], taken: &mut FxHashSet<Name>) {
+    pub(crate) fn share_out(&mut self, wanted: &mut [Name], taken: &mut FxHashSet<Name>) {
         let mut take = |names: &Self, name| !names.is_reserved(name) && taken.insert(name);
         let refused: Vec<_> = wanted
             .iter_mut()

@@ -7,29 +7,29 @@ use rustc_hash::FxBuildHasher;
 use super::names::{Name, Names};
 
 /// Stands for a variable in the text that is hashed.
-pub(super) const HOLE: &str = "\0";
-pub(in crate::update) const LABEL_OPERAND: &str = "label %";
+pub(crate) const HOLE: &str = "\0";
+pub(crate) const LABEL_OPERAND: &str = "label %";
 
 /// In place of a hash.
 const UNPAIRABLE: u64 = 0;
 
 /// Which definitions in old checks count as variables.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(in crate::update) enum Regexes {
+pub(crate) enum Regexes {
     /// Only those with no `]` in their regex, as in LLVM's script.
     WithoutBrackets,
     Any,
 }
 
 #[derive(Default)]
-pub(super) struct Shapes {
+pub(crate) struct Shapes {
     /// For each line, the hash of its text and where its variables end in `names`.
     lines: Vec<(u64, usize)>,
     names: Vec<Name>,
 }
 
 impl Shapes {
-    pub(super) fn of_patterns(patterns: &[&str], regexes: Regexes, names: &mut Names) -> Self {
+    pub(crate) fn of_patterns(patterns: &[&str], regexes: Regexes, names: &mut Names) -> Self {
         let mut shapes = Self::default();
         let (mut text, mut variables) = (String::new(), Vec::new());
         for pattern in patterns {
@@ -56,48 +56,48 @@ impl Shapes {
         shapes
     }
 
-    pub(super) fn push(&mut self, text: &str, variables: impl Iterator<Item = Name>) {
+    pub(crate) fn push(&mut self, text: &str, variables: impl Iterator<Item = Name>) {
         self.names.extend(variables);
         self.lines
             .push((FxBuildHasher.hash_one(text.trim_ascii()), self.names.len()));
     }
 
     /// Adds a line that equals no other.
-    pub(super) fn push_unpairable(&mut self, variables: impl Iterator<Item = Name>) {
+    pub(crate) fn push_unpairable(&mut self, variables: impl Iterator<Item = Name>) {
         self.names.extend(variables);
         self.lines.push((UNPAIRABLE, self.names.len()));
     }
 
-    pub(super) fn is_unpairable(&self, line: usize) -> bool {
+    pub(crate) fn is_unpairable(&self, line: usize) -> bool {
         self.hash(line) == UNPAIRABLE
     }
 
-    pub(super) fn pairable(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn pairable(&self) -> impl Iterator<Item = usize> {
         (0..self.len()).filter(|&line| !self.is_unpairable(line))
     }
 
     /// The lines that are not empty. Most formats have no check for the others.
-    pub(super) fn written(&self) -> impl Iterator<Item = usize> {
+    pub(crate) fn written(&self) -> impl Iterator<Item = usize> {
         let empty = FxBuildHasher.hash_one("");
         (0..self.len()).filter(move |&line| self.hash(line) != empty)
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.lines.len()
     }
 
-    pub(super) fn hash(&self, line: usize) -> u64 {
+    pub(crate) fn hash(&self, line: usize) -> u64 {
         self.lines[line].0
     }
 
-    pub(super) fn variables(&self, line: usize) -> &[Name] {
+    pub(crate) fn variables(&self, line: usize) -> &[Name] {
         let start = line
             .checked_sub(1)
             .map_or(0, |previous| self.lines[previous].1);
         &self.names[start..self.lines[line].1]
     }
 
-    pub(super) fn all_variables(&self) -> &[Name] {
+    pub(crate) fn all_variables(&self) -> &[Name] {
         &self.names
     }
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
 
-use super::chain::{Pair, rising_pairs};
 use super::names::{Name, Names};
+use super::pairing::{Pair, rising_pairs};
 use super::shapes::Shapes;
 
 /// Each round may settle just two lines of a gap, so rounds alone are quadratic. After this many
@@ -20,7 +20,7 @@ type Gap = (Range<usize>, Range<usize>);
 
 /// The name that each variable of `new` should go by. Those in `fixed` keep theirs. Lines written
 /// with these names get the same names again.
-pub(super) fn rename(old: &Shapes, new: &Shapes, fixed: &[Name], names: &mut Names) -> NameMap {
+pub(crate) fn rename(old: &Shapes, new: &Shapes, fixed: &[Name], names: &mut Names) -> NameMap {
     let mut start = Renaming::default();
     start.extend(fixed.iter().map(|&name| (name, name)));
     for &name in old

@@ -9,7 +9,7 @@ use crate::update::text::lines;
 
 /// What stands before a name at one of its appearances.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(in crate::update) enum Lead {
+pub(crate) enum Lead {
     #[default]
     Nothing,
     Percent,
@@ -28,13 +28,13 @@ impl Lead {
 
 /// The text around a name at one of its appearances.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::update) struct Spelling {
+pub(crate) struct Spelling {
     pub lead: Lead,
     pub colon: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::update) struct Variable {
+pub(crate) struct Variable {
     pub name: Name,
     pub regex: &'static str,
     /// An earlier check defines it.
@@ -51,7 +51,7 @@ struct Hole {
     spelling: Spelling,
 }
 
-pub(in crate::update) struct Template {
+pub(crate) struct Template {
     /// The lines, each ended by a line feed, with a `HOLE` for each of `holes`.
     text: String,
     holes: Vec<Hole>,
@@ -62,7 +62,7 @@ pub(in crate::update) struct Template {
 
 impl Template {
     /// With room for this many lines like `%sum = add nsw i32 %left, %right`.
-    pub(in crate::update) fn with_capacity(lines: usize) -> Self {
+    pub(crate) fn with_capacity(lines: usize) -> Self {
         Self {
             text: String::with_capacity(32 * lines),
             holes: Vec::with_capacity(3 * lines),
@@ -72,18 +72,18 @@ impl Template {
     }
 
     /// Declares a variable and returns its index.
-    pub(in crate::update) fn declare(&mut self, variable: Variable) -> usize {
+    pub(crate) fn declare(&mut self, variable: Variable) -> usize {
         self.variables.push(variable);
         self.shared.push(None);
         self.variables.len() - 1
     }
 
     /// Adds escaped text, which has no control characters.
-    pub(in crate::update) fn push_text(&mut self, text: &str) {
+    pub(crate) fn push_text(&mut self, text: &str) {
         self.text.push_str(text);
     }
 
-    pub(in crate::update) fn push_variable(&mut self, variable: usize, spelling: Spelling) {
+    pub(crate) fn push_variable(&mut self, variable: usize, spelling: Spelling) {
         let shared = self.shared[variable].get_or_insert(spelling);
         if shared.lead != spelling.lead {
             shared.lead = Lead::Nothing;
@@ -96,12 +96,12 @@ impl Template {
         });
     }
 
-    pub(in crate::update) fn end_line(&mut self) {
+    pub(crate) fn end_line(&mut self) {
         self.text.push('\n');
     }
 
     /// Whether a variable is used after another has taken over its name, so that checks would fail.
-    pub(in crate::update) fn has_shadowed_use(&self) -> bool {
+    pub(crate) fn has_shadowed_use(&self) -> bool {
         let mut holders = FxHashMap::with_capacity_and_hasher(self.variables.len(), FxBuildHasher);
         let mut successors = vec![usize::MAX; self.variables.len()];
         for (index, variable) in self.variables.iter().enumerate() {
@@ -122,7 +122,7 @@ impl Template {
     }
 
     /// Gives every variable a name of its own.
-    pub(in crate::update) fn separate_names(&mut self, names: &mut Names) {
+    pub(crate) fn separate_names(&mut self, names: &mut Names) {
         let locals = self.variables.iter().filter(|variable| !variable.global);
         let mut wanted: Vec<_> = locals.map(|variable| variable.name).collect();
         names.share_out(&mut wanted, &mut FxHashSet::default());
@@ -137,7 +137,7 @@ impl Template {
 
     /// The patterns, a line each, with the names of the `old` patterns where that makes lines
     /// equal. The first `skipped` lines have no counterpart in `old`.
-    pub(in crate::update) fn render_like(
+    pub(crate) fn render_like(
         &mut self,
         old: &[&str],
         skipped: usize,
@@ -173,7 +173,7 @@ impl Template {
     }
 
     /// The patterns, a line each. A variable's first appearance defines it.
-    pub(in crate::update) fn render(&self, names: &Names) -> String {
+    pub(crate) fn render(&self, names: &Names) -> String {
         let mut patterns = String::with_capacity(self.text.len() + 16 * self.holes.len());
         let mut defined: Vec<_> = self.variables.iter().map(|it| it.defined).collect();
         let mut copied = 0;
