@@ -40,6 +40,7 @@
 mod check;
 mod check_file;
 pub mod command;
+pub mod directive;
 mod explain;
 mod failure;
 mod limits;

@@ -4,7 +4,7 @@ mod error;
 mod expression;
 mod flags;
 mod numeric;
-mod pattern;
+pub(crate) mod pattern;
 pub(crate) mod scan;
 mod symbols;
 pub(crate) mod tables;

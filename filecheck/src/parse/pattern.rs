@@ -232,7 +232,7 @@ impl<'a> PatternParser<'_, 'a> {
 }
 
 /// How far the `]]` is that closes a block. Brackets of a regex inside it come in pairs.
-fn block_len(cursor: Cursor<'_>) -> Parsed<usize> {
+pub(crate) fn block_len(cursor: Cursor<'_>) -> Parsed<usize> {
     let text = cursor.rest();
     let (mut at, mut depth) = (0, 0_usize);
     while let Some(byte) = text.get(at) {

@@ -14,16 +14,26 @@ pub(crate) const LINE_VARIABLE: u32 = 0;
 /// What messages call the prefix of an `--implicit-check-not`.
 pub(crate) const IMPLICIT_PREFIX: &str = "IMPLICIT-CHECK";
 
+/// How a directive matches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+#[non_exhaustive]
+pub enum Kind {
+    /// Anywhere after the previous match.
     Plain,
+    /// On the next line.
     Next,
+    /// On the same line.
     Same,
+    /// The next line is empty.
     Empty,
+    /// Nowhere between its neighbours' matches.
     Not,
+    /// In any order with the `-DAG` lines beside it.
     Dag,
+    /// First, to divide the input into blocks.
     Label,
     /// The end of the input, which closes the last `CHECK-NOT` or `CHECK-DAG` lines.
+    #[doc(hidden)]
     End,
 }
 
@@ -38,7 +48,8 @@ impl Kind {
         Self::Empty,
     ];
 
-    pub(crate) const fn suffix(self) -> &'static str {
+    /// Such as `NEXT`, without the hyphen.
+    pub const fn suffix(self) -> &'static str {
         match self {
             Self::Plain | Self::End => "",
             Self::Next => "NEXT",
