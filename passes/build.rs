@@ -41,18 +41,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
-/// Spares `shader-opt` the relocation of LLVM, the loading of libstdc++ and a share of its page
-/// faults, which together are over a third of its time on a typical test.
+/// Spares `shader-opt` the relocation of LLVM and the loading of libstdc++, which would be
+/// much of its time on a typical test. Programs that use the library are linked as usual.
 fn shorten_start_up(mut compiler: Command) -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     println!("cargo::rustc-link-arg-bins=-no-pie");
-
-    // The kernel maps a file in huge pages if its segments are aligned to them, and if it came
-    // into the page cache through a mapping. Only lld can be asked to write it that way.
-    let huge_pages = "-Wl,-z,max-page-size=0x200000,-z,separate-code,--mmap-output-file";
-    if linker_accepts(huge_pages, &out)? {
-        println!("cargo::rustc-link-arg-bins={huge_pages}");
-    }
 
     // llvm-sys asks for `-lstdc++`, so offer the linker a folder that has only the archive.
     let archive = answer(compiler.arg("-print-file-name=libstdc++.a"))?;
@@ -63,23 +56,6 @@ fn shorten_start_up(mut compiler: Command) -> Result<(), Box<dyn Error>> {
         println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
     }
     Ok(())
-}
-
-fn linker_accepts(argument: &str, folder: &Path) -> Result<bool, Box<dyn Error>> {
-    fs::write(folder.join("probe.rs"), "fn main() {}")?;
-    let mut rustc = Command::new(env::var("RUSTC")?);
-    rustc
-        .arg(folder.join("probe.rs"))
-        .arg("--out-dir")
-        .arg(folder)
-        .args(["--target", &env::var("TARGET")?]);
-    rustc.args(env::var("CARGO_ENCODED_RUSTFLAGS")?.split_terminator('\x1f'));
-    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
-    Ok(rustc
-        .arg(format!("-Clink-arg={argument}"))
-        .output()?
-        .status
-        .success())
 }
 
 fn answer(command: &mut Command) -> Result<String, Box<dyn Error>> {

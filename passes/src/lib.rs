@@ -31,7 +31,7 @@ mod transform;
 pub use builtin::PASSES;
 pub use error::Error;
 pub use inkwell;
-pub use ir::{on_fatal_error, print_module, reserve_heap};
+pub use ir::{on_fatal_error, print_module};
 pub use pipeline::diagnostic::Diagnostic;
 pub use pipeline::pass::Pass;
 pub use pipeline::{Observer, Pipeline, verify_after};

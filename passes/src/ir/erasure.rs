@@ -7,10 +7,10 @@ use llvm_sys::prelude::LLVMValueRef;
 use rustc_hash::FxHashSet;
 
 use super::gaps::{
-    lowerdeck_detach, lowerdeck_free_detached, lowerdeck_has_effect, lowerdeck_is_isolated,
+    lowerdeck_detach, lowerdeck_free_detached, lowerdeck_has_effect,
     lowerdeck_remove_dead_constant_users,
 };
-use super::{Global, Instruction, Opcode, Value, haste};
+use super::{Global, Instruction, Opcode, Value};
 
 thread_local! {
     /// What the running pass has erased. Kept here so that erasing needs no module at hand.
@@ -49,12 +49,7 @@ impl Value<'_> {
             return;
         }
         unsafe { lowerdeck_detach(self.raw()) };
-        if haste::leaks() && unsafe { lowerdeck_is_isolated(self.raw()) } {
-            // Its name would crowd the table in which LLVM looks up every other.
-            self.set_name("");
-        } else {
-            DETACHED.with_borrow_mut(|detached| detached.push(self.raw()));
-        }
+        DETACHED.with_borrow_mut(|detached| detached.push(self.raw()));
     }
 
     /// Erases this value if it is an unused instruction with no effect, then does the same for

@@ -83,38 +83,8 @@ impl<'ir> Function<'ir> {
     /// A snapshot of the calls to this function, the newest first.
     pub(crate) fn calls(self) -> Vec<Call<'ir>> {
         self.lazy_users()
-            .filter_map(|user| self.called_by(user))
+            .filter_map(Value::as_call)
+            .filter(|call| call.callee() == Some(self))
             .collect()
-    }
-
-    /// `user`, if it calls this function and does not merely pass it on.
-    fn called_by(self, user: Value<'ir>) -> Option<Call<'ir>> {
-        user.as_call().filter(|call| call.callee() == Some(self))
-    }
-
-    /// The [`Function::calls`] of each function, with their callers.
-    ///
-    /// Each step along a list of uses misses the cache, so the lists are walked side by side.
-    pub(crate) fn calls_of_each(
-        functions: impl Iterator<Item = Self>,
-    ) -> Vec<Vec<(Self, Call<'ir>)>> {
-        let mut walks: Vec<_> = functions
-            .map(|it| (it, it.lazy_users()))
-            .enumerate()
-            .collect();
-        let mut calls = vec![Vec::new(); walks.len()];
-        let mut users = Vec::new();
-        while !walks.is_empty() {
-            walks.retain_mut(|(index, (callee, walk))| {
-                walk.next()
-                    .map(|user| users.push((*index, *callee, user)))
-                    .is_some()
-            });
-            for (index, callee, user) in users.drain(..) {
-                let call = callee.called_by(user);
-                calls[index].extend(call.map(|call| (call.function(), call)));
-            }
-        }
-        calls
     }
 }

@@ -94,13 +94,6 @@ extern "C" void lowerdeck_detach(LLVMValueRef handle) {
   }
 }
 
-// The C API cannot tell whether metadata still leads to a detached instruction.
-extern "C" bool lowerdeck_is_isolated(LLVMValueRef detached) {
-  auto *instruction = dyn_cast<Instruction>(unwrap(detached));
-  return instruction && instruction->use_empty() && !instruction->isUsedByMetadata() &&
-         !instruction->hasMetadataOtherThanDebugLoc();
-}
-
 // The C API frees a global only through its module.
 extern "C" void lowerdeck_free_detached(LLVMValueRef handle) {
   Value *value = unwrap(handle);

@@ -30,7 +30,6 @@ unsafe extern "C" {
         append: extern "C" fn(*mut c_void, *const u8, usize),
     );
     pub(super) fn lowerdeck_detach(value: LLVMValueRef);
-    pub(super) fn lowerdeck_is_isolated(detached: LLVMValueRef) -> bool;
     pub(super) fn lowerdeck_free_detached(value: LLVMValueRef);
     pub(super) fn lowerdeck_remove_dead_constant_users(constant: LLVMValueRef);
     pub(super) fn lowerdeck_split_block_above(first: LLVMValueRef) -> LLVMBasicBlockRef;

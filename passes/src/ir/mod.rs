@@ -31,7 +31,7 @@ mod ffi;
 mod function;
 mod gaps;
 mod global;
-mod haste;
+
 mod instruction;
 mod layout;
 mod metadata;
@@ -50,8 +50,7 @@ pub(crate) use call::Call;
 pub(crate) use erasure::erase_unless_used;
 pub(crate) use function::Function;
 pub(crate) use global::{Global, Linkage};
-pub use haste::reserve_heap;
-pub(crate) use haste::{leaking, verify_beside};
+
 pub(crate) use instruction::{Instruction, SourcePosition};
 pub(crate) use layout::DataLayout;
 pub(crate) use metadata::Metadata;

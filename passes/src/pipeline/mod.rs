@@ -67,24 +67,6 @@ impl Pipeline {
         self.verify_result(module)
     }
 
-    /// As [`Pipeline::run_observed`] followed by `read`, but faster on a large module.
-    ///
-    /// This is for a process that has one thread and is about to end: it leaks memory, and it
-    /// forks, to verify the result while `read` runs.
-    pub fn run_hastily<R>(
-        &self,
-        module: &Module<'_>,
-        observer: &mut dyn Observer,
-        read: impl FnOnce() -> R,
-    ) -> Result<R, Error> {
-        ir::leaking(|| self.run_passes(module, observer))?;
-        let (result, known_valid) = ir::verify_beside(module, read);
-        if !known_valid {
-            self.verify_result(module)?;
-        }
-        Ok(result)
-    }
-
     fn run_passes(&self, module: &Module<'_>, observer: &mut dyn Observer) -> Result<(), Error> {
         verify(module).map_err(|findings| Error::BrokenInput {
             help: spelling::advice(&findings),

@@ -6,14 +6,11 @@ use std::{fs, mem};
 
 use lowerdeck_passes::inkwell::context::Context;
 use lowerdeck_passes::inkwell::module::Module;
-use lowerdeck_passes::{Error, Pipeline, print_module, read_module, reserve_heap};
+use lowerdeck_passes::{Error, Pipeline, print_module, read_module};
 
 use crate::flags::Flags;
 use crate::output;
 use crate::trace::Trace;
-
-/// From this many bytes of input, the library's short cuts save more than they cost.
-const LARGE: usize = 1 << 19;
 
 pub(crate) struct Job<'a> {
     pub flags: &'a Flags,
@@ -44,11 +41,6 @@ impl Job<'_> {
             .read()
             .map_err(|error| self.failure(&format!("cannot read it: {error}")))?;
         let is_last = self.flags.out_dir.is_none();
-        // Unlike the bitcode writer, the printer copes with a broken module.
-        let hurries = is_last && self.flags.text && bytes.len() >= LARGE;
-        if hurries {
-            reserve_heap(bytes.len());
-        }
         let context = Context::create();
         let module = read_module(
             &context,
@@ -60,14 +52,10 @@ impl Job<'_> {
         drop(bytes);
 
         let mut trace = Trace::new(&self.flags.trace, &module, emit);
-        let result = if hurries {
-            self.pipeline
-                .run_hastily(&module, &mut trace, || self.render(&module))
-        } else {
-            self.pipeline
-                .run_observed(&module, &mut trace)
-                .map(|()| self.render(&module))
-        };
+        let result = self
+            .pipeline
+            .run_observed(&module, &mut trace)
+            .map(|()| self.render(&module));
         trace.finish();
         if let Some(bytes) = result.map_err(|error| self.explain(&error))? {
             self.write(&bytes).map_err(|error| {

@@ -22,12 +22,9 @@ pub(crate) fn rewrite_calls<'ir, Rule: Copy, P: Problem>(
         .filter_map(|&it| Some((it, rule_for(it)?)))
         .collect();
     let mut work: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for (index, calls) in Function::calls_of_each(rules.iter().map(|it| it.0))
-        .into_iter()
-        .enumerate()
-    {
-        for (caller, call) in calls {
-            work.entry(caller).or_default().push((rules[index].1, call));
+    for &(declaration, rule) in &rules {
+        for call in declaration.calls() {
+            work.entry(call.function()).or_default().push((rule, call));
         }
     }
     for function in functions {
