@@ -11,7 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
          PATH. In a checkout, `cargo xtask setup` installs it.",
     )?;
 
-    let sources = ["src/ir/gaps.cpp", "src/ir/lanewise.cpp"];
+    let sources = ["src/ir/ffi/gaps.cpp", "src/ir/ffi/lanewise.cpp"];
     for source in sources {
         println!("cargo::rerun-if-changed={source}");
     }

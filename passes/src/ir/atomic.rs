@@ -3,7 +3,7 @@
 use llvm_sys::core::*;
 use llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp};
 
-use super::gaps::lowerdeck_build_rmw_result;
+use super::ffi::gaps::lowerdeck_build_rmw_result;
 use super::{Builder, Instruction, Opcode, Value};
 
 /// The operations of `atomicrmw` that treat each bit alone.

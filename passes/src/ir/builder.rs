@@ -7,8 +7,8 @@ use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
 
+use super::ffi::gaps::{lowerdeck_build_extract_path, lowerdeck_expression_as_instruction};
 use super::ffi::raw_parts;
-use super::gaps::{lowerdeck_build_extract_path, lowerdeck_expression_as_instruction};
 use super::{
     Block, Call, FloatPredicate, Function, Instruction, IntPredicate, Module, Opcode, Type, Value,
 };

@@ -2,8 +2,8 @@
 
 use llvm_sys::core::*;
 
+use super::ffi::gaps::lowerdeck_repeat_callee_attributes;
 use super::ffi::subclass;
-use super::gaps::lowerdeck_repeat_callee_attributes;
 use super::{Function, Instruction, Value};
 
 subclass! {

@@ -3,7 +3,7 @@
 use llvm_sys::prelude::LLVMValueRef;
 use rustc_hash::FxHashSet;
 
-use super::gaps::{lowerdeck_inline_calls, lowerdeck_promote_pointer_slots};
+use super::ffi::gaps::{lowerdeck_inline_calls, lowerdeck_promote_pointer_slots};
 use super::{Function, Module};
 
 /// A utility, and the function to run it on.

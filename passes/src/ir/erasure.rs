@@ -6,7 +6,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMValueRef;
 use rustc_hash::FxHashSet;
 
-use super::gaps::{
+use super::ffi::gaps::{
     lowerdeck_detach, lowerdeck_free_detached, lowerdeck_has_effect,
     lowerdeck_remove_dead_constant_users,
 };

@@ -6,8 +6,8 @@ use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use rustc_hash::FxHashMap;
 
+use super::ffi::gaps::lowerdeck_split_block_above;
 use super::ffi::{borrowed_text, subclass};
-use super::gaps::lowerdeck_split_block_above;
 use super::layout::reported_alignment;
 use super::{
     Block, Builder, FastMath, FloatPredicate, Function, IntPredicate, Module, Opcode, Type, Value,

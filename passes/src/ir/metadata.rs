@@ -7,8 +7,8 @@ use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMMetadataReplaceAllUsesWith, LLVMTemporaryMDNode};
 use llvm_sys::prelude::LLVMMetadataRef;
 
+use super::ffi::gaps::lowerdeck_erase_named_metadata;
 use super::ffi::{borrowed_text, filled, with_c_str};
-use super::gaps::lowerdeck_erase_named_metadata;
 use super::{Instruction, Module, Value};
 
 /// The kind of `!dbg`.

@@ -29,7 +29,6 @@ mod deferred;
 mod erasure;
 mod ffi;
 mod function;
-mod gaps;
 mod global;
 
 mod instruction;

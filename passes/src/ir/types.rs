@@ -8,8 +8,8 @@ use llvm_sys::prelude::LLVMContextRef;
 use llvm_sys::{LLVMType, LLVMTypeKind};
 use rustc_hash::FxHashSet;
 
+use super::ffi::gaps::lowerdeck_is_scalable;
 use super::ffi::{borrowed_c_str, filled, handle, raw_parts, take_message};
-use super::gaps::lowerdeck_is_scalable;
 
 handle! {
     /// A type. Equal types are the same object.

@@ -12,8 +12,8 @@ use llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
 use llvm_sys::target_machine::LLVMDisposeTargetMachine;
 use llvm_sys::transforms::pass_builder::*;
 
+use super::ffi::gaps::{lowerdeck_lanewise_machine, lowerdeck_parse, lowerdeck_print};
 use super::ffi::{borrowed_c_str, take_message, with_c_str};
-use super::gaps::{lowerdeck_lanewise_machine, lowerdeck_parse, lowerdeck_print};
 
 /// Why LLVM could not read a module. Line and column count from 1, and are 0 for bitcode.
 pub(crate) struct SyntaxError {

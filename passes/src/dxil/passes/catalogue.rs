@@ -4,10 +4,10 @@ use std::fs;
 
 use expect_test::expect_file;
 
-use super::intrinsic_expansion::table::EXPANSIONS;
 use super::op_lower::IRREGULAR;
 use crate::dxil::model::ops::table::OPS;
 use crate::dxil::model::ops::{Memory, Op, alternatives};
+use crate::dxil::rewrite::expansions::table::EXPANSIONS;
 
 const INTRODUCTION: &str = "\
 <!-- Generated. Rewrite it with: UPDATE_EXPECT=1 cargo test -p lowerdeck-passes --lib catalogue -->

@@ -1,5 +1,7 @@
 //! Strings, lists and handle types, as the C API passes them.
 
+pub(super) mod gaps;
+
 use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_char, c_uint};
 

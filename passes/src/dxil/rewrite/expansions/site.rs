@@ -56,7 +56,7 @@ impl<'m, 'ir> Deref for Site<'m, 'ir> {
 }
 
 impl<'m, 'ir> Site<'m, 'ir> {
-    pub(super) fn new(module: &'m Module<'ir>, target: Option<Target>, call: Call<'ir>) -> Self {
+    pub(crate) fn new(module: &'m Module<'ir>, target: Option<Target>, call: Call<'ir>) -> Self {
         let builder = module.before(call.instruction());
         Self {
             builder,
@@ -71,7 +71,7 @@ impl<'m, 'ir> Site<'m, 'ir> {
     }
 
     /// Formulas may take for granted that they compute on types which pass this check.
-    pub(super) fn check_types(&self) -> Result<(), CannotExpand> {
+    pub(crate) fn check_types(&self) -> Result<(), CannotExpand> {
         let call = self.call;
         let result = iter::once(call.ty()).filter(|ty| !ty.is_aggregate());
         call.all_args()

@@ -3,24 +3,13 @@
 //! An expansion builds a value and returns it, so one can call another. Only [`expand`] replaces
 //! and erases. Where LLVM's formula is right, its instructions, order and names are kept.
 
-mod bits;
-mod class;
-mod float;
-mod integer;
-mod power;
-mod rounding;
-mod site;
-pub(super) mod table;
-mod vector;
-mod wide;
-
 use crate::dxil::model::target::Target;
 use crate::dxil::rewrite::calls::{replace, replace_fields, rewrite_calls};
+use crate::dxil::rewrite::expansions::site::Site;
+pub(super) use crate::dxil::rewrite::expansions::site::{CannotExpand, MOST_LANES};
+use crate::dxil::rewrite::expansions::table::{EXPANSIONS, Expansion, Formula};
 use crate::ir::{Call, Function, Module};
 use crate::pipeline::diagnostic::Report;
-use site::Site;
-pub(super) use site::{CannotExpand, MOST_LANES};
-use table::{EXPANSIONS, Expansion, Formula};
 
 pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
     // Most expansions suit any target, so a module may have none.

@@ -10,7 +10,7 @@ use Formula::{Binary, Checked, Effect, Overflowing, Pair, Ternary, Unary};
 
 /// What builds an intrinsic's replacement, by what it takes and returns.
 #[derive(Clone, Copy)]
-pub(super) enum Formula {
+pub(crate) enum Formula {
     Unary(for<'ir> fn(&Site<'_, 'ir>, Value<'ir>) -> Value<'ir>),
     Binary(for<'ir> fn(&Site<'_, 'ir>, Value<'ir>, Value<'ir>) -> Value<'ir>),
     Ternary(for<'ir> fn(&Site<'_, 'ir>, Value<'ir>, Value<'ir>, Value<'ir>) -> Value<'ir>),
@@ -27,11 +27,11 @@ pub(super) enum Formula {
 pub(crate) struct Expansion {
     /// Without overload suffixes.
     pub intrinsic: &'static str,
-    pub(super) formula: Formula,
+    pub(crate) formula: Formula,
     /// Other calls are left for op lowering.
     pub condition: Condition,
     /// LLVM 22 no longer has it, so a module's declaration of it is an ordinary function.
-    pub(super) is_retired: bool,
+    pub(crate) is_retired: bool,
     signature: Option<Signature>,
 }
 
@@ -178,7 +178,7 @@ const fn row(intrinsic: &'static str, formula: Formula) -> Expansion {
 }
 
 impl Expansion {
-    pub(super) fn check_signature(&self, call: Call<'_>) -> Result<(), CannotExpand> {
+    pub(crate) fn check_signature(&self, call: Call<'_>) -> Result<(), CannotExpand> {
         match self.signature {
             Some((wanted, fits)) if !fits(call) => Err(CannotExpand::Signature(wanted)),
             _ => Ok(()),
