@@ -1,118 +1,79 @@
 //! The table of our passes.
 
-use crate::dxil::{self, passes};
-use crate::pipeline::pass::{Action, Pass};
+use crate::dxil::passes::*;
+use crate::pipeline::pass::Action::{self, Drive, Extend, Rewrite, Sequence, Verify};
+use crate::spirv::passes::*;
+use crate::{Error, Pass, Pipeline, Registry, dxil};
 
 /// Every pass of this crate. A name that is not here goes to LLVM.
+#[rustfmt::skip]
 pub const PASSES: &[Pass] = &[
-    Pass {
-        name: "dxil",
-        summary: "The whole way from a front end's IR to final DXIL",
-        action: Action::Sequence(dxil::pipeline::PASSES),
-    },
-    Pass {
-        name: "dxil-inline",
-        summary: "Inline every call, and refuse recursion and indirect calls",
-        action: Action::Rewrite(passes::inline::run),
-    },
-    Pass {
-        name: "dxil-finalize-linkage",
-        summary: "Make internal what is neither an entry point nor exported",
-        action: Action::Rewrite(passes::finalize_linkage::run),
-    },
-    Pass {
-        name: "dxil-promote-locals",
-        summary: "Turn local variables into values, so that bindings are constants",
-        action: Action::Drive(passes::promote_locals::run),
-    },
-    Pass {
-        name: "dxil-resource-implicit-binding",
-        summary: "Give each resource without a register the first free one",
-        action: Action::Rewrite(passes::resource_implicit_binding::run),
-    },
-    Pass {
-        name: "dxil-cbuffer-access",
-        summary: "Turn the globals for cbuffer members into pointers into resources",
-        action: Action::Rewrite(passes::cbuffer_access::run),
-    },
-    Pass {
-        name: "dxil-forward-handle-accesses",
-        summary: "Take handles out of memory, phis and selects",
-        action: Action::Rewrite(passes::forward_handle_accesses::run),
-    },
-    Pass {
-        name: "dxil-mem-intrinsics",
-        summary: "Turn memcpy, memmove and memset into loads and stores",
-        action: Action::Rewrite(passes::mem_intrinsics::run),
-    },
-    Pass {
-        name: "dxil-resource-access",
-        summary: "Turn loads and stores in resources into resource intrinsics",
-        action: Action::Rewrite(passes::resource_access::run),
-    },
-    Pass {
-        name: "dxil-intrinsic-expansion",
-        summary: "Write intrinsics that have no DXIL op in terms of those that have one",
-        action: Action::Rewrite(passes::intrinsic_expansion::run),
-    },
-    Pass {
-        name: "dxil-data-scalarization",
-        summary: "Give variables arrays in place of vectors",
-        action: Action::Rewrite(passes::data_scalarization::run),
-    },
-    Pass {
-        name: "scalarizer",
-        summary: "LLVM's, which here also splits llvm.dx.* calls and bitcasts of vectors",
-        action: Action::Extend(passes::scalarizer::run),
-    },
-    Pass {
-        name: "dxil-flatten-arrays",
-        summary: "Give arrays one dimension, and each access one typed GEP",
-        action: Action::Rewrite(passes::flatten_arrays::run),
-    },
-    Pass {
-        name: "dxil-legalize",
-        summary: "Rewrite the instructions and integer widths that DXIL lacks",
-        action: Action::Rewrite(passes::legalize::run),
-    },
-    Pass {
-        name: "dxil-translate-metadata",
-        summary: "Write DXIL's metadata and shader flags, and remove other metadata",
-        action: Action::Rewrite(passes::translate_metadata::run),
-    },
-    Pass {
-        name: "dxil-post-optimization-validation",
-        summary: "Refuse overlapping bindings and misused counters",
-        action: Action::Rewrite(passes::post_optimization_validation::run),
-    },
-    Pass {
-        name: "dxil-op-lower",
-        summary: "Turn intrinsics into DXIL ops",
-        action: Action::Rewrite(passes::op_lower::run),
-    },
-    Pass {
-        name: "dxil-prepare",
-        summary: "Remove the attributes that LLVM 3.7 lacks, and mark pointer casts",
-        action: Action::Rewrite(passes::prepare::run),
-    },
-    Pass {
-        name: "dxil-verify",
-        summary: "Refuse a module that is not legal DXIL",
-        action: Action::Rewrite(passes::verify::run),
-    },
-    Pass {
-        name: "print<dxil-resources>",
-        summary: "Print the table of resource bindings",
-        action: Action::Rewrite(passes::print_resources::print),
-    },
-    Pass {
-        name: "dxil-pretty-printer",
-        summary: "LLVM's name for that table",
-        action: Action::Rewrite(passes::print_resources::print),
-    },
-    Pass {
-        name: "spirv-legalize-pointer-cast",
-        summary: "Access each object by its own type, as logical SPIR-V demands",
-        action: Action::Drive(crate::spirv::passes::legalize_pointer_cast::run),
-    },
+    pass("dxil", Sequence(dxil::pipeline::PASSES),
+        "The whole way from a front end's IR to final DXIL"),
+    pass("dxil-inline", Rewrite(inline::run),
+        "Inline every call, and refuse recursion and indirect calls"),
+    pass("dxil-finalize-linkage", Rewrite(finalize_linkage::run),
+        "Make internal what is neither an entry point nor exported"),
+    pass("dxil-promote-locals", Drive(promote_locals::run),
+        "Turn local variables into values, so that bindings are constants"),
+    pass("dxil-resource-implicit-binding", Rewrite(resource_implicit_binding::run),
+        "Give each resource without a register the first free one"),
+    pass("dxil-cbuffer-access", Rewrite(cbuffer_access::run),
+        "Turn the globals for cbuffer members into pointers into resources"),
+    pass("dxil-forward-handle-accesses", Rewrite(forward_handle_accesses::run),
+        "Take handles out of memory, phis and selects"),
+    pass("dxil-mem-intrinsics", Rewrite(mem_intrinsics::run),
+        "Turn memcpy, memmove and memset into loads and stores"),
+    pass("dxil-resource-access", Rewrite(resource_access::run),
+        "Turn loads and stores in resources into resource intrinsics"),
+    pass("dxil-intrinsic-expansion", Rewrite(intrinsic_expansion::run),
+        "Write intrinsics that have no DXIL op in terms of those that have one"),
+    pass("dxil-data-scalarization", Rewrite(data_scalarization::run),
+        "Give variables arrays in place of vectors"),
+    pass("scalarizer", Extend(scalarizer::run, scalarizer::lanewise),
+        "LLVM's, which here also splits llvm.dx.* calls and bitcasts of vectors"),
+    pass("dxil-flatten-arrays", Rewrite(flatten_arrays::run),
+        "Give arrays one dimension, and each access one typed GEP"),
+    pass("dxil-legalize", Rewrite(legalize::run),
+        "Rewrite the instructions and integer widths that DXIL lacks"),
+    pass("dxil-translate-metadata", Rewrite(translate_metadata::run),
+        "Write DXIL's metadata and shader flags, and remove other metadata"),
+    pass("dxil-post-optimization-validation", Rewrite(post_optimization_validation::run),
+        "Refuse overlapping bindings and misused counters"),
+    pass("dxil-op-lower", Rewrite(op_lower::run),
+        "Turn intrinsics into DXIL ops"),
+    pass("dxil-prepare", Rewrite(prepare::run),
+        "Remove the attributes that LLVM 3.7 lacks, and mark pointer casts"),
+    pass("dxil-verify", Verify(verify::run),
+        "Refuse a module that is not legal DXIL"),
+    pass("print<dxil-resources>", Rewrite(print_resources::print),
+        "Print the table of resource bindings"),
+    pass("dxil-pretty-printer", Rewrite(print_resources::print),
+        "LLVM's name for that table"),
+    pass("spirv-legalize-pointer-cast", Drive(legalize_pointer_cast::run),
+        "Access each object by its own type, as logical SPIR-V demands"),
 ];
+
+const fn pass(name: &'static str, action: Action, summary: &'static str) -> Pass {
+    Pass {
+        name,
+        summary,
+        action,
+    }
+}
+
+/// The registry of [`PASSES`].
+impl Default for Registry {
+    fn default() -> Self {
+        Self {
+            passes: PASSES.to_vec(),
+        }
+    }
+}
+
+impl Pipeline {
+    /// Reads a list in the syntax of `opt -passes=`. LLVM checks its own names only when they run.
+    pub fn parse(list: &str) -> Result<Self, Error> {
+        Self::parse_with(&Registry::default(), list)
+    }
+}

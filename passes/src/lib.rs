@@ -33,6 +33,6 @@ pub use error::Error;
 pub use inkwell;
 pub use ir::{on_fatal_error, print_module};
 pub use pipeline::diagnostic::Diagnostic;
-pub use pipeline::pass::Pass;
+pub use pipeline::pass::{Pass, Registry};
 pub use pipeline::{Observer, Pipeline, verify_after};
 pub use read::read_module;

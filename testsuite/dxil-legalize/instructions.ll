@@ -63,11 +63,10 @@ define float @lane_index(<2 x float> %v) {
   ret float %x
 }
 
-; One handle stays for a resource that is never accessed, so that it gets a record.
+; A resource that is never accessed loses its handles, and so gets no record.
 define void @dead_code(i32 %x) {
 ; CHECK-LABEL: define void @dead_code(
 ; CHECK-SAME: i32 [[X:%.*]]) {
-; CHECK-NEXT:    [[FIRST:%.*]] = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding.tdx.RawBuffer_i32_1_0t(i32 0, i32 0, i32 2, i32 0, ptr null)
 ; CHECK-NEXT:    ret void
 ;
   %unused = add i32 %x, 1

@@ -114,11 +114,7 @@ define void @no_such_lane(i32 %i, float %x, float %y) {
 ; CHECK-LABEL: define void @no_such_lane(
 ; CHECK-SAME: i32 [[I:%.*]], float [[X:%.*]], float [[Y:%.*]]) {
 ; CHECK-NEXT:    [[H1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
-; CHECK-NEXT:    [[V0:%.*]] = insertelement <4 x float> poison, float [[X]], i32 7
-; CHECK-NEXT:    [[TMP1:%.*]] = extractelement <4 x float> [[V0]], i32 0
-; CHECK-NEXT:    [[TMP2:%.*]] = extractelement <4 x float> [[V0]], i32 1
-; CHECK-NEXT:    [[TMP3:%.*]] = extractelement <4 x float> [[V0]], i32 2
-; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, float [[TMP1]], float [[TMP2]], float [[TMP3]], float [[Y]], i8 15)
+; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[H1]], i32 [[I]], i32 undef, float undef, float undef, float undef, float [[Y]], i8 15)
 ; CHECK-NEXT:    ret void
 ;
   %h = call target("dx.TypedBuffer", <4 x float>, 1, 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)

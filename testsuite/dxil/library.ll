@@ -10,7 +10,6 @@ target triple = "dxil-pc-shadermodel6.3-library"
 
 define internal void @construct() {
 ; CHECK-LABEL: define internal void @construct() {
-; CHECK-NEXT:    [[LOG1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    ret void
 ;
   %log = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
@@ -23,7 +22,7 @@ define <2 x float> @scale(<2 x float> %v, i32 %caller) {
 ; CHECK-SAME: <2 x float> [[V:%.*]], i32 [[CALLER:%.*]]) {
 ; CHECK-NEXT:    [[V_I0:%.*]] = extractelement <2 x float> [[V]], i32 0
 ; CHECK-NEXT:    [[V_I1:%.*]] = extractelement <2 x float> [[V]], i32 1
-; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    call void @dx.op.rawBufferStore.i32(i32 140, [[DX_TYPES_HANDLE]] [[TMP1]], i32 [[CALLER]], i32 0, i32 1, i32 undef, i32 undef, i32 undef, i8 1, i32 4)
 ; CHECK-NEXT:    [[R_I0:%.*]] = fmul float [[V_I0]], 2.000000e+00
 ; CHECK-NEXT:    [[R_I1:%.*]] = fmul float [[V_I1]], 2.000000e+00

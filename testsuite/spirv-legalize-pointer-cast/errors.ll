@@ -156,10 +156,12 @@ define void @passed_on() {
   ret void
 }
 
-; CHECK: error: in function order_of_objects: these pointers cannot be compared
-define i1 @order_of_objects() {
-  %before = icmp ult ptr addrspace(3) @words, @other
-  ret i1 %before
+; CHECK: error: in function two_buffers: these pointers cannot be compared
+define i1 @two_buffers(target("spirv.VulkanBuffer", [0 x i32], 12, 1) %one, target("spirv.VulkanBuffer", [0 x i32], 12, 1) %other) {
+  %p = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 1) %one, i32 0)
+  %q = call ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.VulkanBuffer", [0 x i32], 12, 1) %other, i32 0)
+  %same = icmp eq ptr addrspace(11) %p, %q
+  ret i1 %same
 }
 
 ; CHECK: error: in function huge_value: the access touches more than 65536 scalars

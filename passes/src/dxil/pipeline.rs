@@ -13,7 +13,7 @@ pub(crate) const PASSES: &[Member] = &[
     Member::always("dxil-promote-locals"),
     // Before anything removes the handle of a resource that is never accessed.
     Member::always("dxil-resource-implicit-binding"),
-    Member::when("globaldce", has_dead_globals),
+    Member::when("required(globaldce)", has_dead_globals),
     Member::always("dxil-cbuffer-access"),
     // A pointer into a resource can be traced through phis only once its handle is known.
     Member::always("dxil-forward-handle-accesses"),
@@ -21,9 +21,9 @@ pub(crate) const PASSES: &[Member] = &[
     Member::always("dxil-resource-access"),
     Member::always("dxil-intrinsic-expansion"),
     Member::always("dxil-data-scalarization"),
-    Member::when("scalarizer<load-store>", has_vectors),
+    Member::when("required(scalarizer<load-store>)", has_vectors),
     Member::always("dxil-flatten-arrays"),
-    Member::when("dse", has_stores),
+    Member::when("required(dse)", has_stores),
     Member::always("dxil-legalize"),
     Member::always("dxil-translate-metadata"),
     Member::always("dxil-post-optimization-validation"),

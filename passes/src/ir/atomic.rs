@@ -65,11 +65,12 @@ impl<'ir> Builder<'_, 'ir> {
         operand: Value<'ir>,
         scope: &str,
     ) -> Instruction<'ir> {
-        Instruction(Value::new(unsafe {
+        assert!(pointer.ty().is_pointer() && operand.ty().is_sized());
+        Instruction(self.build(|raw| unsafe {
             let scope = LLVMGetSyncScopeID(self.context(), scope.as_ptr().cast(), scope.len());
             let ordering = LLVMAtomicOrdering::LLVMAtomicOrderingMonotonic;
             LLVMBuildAtomicRMWSyncScope(
-                self.raw,
+                raw,
                 operation.raw(),
                 pointer.raw(),
                 operand.raw(),
@@ -82,6 +83,6 @@ impl<'ir> Builder<'_, 'ir> {
     /// Builds the value that an `atomicrmw` leaves in memory that held `old`.
     pub(crate) fn rmw_result(&self, rmw: Instruction<'ir>, old: Value<'ir>) -> Value<'ir> {
         assert!(rmw.opcode() == Opcode::AtomicRmw && rmw.ty() == old.ty());
-        Value::new(unsafe { lowerdeck_build_rmw_result(self.raw, rmw.raw(), old.raw()) })
+        self.build(|raw| unsafe { lowerdeck_build_rmw_result(raw, rmw.raw(), old.raw()) })
     }
 }

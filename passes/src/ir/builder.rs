@@ -1,13 +1,17 @@
 //! Building instructions. As in LLVM, operations on constants fold.
 
+use std::cell::Cell;
 use std::ffi::c_char;
 use std::ops::Deref;
+use std::ptr;
 
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
-use llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
+use llvm_sys::prelude::{LLVMBuilderRef, LLVMMetadataRef, LLVMValueRef};
 
-use super::ffi::gaps::{lowerdeck_build_extract_path, lowerdeck_expression_as_instruction};
+use super::ffi::gaps::{
+    lowerdeck_build_extract_path, lowerdeck_expression_as_instruction, lowerdeck_is_valid_cast,
+};
 use super::ffi::raw_parts;
 use super::{
     Block, Call, FloatPredicate, Function, Instruction, IntPredicate, Module, Opcode, Type, Value,
@@ -15,27 +19,43 @@ use super::{
 
 /// Inserts instructions at one place, and has the module's methods for types and constants.
 ///
-/// Results are unnamed; [`Builder::named`] names one.
+/// Results are unnamed; [`Builder::named`] names one. Each method panics on operands of the wrong
+/// types, and if the instruction that it would insert before has been erased.
 pub(crate) struct Builder<'m, 'ir> {
-    pub(super) raw: LLVMBuilderRef,
     module: &'m Module<'ir>,
+    place: Cell<InsertionPoint<'ir>>,
+    debug_location: LLVMMetadataRef,
+}
+
+#[derive(Clone, Copy)]
+enum InsertionPoint<'ir> {
+    Before(Instruction<'ir>),
+    End(Block<'ir>),
+    /// Only constants can be built. What does not fold is erased at once.
+    Nowhere,
 }
 
 impl<'ir> Module<'ir> {
     /// A builder that inserts before `instruction` and takes over its debug location.
-    /// `instruction` must not be erased while the builder still inserts there.
     pub(crate) fn before(&self, instruction: Instruction<'ir>) -> Builder<'_, 'ir> {
-        let builder = self.folder();
-        builder.move_before(instruction);
-        unsafe {
-            LLVMSetCurrentDebugLocation2(builder.raw, LLVMInstructionGetDebugLoc(instruction.raw()))
-        };
-        builder
+        Builder {
+            module: self,
+            place: Cell::new(InsertionPoint::Before(instruction)),
+            debug_location: unsafe { LLVMInstructionGetDebugLoc(instruction.raw()) },
+        }
     }
 
     /// A builder that inserts below the phis of `block`.
     pub(crate) fn after_phis(&self, block: Block<'ir>) -> Builder<'_, 'ir> {
         self.before(block.first_non_phi().unwrap_or(block.terminator()))
+    }
+
+    /// A builder for a value that is to replace `old`: before it, or for a phi, below the phis.
+    pub(crate) fn in_place_of(&self, old: Instruction<'ir>) -> Builder<'_, 'ir> {
+        match old.opcode() {
+            Opcode::Phi => self.after_phis(old.block()),
+            _ => self.before(old),
+        }
     }
 
     /// A builder that inserts at the top of a defined function.
@@ -46,15 +66,40 @@ impl<'ir> Module<'ir> {
     /// A builder with no place, for operations on constants.
     pub(crate) fn folder(&self) -> Builder<'_, 'ir> {
         Builder {
-            raw: unsafe { LLVMCreateBuilderInContext(self.context()) },
             module: self,
+            place: Cell::new(InsertionPoint::Nowhere),
+            debug_location: ptr::null_mut(),
         }
     }
 }
 
-impl Drop for Builder<'_, '_> {
-    fn drop(&mut self) {
-        unsafe { LLVMDisposeBuilder(self.raw) }
+impl<'ir> Builder<'_, 'ir> {
+    /// Every instruction is made here. LLVM's builder is placed anew each time, since the block
+    /// may have been split since the last.
+    #[track_caller]
+    pub(super) fn build(&self, make: impl FnOnce(LLVMBuilderRef) -> LLVMValueRef) -> Value<'ir> {
+        let raw = self.module.builder;
+        match self.place.get() {
+            InsertionPoint::Before(next) => unsafe {
+                LLVMPositionBuilder(raw, next.block().raw(), next.raw())
+            },
+            InsertionPoint::End(block) => unsafe { LLVMPositionBuilderAtEnd(raw, block.raw()) },
+            InsertionPoint::Nowhere => unsafe { LLVMClearInsertionPosition(raw) },
+        }
+        unsafe { LLVMSetCurrentDebugLocation2(raw, self.debug_location) };
+        let value = Value::new(make(raw));
+        if matches!(self.place.get(), InsertionPoint::Nowhere) && !value.is_constant() {
+            value.detach();
+        }
+        value
+    }
+
+    /// Inserts an instruction that has no parent yet.
+    fn insert(&self, instruction: LLVMValueRef) -> Instruction<'ir> {
+        Instruction(self.build(|raw| {
+            unsafe { LLVMInsertIntoBuilder(raw, instruction) };
+            instruction
+        }))
     }
 }
 
@@ -107,23 +152,37 @@ impl<'ir> Builder<'_, 'ir> {
 
     #[track_caller]
     pub(crate) fn binary(&self, opcode: Opcode, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
+        assert!(opcode.is_binary() && opcode.is_float_binary() != left.ty().scalar().is_int());
         assert_eq!(left.ty(), right.ty());
-        Value::new(unsafe {
-            LLVMBuildBinOp(self.raw, opcode.into(), left.raw(), right.raw(), UNNAMED)
+        self.build(|raw| unsafe {
+            LLVMBuildBinOp(raw, opcode.into(), left.raw(), right.raw(), UNNAMED)
         })
     }
 
     /// A cast to the value's own type returns the value.
+    #[track_caller]
     pub(crate) fn cast(&self, opcode: Opcode, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
-        Value::new(unsafe {
-            LLVMBuildCast(self.raw, opcode.into(), value.raw(), to.raw(), UNNAMED)
+        let is_valid =
+            unsafe { lowerdeck_is_valid_cast(opcode.into(), value.ty().raw(), to.raw()) };
+        assert!(
+            is_valid || value.ty() == to,
+            "{opcode:?} cannot make {to} of {value}"
+        );
+        self.build(|raw| unsafe {
+            LLVMBuildCast(raw, opcode.into(), value.raw(), to.raw(), UNNAMED)
         })
     }
 
     /// Truncates or extends an integer, as its width and `to`'s demand.
+    #[track_caller]
     pub(crate) fn resize(&self, value: Value<'ir>, to: Type<'ir>, signed: bool) -> Value<'ir> {
-        Value::new(unsafe {
-            LLVMBuildIntCast2(self.raw, value.raw(), to.raw(), signed.into(), UNNAMED)
+        assert!(
+            to.scalar().is_int()
+                && value.ty().scalar().is_int()
+                && value.ty().lanes() == to.lanes()
+        );
+        self.build(|raw| unsafe {
+            LLVMBuildIntCast2(raw, value.raw(), to.raw(), signed.into(), UNNAMED)
         })
     }
 
@@ -134,9 +193,10 @@ impl<'ir> Builder<'_, 'ir> {
         left: Value<'ir>,
         right: Value<'ir>,
     ) -> Value<'ir> {
+        assert!(left.ty().scalar().is_int() || left.ty().scalar().is_pointer());
         assert_eq!(left.ty(), right.ty());
-        Value::new(unsafe {
-            LLVMBuildICmp(self.raw, predicate.into(), left.raw(), right.raw(), UNNAMED)
+        self.build(|raw| unsafe {
+            LLVMBuildICmp(raw, predicate.into(), left.raw(), right.raw(), UNNAMED)
         })
     }
 
@@ -147,9 +207,10 @@ impl<'ir> Builder<'_, 'ir> {
         left: Value<'ir>,
         right: Value<'ir>,
     ) -> Value<'ir> {
+        assert!(left.ty().scalar().is_float());
         assert_eq!(left.ty(), right.ty());
-        Value::new(unsafe {
-            LLVMBuildFCmp(self.raw, predicate.into(), left.raw(), right.raw(), UNNAMED)
+        self.build(|raw| unsafe {
+            LLVMBuildFCmp(raw, predicate.into(), left.raw(), right.raw(), UNNAMED)
         })
     }
 
@@ -160,15 +221,10 @@ impl<'ir> Builder<'_, 'ir> {
         then: Value<'ir>,
         otherwise: Value<'ir>,
     ) -> Value<'ir> {
+        assert!([self.int(1), then.ty().with_scalar(self.int(1))].contains(&condition.ty()));
         assert_eq!(then.ty(), otherwise.ty());
-        Value::new(unsafe {
-            LLVMBuildSelect(
-                self.raw,
-                condition.raw(),
-                then.raw(),
-                otherwise.raw(),
-                UNNAMED,
-            )
+        self.build(|raw| unsafe {
+            LLVMBuildSelect(raw, condition.raw(), then.raw(), otherwise.raw(), UNNAMED)
         })
     }
 
@@ -184,34 +240,32 @@ impl<'ir> Builder<'_, 'ir> {
         })
     }
 
-    /// The C API's builder always folds, so `build` gets a disguise in place of `operand`.
+    /// The C API's builder always folds constants, so `build` gets `operand` behind a `freeze`.
     fn unfolded(
         &self,
         operand: Value<'ir>,
         build: impl FnOnce(Value<'ir>) -> Value<'ir>,
     ) -> Instruction<'ir> {
-        let disguise = self.freeze(operand);
-        let built = Instruction(build(disguise.value()));
-        disguise.replace_and_erase(operand);
+        let frozen = self.freeze(operand);
+        let built = Instruction(build(frozen.value()));
+        frozen.replace_and_erase(operand);
         built
     }
 
     /// Inserts an instruction that does what a constant expression does.
     pub(crate) fn expression_as_instruction(&self, expression: Value<'ir>) -> Instruction<'ir> {
         assert!(expression.is_a(LLVMIsAConstantExpr));
-        let instruction = built(unsafe { lowerdeck_expression_as_instruction(expression.raw()) });
-        unsafe { LLVMInsertIntoBuilder(self.raw, instruction.raw()) };
-        instruction
+        self.insert(unsafe { lowerdeck_expression_as_instruction(expression.raw()) })
     }
 
     #[track_caller]
     pub(crate) fn fneg(&self, value: Value<'ir>) -> Value<'ir> {
         assert!(value.ty().scalar().is_float());
-        Value::new(unsafe { LLVMBuildFNeg(self.raw, value.raw(), UNNAMED) })
+        self.build(|raw| unsafe { LLVMBuildFNeg(raw, value.raw(), UNNAMED) })
     }
 
     pub(crate) fn freeze(&self, value: Value<'ir>) -> Instruction<'ir> {
-        built(unsafe { LLVMBuildFreeze(self.raw, value.raw(), UNNAMED) })
+        Instruction(self.build(|raw| unsafe { LLVMBuildFreeze(raw, value.raw(), UNNAMED) }))
     }
 }
 
@@ -219,8 +273,8 @@ impl<'ir> Builder<'_, 'ir> {
 impl<'ir> Builder<'_, 'ir> {
     #[track_caller]
     pub(crate) fn extract_element(&self, vector: Value<'ir>, lane: Value<'ir>) -> Value<'ir> {
-        assert!(vector.ty().is_vector());
-        Value::new(unsafe { LLVMBuildExtractElement(self.raw, vector.raw(), lane.raw(), UNNAMED) })
+        assert!(vector.ty().is_vector() && lane.ty().is_int());
+        self.build(|raw| unsafe { LLVMBuildExtractElement(raw, vector.raw(), lane.raw(), UNNAMED) })
     }
 
     #[track_caller]
@@ -231,8 +285,9 @@ impl<'ir> Builder<'_, 'ir> {
         lane: Value<'ir>,
     ) -> Value<'ir> {
         assert!(vector.ty().is_vector() && vector.ty().scalar() == element.ty());
-        Value::new(unsafe {
-            LLVMBuildInsertElement(self.raw, vector.raw(), element.raw(), lane.raw(), UNNAMED)
+        assert!(lane.ty().is_int());
+        self.build(|raw| unsafe {
+            LLVMBuildInsertElement(raw, vector.raw(), element.raw(), lane.raw(), UNNAMED)
         })
     }
 
@@ -264,13 +319,18 @@ impl<'ir> Builder<'_, 'ir> {
         lanes: &[u32],
     ) -> Value<'ir> {
         assert!(first.ty().is_vector() && first.ty() == second.ty());
+        assert!(
+            lanes
+                .iter()
+                .all(|&lane| Some(lane / 2) < first.ty().lanes())
+        );
         let lanes: Vec<_> = lanes.iter().map(|&lane| self.i32(lane)).collect();
         let mask = self
             .int(32)
             .vector(lanes.len() as u32)
             .const_aggregate(&lanes);
-        Value::new(unsafe {
-            LLVMBuildShuffleVector(self.raw, first.raw(), second.raw(), mask.raw(), UNNAMED)
+        self.build(|raw| unsafe {
+            LLVMBuildShuffleVector(raw, first.raw(), second.raw(), mask.raw(), UNNAMED)
         })
     }
 
@@ -287,8 +347,8 @@ impl<'ir> Builder<'_, 'ir> {
             ty.member(index.into()).filter(|_| exists)
         };
         assert!(!path.is_empty() && path.iter().try_fold(aggregate.ty(), member).is_some());
-        Value::new(unsafe {
-            lowerdeck_build_extract_path(self.raw, aggregate.raw(), path.as_ptr(), path.len())
+        self.build(|raw| unsafe {
+            lowerdeck_build_extract_path(raw, aggregate.raw(), path.as_ptr(), path.len())
         })
     }
 
@@ -311,27 +371,36 @@ impl<'ir> Builder<'_, 'ir> {
             aggregate.ty().is_aggregate()
                 && aggregate.ty().member(index.into()) == Some(member.ty())
         );
-        Value::new(unsafe {
-            LLVMBuildInsertValue(self.raw, aggregate.raw(), member.raw(), index, UNNAMED)
+        self.build(|raw| unsafe {
+            LLVMBuildInsertValue(raw, aggregate.raw(), member.raw(), index, UNNAMED)
         })
     }
 }
 
 /// Memory.
 impl<'ir> Builder<'_, 'ir> {
+    #[track_caller]
     pub(crate) fn alloca(&self, ty: Type<'ir>) -> Instruction<'ir> {
-        built(unsafe { LLVMBuildAlloca(self.raw, ty.raw(), UNNAMED) })
+        assert!(ty.is_sized());
+        Instruction(self.build(|raw| unsafe { LLVMBuildAlloca(raw, ty.raw(), UNNAMED) }))
     }
 
+    #[track_caller]
     pub(crate) fn load(&self, ty: Type<'ir>, pointer: Value<'ir>) -> Instruction<'ir> {
-        built(unsafe { LLVMBuildLoad2(self.raw, ty.raw(), pointer.raw(), UNNAMED) })
+        assert!(ty.is_sized() && pointer.ty().is_pointer());
+        Instruction(
+            self.build(|raw| unsafe { LLVMBuildLoad2(raw, ty.raw(), pointer.raw(), UNNAMED) }),
+        )
     }
 
+    #[track_caller]
     pub(crate) fn store(&self, value: Value<'ir>, pointer: Value<'ir>) -> Instruction<'ir> {
-        built(unsafe { LLVMBuildStore(self.raw, value.raw(), pointer.raw()) })
+        assert!(value.ty().is_sized() && pointer.ty().is_pointer());
+        Instruction(self.build(|raw| unsafe { LLVMBuildStore(raw, value.raw(), pointer.raw()) }))
     }
 
     /// A GEP, which folds to a constant when its base and indices are constants.
+    #[track_caller]
     pub(crate) fn gep(
         &self,
         source: Type<'ir>,
@@ -339,20 +408,26 @@ impl<'ir> Builder<'_, 'ir> {
         indices: &[Value<'ir>],
         inbounds: bool,
     ) -> Value<'ir> {
+        let member =
+            |ty: Type<'ir>, index: &Value<'ir>| ty.member(index.as_u64().unwrap_or(u64::MAX));
+        assert!(source.is_sized() && base.ty().scalar().is_pointer());
+        assert!(indices.iter().all(|it| it.ty().scalar().is_int()));
+        assert!(indices.iter().skip(1).try_fold(source, member).is_some());
         let (indices, count) = raw_parts(indices);
         let build = if inbounds {
             LLVMBuildInBoundsGEP2
         } else {
             LLVMBuildGEP2
         };
-        Value::new(unsafe { build(self.raw, source.raw(), base.raw(), indices, count, UNNAMED) })
+        self.build(|raw| unsafe { build(raw, source.raw(), base.raw(), indices, count, UNNAMED) })
     }
 
     /// A bitcast of `pointer` to its own type, which the builder would otherwise leave out.
     pub(crate) fn pointer_bitcast(&self, pointer: Value<'ir>) -> Value<'ir> {
+        assert!(pointer.ty().is_pointer());
         let stand_in = pointer.ty().vector(1).poison();
         let cast = self.unfolded(stand_in, |vector| self.bitcast(vector, pointer.ty()));
-        cast.set_operand(0, pointer);
+        unsafe { LLVMSetOperand(cast.raw(), 0, pointer.raw()) };
         cast.value()
     }
 
@@ -371,20 +446,21 @@ impl<'ir> Builder<'_, 'ir> {
 /// Calls and control flow.
 impl<'ir> Builder<'_, 'ir> {
     /// Keeps the debug location.
-    pub(crate) fn move_before(&self, instruction: Instruction<'ir>) {
-        unsafe { LLVMPositionBuilder(self.raw, instruction.block().raw(), instruction.raw()) }
-    }
-
-    /// Keeps the debug location.
     pub(crate) fn move_to_end(&self, block: Block<'ir>) {
-        unsafe { LLVMPositionBuilderAtEnd(self.raw, block.raw()) }
+        self.place.set(InsertionPoint::End(block));
     }
 
+    #[track_caller]
     pub(crate) fn call(&self, function: Function<'ir>, args: &[Value<'ir>]) -> Call<'ir> {
+        let types = args.iter().map(|arg| arg.ty());
+        assert!(
+            types.eq(function.parameters().map(Value::ty)),
+            "wrong arguments for {function:?}"
+        );
         let (signature, (args, count)) = (function.value_type().raw(), raw_parts(args));
-        Call(built(unsafe {
-            LLVMBuildCall2(self.raw, signature, function.raw(), args, count, UNNAMED)
-        }))
+        Call(Instruction(self.build(|raw| unsafe {
+            LLVMBuildCall2(raw, signature, function.raw(), args, count, UNNAMED)
+        })))
     }
 
     /// Calls an intrinsic; see [`Module::intrinsic`].
@@ -400,28 +476,33 @@ impl<'ir> Builder<'_, 'ir> {
     /// Inserts an unnamed copy of `instruction`.
     pub(crate) fn copy(&self, instruction: Instruction<'ir>) -> Instruction<'ir> {
         assert!(!instruction.is_erased());
-        let copy = built(unsafe { LLVMInstructionClone(instruction.raw()) });
-        unsafe { LLVMInsertIntoBuilder(self.raw, copy.raw()) };
-        copy
+        self.insert(unsafe { LLVMInstructionClone(instruction.raw()) })
     }
 
     pub(crate) fn phi(&self, ty: Type<'ir>) -> Instruction<'ir> {
-        built(unsafe { LLVMBuildPhi(self.raw, ty.raw(), UNNAMED) })
+        Instruction(self.build(|raw| unsafe {
+            // Debug records belong to the instruction below them, and a phi may have none.
+            if let InsertionPoint::Before(next) = self.place.get() {
+                LLVMPositionBuilderBeforeInstrAndDbgRecords(raw, next.raw());
+                LLVMSetCurrentDebugLocation2(raw, self.debug_location);
+            }
+            LLVMBuildPhi(raw, ty.raw(), UNNAMED)
+        }))
     }
 
     pub(crate) fn ret(&self, result: Option<Value<'ir>>) {
-        unsafe { LLVMBuildRet(self.raw, result.map_or(std::ptr::null_mut(), Value::raw)) };
+        self.build(|raw| unsafe { LLVMBuildRet(raw, result.map_or(ptr::null_mut(), Value::raw)) });
     }
 
     pub(crate) fn branch(&self, to: Block<'ir>) {
-        unsafe { LLVMBuildBr(self.raw, to.raw()) };
+        self.build(|raw| unsafe { LLVMBuildBr(raw, to.raw()) });
     }
 
+    #[track_caller]
     pub(crate) fn branch_if(&self, condition: Value<'ir>, then: Block<'ir>, otherwise: Block<'ir>) {
-        unsafe { LLVMBuildCondBr(self.raw, condition.raw(), then.raw(), otherwise.raw()) };
+        assert_eq!(condition.ty(), self.int(1));
+        self.build(|raw| unsafe {
+            LLVMBuildCondBr(raw, condition.raw(), then.raw(), otherwise.raw())
+        });
     }
-}
-
-fn built<'ir>(raw: LLVMValueRef) -> Instruction<'ir> {
-    Instruction(Value::new(raw))
 }

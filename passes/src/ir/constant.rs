@@ -39,9 +39,10 @@ impl<'ir> Type<'ir> {
 
     /// A vector, an array or a struct of these constants.
     pub(crate) fn const_aggregate(self, members: &[Value<'ir>]) -> Value<'ir> {
-        assert!(
-            members.len() as u64 == self.member_count() && members.iter().all(|m| m.is_constant())
-        );
+        let fits = |(index, it): (u64, &Value<'ir>)| {
+            it.is_constant() && self.member(index) == Some(it.ty())
+        };
+        assert!(members.len() as u64 == self.member_count() && (0..).zip(members).all(fits));
         let (members, count) = raw_parts(members);
         Value::new(match self.kind() {
             TypeKind::Vector { .. } => unsafe { LLVMConstVector(members, count) },

@@ -1,10 +1,9 @@
-//! Erasing in two steps, detach now and free later, so that no handle dangles.
+//! Erasing in two steps, so that no handle dangles: detach now, and free when the edit ends.
 
 use std::cell::RefCell;
 
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMValueRef;
-use rustc_hash::FxHashSet;
 
 use super::ffi::gaps::{
     lowerdeck_detach, lowerdeck_free_detached, lowerdeck_has_effect,
@@ -12,26 +11,57 @@ use super::ffi::gaps::{
 };
 use super::{Global, Instruction, Opcode, Value};
 
-thread_local! {
-    /// What the running pass has erased. Kept here so that erasing needs no module at hand.
-    static DETACHED: RefCell<Vec<LLVMValueRef>> = const { RefCell::new(Vec::new()) };
+/// What the running edit has erased.
+#[derive(Default)]
+struct Erased {
+    values: Vec<LLVMValueRef>,
+    /// Globals, each with the constant that takes over its uses.
+    replaced: Vec<(LLVMValueRef, LLVMValueRef)>,
 }
 
-/// Frees everything that was erased. No handle may be alive.
-pub(super) fn free_detached() {
-    let detached = DETACHED.take();
-    // After a panic the pass is half done, and the values may be in use: leak them.
-    if std::thread::panicking() {
-        return;
+thread_local! {
+    /// `Some` during an edit. Kept here so that erasing needs no module at hand.
+    static ERASED: RefCell<Option<Erased>> = const { RefCell::new(None) };
+}
+
+fn record(add: impl FnOnce(&mut Erased)) {
+    ERASED.with_borrow_mut(|it| add(it.as_mut().expect("handles exist only during an edit")));
+}
+
+/// Lives as long as an edit, and then frees what was erased.
+pub(super) struct Sweep(());
+
+impl Sweep {
+    pub(super) fn start() -> Self {
+        // The inner edit would free values to which the outer one has handles.
+        assert!(!is_editing(), "edits must not nest");
+        ERASED.set(Some(Erased::default()));
+        Self(())
     }
-    for value in detached.into_iter().map(Value::new) {
-        if value.is_constant() {
-            unsafe { lowerdeck_remove_dead_constant_users(value.raw()) };
+}
+
+pub(super) fn is_editing() -> bool {
+    ERASED.with_borrow(Option::is_some)
+}
+
+impl Drop for Sweep {
+    fn drop(&mut self) {
+        // After a panic the pass is half done, and the values may be in use: leak them.
+        let Some(erased) = ERASED.take().filter(|_| !std::thread::panicking()) else {
+            return;
+        };
+        for (old, new) in erased.replaced {
+            unsafe { LLVMReplaceAllUsesWith(old, new) };
         }
-        if let Some(user) = value.users().first() {
-            panic!("a pass erased a value that is still used by {user}");
+        for value in erased.values.into_iter().map(Value::new) {
+            if value.is_constant() {
+                unsafe { lowerdeck_remove_dead_constant_users(value.raw()) };
+            }
+            if let Some(user) = value.lazy_users().next() {
+                panic!("a pass erased a value that is still used by {user}");
+            }
+            unsafe { lowerdeck_free_detached(value.raw()) };
         }
-        unsafe { lowerdeck_free_detached(value.raw()) };
     }
 }
 
@@ -44,12 +74,10 @@ impl Value<'_> {
         self.is_a(LLVMIsAGlobalValue) && Global(self).has_no_module()
     }
 
-    fn detach(self) {
-        if self.is_erased() {
-            return;
-        }
+    /// Takes an instruction or a global out of its parent, if it has one, to be freed later.
+    pub(super) fn detach(self) {
         unsafe { lowerdeck_detach(self.raw()) };
-        DETACHED.with_borrow_mut(|detached| detached.push(self.raw()));
+        record(|erased| erased.values.push(self.raw()));
     }
 
     /// Erases this value if it is an unused instruction with no effect, then does the same for
@@ -57,7 +85,8 @@ impl Value<'_> {
     pub(crate) fn erase_if_dead(self) {
         let mut pending = vec![self];
         while let Some(value) = pending.pop() {
-            if value.as_instruction().is_some_and(Instruction::is_dead) {
+            let is_dead = |it: Instruction<'_>| it.is_pure() && !it.is_used() && !it.is_erased();
+            if value.as_instruction().is_some_and(is_dead) {
                 pending.extend(value.operands());
                 value.detach();
             }
@@ -66,9 +95,31 @@ impl Value<'_> {
 }
 
 impl<'ir> Instruction<'ir> {
-    /// Its users must be gone by the end of the pass, so dead cycles can be erased in any order.
+    /// Its users must be gone by the end of the edit, so dead cycles can be erased in any order.
     pub(crate) fn erase(self) {
-        self.detach();
+        if !self.is_erased() {
+            self.detach();
+        }
+    }
+
+    /// Erases this, and gives its users poison.
+    pub(crate) fn discard(self) {
+        if self.is_used() {
+            self.replace_uses_with(self.ty().poison());
+        }
+        self.erase();
+    }
+
+    /// `new` may be the instruction itself, which only unreachable code can make it.
+    #[track_caller]
+    pub(crate) fn replace_uses_with(self, new: Value<'ir>) {
+        assert!(self.ty() == new.ty(), "cannot replace {self:?} with {new}");
+        let new = if self.value() == new {
+            new.ty().poison()
+        } else {
+            new
+        };
+        unsafe { LLVMReplaceAllUsesWith(self.raw(), new.raw()) }
     }
 
     #[track_caller]
@@ -77,76 +128,68 @@ impl<'ir> Instruction<'ir> {
         self.erase();
     }
 
-    fn is_dead(self) -> bool {
-        self.is_pure() && !self.is_used() && !self.is_erased()
+    /// As [`Instruction::replace_and_erase`], and an unnamed instruction takes over the name.
+    #[track_caller]
+    pub(crate) fn replace_keeping_name(self, new: Value<'ir>) {
+        if new.as_instruction().is_some() && new.name().is_empty() {
+            new.take_name(self.value());
+        }
+        self.replace_and_erase(new);
     }
 
     /// Whether this must stay even if its result is not used.
     pub(crate) fn has_effect(self) -> bool {
-        unsafe { lowerdeck_has_effect(self.raw()) }
+        !self.is_erased() && unsafe { lowerdeck_has_effect(self.raw()) }
     }
 
     /// Whether this only computes its result. Calls and loads do not count.
     pub(crate) fn is_pure(self) -> bool {
         use Opcode::*;
-        self.is_a(LLVMIsABinaryOperator)
+        let opcode = self.opcode();
+        opcode.is_binary()
             || self.is_a(LLVMIsACastInst)
             || matches!(
-                self.opcode(),
-                Alloca
-                    | Gep
-                    | FNeg
-                    | ICmp
-                    | FCmp
-                    | Phi
-                    | Select
-                    | Freeze
-                    | ExtractElement
-                    | InsertElement
-                    | ShuffleVector
-                    | ExtractValue
-                    | InsertValue
+                opcode,
+                Alloca | Gep | FNeg | ICmp | FCmp | Phi | Select | Freeze
             )
+            || matches!(opcode, ExtractElement | InsertElement | ShuffleVector)
+            || matches!(opcode, ExtractValue | InsertValue)
     }
 }
 
-impl Global<'_> {
-    /// Its users must be gone by the end of the pass.
+impl<'ir> Global<'ir> {
+    /// Its users must be gone by the end of the edit.
     pub(crate) fn erase(self) {
-        self.detach();
+        if !self.is_erased() {
+            self.detach();
+        }
     }
 
-    /// Whether anything uses it but constants that nothing uses. Handles to those become invalid.
-    pub(crate) fn has_live_users(self) -> bool {
-        unsafe { lowerdeck_remove_dead_constant_users(self.raw()) };
-        self.is_used()
+    /// Erases this global. Its uses move to `new` only when the edit ends, because LLVM frees the
+    /// constants that it rebuilds around `new`.
+    pub(crate) fn replace_and_erase(self, new: Value<'ir>) {
+        // Any other constant could itself be rebuilt before then.
+        assert!(new.is_undefined() || new.is_a(LLVMIsAGlobalValue));
+        assert!(self.value() != new && self.ty() == new.ty());
+        record(|erased| erased.replaced.push((self.raw(), new.raw())));
+        self.erase();
+    }
+
+    /// The instructions and globals that use this, directly or through other constants.
+    pub(crate) fn live_users(self) -> impl Iterator<Item = Value<'ir>> {
+        let mut pending = self.users();
+        std::iter::from_fn(move || {
+            loop {
+                let user = pending.pop()?;
+                if !user.is_constant() || user.is_a(LLVMIsAGlobalValue) {
+                    return Some(user);
+                }
+                pending.extend(user.lazy_users());
+            }
+        })
     }
 
     fn has_no_module(self) -> bool {
         unsafe { LLVMGetGlobalParent(self.raw()) }.is_null()
     }
-}
-
-/// Erases those of `candidates` that only each other need, with the arithmetic between them.
-pub(crate) fn erase_unless_used(mut candidates: Vec<Instruction<'_>>) {
-    let mut dead: FxHashSet<_> = candidates.iter().map(|it| it.value()).collect();
-    let mut next = 0;
-    while let Some(&candidate) = candidates.get(next) {
-        let operands = candidate.operands().filter_map(Value::as_instruction);
-        candidates.extend(operands.filter(|it| it.is_pure() && dead.insert(it.value())));
-        next += 1;
-    }
-    let values = candidates.iter().map(|it| it.value());
-    let mut live: Vec<_> = values
-        .filter(|it| it.users().iter().any(|user| !dead.contains(user)))
-        .collect();
-    while let Some(value) = live.pop() {
-        if dead.remove(&value) {
-            live.extend(value.operands());
-        }
-    }
-    candidates
-        .into_iter()
-        .filter(|it| dead.contains(&it.value()))
-        .for_each(Instruction::erase);
 }

@@ -13,6 +13,12 @@ subclass! {
     Function(Global)
 }
 
+subclass! {
+    /// A function whose unreachable blocks are empty. Only in such a block can an instruction be its
+    /// own operand, so here a walk along operands ends, or meets a phi.
+    LiveFunction(Function)
+}
+
 impl<'ir> Function<'ir> {
     pub(super) fn maybe(raw: llvm_sys::prelude::LLVMValueRef) -> Option<Self> {
         Value::maybe(raw).map(|value| Function(Global(value)))
@@ -62,22 +68,17 @@ impl<'ir> Function<'ir> {
         blocks
     }
 
-    /// Erases all but the terminators of the blocks that cannot be reached. Only there can an
-    /// instruction be its own operand, so afterwards a walk along operands ends, or meets a phi.
-    pub(crate) fn empty_dead_blocks(self) {
+    /// Erases all but the terminators of the blocks that cannot be reached.
+    pub(crate) fn empty_dead_blocks(self) -> LiveFunction<'ir> {
         let reached = FxHashSet::from_iter(self.reachable_blocks());
         for block in self.blocks().filter(|block| !reached.contains(block)) {
-            for instruction in block
+            let body = block
                 .instructions()
                 .into_iter()
-                .filter(|it| it.next().is_some())
-            {
-                if instruction.is_used() {
-                    instruction.replace_uses_with(instruction.ty().poison());
-                }
-                instruction.erase();
-            }
+                .filter(|it| it.next().is_some());
+            body.for_each(Instruction::discard);
         }
+        LiveFunction(self)
     }
 
     /// A snapshot of the calls to this function, the newest first.

@@ -68,6 +68,7 @@ impl<'ir> Instruction<'ir> {
     /// Moves the instructions above this one to a new block, which takes the old one's name and
     /// predecessors and branches to it. The old block is renamed to `name`.
     pub(crate) fn split_block_above(self, name: &str) -> Block<'ir> {
+        assert!(self.opcode() != Opcode::Phi);
         let below = self.block().value();
         let above = Block::new(unsafe { lowerdeck_split_block_above(self.raw()) });
         above.value().take_name(below);
@@ -88,8 +89,21 @@ impl<'ir> Instruction<'ir> {
         self.opcode() == Opcode::Or && unsafe { LLVMGetIsDisjoint(self.raw()) != 0 }
     }
 
+    /// The new operand must have the type of the old, unless the instruction takes any such type.
+    #[track_caller]
     pub(crate) fn set_operand(self, index: u32, value: Value<'ir>) {
-        assert!(index < self.operand_count());
+        let (old, new) = (self.operand(index).ty(), value.ty());
+        let fits = old == new
+            || match (self.opcode(), index) {
+                (Opcode::Gep | Opcode::ExtractElement, 1..) | (Opcode::InsertElement, 2) => {
+                    new.is_int()
+                }
+                (Opcode::Trunc, _) => new.is_int() && new.bits() > self.ty().bits(),
+                (Opcode::Store, 0) => new.is_sized(),
+                (Opcode::ExtractValue, _) => new.is_aggregate() && new.subtypes() == old.subtypes(),
+                _ => self.pointer_index() == Some(index) && new.is_pointer(),
+            };
+        assert!(fits, "{value} cannot be operand {index} of {self:?}");
         unsafe { LLVMSetOperand(self.raw(), index, value.raw()) }
     }
 
@@ -160,7 +174,7 @@ impl<'ir> Instruction<'ir> {
     }
 
     /// A phi's values, each with the block that it comes from.
-    pub(crate) fn incoming(self) -> Vec<(Value<'ir>, Block<'ir>)> {
+    fn incoming(self) -> Vec<(Value<'ir>, Block<'ir>)> {
         self.expect(&[Opcode::Phi]);
         let block = |index| Block::new(unsafe { LLVMGetIncomingBlock(self.raw(), index) });
         (0..self.operand_count())
@@ -170,23 +184,64 @@ impl<'ir> Instruction<'ir> {
 
     pub(crate) fn add_incoming(self, value: Value<'ir>, from: Block<'ir>) {
         self.expect(&[Opcode::Phi]);
+        assert_eq!(value.ty(), self.ty());
         unsafe { LLVMAddIncoming(self.raw(), &mut value.raw(), &mut from.raw(), 1) }
     }
 
-    /// Gives this phi what `change` makes of each value of `model`, at the end of its block.
+    /// What `build` makes of each of this phi's values, at the end of the block that it comes from.
+    /// `build` also gets the value's position.
+    pub(crate) fn map_incoming<T: Clone>(
+        self,
+        module: &Module<'ir>,
+        mut build: impl FnMut(&Builder<'_, 'ir>, usize, Value<'ir>) -> T,
+    ) -> Vec<(T, Block<'ir>)> {
+        // A phi that names a block twice must have the same value for it both times.
+        let mut built = FxHashMap::default();
+        let incoming = self.incoming().into_iter().enumerate();
+        incoming
+            .map(|(position, (value, block))| {
+                let new = built
+                    .entry(block)
+                    .or_insert_with(|| build(&module.before(block.terminator()), position, value));
+                (new.clone(), block)
+            })
+            .collect()
+    }
+
+    /// Gives this phi what `change` makes of each value of the phi `model`.
     pub(crate) fn add_mapped_incoming(
         self,
         module: &Module<'ir>,
         model: Self,
         mut change: impl FnMut(&Builder<'_, 'ir>, Value<'ir>) -> Value<'ir>,
     ) {
-        // A phi that names a block twice must have the same value for it both times.
-        let mut built = FxHashMap::default();
-        for (value, block) in model.incoming() {
-            let new = built
-                .entry(block)
-                .or_insert_with(|| change(&module.before(block.terminator()), value));
-            self.add_incoming(*new, block);
+        for (value, block) in model.map_incoming(module, |b, _, value| change(b, value)) {
+            self.add_incoming(value, block);
+        }
+    }
+
+    /// Passes each operand through `change`, whose builder is at a place that dominates the use.
+    pub(crate) fn map_operands(
+        self,
+        module: &Module<'ir>,
+        mut change: impl FnMut(&Builder<'_, 'ir>, Value<'ir>) -> Value<'ir>,
+    ) {
+        let new: Vec<_> = match self.opcode() {
+            Opcode::Phi => self
+                .map_incoming(module, |b, _, value| change(b, value))
+                .into_iter()
+                .map(|(value, _)| value)
+                .collect(),
+            _ => self
+                .operands()
+                .map(|it| change(&module.before(self), it))
+                .collect(),
+        };
+        for (index, value) in (0..)
+            .zip(new)
+            .filter(|&(index, new)| self.operand(index) != new)
+        {
+            self.set_operand(index, value);
         }
     }
 
@@ -205,12 +260,13 @@ impl<'ir> Instruction<'ir> {
     /// Passes the condition and the cases of a `switch` through `change`.
     pub(crate) fn map_switch(self, change: impl Fn(Value<'ir>) -> Value<'ir>) {
         self.expect(&[Opcode::Switch]);
-        self.set_operand(0, change(self.operand(0)));
+        let condition = change(self.operand(0));
+        unsafe { LLVMSetOperand(self.raw(), 0, condition.raw()) };
         for successor in 1..unsafe { LLVMGetNumSuccessors(self.raw()) } {
             let case = change(Value::new(unsafe {
                 LLVMGetSwitchCaseValue(self.raw(), successor)
             }));
-            assert!(case.is_a(LLVMIsAConstantInt));
+            assert!(case.is_int_constant() && case.ty() == condition.ty());
             unsafe { LLVMSetSwitchCaseValue(self.raw(), successor, case.raw()) };
         }
     }

@@ -5,18 +5,18 @@
 //!
 //! # Why the `unsafe` blocks are sound
 //!
-//! The same three reasons cover nearly every call into LLVM, so they stand here once.
+//! The same four reasons cover nearly every call into LLVM, so they stand here once.
 //!
-//! 1. *A handle points to a live object.* Handles exist only inside [`edit`], whose lifetime
-//!    `'ir` they carry. Erasing only detaches an object; it is freed when `edit` returns. So a
+//! 1. *A handle points to a live object.* Handles exist only inside [`Session::edit`], whose
+//!    lifetime `'ir` they carry, and edits cannot nest. Nothing is freed during an edit: erasing
+//!    only detaches an object, and whatever makes LLVM free one waits until the edit ends. So a
 //!    pass may keep erased values in its work lists and maps, and ask [`Value::is_erased`].
 //! 2. *The object is of the class that the call casts it to.* Each class has its own handle,
 //!    made by a checked `as_*` conversion, and accessors for one opcode assert that opcode.
 //! 3. *Indices are in range*, by assertion.
-//!
-//! LLVM trusts whoever builds IR to give it operands of fitting types. Passes rely on the
-//! verifier for their input, and must check what it does not, such as the signature of an
-//! intrinsic that it does not know.
+//! 4. *Operands have fitting types.* A packaged LLVM has no assertions, so the [`Builder`] and
+//!    the setters have their own. The verifier checks the input, and the result for what no single
+//!    instruction shows, such as dominance.
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 
 mod atomic;
@@ -46,17 +46,20 @@ pub(crate) use attribute::{Attribute, AttributeKinds, AttributePlace};
 pub(crate) use block::Block;
 pub(crate) use builder::Builder;
 pub(crate) use call::Call;
-pub(crate) use erasure::erase_unless_used;
-pub(crate) use function::Function;
+
+pub(crate) use function::{Function, LiveFunction};
 pub(crate) use global::{Global, Linkage};
 
 pub(crate) use instruction::{Instruction, SourcePosition};
 pub(crate) use layout::DataLayout;
 pub(crate) use metadata::Metadata;
-pub(crate) use module::{Module, edit};
+pub(crate) use module::Module;
 pub(crate) use opcode::{FastMath, FloatPredicate, IntPredicate, Opcode};
 pub(crate) use session::Session;
 pub(crate) use types::{Type, TypeKind};
 pub(crate) use value::{Gep, Value};
-pub(crate) use whole::{SyntaxError, parse, run_llvm_passes};
+pub(crate) use whole::{SyntaxError, parse};
 pub use whole::{on_fatal_error, print_module};
+
+#[cfg(test)]
+mod tests;

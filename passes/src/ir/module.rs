@@ -5,46 +5,48 @@ use std::cell::RefCell;
 use std::iter;
 
 use llvm_sys::core::*;
-use llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
+use llvm_sys::prelude::{LLVMBuilderRef, LLVMContextRef, LLVMModuleRef};
 use llvm_sys::target::LLVMGetModuleDataLayout;
 use rustc_hash::FxHashMap;
 
 use super::deferred::Deferred;
-use super::erasure::free_detached;
+use super::erasure::Sweep;
 use super::ffi::{borrowed_c_str, raw_parts, with_c_str};
 use super::{Call, DataLayout, Function, Global, Instruction, Type, Value};
 
-/// Runs `pass` on a module. Handles cannot leave `pass`, and calls to `edit` must not nest.
-pub(crate) fn edit<R>(
+pub(super) fn edit<R>(
     module: &inkwell::module::Module<'_>,
     pass: impl for<'ir> FnOnce(&Module<'ir>) -> R,
 ) -> R {
-    struct Sweep;
-    impl Drop for Sweep {
-        fn drop(&mut self) {
-            free_detached();
-        }
-    }
-
-    let sweep = Sweep;
+    let sweep = Sweep::start();
+    let raw = module.as_mut_ptr();
     let module = Module {
-        raw: module.as_mut_ptr(),
+        raw,
+        builder: unsafe { LLVMCreateBuilderInContext(LLVMGetModuleContext(raw)) },
         intrinsics: RefCell::default(),
         deferred: RefCell::default(),
     };
     let result = pass(&module);
     let deferred = module.take_deferred();
-    drop(sweep);
+    drop((module, sweep));
     deferred.into_iter().for_each(|utility| utility());
     result
 }
 
-/// A module, for the length of one pass.
+/// A module, for the length of one edit.
 pub(crate) struct Module<'ir> {
     raw: LLVMModuleRef,
+    /// Shared by all [`Builder`](super::Builder)s, each of which moves it before every use.
+    pub(super) builder: LLVMBuilderRef,
     /// Looking an intrinsic up by name and mangling it costs more than building the call.
     intrinsics: RefCell<FxHashMap<&'static str, Vec<Overload<'ir>>>>,
     pub(super) deferred: RefCell<Vec<Deferred<'ir>>>,
+}
+
+impl Drop for Module<'_> {
+    fn drop(&mut self) {
+        unsafe { LLVMDisposeBuilder(self.builder) }
+    }
 }
 
 struct Overload<'ir> {
@@ -131,6 +133,10 @@ impl<'ir> Module<'ir> {
 
     /// Declares a function. LLVM changes `name` if it is taken.
     pub(crate) fn add_function(&self, name: &str, signature: Type<'ir>) -> Function<'ir> {
+        assert!(
+            unsafe { LLVMGetTypeKind(signature.raw()) }
+                == llvm_sys::LLVMTypeKind::LLVMFunctionTypeKind
+        );
         let raw = with_c_str(name, |name| unsafe {
             LLVMAddFunction(self.raw, name, signature.raw())
         });

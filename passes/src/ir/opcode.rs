@@ -68,6 +68,20 @@ mirror! {
     }
 }
 
+impl Opcode {
+    pub(crate) fn is_float_binary(self) -> bool {
+        use Opcode::*;
+        matches!(self, FAdd | FSub | FMul | FDiv | FRem)
+    }
+
+    pub(crate) fn is_binary(self) -> bool {
+        use Opcode::*;
+        self.is_float_binary()
+            || matches!(self, Add | Sub | Mul | UDiv | SDiv | URem | SRem)
+            || matches!(self, Shl | LShr | AShr | And | Or | Xor)
+    }
+}
+
 impl IntPredicate {
     /// The same comparison, of signed numbers.
     pub(crate) fn signed(self) -> Self {

@@ -153,17 +153,6 @@ impl<'ir> Value<'ir> {
             Some(Value::new(unsafe { LLVMGetUser(current) }))
         })
     }
-
-    /// LLVM rebuilds the constant expressions that use a global, so handles to those must not
-    /// be kept across the replacement of one.
-    #[track_caller]
-    pub(crate) fn replace_uses_with(self, new: Self) {
-        assert!(
-            self != new && self.ty() == new.ty(),
-            "cannot replace {self} with {new}"
-        );
-        unsafe { LLVMReplaceAllUsesWith(self.raw(), new.raw()) }
-    }
 }
 
 /// Takes time in proportion to the module, to number its values.

@@ -73,11 +73,8 @@ pub fn print_module(module: &Module<'_>) -> Vec<u8> {
     text
 }
 
-/// Runs a pipeline of LLVM's own passes. An error means that it did not parse, and nothing ran.
-/// `scalarizer` splits calls to the `lanewise` intrinsics as well as to those that it knows.
-///
-/// inkwell's way needs a target machine, and no LLVM package has one for DXIL.
-pub(crate) fn run_llvm_passes(
+/// inkwell's way to run passes needs a target machine, and no LLVM package has one for DXIL.
+pub(super) fn run_llvm_passes(
     module: &Module<'_>,
     pipeline: &str,
     lanewise: &[&str],

@@ -3,17 +3,17 @@
 use crate::pipeline::diagnostic::Problem;
 
 /// How many scalars one load or store may touch.
-pub(super) const MOST_SCALARS: usize = 1 << 16;
+pub(super) const MAX_SCALARS: usize = 1 << 16;
 /// How many arrays and structs a walk may enter for each scalar that it may touch. Some hold none.
 pub(super) const STEPS_PER_SCALAR: usize = 8;
 /// How many branches on the field that a variable offset leads to one load or store may need.
-const MOST_BRANCHES: usize = 2048;
+const MAX_BRANCHES: usize = 2048;
 /// How many bits a scalar may have, to be read as another type.
-pub(super) const WIDEST_SCALAR: u32 = 1024;
+pub(super) const MAX_SCALAR_BITS: u32 = 1024;
 /// How deeply the types of objects and of accessed values may nest.
-pub(super) const DEEPEST_TYPE: usize = 256;
+pub(super) const MAX_TYPE_DEPTH: usize = 256;
 /// How many objects phis and selects may choose between.
-pub(super) const MOST_OBJECTS: usize = 1024;
+pub(super) const MAX_OBJECTS: usize = 1024;
 
 /// Counts the work of one walk over a type against the limits above.
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub(super) struct Budget {
 impl Budget {
     pub(super) fn enter(&mut self, depth: usize) -> Result<(), MemoryError> {
         self.steps += 1;
-        if depth > DEEPEST_TYPE {
+        if depth > MAX_TYPE_DEPTH {
             return Err(MemoryError::TooDeep);
         }
         self.check()
@@ -39,12 +39,12 @@ impl Budget {
 
     pub(super) fn branch(&mut self) -> Result<(), MemoryError> {
         self.branches += 1;
-        let fits = self.branches <= MOST_BRANCHES;
+        let fits = self.branches <= MAX_BRANCHES;
         fits.then_some(()).ok_or(MemoryError::TooManyBranches)
     }
 
     fn check(&self) -> Result<(), MemoryError> {
-        let fits = self.scalars <= MOST_SCALARS && self.steps <= MOST_SCALARS * STEPS_PER_SCALAR;
+        let fits = self.scalars <= MAX_SCALARS && self.steps <= MAX_SCALARS * STEPS_PER_SCALAR;
         fits.then_some(()).ok_or(MemoryError::TooManyScalars)
     }
 }
@@ -63,16 +63,18 @@ pub(crate) enum MemoryError {
     Opaque(String),
     #[error("{0} has no fixed size")]
     Unsized(String),
-    #[error("the access touches more than {MOST_SCALARS} scalars")]
+    #[error("the access touches more than {MAX_SCALARS} scalars")]
     TooManyScalars,
-    #[error("the variable offset needs more than {MOST_BRANCHES} branches to find its field")]
+    #[error("the variable offset needs more than {MAX_BRANCHES} branches to find its field")]
     TooManyBranches,
-    #[error("the type is nested more than {DEEPEST_TYPE} levels deep")]
+    #[error("the type is nested more than {MAX_TYPE_DEPTH} levels deep")]
     TooDeep,
-    #[error("phis and selects give this more than {MOST_OBJECTS} choices of object")]
+    #[error("phis and selects give this more than {MAX_OBJECTS} choices of object")]
     TooManyObjects,
     #[error("cannot find the object that this pointer points into")]
     NoObject,
+    #[error("the initial value of {0} is not made of numbers")]
+    Initializer(String),
 }
 
 impl Problem for MemoryError {
@@ -80,7 +82,7 @@ impl Problem for MemoryError {
         let help = match self {
             Self::Opaque(_) => {
                 return Some(format!(
-                    "only half, float, double and integers of up to {WIDEST_SCALAR} bits can be read as another type"
+                    "only half, float, double and integers of up to {MAX_SCALAR_BITS} bits can be read as another type"
                 ));
             }
             Self::TooManyScalars => "copy large objects with memcpy, which becomes a loop",

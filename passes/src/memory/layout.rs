@@ -10,7 +10,7 @@ use super::error::STEPS_PER_SCALAR;
 use crate::ir::{DataLayout, Type, TypeKind};
 
 /// The extent of an array whose length only the running shader knows. No object is larger.
-pub(super) const ENDLESS: u64 = 1 << 60;
+pub(super) const UNBOUNDED_SIZE: u64 = 1 << 60;
 
 /// A member of a type, or a scalar somewhere inside it.
 #[derive(Clone, Copy, Debug)]
@@ -86,8 +86,8 @@ pub(super) fn extent<'ir>(layout: DataLayout<'ir>, ty: Type<'ir>) -> u64 {
         .last()
         .map(Type::kind)
     {
-        Some(TypeKind::Array { length: 0, .. }) => ENDLESS,
-        _ => layout.store_size(ty).min(ENDLESS),
+        Some(TypeKind::Array { length: 0, .. }) => UNBOUNDED_SIZE,
+        _ => layout.store_size(ty).min(UNBOUNDED_SIZE),
     }
 }
 

@@ -1,22 +1,24 @@
 //! `memcpy`, `memmove` and `memset` as loads and stores.
 //!
-//! These have the types of the destination's own scalars wherever that can be known, so that
-//! none is written in parts. Their pointers are GEPs over bytes, for [`Resolver`](super::Resolver).
+//! These have the types of the destination's own scalars wherever that can be known, so that none is
+//! written in parts. A copy of 12 bytes to a `{ i32, double }` that is packed moves an `i32` and a
+//! `double`, and a long array gets a loop over its elements. The pointers are GEPs over bytes, for a
+//! [`Resolver`](super::Resolver) to take apart later.
 
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::access::pieces::bits_type;
 use super::error::Budget;
-use super::layout::{ENDLESS, dense_scalar, elements, is_scalar, member, members};
+use super::layout::{UNBOUNDED_SIZE, dense_scalar, elements, is_scalar, member, members};
 use super::{MemoryError, Offset, Part, Place, few_scalars, from_bits};
 use crate::ir::{DataLayout, Instruction, IntPredicate, Module, Type, Value};
 use crate::transform::control_flow::repeat;
 
 /// An array with more scalars than this to transfer gets a loop.
-const MOST_UNROLLED: usize = 32;
+const MAX_UNROLLED: usize = 32;
 /// A `memmove` of up to this many bytes loads them all before it stores any.
-const MOST_HELD: u64 = 256;
+const MAX_BUFFERED: u64 = 256;
 
 /// Bytes to be written to `destination`.
 pub(crate) struct Transfer<'ir> {
@@ -53,7 +55,7 @@ impl<'ir> Transfer<'ir> {
     }
 
     /// The largest power of two, up to 8, that is sure to divide the length and the start.
-    fn grain(&self, to: Option<&Place<'ir>>) -> u32 {
+    fn granularity(&self, to: Option<&Place<'ir>>) -> u32 {
         let start = to.map_or(1, |to| to.offset.alignment(8));
         Offset::scaled(self.length, 1).alignment(start.max(self.alignments[0]).min(8))
     }
@@ -76,7 +78,7 @@ impl<'ir> Transfer<'ir> {
         for place in to.iter().chain(&from) {
             place.check(layout, length.unwrap_or(0))?;
         }
-        let loads_first = self.may_overlap && length.is_some_and(|it| it <= MOST_HELD);
+        let loads_first = self.may_overlap && length.is_some_and(|it| it <= MAX_BUFFERED);
         let backwards = match self.may_overlap && !loads_first {
             true => self.must_go_backwards(module, to.as_ref().zip(from.as_ref()))?,
             false => module.int(1).zero(),
@@ -89,7 +91,7 @@ impl<'ir> Transfer<'ir> {
             budget: Budget::default(),
         };
         let known = to.as_ref().zip(length.filter(|_| backwards.is_zero()));
-        match known.and_then(|(to, length)| anchor(layout, to, length)) {
+        match known.and_then(|(to, length)| layout_at(layout, to, length)) {
             Some((ty, bytes)) => {
                 let start = Offset::bytes(-(bytes.start as i64));
                 expansion.cover(self.at, ty, bytes, start, 0)?;
@@ -117,8 +119,8 @@ impl<'ir> Transfer<'ir> {
     /// The scalar to move when the destination's own cannot be followed: its widest that fits, so
     /// that none is written in parts.
     fn unit(&self, module: &Module<'ir>, to: Option<&Place<'ir>>) -> Type<'ir> {
-        let (layout, most) = (module.layout(), self.grain(to));
-        let types = to.map_or_else(Vec::new, |to| to.scalar_types(layout, ENDLESS));
+        let (layout, most) = (module.layout(), self.granularity(to));
+        let types = to.map_or_else(Vec::new, |to| to.scalar_types(layout, UNBOUNDED_SIZE));
         let fits = |ty: &Type<'ir>| {
             ty.bits()
                 .is_some_and(|it| it >= 8 && (8 * most).is_multiple_of(it))
@@ -132,7 +134,7 @@ impl<'ir> Transfer<'ir> {
 }
 
 /// A type and a range of its bytes that are laid out like `length` bytes at `place`.
-fn anchor<'ir>(
+fn layout_at<'ir>(
     layout: DataLayout<'ir>,
     place: &Place<'ir>,
     length: u64,
@@ -144,7 +146,7 @@ fn anchor<'ir>(
             return Some((ty, u64::try_from(low).ok()?..low as u64 + length));
         }
         let part = match elements(layout, ty) {
-            Some((_, 0 | ENDLESS..)) => return None,
+            Some((_, 0 | UNBOUNDED_SIZE..)) => return None,
             Some((element, stride)) => {
                 let scalar = dense_scalar(layout, element, stride);
                 let (element, stride) = match scalar.filter(|_| offset.step() % stride as i64 != 0)
@@ -162,7 +164,7 @@ fn anchor<'ir>(
                 }
                 Part::whole(layout, element)
             }
-            None => members(layout, ty, low.max(0) as u64..ENDLESS).next()?,
+            None => members(layout, ty, low.max(0) as u64..UNBOUNDED_SIZE).next()?,
         };
         let (low, high) = offset.span(true).into_inner();
         if low < part.offset as i64 || high + length as i64 > part.end() as i64 {
@@ -202,7 +204,7 @@ impl<'ir> Expansion<'_, 'ir> {
                 this.cover(at, part.ty, part.clip(&bytes), start, depth + 1)
             })
         };
-        let is_long = || few_scalars(layout, ty, bytes.clone(), MOST_UNROLLED).is_none();
+        let is_long = || few_scalars(layout, ty, bytes.clone(), MAX_UNROLLED).is_none();
         let array = elements(layout, ty).filter(|&(_, stride)| stride > 0);
         let Some((_, stride)) = array.filter(|_| !self.loads_first && is_long()) else {
             return one_by_one(self, bytes);
@@ -256,7 +258,7 @@ impl<'ir> Expansion<'_, 'ir> {
             self.module.layout().store_size(unit) as i64,
         );
         if let Some(count) = length.as_u64().map(|it| it / size as u64)
-            && (self.loads_first || count <= MOST_UNROLLED as u64 && backwards.is_zero())
+            && (self.loads_first || count <= MAX_UNROLLED as u64 && backwards.is_zero())
         {
             return (0..count as i64)
                 .try_for_each(|it| self.move_one(at, unit, &Offset::bytes(it * size)));

@@ -1,14 +1,25 @@
-//! One model of memory, for every target. No other module does arithmetic on byte offsets.
+//! One model of memory, for every target.
+//!
+//! To LLVM an object is only bytes, and any pointer into it may be used to load or store any type.
+//! Shader targets have no bytes: they index an object by its own type, and access the scalar that
+//! they find there. This module translates from the first view to the second.
+//!
+//! ```llvm
+//! @halves = global [4 x i16] zeroinitializer
+//! %word = load i32, ptr getelementptr (i8, ptr @halves, i32 4)
+//! ```
+//!
+//! The pointer is resolved to the object `@halves` and the offset 4. Bytes 4 to 7 fall on the
+//! *cells* `@halves[2]` and `@halves[3]`. The target loads those, and `%word` is rebuilt from the
+//! two *pieces* with `zext`, `shl` and `or`.
 //!
 //! | To | Use |
 //! | --- | --- |
 //! | Take a pointer apart into a base and an [`Offset`] | [`Resolver`] |
 //! | List a type's scalars, or those in a range of bytes | [`scalars`] |
 //! | Load or store any type at any [`Place`], one scalar of the object at a time | [`Access`], [`Storage`] |
-//! | Get rid of phis and selects of pointers | [`remove_pointer_merges`] |
+//! | Get rid of phis, selects and comparisons of pointers | [`remove_pointer_merges`], [`Comparer`] |
 //! | Turn `memcpy`, `memmove` and `memset` into loads and stores | [`Transfer`] |
-//! | Read members of aggregates past `insertvalue`, phis and selects | [`forward_members`] |
-//! | Turn constant expressions into instructions | [`expand_constant_expressions`] |
 //!
 //! Memory is little-endian. One thing is assumed beyond LLVM's rules: a variable that a typed GEP
 //! uses to index an array does not lead from there into padding or into another field of a
@@ -19,6 +30,7 @@
 
 mod access;
 mod address;
+mod compare;
 mod error;
 mod layout;
 mod memcpy;
@@ -34,3 +46,5 @@ pub(crate) use layout::{Part, few_scalars, member, scalars};
 pub(crate) use memcpy::Transfer;
 pub(crate) use pointer_phis::rematerialize::erase_unused_getpointer;
 pub(crate) use pointer_phis::remove_pointer_merges;
+
+pub(crate) use compare::{Comparer, Position};

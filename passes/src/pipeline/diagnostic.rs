@@ -76,7 +76,7 @@ impl fmt::Display for Diagnostic {
 }
 
 /// Printing an instruction walks its module, so quoting them all would take quadratic time.
-const MOST_QUOTED: usize = 100;
+const MAX_QUOTED: usize = 100;
 
 /// Collects a pass's errors, so that one run reports them all, and any text that it prints.
 #[derive(Default)]
@@ -89,7 +89,7 @@ pub(crate) struct Report {
 
 impl Report {
     pub(crate) fn error_at(&mut self, instruction: Instruction<'_>, problem: impl Problem) {
-        let quoted = self.diagnostics.len() < MOST_QUOTED;
+        let quoted = self.diagnostics.len() < MAX_QUOTED;
         self.diagnostics.push(Diagnostic {
             problem: Box::new(problem),
             function: Some(instruction.function().name()),

@@ -7,16 +7,19 @@ pub(crate) mod pass;
 use std::time::{Duration, Instant};
 
 use inkwell::module::Module;
+use itertools::Itertools;
 
-use crate::dxil::model::ops;
+use crate::Error;
+use crate::ir::Session;
 use crate::read::spelling;
-use crate::{Error, ir};
-use diagnostic::{Diagnostic, Report};
-use parse::{Ours, Step};
+use diagnostic::Report;
+use parse::Step;
+use pass::{Action, Registry};
 
 /// A list of passes, ours and LLVM's. It can be shared between threads and run many times.
 #[derive(Clone, Debug)]
 pub struct Pipeline {
+    registry: Registry,
     steps: Vec<Step>,
 }
 
@@ -40,10 +43,11 @@ pub trait Observer {
 impl Observer for () {}
 
 impl Pipeline {
-    /// Reads a list in the syntax of `opt -passes=`. LLVM checks its own names only when they run.
-    pub fn parse(list: &str) -> Result<Self, Error> {
+    /// As [`Pipeline::parse`], with the passes of `registry`.
+    pub fn parse_with(registry: &Registry, list: &str) -> Result<Self, Error> {
         Ok(Self {
-            steps: parse::steps(list)?,
+            registry: registry.clone(),
+            steps: parse::steps(registry, list)?,
         })
     }
 
@@ -63,109 +67,98 @@ impl Pipeline {
         module: &Module<'_>,
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
-        self.run_passes(module, observer)?;
-        self.verify_result(module)
-    }
-
-    fn run_passes(&self, module: &Module<'_>, observer: &mut dyn Observer) -> Result<(), Error> {
         verify(module).map_err(|findings| Error::BrokenInput {
             help: spelling::advice(&findings),
             findings,
         })?;
-        let singly = observer.follows_each_pass();
+        let (singly, mut errors) = (observer.follows_each_pass(), Vec::new());
         let joins = |first: &Step, second: &Step| {
-            let unconditional = first.needed.or(second.needed).is_none();
-            !singly && unconditional && first.for_llvm && second.rewrite.is_none()
+            !singly && first.is_plain_llvm() && second.is_plain_llvm()
         };
-        let mut groups = self.steps.chunk_by(joins);
-        while let Some(group) = groups.next() {
-            let started = Instant::now();
-            let mut errors = run_group(group, module, observer)?;
-            if !errors.is_empty() {
-                errors.extend(later_errors(&groups.collect::<Vec<_>>(), module));
-                return Err(Error::Refused(errors));
+        for group in self.steps.chunk_by(joins) {
+            if !errors.is_empty() && matches!(group[0].action, Some(Action::Verify(_))) {
+                continue;
             }
-            if singly {
+            let (started, mut report) = (Instant::now(), Report::default());
+            self.run_group(group, &mut Session::new(module), &mut report)?;
+            if !report.printed.is_empty() {
+                observer.printed(&report.printed);
+            }
+            let stops = !report.diagnostics.is_empty() && !report.recovered;
+            errors.append(&mut report.diagnostics);
+            if stops {
+                break;
+            }
+            if singly && errors.is_empty() {
                 observer.after(&group[0].text, started.elapsed(), module)?;
             }
         }
-        Ok(())
-    }
-
-    fn verify_result(&self, module: &Module<'_>) -> Result<(), Error> {
+        if !errors.is_empty() {
+            return Err(Error::Refused(errors));
+        }
         self.steps
             .last()
             .map_or(Ok(()), |last| verify_after(&last.text, module))
     }
-}
 
-/// After a pass has recovered from its errors, finds those of the passes up to op lowering.
-/// The passes after that check the output, and would only trip over the holes left in it.
-fn later_errors(groups: &[&[Step]], module: &Module<'_>) -> Vec<Diagnostic> {
-    let lowering = groups.iter().position(|it| it[0].text == "dxil-op-lower");
-    let mut errors = Vec::new();
-    for group in &groups[..lowering.map_or(0, |index| index + 1)] {
-        match run_group(group, module, &mut ()) {
-            Ok(more) => errors.extend(more),
-            Err(Error::Refused(last)) => {
-                errors.extend(last);
-                break;
+    /// Runs one step, or several plain passes of LLVM.
+    fn run_group(
+        &self,
+        group: &[Step],
+        session: &mut Session<'_, '_>,
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        let list = || group.iter().map(|step| &step.text).join(",");
+        // LLVM refuses a list that starts with a function pass and goes on with a module pass.
+        if group.len() > 1 && session.run_llvm(&list(), &[]).is_ok() {
+            return Ok(());
+        }
+        for step in group {
+            if step
+                .has_work
+                .is_some_and(|has_work| !session.edit(has_work))
+            {
+                continue;
             }
-            Err(_) => break,
+            match step.required() {
+                Some(text) => {
+                    session.without_optnone(|it| self.run_pass(text, step.action, it, report))
+                }
+                None => self.run_pass(&step.text, step.action, session, report),
+            }?;
         }
+        Ok(())
     }
-    errors
-}
 
-/// Runs steps of which only the first may have a rewrite. Returns the errors that it recovered from.
-fn run_group(
-    group: &[Step],
-    module: &Module<'_>,
-    observer: &mut dyn Observer,
-) -> Result<Vec<Diagnostic>, Error> {
-    let session = ir::Session(module);
-    if group[0].needed.is_some_and(|needed| !session.edit(needed)) {
-        return Ok(Vec::new());
-    }
-    if let Some(ours) = group[0].rewrite {
-        let mut report = Report::default();
-        match ours {
-            Ours::Rewrite(rewrite) => session.edit(|module| rewrite(module, &mut report)),
-            Ours::Drive(drive) => drive(&session, &mut report),
+    fn run_pass(
+        &self,
+        text: &str,
+        action: Option<Action>,
+        session: &mut Session<'_, '_>,
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        match action {
+            Some(Action::Rewrite(pass) | Action::Verify(pass) | Action::Extend(pass, _)) => {
+                session.edit(|module| pass(module, report))
+            }
+            Some(Action::Drive(pass)) => pass(session, report),
+            Some(Action::Sequence(_)) | None => {}
         }
-        if !report.printed.is_empty() {
-            observer.printed(&report.printed);
-        }
-        if !report.diagnostics.is_empty() {
-            return if report.recovered {
-                Ok(report.diagnostics)
-            } else {
-                Err(Error::Refused(report.diagnostics))
-            };
-        }
+        let lanewise = match action {
+            None => Vec::new(),
+            Some(Action::Extend(_, lanewise)) if report.diagnostics.is_empty() => lanewise(),
+            _ => return Ok(()),
+        };
+        session
+            .run_llvm(text, &lanewise)
+            .map_err(|message| Error::Pipeline {
+                message,
+                help: self
+                    .registry
+                    .nearest(text)
+                    .map(|name| format!("did you mean '{name}'?")),
+            })
     }
-    if group[0].for_llvm {
-        run_in_llvm(group, module)?;
-    }
-    Ok(Vec::new())
-}
-
-fn run_in_llvm(group: &[Step], module: &Module<'_>) -> Result<(), Error> {
-    let names: Vec<&str> = group.iter().map(|step| step.text.as_str()).collect();
-    let scalarizes = names.iter().any(|name| name.contains("scalarizer"));
-    let lanewise: Vec<_> = ops::lanewise_intrinsics().filter(|_| scalarizes).collect();
-    if group[0].needed.is_some() {
-        ir::Session(module).require(names[0], &lanewise);
-        return Ok(());
-    }
-    // LLVM refuses a list that starts with a function pass and goes on with a module pass.
-    if names.len() > 1 && ir::run_llvm_passes(module, &names.join(","), &lanewise).is_ok() {
-        return Ok(());
-    }
-    group.iter().try_for_each(|step| {
-        ir::run_llvm_passes(module, &step.text, &lanewise)
-            .map_err(|message| parse::unknown(step, message))
-    })
 }
 
 /// Checks that the pass `name` has left a valid module, as an [`Observer`] may after each one.

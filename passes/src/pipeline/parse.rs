@@ -1,93 +1,88 @@
 //! From the text of `-passes=` to a flat list of steps.
 
-use super::pass::{Action, Condition, Drive, Member, Pass, Rewrite};
+use super::pass::{Action, Condition, Member, Registry};
 use crate::Error;
-use crate::builtin::PASSES;
 
 /// LLVM's parser of pipelines recurses too.
-const DEEPEST_NESTING: usize = 64;
+const MAX_NESTING: usize = 64;
 
-/// One pass to run: a rewrite of ours, LLVM's pass, or the first and then the second.
+/// One pass to run.
 #[derive(Clone, Debug)]
 pub(super) struct Step {
-    /// The name, with any parameters or nested passes.
+    /// As a pipeline spells it: the name, with any parameters or nested passes.
     pub text: String,
-    pub rewrite: Option<Ours>,
-    pub for_llvm: bool,
-    /// See [`Member::needed`].
-    pub needed: Option<Condition>,
+    /// `None` for a pass of LLVM.
+    pub action: Option<Action>,
+    /// See [`Member::has_work`](super::pass::Member::has_work).
+    pub has_work: Option<Condition>,
 }
 
-/// Our part of a step.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Ours {
-    Rewrite(Rewrite),
-    Drive(Drive),
+impl Step {
+    /// The pass inside `required(...)`, which runs on `optnone` functions too.
+    pub(super) fn required(&self) -> Option<&str> {
+        unwrapped(&self.text, "required")
+    }
+
+    /// Whether LLVM can be handed this step together with its neighbours.
+    pub(super) fn is_plain_llvm(&self) -> bool {
+        self.action.is_none() && self.has_work.is_none() && self.required().is_none()
+    }
 }
 
-pub(super) fn steps(list: &str) -> Result<Vec<Step>, Error> {
+pub(super) fn steps(registry: &Registry, list: &str) -> Result<Vec<Step>, Error> {
     let mut steps = Vec::new();
     if !list.trim().is_empty() {
         for element in split(list)? {
-            steps.extend(element_steps(element)?);
+            steps.extend(element_steps(registry, element)?);
         }
     }
     Ok(steps)
 }
 
-fn element_steps(text: &str) -> Result<Vec<Step>, Error> {
-    let step = |rewrite, for_llvm| {
+fn element_steps(registry: &Registry, text: &str) -> Result<Vec<Step>, Error> {
+    let step = |action| {
         vec![Step {
             text: text.to_owned(),
-            rewrite,
-            for_llvm,
-            needed: None,
+            action,
+            has_work: None,
         }]
     };
-    if let Some(inner) = nested(text) {
+    if let Some(inner) = unwrapped(text, "module").or_else(|| unwrapped(text, "function")) {
         // Our passes work on whole modules, so a wrapper around one of them is dissolved.
-        let inner = steps(inner)?;
-        return Ok(if inner.iter().any(|step| step.rewrite.is_some()) {
-            inner
+        let inner = steps(registry, inner)?;
+        return Ok(if inner.iter().all(Step::is_plain_llvm) {
+            step(None)
         } else {
-            step(None, true)
+            inner
         });
     }
-    Ok(match find(text).map(|pass| &pass.action) {
-        None => step(None, true),
-        Some(&Action::Rewrite(rewrite)) => step(Some(Ours::Rewrite(rewrite)), false),
-        Some(&Action::Drive(drive)) => step(Some(Ours::Drive(drive)), false),
-        Some(&Action::Extend(rewrite)) => step(Some(Ours::Rewrite(rewrite)), true),
-        Some(Action::Sequence(members)) => sequence(members)?,
-    })
-}
-
-fn sequence(members: &[Member]) -> Result<Vec<Step>, Error> {
+    if let Some(inner) = unwrapped(text, "required") {
+        let require = |step: Step| Step {
+            text: format!("required({})", step.required().unwrap_or(&step.text)),
+            ..step
+        };
+        return Ok(steps(registry, inner)?.into_iter().map(require).collect());
+    }
+    let action = registry.find(text).map(|pass| pass.action);
+    let Some(Action::Sequence(members)) = action else {
+        return Ok(step(action));
+    };
     let mut steps = Vec::new();
-    for &Member { name, needed } in members {
-        steps.extend(
-            element_steps(name)?
-                .into_iter()
-                .map(|step| Step { needed, ..step }),
-        );
+    for &Member { name, has_work } in members {
+        let inner = element_steps(registry, name)?.into_iter();
+        steps.extend(inner.map(|step| Step {
+            has_work: has_work.or(step.has_work),
+            ..step
+        }));
     }
     Ok(steps)
 }
 
-fn find(text: &str) -> Option<&'static Pass> {
-    let without_parameters = text.split('<').next()?;
-    PASSES.iter().find(|pass| match pass.action {
-        Action::Extend(_) => pass.name == without_parameters,
-        _ => pass.name == text,
-    })
-}
-
-/// The list inside `module(...)` or `function(...)`.
-fn nested(text: &str) -> Option<&str> {
-    let inner = text
-        .strip_prefix("module(")
-        .or_else(|| text.strip_prefix("function("))?;
-    inner.strip_suffix(')')
+/// The list inside `wrapper(...)`.
+fn unwrapped<'a>(text: &'a str, wrapper: &str) -> Option<&'a str> {
+    text.strip_prefix(wrapper)?
+        .strip_prefix('(')?
+        .strip_suffix(')')
 }
 
 /// Splits at the commas that no parenthesis encloses.
@@ -99,9 +94,9 @@ fn split(list: &str) -> Result<Vec<&str>, Error> {
     let (mut elements, mut start, mut depth) = (Vec::new(), 0, 0usize);
     for (at, character) in list.char_indices() {
         match character {
-            '(' if depth == DEEPEST_NESTING => {
+            '(' if depth == MAX_NESTING => {
                 return Err(malformed(&format!(
-                    "it nests deeper than the limit of {DEEPEST_NESTING}"
+                    "it nests deeper than the limit of {MAX_NESTING}"
                 )));
             }
             '(' => depth += 1,
@@ -125,17 +120,4 @@ fn split(list: &str) -> Result<Vec<&str>, Error> {
         return Err(malformed("a name is empty"));
     }
     Ok(elements)
-}
-
-/// The error for a step that LLVM refused with `message`.
-pub(super) fn unknown(step: &Step, message: String) -> Error {
-    let distance = |pass: &&Pass| strsim::damerau_levenshtein(pass.name, &step.text);
-    let nearest = PASSES
-        .iter()
-        .min_by_key(distance)
-        .filter(|pass| (1..=pass.name.len() / 3).contains(&distance(pass)));
-    Error::Pipeline {
-        message,
-        help: nearest.map(|pass| format!("did you mean '{}'?", pass.name)),
-    }
 }

@@ -1,11 +1,20 @@
 //! Handing the members of aggregates and long vectors straight to their users.
+//!
+//! ```llvm
+//! %a = insertvalue { i32, float } poison, float %x, 1
+//! %s = select i1 %c, { i32, float } %a, { i32, float } zeroinitializer
+//! %y = extractvalue { i32, float } %s, 1
+//! ```
+//!
+//! becomes `%y = select i1 %c, float %x, float 0.0`. Only the members that are used get a phi or a
+//! select, so the cost does not depend on the size of the type.
 
 use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
-use super::Replacements;
-use crate::ir::{Builder, Function, Instruction, Module, Opcode, Type, Value, erase_unless_used};
+use super::{Replacements, erase_unless_used};
+use crate::ir::{Builder, Instruction, LiveFunction, Module, Opcode, Type, Value};
 
 /// Whether `ty` is an aggregate, or a vector that is too long for a register, as a matrix is.
 pub(crate) fn is_composite(ty: Type<'_>) -> bool {
@@ -13,9 +22,13 @@ pub(crate) fn is_composite(ty: Type<'_>) -> bool {
 }
 
 /// Takes each member that is extracted from where its composite came from, such as a load, past
-/// the instructions that only rearrange or merge composites.
-pub(crate) fn forward_members<'ir>(module: &Module<'ir>, function: Function<'ir>) {
-    function.empty_dead_blocks();
+/// the instructions that only rearrange or merge composites. Members that are `is_split` are
+/// themselves taken apart.
+pub(crate) fn forward_members<'ir>(
+    module: &Module<'ir>,
+    function: LiveFunction<'ir>,
+    is_split: fn(Type<'ir>) -> bool,
+) {
     let instructions = function.instructions();
     let mut members = Members {
         module,
@@ -27,8 +40,8 @@ pub(crate) fn forward_members<'ir>(module: &Module<'ir>, function: Function<'ir>
     for &user in &instructions {
         let is_extraction = matches!(user.opcode(), Opcode::ExtractValue | Opcode::ExtractElement);
         if is_extraction
-            && !is_composite(user.ty())
-            && is_plumbing(user.operand(0))
+            && !is_split(user.ty())
+            && only_rearranges(user.operand(0))
             && let Some(path) = indices(user)
         {
             replacements.replace(
@@ -41,11 +54,11 @@ pub(crate) fn forward_members<'ir>(module: &Module<'ir>, function: Function<'ir>
     replacements.apply();
     let left = instructions
         .into_iter()
-        .filter(|it| !it.is_erased() && is_plumbing(it.value()));
+        .filter(|it| !it.is_erased() && only_rearranges(it.value()));
     erase_unless_used(left.collect());
 }
 
-fn is_plumbing(value: Value<'_>) -> bool {
+fn only_rearranges(value: Value<'_>) -> bool {
     use Opcode::*;
     let opcode = value.as_instruction().map(Instruction::opcode);
     is_composite(value.ty())
@@ -88,10 +101,9 @@ impl<'ir> Members<'_, 'ir> {
     /// The member of `value` at `path`, for use where `b` builds.
     fn get(&mut self, b: &Builder<'_, 'ir>, value: Value<'ir>, path: Path) -> Value<'ir> {
         let (value, path) = self.origin(value, path);
-        let Some(merge) = value
-            .as_instruction()
-            .filter(|it| is_plumbing(value) && matches!(it.opcode(), Opcode::Phi | Opcode::Select))
-        else {
+        let Some(merge) = value.as_instruction().filter(|it| {
+            only_rearranges(value) && matches!(it.opcode(), Opcode::Phi | Opcode::Select)
+        }) else {
             return path
                 .iter()
                 .fold(value, |value, &index| b.extract_member(value, index));

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{Instruction, Value};
 
-/// Changes that wait until no [`Resolver`](super::Resolver) is in use, since a loaded value may be an index.
+/// Changes that wait until an analysis that remembers values has done its work.
 #[derive(Default)]
 pub(crate) struct Replacements<'ir>(Vec<(Instruction<'ir>, Option<Value<'ir>>)>);
 
@@ -15,35 +15,30 @@ impl<'ir> Replacements<'ir> {
         self.0.push((old, Some(new)));
     }
 
+    /// Any users that `old` still has get poison.
     pub(crate) fn erase(&mut self, old: Instruction<'ir>) {
         self.0.push((old, None));
     }
 
-    /// For an instruction that was refused, so that later steps do not report it again.
-    pub(crate) fn discard(&mut self, old: Instruction<'ir>) {
-        self.0.push((old, old.is_used().then(|| old.ty().poison())));
+    /// Replaces `old` with its result, if it has one, and else erases it.
+    pub(crate) fn push(&mut self, old: Instruction<'ir>, result: Option<Value<'ir>>) {
+        self.0.push((old, result));
     }
 
     /// Makes the changes, and erases the GEPs and other values that they leave unused.
     pub(crate) fn apply(self) {
         let (mut operands, mut replaced) = (Vec::new(), FxHashMap::default());
         for (old, new) in self.0 {
-            if let Some(new) = iter::successors(new, |it| replaced.get(it).copied()).last() {
-                // Only in unreachable code can a value stand for itself.
-                let new = if new == old.value() {
-                    new.ty().poison()
-                } else {
-                    new
-                };
-                if new.as_instruction().is_some() && new.name().is_empty() {
-                    new.take_name(old.value());
+            // The new value may be one that was itself replaced a moment ago.
+            let new = iter::successors(new, |it| replaced.get(it).copied()).last();
+            operands.extend(new.into_iter().chain(old.operands()));
+            match new.filter(|&new| new != old.value()) {
+                Some(new) => {
+                    old.replace_keeping_name(new);
+                    replaced.insert(old.value(), new);
                 }
-                old.replace_uses_with(new);
-                replaced.insert(old.value(), new);
-                operands.push(new);
+                None => old.discard(),
             }
-            operands.extend(old.operands());
-            old.erase();
         }
         operands.into_iter().for_each(Value::erase_if_dead);
     }

@@ -57,10 +57,14 @@ fn random_shaders_compile() {
         .unwrap();
         // `llc` lays out some of these buffers in ways that Vulkan rejects, with or without casts.
         let flags = ["--target-env", "vulkan1.3", "--skip-block-layout"];
-        if let Ok(verdict) = Command::new("spirv-val").args(flags).arg(&binary).output() {
-            let findings = String::from_utf8_lossy(&verdict.stderr);
-            assert!(verdict.status.success(), "{}: {findings}", binary.display());
-        }
+        let validator = Path::new(option_env!("SPIRV_TOOLS_DIR").unwrap_or("")).join("spirv-val");
+        let verdict = Command::new(validator)
+            .args(flags)
+            .arg(&binary)
+            .output()
+            .expect("spirv-val should be installed");
+        let findings = String::from_utf8_lossy(&verdict.stderr);
+        assert!(verdict.status.success(), "{}: {findings}", binary.display());
     }
 }
 

@@ -4,12 +4,12 @@ use crate::ir::{DataLayout, Module, Type, TypeKind};
 use crate::memory::member;
 use crate::pipeline::diagnostic::Problem;
 
-const DEEPEST: usize = 256;
-const MOST_FIELDS: usize = 1 << 16;
+const MAX_DEPTH: usize = 256;
+const MAX_FIELDS: usize = 1 << 16;
 
 /// A type that the recursive functions here must not be given.
 #[derive(Debug, thiserror::Error)]
-#[error("a type nests deeper than the limit of {DEEPEST}, or has more than {MOST_FIELDS} fields")]
+#[error("a type nests deeper than the limit of {MAX_DEPTH}, or has more than {MAX_FIELDS} fields")]
 pub(crate) struct TooComplex;
 
 impl Problem for TooComplex {}
@@ -19,7 +19,7 @@ pub(crate) fn check_complexity(ty: Type<'_>) -> Result<(), TooComplex> {
     let (mut pending, mut visited) = (vec![(ty, 0)], 0);
     while let Some((ty, depth)) = pending.pop() {
         visited += 1;
-        if depth > DEEPEST || visited > MOST_FIELDS {
+        if depth > MAX_DEPTH || visited > MAX_FIELDS {
             return Err(TooComplex);
         }
         if ty.is_aggregate() {

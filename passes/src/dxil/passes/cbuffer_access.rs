@@ -1,9 +1,18 @@
 //! `dxil-cbuffer-access`: the globals for a cbuffer's members become pointers into its resource.
+//!
+//! Clang declares a global for each member, and lists them in `!hlsl.cbs` after the global that holds
+//! the handle. For a member at byte 16, `load float, ptr addrspace(2) @scale` becomes
+//!
+//! ```llvm
+//! %handle = load target("dx.CBuffer", ...), ptr @Params.cb
+//! %scale = call ptr addrspace(2) @llvm.dx.resource.getpointer(%handle, i32 16)
+//! load float, ptr addrspace(2) %scale
+//! ```
 
 use rustc_hash::FxHashMap;
 
 use crate::dxil::model::resources::{GET_POINTER, Kind, ResourceType, is_padding};
-use crate::ir::{Global, Instruction, Metadata, Module, Opcode, TypeKind, Value};
+use crate::ir::{Global, Metadata, Module, TypeKind, Value};
 use crate::memory::member;
 use crate::pipeline::diagnostic::{Problem, Report};
 use crate::transform::expand_constant_expressions;
@@ -33,7 +42,7 @@ impl Problem for BadCBuffer {
 
 /// Where a member is: in the resource whose handle is in `holder`.
 #[derive(Clone, Copy)]
-struct Home<'ir> {
+struct Location<'ir> {
     holder: Global<'ir>,
     offset: u64,
 }
@@ -50,26 +59,36 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
     if members.is_empty() {
         return;
     }
-    let homes: FxHashMap<_, _> = members
+    let locations: FxHashMap<_, _> = members
         .iter()
-        .map(|&(it, home)| (it.value(), home))
+        .map(|&(it, location)| (it.value(), location))
         .collect();
     let names_member = |mut constant: Value<'ir>| {
         while constant.is_expression() {
             constant = constant.operand(0);
         }
-        homes.contains_key(&constant)
+        locations.contains_key(&constant)
     };
     for instruction in module.instructions() {
         if instruction.operands().any(names_member) {
             expand_constant_expressions(module, instruction);
         }
     }
-    for instruction in module.instructions() {
-        redirect(module, instruction, &homes);
+    for user in module
+        .instructions()
+        .filter(|it| it.operands().any(names_member))
+    {
+        user.map_operands(module, |b, operand| {
+            let Some(&Location { holder, offset }) = locations.get(&operand) else {
+                return operand;
+            };
+            let handle = b.load(holder.value_type(), holder.value()).value();
+            let args = [handle, b.i32(offset.cast_signed())];
+            b.call_intrinsic(GET_POINTER, &[operand.ty(), handle.ty()], &args)
+        });
     }
     for (member, _) in members {
-        if member.has_live_users() {
+        if member.live_users().next().is_some() {
             report.error(BadCBuffer::InConstant(member.name()));
         } else {
             member.erase();
@@ -80,7 +99,7 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
 fn read_entry<'ir>(
     module: &Module<'ir>,
     entry: Metadata<'ir>,
-) -> Result<Vec<(Global<'ir>, Home<'ir>)>, BadCBuffer> {
+) -> Result<Vec<(Global<'ir>, Location<'ir>)>, BadCBuffer> {
     // The optimiser leaves null for the globals that it has removed.
     let operands = entry.operands();
     let Some((&Some(holder), listed)) = operands.split_first() else {
@@ -101,40 +120,15 @@ fn read_entry<'ir>(
     let members = listed.iter().filter_map(|listed| {
         let (field, listed) = (fields.next(), (*listed)?);
         let member = as_variable(listed).filter(|&member| member != holder);
-        let home = field.map(|field| Home {
+        let location = field.map(|field| Location {
             holder,
             offset: field.offset,
         });
         Some(
             member
-                .zip(home)
+                .zip(location)
                 .ok_or_else(|| BadCBuffer::Members(holder.name())),
         )
     });
     members.collect()
-}
-
-fn redirect<'ir>(
-    module: &Module<'ir>,
-    user: Instruction<'ir>,
-    homes: &FxHashMap<Value<'ir>, Home<'ir>>,
-) {
-    let incoming = (user.opcode() == Opcode::Phi).then(|| user.incoming());
-    // A phi that names a block twice must have the same value for it both times.
-    let mut built = FxHashMap::default();
-    for (index, operand) in user.operands().enumerate() {
-        let Some(&Home { holder, offset }) = homes.get(&operand) else {
-            continue;
-        };
-        let at = incoming
-            .as_ref()
-            .map_or(user, |it| it[index].1.terminator());
-        let pointer = *built.entry((at, operand)).or_insert_with(|| {
-            let b = module.before(at);
-            let handle = b.load(holder.value_type(), holder.value()).value();
-            let args = [handle, b.i32(offset.cast_signed())];
-            b.call_intrinsic(GET_POINTER, &[operand.ty(), handle.ty()], &args)
-        });
-        user.set_operand(index as u32, pointer);
-    }
 }

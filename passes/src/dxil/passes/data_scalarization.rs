@@ -1,14 +1,18 @@
-//! `dxil-data-scalarization`: variables hold arrays in place of vectors, and a lane that a
-//! variable selects goes through an array.
+//! `dxil-data-scalarization`: variables hold arrays in place of vectors, and a lane that a variable
+//! selects goes through an array.
+//!
+//! DXIL has no vectors. `@v = global [2 x <4 x float>]` becomes `[2 x [4 x float]]`, and
+//! `extractelement <4 x float> %v, i32 %i` becomes four stores to an `alloca [4 x float]` and a load
+//! of element `%i`. That leaves only what `scalarizer` can split.
 
 use rustc_hash::FxHashMap;
 
-use super::scalarizer::overlong_vector;
 use crate::dxil::model::types::{self, check_complexity, is_storable, same_layout};
 use crate::dxil::rewrite::aggregates;
 use crate::dxil::rewrite::variables::{self, Rebuild, fitted};
 use crate::ir::{Builder, Instruction, IntPredicate, Module, Opcode, Type, TypeKind, Value};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::lanes::overlong_vector;
 
 const SUFFIX: &str = ".scalarized";
 
@@ -71,8 +75,7 @@ fn retype_gep<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
             &gep.indices,
             gep.inbounds,
         );
-        new.take_name(instruction.value());
-        instruction.replace_and_erase(new.value());
+        instruction.replace_keeping_name(new.value());
     }
 }
 
@@ -142,8 +145,7 @@ fn spill_for_variable_lane<'ir>(
             b.insert_element(result, load(b.i32(lane)), b.i32(lane))
         })
     };
-    result.take_name(instruction.value());
-    instruction.replace_and_erase(result);
+    instruction.replace_keeping_name(result);
 }
 
 /// Inserting at a lane that does not exist only gives poison, so it must not store out of bounds.

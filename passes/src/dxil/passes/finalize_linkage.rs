@@ -1,4 +1,7 @@
 //! `dxil-finalize-linkage`: only entry points and exports stay visible.
+//!
+//! `define hidden float @helper()` becomes `define internal float @helper()`, and goes if nothing
+//! calls it.
 
 use crate::dxil::model::target::is_entry_point;
 use crate::ir::{Function, Linkage, Module, Value};

@@ -1,4 +1,7 @@
 //! `dxil-flatten-arrays`: arrays get one dimension, and each access one typed GEP.
+//!
+//! `@grid = global [3 x [4 x i32]]` becomes `[12 x i32]`. However the pointer to `@grid[%y][%x]` was
+//! computed, it becomes `getelementptr [12 x i32], ptr @grid.1dim, i32 0, i32 (4 * %y + %x)`.
 
 use crate::dxil::model::types;
 use crate::dxil::rewrite::variables::{self, Rebuild, fitted};

@@ -1,28 +1,22 @@
 //! `dxil-inline`: leaves no call to a function of the module.
 //!
-//! Handles and pointers can be traced to their resources only within one function.
+//! Handles and pointers can be traced to their resources only within one function: in
+//! `@bump(ptr %counter)` nothing says what `%counter` points into, until the call is inlined.
 
-use crate::dxil::model::call_graph::CallGraph;
+use crate::dxil::model::calls::check_calls;
 use crate::dxil::model::target::{Stage, Target, entry_points, is_entry_point};
 use crate::ir::{Linkage, Module};
 use crate::pipeline::diagnostic::{Problem, Report};
-
-/// Calls can multiply code exponentially, so it is counted before any is copied.
-const MOST_INSTRUCTIONS: u64 = 4_000_000;
+use crate::transform::{CallGraph, inline};
 
 #[derive(Debug, thiserror::Error)]
-enum CannotInline {
-    #[error("the module has no entry point")]
-    NoEntryPoint,
-    #[error("inlining would copy more than the limit of {MOST_INSTRUCTIONS} instructions")]
-    TooLarge,
-}
+#[error("the module has no entry point")]
+struct NoEntryPoint;
 
-impl Problem for CannotInline {
+impl Problem for NoEntryPoint {
     fn help(&self) -> Option<String> {
         let attributes = r#""hlsl.shader"="compute" "hlsl.numthreads"="8,8,1""#;
-        matches!(self, Self::NoEntryPoint)
-            .then(|| format!("give one function attributes like {attributes}"))
+        Some(format!("give one function attributes like {attributes}"))
     }
 }
 
@@ -43,44 +37,34 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     for entry in entry_points(module) {
         entry.export();
     }
-    let mut functions = module.functions();
-    functions.retain(|function| !function.is_declaration());
-    functions
-        .iter()
-        .for_each(|function| function.empty_dead_blocks());
+    module
+        .definitions()
+        .for_each(|function| _ = function.empty_dead_blocks());
     // A library's constructors are referred to by a constant, and never called.
-    let (roots, helpers): (Vec<_>, Vec<_>) = functions.into_iter().partition(|&function| {
-        is_entry_point(function)
-            || function.linkage() == Linkage::External
-            || function.has_live_users() && function.users().iter().any(|user| user.is_constant())
+    let (roots, helpers): (Vec<_>, Vec<_>) = module.definitions().partition(|function| {
+        function.linkage() == Linkage::External
+            || function.live_users().any(|user| user.is_constant())
     });
-    let graph = CallGraph::of(&roots, target, report);
-    let growth = roots.iter().map(|&root| graph.growth(root));
-    if growth.fold(0, u64::saturating_add) > MOST_INSTRUCTIONS {
-        report.error(CannotInline::TooLarge);
-    }
+    let graph = CallGraph::of(module, roots);
+    check_calls(&graph, target, report);
     if !report.diagnostics.is_empty() {
         return;
     }
     // Functions that nothing calls were not checked, so nothing may be inlined into them.
     for helper in helpers.into_iter().filter(|it| !graph.reaches(*it)) {
-        helper.replace_uses_with(helper.ty().poison());
-        helper.erase();
+        helper.replace_and_erase(helper.ty().poison());
     }
-    // In this order, code is copied only to where it stays.
-    for function in graph.callers_first().filter(|it| it.is_used()) {
-        module.inline_afterwards(function);
+    if let Err(problem) = inline(module, &graph, |function| function.is_used()) {
+        report.error(problem);
     }
 }
 
 /// Outside a library nothing is exported, whatever its linkage says.
 fn keep_only_entry_points(module: &Module<'_>, report: &mut Report) {
     if entry_points(module).is_empty() {
-        report.error(CannotInline::NoEntryPoint);
+        report.error(NoEntryPoint);
     }
-    for function in module.functions() {
-        if !function.is_declaration() && !is_entry_point(function) {
-            function.set_linkage(Linkage::Internal);
-        }
+    for helper in module.definitions().filter(|&it| !is_entry_point(it)) {
+        helper.set_linkage(Linkage::Internal);
     }
 }

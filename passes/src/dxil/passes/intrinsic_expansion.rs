@@ -1,14 +1,14 @@
 //! `dxil-intrinsic-expansion`: writes intrinsics that have no op in terms of those that have one.
 //!
+//! DXIL has `exp2` and no `exp`, so `@llvm.exp(%x)` becomes `@llvm.exp2(%x * 1.442695)`.
+//!
 //! An expansion builds a value and returns it, so one can call another. Only [`expand`] replaces
 //! and erases. Where LLVM's formula is right, its instructions, order and names are kept.
 
 use crate::dxil::model::target::Target;
-use crate::dxil::rewrite::calls::{replace, replace_fields, rewrite_calls};
-use crate::dxil::rewrite::expansions::site::Site;
-pub(super) use crate::dxil::rewrite::expansions::site::{CannotExpand, MOST_LANES};
-use crate::dxil::rewrite::expansions::table::{EXPANSIONS, Expansion, Formula};
-use crate::ir::{Call, Function, Module};
+use crate::dxil::rewrite::calls::{replace_fields, rewrite_calls};
+use crate::dxil::rewrite::expansions::{CannotExpand, Expansion, Formula, Site, expansion_for};
+use crate::ir::Module;
 use crate::pipeline::diagnostic::Report;
 
 pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
@@ -19,42 +19,8 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
         expand(&Site::new(module, target, call), expansion).inspect_err(|_| refused.push(call))
     });
     // Op lowering would refuse these calls a second time.
-    for call in refused {
-        if call.is_used() {
-            call.replace_uses_with(call.ty().poison());
-        }
-        call.erase();
-    }
+    refused.into_iter().for_each(|call| call.discard());
     report.recovered = true;
-}
-
-/// Whether a function of this name is an intrinsic that has an expansion.
-pub(super) fn knows(name: &str) -> bool {
-    EXPANSIONS
-        .iter()
-        .any(|row| is_overload_of(name, row.intrinsic))
-}
-
-/// Refuses a call that the verifier accepts, but whose types make no sense for its intrinsic.
-pub(super) fn check_signature(call: Call<'_>) -> Result<(), CannotExpand> {
-    let expansion = call.callee().and_then(expansion_for);
-    expansion.map_or(Ok(()), |it| it.check_signature(call))
-}
-
-fn is_overload_of(name: &str, intrinsic: &str) -> bool {
-    name.strip_prefix(intrinsic)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-fn expansion_for(function: Function<'_>) -> Option<&'static Expansion> {
-    let mut rows = EXPANSIONS.iter();
-    match function.intrinsic_name() {
-        Some(name) => rows.find(|row| row.intrinsic == name),
-        None => {
-            let name = function.name();
-            rows.find(|row| row.is_retired && is_overload_of(&name, row.intrinsic))
-        }
-    }
 }
 
 fn expand(site: &Site<'_, '_>, expansion: &Expansion) -> Result<(), CannotExpand> {
@@ -69,10 +35,10 @@ fn expand(site: &Site<'_, '_>, expansion: &Expansion) -> Result<(), CannotExpand
         site.check_types()?;
     }
     match formula {
-        Formula::Unary(build) => replace(call.instruction(), build(site, arg(0))),
-        Formula::Binary(build) => replace(call.instruction(), build(site, arg(0), arg(1))),
-        Formula::Ternary(build) => replace(call.instruction(), build(site, arg(0), arg(1), arg(2))),
-        Formula::Checked(build) => replace(call.instruction(), build(site)?),
+        Formula::Unary(build) => call.replace_and_erase(build(site, arg(0))),
+        Formula::Binary(build) => call.replace_and_erase(build(site, arg(0), arg(1))),
+        Formula::Ternary(build) => call.replace_and_erase(build(site, arg(0), arg(1), arg(2))),
+        Formula::Checked(build) => call.replace_and_erase(build(site)?),
         Formula::Overflowing(build) => replace_fields(site, call, &build(site, arg(0), arg(1))),
         Formula::Pair(build) => replace_fields(site, call, &build(site)?),
         Formula::Effect(build) => build(site)?,

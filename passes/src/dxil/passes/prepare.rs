@@ -2,10 +2,10 @@
 
 use std::sync::LazyLock;
 
-use super::legalize::narrow_index;
 use crate::dxil::model::target::{Version, validator_version};
 use crate::ir::{Attribute, AttributeKinds, Instruction, Linkage, Module, Opcode, Type, Value};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::lanes::narrow_index;
 
 /// The built-in attributes that LLVM 3.7 has, in today's spelling.
 static OLD_ATTRIBUTES: LazyLock<AttributeKinds> = LazyLock::new(|| {

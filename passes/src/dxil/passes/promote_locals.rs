@@ -1,4 +1,7 @@
 //! `dxil-promote-locals`: turns local variables into values, which makes bindings constants.
+//!
+//! Unoptimised code keeps even a register's number in an alloca: `handlefrombinding(0, load %register,
+//! ...)`. After `sroa` that is `handlefrombinding(0, 3, ...)`, which can be given a record.
 
 use crate::dxil::model::resources::{FROM_BINDING, FROM_IMPLICIT_BINDING};
 use crate::ir::{Instruction, Module, Opcode, Session, TypeKind};
@@ -6,15 +9,15 @@ use crate::pipeline::diagnostic::Report;
 
 /// Promoting a variable that holds a pointer can make the variable that it points to promotable.
 /// Front ends nest such references a few deep; what is left after this stays in memory.
-const MOST_ROUNDS: usize = 8;
+const MAX_ROUNDS: usize = 8;
 
-pub(crate) fn run(session: &Session<'_, '_>, _: &mut Report) {
+pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
     if !session.edit(|module| count_locals(module) > 0 || has_computed_binding(module)) {
         return;
     }
     let mut before = usize::MAX;
-    for _ in 0..MOST_ROUNDS {
-        session.require("sroa,instsimplify", &[]);
+    for _ in 0..MAX_ROUNDS {
+        session.require("sroa,instsimplify");
         let (locals, indirect) = session.edit(|it| (count_locals(it), stores_pointers(it)));
         if !indirect || locals >= before {
             break;

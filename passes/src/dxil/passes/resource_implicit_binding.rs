@@ -1,4 +1,7 @@
 //! `dxil-resource-implicit-binding`: gives each resource without a register the first free one.
+//!
+//! If `u0` and `u2` are taken, one UAV from `handlefromimplicitbinding` gets `u1`, and an array of two
+//! gets `u3`. Resources are served in the order of their ids, which is that of their declarations.
 
 use std::collections::BTreeMap;
 

@@ -1,16 +1,15 @@
 //! What `scalarizer` does before LLVM's pass of that name runs.
 //!
 //! LLVM's pass keeps a vector wherever a bitcast changes the number of lanes. In a DXIL module,
-//! such a cast becomes shifts between its lanes, which that pass then frees of their vectors.
-//! What would crash that pass is folded away or refused.
+//! `bitcast <2 x i16> %v to i32` becomes `zext lane0 | zext lane1 << 16`, which that pass then frees
+//! of its vector. What would crash that pass is folded away or refused.
 
-use std::iter;
-
-use super::intrinsic_expansion::{CannotExpand, MOST_LANES, check_signature};
-use crate::dxil::model::ops::{Cause, Op, Shape, Unavailable};
+use crate::dxil::model::ops::{Cause, Op, Shape, Unavailable, lanewise_intrinsics};
 use crate::dxil::model::target::Target;
-use crate::dxil::rewrite::calls::replace;
-use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
+use crate::dxil::rewrite::expansions::{CannotExpand, check_signature};
+use crate::transform::lanes::{fold_extraction, misses_its_vector, overlong_vector, regroup};
+
+use crate::ir::{Call, Instruction, Module, Opcode};
 use crate::pipeline::diagnostic::Report;
 
 /// Up to this many lanes, it is cheap to leave a chain of `insertelement`s to LLVM.
@@ -25,7 +24,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         }
         match instruction.opcode() {
             Opcode::ExtractElement if misses_its_vector(instruction) => {
-                replace(instruction, instruction.ty().poison());
+                instruction.discard();
             }
             Opcode::BitCast if is_dxil => split_cast(module, instruction),
             _ => {
@@ -35,13 +34,6 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
             }
         }
     }
-}
-
-/// Whether an `extractelement` asks for a constant lane that its vector does not have.
-pub(super) fn misses_its_vector(extract: Instruction<'_>) -> bool {
-    let (lanes, index) = (extract.operand(0).ty().lanes(), extract.operand(1));
-    index.is_int_constant()
-        && lanes.is_some_and(|lanes| index.as_u32().is_none_or(|it| it >= lanes))
 }
 
 /// The verifier lets wave intrinsics take structs, and others take lanes that do not pair up.
@@ -68,89 +60,17 @@ fn split_cast<'ir>(module: &Module<'ir>, cast: Instruction<'ir>) {
     if from.ty().lanes() != to.lanes()
         && let Some(value) = regroup(&module.before(cast), from, to)
     {
-        let users = cast.users().into_iter();
-        let extracts: Vec<_> = users
-            .filter_map(|it| it.as_op(Opcode::ExtractElement))
-            .collect();
-        replace(cast, value);
+        let extracts = cast.users_that(Opcode::ExtractElement);
+        cast.replace_and_erase(value);
         // LLVM's pass takes quadratic time over a long vector, of which often one bit is read.
-        for extract in extracts
-            .into_iter()
-            .filter(|_| to.lanes() > Some(SHORT_VECTOR))
-        {
-            if let Some(lane) = inserted(value, extract.operand(1)) {
-                replace(extract, lane);
-            }
+        if to.lanes() > Some(SHORT_VECTOR) {
+            extracts.into_iter().for_each(fold_extraction);
         }
         value.erase_if_dead();
     }
 }
 
-/// What a chain of `insertelement`s, which must not be a ring, has put in a constant `lane`.
-pub(super) fn inserted<'ir>(vector: Value<'ir>, lane: Value<'ir>) -> Option<Value<'ir>> {
-    let lane = lane.as_u64()?;
-    let earlier = |vector: &Value<'ir>| Some(vector.as_op(Opcode::InsertElement)?.operand(0));
-    let skips = |vector: &Value<'ir>| {
-        let insert = vector.as_op(Opcode::InsertElement);
-        insert
-            .and_then(|it| it.operand(2).as_u64())
-            .is_some_and(|other| other != lane)
-    };
-    let source = iter::successors(Some(vector), earlier).find(|vector| !skips(vector))?;
-    match source.as_op(Opcode::InsertElement) {
-        Some(insert) => insert.operand(2).as_u64().map(|_| insert.operand(1)),
-        None => source.const_member(lane),
-    }
-}
-
-/// The type of a vector in `instruction` that has too many lanes to split.
-pub(super) fn overlong_vector(instruction: Instruction<'_>) -> Option<Type<'_>> {
-    let mut types = instruction
-        .operands()
-        .chain([instruction.value()])
-        .map(Value::ty);
-    types.find(|ty| ty.lanes() > Some(MOST_LANES))
-}
-
-/// The bits of `from` in the lanes of `to`, the first lane lowest. `None` unless both hold numbers.
-pub(super) fn regroup<'ir>(
-    b: &Builder<'_, 'ir>,
-    from: Value<'ir>,
-    to: Type<'ir>,
-) -> Option<Value<'ir>> {
-    let (from_bits, to_bits) = (from.ty().scalar().bits()?, to.scalar().bits()?);
-    let sources: Vec<_> = match from.ty().lanes() {
-        Some(count) => (0..count).map(|index| b.lane(from, index)).collect(),
-        None => vec![from],
-    };
-    let sources: Vec<_> = sources
-        .into_iter()
-        .map(|it| b.bitcast(it, b.int(from_bits)))
-        .collect();
-    let (word, from_bits, to_bits) = (b.int(to_bits), i64::from(from_bits), i64::from(to_bits));
-    let lane = |index: u32| {
-        let start = i64::from(index) * to_bits;
-        let overlapping = start / from_bits..=(start + to_bits - 1) / from_bits;
-        let pieces =
-            overlapping.map(|it| placed(b, sources[it as usize], it * from_bits - start, word));
-        Some(b.bitcast(pieces.reduce(|low, high| b.or(low, high))?, to.scalar()))
-    };
-    match to.lanes() {
-        Some(count) => Some(b.aggregate(to, &(0..count).map(lane).collect::<Option<Vec<_>>>()?)),
-        None => lane(0),
-    }
-}
-
-/// What falls within a `word` when `piece` starts at its bit `offset`, which may be negative.
-fn placed<'ir>(
-    b: &Builder<'_, 'ir>,
-    piece: Value<'ir>,
-    offset: i64,
-    word: Type<'ir>,
-) -> Value<'ir> {
-    match offset {
-        ..0 => b.resize(b.lshr(piece, piece.ty().const_int(-offset)), word, false),
-        0 => b.resize(piece, word, false),
-        1.. => b.shl(b.resize(piece, word, false), word.const_int(offset)),
-    }
+/// The intrinsics whose calls on vectors mean the same call on each lane.
+pub(crate) fn lanewise() -> Vec<&'static str> {
+    lanewise_intrinsics().collect()
 }

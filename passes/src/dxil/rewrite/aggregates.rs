@@ -9,10 +9,10 @@ use crate::memory::{Offset, path_offset};
 use crate::pipeline::diagnostic::{Problem, Report};
 use crate::transform::forward_members;
 
-const MOST_MEMBERS: usize = 1 << 16;
+const MAX_MEMBERS: usize = 1 << 16;
 
 #[derive(Debug, thiserror::Error)]
-#[error("the stored value has more than the limit of {MOST_MEMBERS} members")]
+#[error("the stored value has more than the limit of {MAX_MEMBERS} members")]
 struct TooLarge;
 
 impl Problem for TooLarge {
@@ -48,7 +48,7 @@ fn split_unless<'ir>(module: &Module<'ir>, report: &mut Report, is_exempt: fn(Ty
                 Ok(Some(leaves)) => split_store(module, store, &leaves),
             }
         }
-        forward_members(module, function);
+        forward_members(module, function.empty_dead_blocks(), Type::is_aggregate);
         with(Opcode::Load).for_each(|&(load, _)| split_load(module, load));
     }
 }
@@ -65,7 +65,7 @@ fn aggregate_of(instruction: Instruction<'_>) -> Option<Type<'_>> {
 
 /// The indices of each scalar and vector in `ty`, unless there are too many.
 fn leaves(ty: Type<'_>) -> Option<Vec<Vec<u32>>> {
-    let (mut pending, mut leaves, mut budget) = (vec![(ty, Vec::new())], Vec::new(), MOST_MEMBERS);
+    let (mut pending, mut leaves, mut budget) = (vec![(ty, Vec::new())], Vec::new(), MAX_MEMBERS);
     while let Some((ty, path)) = pending.pop() {
         if !ty.is_aggregate() {
             leaves.extend((!is_padding(ty)).then_some(path));

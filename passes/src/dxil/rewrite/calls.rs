@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Builder, Call, Function, Instruction, Module, Opcode, Value};
+use crate::ir::{Builder, Call, Function, Module, Opcode, Value};
 use crate::pipeline::diagnostic::{Problem, Report};
 
 /// Hands `rewrite` each call to a declaration for which `rule_for` has a rule, and erases the
@@ -47,15 +47,6 @@ pub(crate) fn rewrite_calls<'ir, Rule: Copy, P: Problem>(
     }
 }
 
-/// Replaces and erases `old`, which in a dead block may be its own operand and so equal `new`.
-pub(crate) fn replace<'ir>(old: Instruction<'ir>, new: Value<'ir>) {
-    old.replace_and_erase(if old.value() == new {
-        new.ty().poison()
-    } else {
-        new
-    });
-}
-
 /// Whether anything may read the field `index` of the struct that `call` returns.
 pub(crate) fn is_field_used(call: Call<'_>, index: u32) -> bool {
     call.users().into_iter().any(|user| {
@@ -68,7 +59,7 @@ pub(crate) fn is_field_used(call: Call<'_>, index: u32) -> bool {
 /// gets its field directly, and the struct is built again only for other users, such as a phi.
 pub(crate) fn replace_fields<'ir>(b: &Builder<'_, 'ir>, call: Call<'ir>, fields: &[Value<'ir>]) {
     for extract in call.users_that(Opcode::ExtractValue) {
-        replace(extract, fields[extract.indices()[0] as usize]);
+        extract.replace_and_erase(fields[extract.indices()[0] as usize]);
     }
     if call.is_used() {
         call.replace_uses_with(b.aggregate(call.ty(), fields));

@@ -3,5 +3,6 @@
 pub(super) mod aggregates;
 pub(super) mod calls;
 pub(super) mod expansions;
+pub(super) mod memcpy;
 pub(super) mod pointers;
 pub(super) mod variables;

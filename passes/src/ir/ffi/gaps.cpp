@@ -80,7 +80,8 @@ extern "C" void lowerdeck_erase_named_metadata(LLVMNamedMDNodeRef node) {
 extern "C" void lowerdeck_detach(LLVMValueRef handle) {
   Value *value = unwrap(handle);
   if (auto *instruction = dyn_cast<Instruction>(value)) {
-    instruction->removeFromParent();
+    if (instruction->getParent())
+      instruction->removeFromParent();
     instruction->dropAllReferences();
   } else if (auto *variable = dyn_cast<GlobalVariable>(value)) {
     variable->removeFromParent();
@@ -181,4 +182,16 @@ extern "C" void lowerdeck_repeat_callee_attributes(LLVMValueRef handle) {
 extern "C" bool lowerdeck_has_effect(LLVMValueRef handle) {
   auto *instruction = unwrap<Instruction>(handle);
   return instruction->mayHaveSideEffects() || instruction->isTerminator() || instruction->isEHPad();
+}
+
+// The C API builds any cast that it is asked for, valid or not.
+extern "C" bool lowerdeck_is_valid_cast(LLVMOpcode opcode, LLVMTypeRef from, LLVMTypeRef to) {
+  switch (opcode) {
+#define HANDLE_CAST_INST(number, name, Class)                                                      \
+  case LLVM##name:                                                                                 \
+    return CastInst::castIsValid(Instruction::name, unwrap(from), unwrap(to));
+#include "llvm/IR/Instruction.def"
+  default:
+    return false;
+  }
 }

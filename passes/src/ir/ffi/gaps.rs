@@ -2,6 +2,7 @@
 
 use std::ffi::{c_char, c_int, c_uint, c_void};
 
+use llvm_sys::LLVMOpcode;
 use llvm_sys::prelude::*;
 use llvm_sys::target_machine::LLVMTargetMachineRef;
 
@@ -49,5 +50,10 @@ unsafe extern "C" {
     ) -> LLVMValueRef;
     pub(in crate::ir) fn lowerdeck_promote_pointer_slots(function: LLVMValueRef);
     pub(in crate::ir) fn lowerdeck_inline_calls(function: LLVMValueRef);
+    pub(in crate::ir) fn lowerdeck_is_valid_cast(
+        opcode: LLVMOpcode,
+        from: LLVMTypeRef,
+        to: LLVMTypeRef,
+    ) -> bool;
     pub(in crate::ir) fn lowerdeck_is_scalable(ty: LLVMTypeRef) -> bool;
 }

@@ -1,7 +1,16 @@
 //! Finding the scalars of an object that a range of bytes falls on.
 //!
-//! A variable offset selects an element of an array by arithmetic. A field of a struct can only
-//! be named by a constant, so where the offset leaves a choice, each field gets a branch.
+//! The walk goes down the object's type with a *window*, the bytes that are still to be placed, and
+//! collects the indices that lead to each scalar. For 8 bytes at `8 * %i + 4` in a
+//! `[4 x { i32, float }]`:
+//!
+//! 1. The array cuts the window where an element ends: 4 bytes at offset 4 of element `%i`, and 4
+//!    at offset 0 of element `%i + 1`.
+//! 2. The struct finds a field under each part, which gives the paths `%i, 1` and `%i + 1, 0`.
+//!
+//! A variable offset selects an element of an array by arithmetic. A field of a struct can only be
+//! named by a constant, so where the offset leaves a choice, as `4 * %i` would, each field gets a
+//! branch.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -11,7 +20,7 @@ use num_integer::Integer;
 use super::pieces::Piece;
 use crate::ir::{Instruction, IntPredicate, Module, Type, Value};
 use crate::memory::error::Budget;
-use crate::memory::layout::{ENDLESS, dense_scalar, elements, is_scalar, members};
+use crate::memory::layout::{UNBOUNDED_SIZE, dense_scalar, elements, is_scalar, members};
 use crate::memory::{MemoryError, Offset, Part, Place};
 use crate::transform::control_flow::Guard;
 
@@ -76,7 +85,7 @@ pub(in crate::memory) fn walk<'ir, E: From<MemoryError>>(
 ) -> Result<Vec<Piece<'ir>>, E> {
     let length = runs.last().map_or(0, |run| run.end);
     let size = place.check(module.layout(), length)?;
-    let is_huge = size > u32::MAX.into() && size < ENDLESS;
+    let is_huge = size > u32::MAX.into() && size < UNBOUNDED_SIZE;
     let mut walk = Walk {
         module,
         touch,
@@ -129,7 +138,7 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
             _ if is_short_vector && window.length == layout.store_size(ty) => {
                 self.cell(at, ty, window)
             }
-            Some((_, 0 | ENDLESS..)) => Ok(()),
+            Some((_, 0 | UNBOUNDED_SIZE..)) => Ok(()),
             Some((element, stride)) => self.array(at, element, stride, window),
             None if is_scalar(layout, ty) => self.cell(at, ty, window),
             None => self.choose(at, Choice::Fields(ty), Part::whole(layout, ty).size, window),
@@ -182,8 +191,8 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
                 .map(|()| walk.path.truncate(walk.path.len() - 1))
         };
         let (whole, rest) = window.offset.split(stride);
-        let trusting = dense_scalar(module.layout(), element, size).is_none();
-        let (low, high) = rest.span(trusting).into_inner();
+        let assume_in_range = dense_scalar(module.layout(), element, size).is_none();
+        let (low, high) = rest.span(assume_in_range).into_inner();
         let stays = low.div_euclid(stride) == (high + window.length as i64 - 1).div_euclid(stride);
         if stays || rest.terms.is_empty() {
             let start = whole.build(&module.before(at), stride, ty);
@@ -197,7 +206,7 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
                 window.cut(stride, &[0])
             };
             for part in parts {
-                let row = part.offset.span(trusting).start().div_euclid(stride);
+                let row = part.offset.span(assume_in_range).start().div_euclid(stride);
                 let index = (Offset::index(start, 1) + row).build(&module.before(at), 1, ty);
                 enter(self, index, part.moved(-row * stride))?;
             }
@@ -223,8 +232,8 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         size: u64,
         window: Window<'ir>,
     ) -> Result<(), E> {
-        let trusting = !matches!(choice, Choice::Padded(part) if part.size >= size);
-        let (low, high) = window.offset.span(trusting).into_inner();
+        let assume_in_range = !matches!(choice, Choice::Padded(part) if part.size >= size);
+        let (low, high) = window.offset.span(assume_in_range).into_inner();
         let starts = low.max(0)..high.min(size as i64 - window.length as i64) + 1;
         let (low, high) = reachable(&window.offset, starts).ok_or_else(self.out_of_bounds)?;
         let bytes = low as u64..high as u64 + window.length;
@@ -318,7 +327,7 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
 
 /// The first and the last value in `range` that the strides of `offset` let it take.
 fn reachable(offset: &Offset<'_>, range: Range<i64>) -> Option<(i64, i64)> {
-    let step = offset.step().clamp(1, ENDLESS as i64);
+    let step = offset.step().clamp(1, UNBOUNDED_SIZE as i64);
     let past = |value: i64| (value - offset.constant % step).rem_euclid(step);
     let last = range.end - 1;
     let (first, last) = (

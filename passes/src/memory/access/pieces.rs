@@ -1,4 +1,7 @@
 //! Taking values apart into bytes, and making values of other types from them.
+//!
+//! A `<2 x i16>` is two pieces, at positions 0 and 2. Asked for a `float` at position 0, [`Pieces`]
+//! builds `bitcast (zext lane0 | zext lane1 << 16)`. Asked for an `i16` at 2, it gives the lane itself.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -6,7 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use crate::ir::{Builder, DataLayout, Opcode, Type, Value};
-use crate::memory::error::{DEEPEST_TYPE, MOST_SCALARS, WIDEST_SCALAR};
+use crate::memory::error::{MAX_SCALAR_BITS, MAX_SCALARS, MAX_TYPE_DEPTH};
 use crate::memory::layout::{is_scalar, member, members};
 use crate::memory::{MemoryError, Part, few_scalars, scalars};
 
@@ -91,7 +94,7 @@ impl<'ir> Pieces<'ir> {
         position: u64,
         ty: Type<'ir>,
     ) -> Result<Value<'ir>, MemoryError> {
-        self.nested_value(b, position, ty, DEEPEST_TYPE)
+        self.nested_value(b, position, ty, MAX_TYPE_DEPTH)
     }
 
     fn nested_value(
@@ -227,7 +230,7 @@ pub(in crate::memory) fn all_scalars<'ir>(
     if !ty.has_fixed_size() {
         return Err(MemoryError::Unsized(ty.to_string()));
     }
-    few_scalars(layout, ty, 0..layout.store_size(ty), MOST_SCALARS)
+    few_scalars(layout, ty, 0..layout.store_size(ty), MAX_SCALARS)
         .ok_or(MemoryError::TooManyScalars)
 }
 
@@ -267,7 +270,7 @@ pub(in crate::memory) fn bits_type<'ir>(
 
 fn exact_bits(ty: Type<'_>) -> Option<u32> {
     let bits = ty.scalar().bits()?.checked_mul(ty.lanes().unwrap_or(1))?;
-    (bits <= WIDEST_SCALAR).then_some(bits)
+    (bits <= MAX_SCALAR_BITS).then_some(bits)
 }
 
 /// The bytes of a scalar, as an integer.

@@ -6,7 +6,7 @@
 use num_integer::Integer;
 
 use crate::ir::Builder;
-use crate::memory::layout::{ENDLESS, elements, is_scalar, members};
+use crate::memory::layout::{UNBOUNDED_SIZE, elements, is_scalar, members};
 use crate::memory::{Offset, Place};
 
 /// The part of an offset that selects an element of one array.
@@ -31,7 +31,9 @@ impl<'ir> Place<'ir> {
                 (ty, field_size) = (field.ty, Some(field.size));
                 continue;
             };
-            let size = (1..ENDLESS).contains(&stride).then_some(stride as i64)?;
+            let size = (1..UNBOUNDED_SIZE)
+                .contains(&stride)
+                .then_some(stride as i64)?;
             // A step may count the parts of scalars.
             let stride = match is_scalar(b.layout(), element) {
                 true => size.gcd(&rest.step()),

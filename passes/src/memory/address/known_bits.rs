@@ -1,20 +1,22 @@
-//! What a short look at an integer's definition proves about it.
+//! The range and the trailing zeros of an integer, from a short look at its definition.
+//!
+//! `shl (and %x, 3), 2` is between 0 and 12, and a multiple of 4.
 
 use crate::ir::{Opcode, Value};
 
 /// How far to look. A fixed depth keeps the cost constant, and ends the walk round a loop.
 const DEPTH: u32 = 4;
-const WIDEST_PHI: u32 = 4;
+const MAX_PHI_OPERANDS: u32 = 4;
 
 /// The signed bounds of an integer, and how many of its low bits are zero.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::memory) struct Known {
+pub(in crate::memory) struct KnownBits {
     pub low: i128,
     pub high: i128,
     pub zeros: u32,
 }
 
-impl Known {
+impl KnownBits {
     pub(in crate::memory) fn of(value: Value<'_>) -> Self {
         Self::within(value, DEPTH)
     }
@@ -63,7 +65,7 @@ impl Known {
                 Self::between(0, left.high.min(right.high), left.zeros.max(right.zeros))
             }
             Opcode::Select => of(1).or(of(2)),
-            Opcode::Phi if value.operand_count() <= WIDEST_PHI => {
+            Opcode::Phi if value.operand_count() <= MAX_PHI_OPERANDS => {
                 (0..value.operand_count()).map(of).reduce(Self::or)?
             }
             _ => return None,

@@ -6,12 +6,14 @@ pub(super) mod offset;
 
 use rustc_hash::FxHashMap;
 
-use super::layout::{ENDLESS, elements, extent, member, scalar_types};
+use super::layout::{UNBOUNDED_SIZE, elements, extent, member, scalar_types};
 use super::{MemoryError, Offset};
 use crate::ir::{DataLayout, Gep, Module, Opcode, Type, TypeKind, Value};
+use crate::transform::Replacements;
+use crate::transform::variables::Variable;
 
 /// Longer sums are added up, or a chain of GEPs would take quadratic time.
-const MOST_TERMS: usize = 16;
+const MAX_TERMS: usize = 16;
 
 /// A pointer, taken apart.
 #[derive(Clone, Debug)]
@@ -32,12 +34,9 @@ pub(crate) struct Place<'ir> {
 }
 
 impl<'ir> Address<'ir> {
-    /// The place, if the base is a global variable or an alloca of one value.
+    /// The place, if the base is a global variable or an alloca.
     pub(crate) fn in_variable(&self) -> Option<Place<'ir>> {
-        let ty = match self.base.as_op(Opcode::Alloca) {
-            Some(alloca) => (alloca.operand(0).as_u64()? == 1).then(|| alloca.allocated_type())?,
-            None => self.base.as_variable()?.value_type(),
-        };
+        let ty = Variable::at(self.base)?.ty;
         let (object, offset) = (self.base, self.offset.clone());
         Some(Place { object, ty, offset })
     }
@@ -59,8 +58,8 @@ impl<'ir> Place<'ir> {
             .as_variable()
             .is_some_and(|it| it.is_declaration());
         let size = match extent(layout, self.ty) {
-            ENDLESS if is_external || !self.is_variable() => ENDLESS,
-            _ => layout.alloc_size(self.ty).min(ENDLESS),
+            UNBOUNDED_SIZE if is_external || !self.is_variable() => UNBOUNDED_SIZE,
+            _ => layout.alloc_size(self.ty).min(UNBOUNDED_SIZE),
         };
         let (low, high) = self.offset.span(false).into_inner();
         if length <= size && high >= 0 && low <= (size - length) as i64 {
@@ -72,7 +71,9 @@ impl<'ir> Place<'ir> {
     /// The types of the scalars that `length` bytes from here may fall on, each once.
     pub(crate) fn scalar_types(&self, layout: DataLayout<'ir>, length: u64) -> Vec<Type<'ir>> {
         let (low, high) = self.offset.span(true).into_inner();
-        let end = (high.max(0) as u64).saturating_add(length).min(ENDLESS);
+        let end = (high.max(0) as u64)
+            .saturating_add(length)
+            .min(UNBOUNDED_SIZE);
         scalar_types(layout, self.ty, low.max(0) as u64..end)
     }
 
@@ -91,8 +92,8 @@ impl<'ir> Place<'ir> {
 
 /// Takes pointers apart, each GEP once.
 ///
-/// It remembers values, so none may be replaced while it is in use: see
-/// [`Replacements`](super::Replacements).
+/// It remembers values, and a loaded value may be an index. So whoever replaces accesses does it
+/// through [`Resolver::rewrite`].
 pub(crate) struct Resolver<'m, 'ir> {
     module: &'m Module<'ir>,
     known: FxHashMap<Value<'ir>, Address<'ir>>,
@@ -108,11 +109,30 @@ impl<'m, 'ir> Resolver<'m, 'ir> {
         }
     }
 
+    /// Makes the replacements that `rewrite` asks for, once it has done with the resolver.
+    pub(crate) fn rewrite(
+        module: &'m Module<'ir>,
+        rewrite: impl FnOnce(&mut Self, &mut Replacements<'ir>),
+    ) {
+        let mut replacements = Replacements::default();
+        rewrite(&mut Self::new(module), &mut replacements);
+        replacements.apply();
+    }
+
+    /// The address, if `value` is a pointer.
+    pub(crate) fn resolve_if_pointer(&mut self, value: Value<'ir>) -> Option<Address<'ir>> {
+        value.ty().is_pointer().then(|| self.resolve(value))
+    }
+
     pub(crate) fn resolve(&mut self, pointer: Value<'ir>) -> Address<'ir> {
         let mut chain = Vec::new();
         let mut base = pointer;
         let mut address = loop {
             if let Some(known) = self.known.get(&base) {
+                assert!(
+                    !known.offset.uses_erased_value(),
+                    "an index was replaced under a resolver"
+                );
                 break known.clone();
             }
             let offset = Offset::default();
@@ -158,7 +178,7 @@ impl<'m, 'ir> Resolver<'m, 'ir> {
     fn shortened(&mut self, offset: Offset<'ir>, link: Value<'ir>) -> Offset<'ir> {
         let Some(at) = link
             .as_instruction()
-            .filter(|_| offset.terms.len() > MOST_TERMS)
+            .filter(|_| offset.terms.len() > MAX_TERMS)
         else {
             return offset;
         };

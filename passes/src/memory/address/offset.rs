@@ -1,11 +1,15 @@
 //! Byte offsets with variable parts.
+//!
+//! An offset is kept as a sum, so that it can be divided by the size of an element without emitting a
+//! division. `getelementptr [8 x { i32, float }], ptr @a, i32 0, i32 %i, i32 1` has the offset
+//! `8 * %i + 4`, which is element `%i` and byte 4 of it, or element `2 * %i + 1` of an array of words.
 
 use std::ops::{Add, RangeInclusive};
 
 use num_integer::Integer;
 
-use super::known_bits::Known;
-use crate::ir::{Builder, IntPredicate, Opcode, Type, Value};
+use super::known_bits::KnownBits;
+use crate::ir::{Builder, Opcode, Type, Value};
 
 /// How many operations of an index to look through.
 const DEPTH: u32 = 4;
@@ -50,7 +54,7 @@ impl<'ir> Offset<'ir> {
 
     /// `index * stride`, taking `index` as it is.
     pub(in crate::memory) fn opaque(index: Value<'ir>, stride: i64) -> Self {
-        Self::variable(index, stride, Known::of(index))
+        Self::variable(index, stride, KnownBits::of(index))
     }
 
     /// The offset of element `index` in an array of `length` elements.
@@ -62,9 +66,9 @@ impl<'ir> Offset<'ir> {
         let mut offset = Self::variable(
             index,
             stride,
-            Known {
+            KnownBits {
                 zeros: 0,
-                ..Known::of(index)
+                ..KnownBits::of(index)
             },
         );
         for term in &mut offset.terms {
@@ -79,7 +83,7 @@ impl<'ir> Offset<'ir> {
         Self::variable(
             index,
             stride,
-            Known {
+            KnownBits {
                 low,
                 high,
                 zeros: 0,
@@ -87,7 +91,7 @@ impl<'ir> Offset<'ir> {
         )
     }
 
-    fn variable(value: Value<'ir>, stride: i64, known: Known) -> Self {
+    fn variable(value: Value<'ir>, stride: i64, known: KnownBits) -> Self {
         if let Some(constant) = value.as_i64() {
             return Self::bytes(constant.wrapping_mul(stride));
         }
@@ -101,7 +105,7 @@ impl<'ir> Offset<'ir> {
             length: None,
             origin: None,
         };
-        // The second stride has no magnitude, and no object is large enough to tell.
+        // Ignore a stride of i64::MIN: `abs` would overflow, and no object is that large.
         let matters = ![0, i64::MIN].contains(&term.stride) && !value.is_undefined();
         let terms = matters.then_some(term).into_iter().collect();
         Self { constant: 0, terms }
@@ -114,7 +118,7 @@ impl<'ir> Offset<'ir> {
             // Offsets are computed in 32 bits or more, so wide integers wrap as they do.
             let is_wide = |value: Value<'_>| value.ty().bits() >= Some(32);
             let product = |factor: i64| {
-                let (known, any) = (Known::of(index.operand(0)), Known::any(index));
+                let (known, any) = (KnownBits::of(index.operand(0)), KnownBits::any(index));
                 let fits = |it: i128| (any.low..=any.high).contains(&(it * i128::from(factor)));
                 (instruction.has_no_wrap() || fits(known.low) && fits(known.high))
                     .then(|| part(0, stride.wrapping_mul(factor)))
@@ -131,6 +135,10 @@ impl<'ir> Offset<'ir> {
             }
         };
         parts().unwrap_or_else(|| Self::opaque(index, stride))
+    }
+
+    pub(super) fn uses_erased_value(&self) -> bool {
+        self.terms.iter().any(|term| term.value.is_erased())
     }
 
     pub(crate) fn as_constant(&self) -> Option<i64> {
@@ -154,11 +162,11 @@ impl<'ir> Offset<'ir> {
         (with(0, whole), with(self.constant, rest))
     }
 
-    /// The values that this can take. `trusting` takes typed indices to stay inside their arrays.
-    pub(in crate::memory) fn span(&self, trusting: bool) -> RangeInclusive<i64> {
+    /// The values that this can take. `assume_in_range` takes typed indices to stay inside their arrays.
+    pub(in crate::memory) fn span(&self, assume_in_range: bool) -> RangeInclusive<i64> {
         let (mut low, mut high) = (i128::from(self.constant), i128::from(self.constant));
         for term in &self.terms {
-            let ends = match term.length.filter(|_| trusting) {
+            let ends = match term.length.filter(|_| assume_in_range) {
                 Some(length) => [term.low, term.high].map(|it| it.clamp(0, (length - 1).into())),
                 None => [term.low, term.high],
             };
@@ -194,18 +202,6 @@ impl<'ir> Offset<'ir> {
         self.terms.first().filter(|_| all_marked)?.origin
     }
 
-    /// Emits what `predicate` says of two pointers at these offsets into one object.
-    pub(crate) fn compare(
-        &self,
-        b: &Builder<'_, 'ir>,
-        predicate: IntPredicate,
-        other: &Self,
-    ) -> Value<'ir> {
-        let [left, right] = [self, other].map(|offset| offset.build(b, 1, b.int(32)));
-        // A loop that runs backwards may stop just before its array.
-        b.icmp(predicate.signed(), left, right)
-    }
-
     /// Builds this offset as an integer of type `ty`, counted in `unit`s and rounded down.
     /// `unit` must divide every stride.
     pub(crate) fn build(&self, b: &Builder<'_, 'ir>, unit: i64, ty: Type<'ir>) -> Value<'ir> {
@@ -228,7 +224,7 @@ impl<'ir> Offset<'ir> {
             return self.clone();
         }
         let (bytes, span) = (rest.build(b, 1, b.int(32)), rest.span(false));
-        let known = Known {
+        let known = KnownBits {
             low: (*span.start()).into(),
             high: (*span.end()).into(),
             zeros: alignment.ilog2(),

@@ -1,15 +1,25 @@
 //! Phis and selects of pointers that feed each other, and the integers that can stand for them.
 //!
-//! A merged pointer is `base + shift + step * count`. Which base, the inputs of its recipe, and
-//! `count` are merged as integers. The shift is a constant for each merge and base, and the step
-//! is as large as can be, so a pointer that walks an array of structs still names its field.
+//! A merged pointer is `base + shift + step * count`. Which base, the inputs of its expression, and
+//! `count` are merged as integers. The shift is a constant for each merge and base, and the step is
+//! as large as can be, so a pointer that walks an array of structs still names its field:
+//!
+//! ```llvm
+//! %p = phi ptr [ @items + 4, %entry ], [ %p + 12, %loop ]
+//! ```
+//!
+//! has shift 4 and step 12, and `%count = phi i32 [ 0, %entry ], [ %count + 1, %loop ]`.
+//!
+//! To find them, each node of the graph of bases and merges gets a *level*: its constant distance from
+//! one base, along a spanning tree. What the other edges and the variable offsets add beyond that must
+//! be a multiple of the step, so the step is their greatest common divisor.
 
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::rematerialize::Recipe;
+use super::rematerialize::BaseExpr;
 use crate::ir::{Builder, Instruction, Module, Opcode, Value};
-use crate::memory::error::MOST_OBJECTS;
+use crate::memory::error::MAX_OBJECTS;
 use crate::memory::{Address, MemoryError, Offset};
 
 /// A phi or a select, with what it chooses between.
@@ -21,16 +31,16 @@ pub(super) struct Merge<'ir> {
 /// One choice of a merge. Nodes are numbered: the merges first, then the bases.
 struct Edge<'ir> {
     from: usize,
-    /// The values of the recipe's inputs, on an edge from a base.
+    /// The values of the expression's inputs, on an edge from a base.
     inputs: Vec<Value<'ir>>,
     offset: Offset<'ir>,
 }
 
-pub(super) struct Web<'ir> {
+pub(super) struct Component<'ir> {
     merges: Vec<Instruction<'ir>>,
     /// For each merge, its choices; `None` for an undefined one.
     edges: Vec<Vec<Option<Edge<'ir>>>>,
-    bases: Vec<Recipe<'ir>>,
+    bases: Vec<BaseExpr<'ir>>,
     /// For each merge, the bases that reach it.
     reaching: Vec<Vec<usize>>,
     /// For each node. The shift from a base to a merge is the difference of theirs.
@@ -45,7 +55,7 @@ const BASE: usize = 0;
 const COUNT: usize = 1;
 const INPUTS: usize = 2;
 
-impl<'ir> Web<'ir> {
+impl<'ir> Component<'ir> {
     pub(super) fn new(merges: &[Merge<'ir>]) -> Result<Self, MemoryError> {
         let numbered = merges.iter().enumerate();
         let numbers: FxHashMap<_, _> = numbered
@@ -57,9 +67,10 @@ impl<'ir> Web<'ir> {
                 Some(&merge) => (merge, Vec::new()),
                 None if source.base.is_undefined() => return Ok(None),
                 None => {
-                    let (recipe, inputs) = Recipe::of(source.base).ok_or(MemoryError::NoObject)?;
-                    let number = *base_numbers.entry(recipe.clone()).or_insert_with(|| {
-                        bases.push(recipe);
+                    let (expression, inputs) =
+                        BaseExpr::of(source.base).ok_or(MemoryError::NoObject)?;
+                    let number = *base_numbers.entry(expression.clone()).or_insert_with(|| {
+                        bases.push(expression);
                         bases.len() - 1
                     });
                     (merges.len() + number, inputs)
@@ -76,7 +87,7 @@ impl<'ir> Web<'ir> {
             .iter()
             .map(|merge| merge.sources.iter().map(&mut edge).collect());
         let edges = edges.collect::<Result<Vec<Vec<_>>, MemoryError>>()?;
-        if bases.len() > MOST_OBJECTS {
+        if bases.len() > MAX_OBJECTS {
             return Err(MemoryError::TooManyObjects);
         }
         let inputs = edges
@@ -84,7 +95,7 @@ impl<'ir> Web<'ir> {
             .flatten()
             .flatten()
             .map(|edge| edge.inputs.len());
-        let mut web = Self {
+        let mut component = Self {
             merges: merges.iter().map(|merge| merge.instruction).collect(),
             input_count: inputs.max().unwrap_or(0),
             reaching: vec![Vec::new(); merges.len()],
@@ -94,9 +105,9 @@ impl<'ir> Web<'ir> {
             edges,
             bases,
         };
-        web.find_reaching();
-        web.find_step();
-        Ok(web)
+        component.find_reaching();
+        component.find_step();
+        Ok(component)
     }
 
     fn all_edges(&self) -> impl Iterator<Item = (usize, &Edge<'ir>)> {
@@ -163,9 +174,8 @@ impl<'ir> Web<'ir> {
             self.integers.push((0..width).map(integer).collect());
         }
         for (to, integers) in self.integers.iter().enumerate() {
-            let choices = self.edges[to].iter();
             if self.merges[to].opcode() == Opcode::Select {
-                for (operand, edge) in (1..).zip(choices) {
+                for (operand, edge) in (1..).zip(&self.edges[to]) {
                     let values = self.carried(&module.before(integers[0]), to, edge.as_ref());
                     integers
                         .iter()
@@ -174,17 +184,14 @@ impl<'ir> Web<'ir> {
                 }
                 continue;
             }
-            // A phi that names a block twice must have the same value for it both times.
-            let mut built = FxHashMap::default();
-            for ((_, block), edge) in self.merges[to].incoming().into_iter().zip(choices) {
-                let b = module.before(block.terminator());
-                let values = built
-                    .entry(block)
-                    .or_insert_with(|| self.carried(&b, to, edge.as_ref()));
+            let carried = |b: &Builder<'_, 'ir>, position: usize, _| {
+                self.carried(b, to, self.edges[to][position].as_ref())
+            };
+            for (values, block) in self.merges[to].map_incoming(module, carried) {
                 integers
                     .iter()
                     .zip(values)
-                    .for_each(|(phi, value)| phi.add_incoming(*value, block));
+                    .for_each(|(phi, value)| phi.add_incoming(value, block));
             }
         }
     }
@@ -216,7 +223,7 @@ impl<'ir> Web<'ir> {
     }
 
     /// The bases that a merge may point into, each with its number.
-    pub(super) fn bases(&self, merge: usize) -> impl Iterator<Item = (usize, &Recipe<'ir>)> {
+    pub(super) fn bases(&self, merge: usize) -> impl Iterator<Item = (usize, &BaseExpr<'ir>)> {
         self.reaching[merge]
             .iter()
             .map(|&base| (base, &self.bases[base]))

@@ -1,4 +1,23 @@
-//! Removing phis and selects of pointers.
+//! Removing phis and selects of pointers, here called *merges*.
+//!
+//! A shader target must know the object of each access, so a pointer cannot be chosen at run time.
+//! An integer can:
+//!
+//! ```llvm
+//! %p = select i1 %c, ptr @a, ptr getelementptr (i8, ptr @b, i32 8)
+//! %x = load i32, ptr %p
+//! ```
+//!
+//! becomes, in outline,
+//!
+//! ```llvm
+//! %base = select i1 %c, i32 0, i32 1
+//! ; if %base == 0:  load i32, ptr @a
+//! ; if %base == 1:  load i32, ptr getelementptr (i8, ptr @b, i32 8)
+//! %x = phi of the two
+//! ```
+//!
+//! With one base, as when a loop walks an array, only the offset is merged and nothing branches.
 
 mod component;
 pub(super) mod rematerialize;
@@ -6,13 +25,14 @@ pub(super) mod rematerialize;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::error::MOST_OBJECTS;
+use super::error::MAX_OBJECTS;
 use super::{Address, MemoryError, Resolver, erase_unused_getpointer};
-use crate::ir::{Function, Instruction, IntPredicate, Module, Opcode, Value, erase_unless_used};
+use crate::ir::{Function, Instruction, IntPredicate, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::control_flow::Guard;
-use component::{Merge, Web};
-use rematerialize::Recipe;
+use crate::transform::erase_unless_used;
+use component::{Component, Merge};
+use rematerialize::BaseExpr;
 
 /// Makes each use of a merged pointer start from its base. Offsets and resource indices are
 /// merged as integers, and a use that may have several bases gets a branch for each.
@@ -32,45 +52,27 @@ pub(crate) fn remove_pointer_merges<'ir>(
     }
     let mut rewrite = Rewrite {
         module,
-        webs: Vec::new(),
-        homes: FxHashMap::default(),
+        components: Vec::new(),
+        nodes: FxHashMap::default(),
         replaced: Vec::new(),
     };
     for merges in &groups {
-        match Web::new(merges) {
-            Ok(web) => rewrite.add(web, merges),
+        match Component::new(merges) {
+            Ok(component) => rewrite.add(component, merges),
             Err(problem) => report.error_at(merges[0].instruction, problem),
         }
     }
-    let mut old = Vec::new();
-    for instruction in instructions {
-        let mut merged = |pointer: Value<'ir>| {
-            let address = pointer
-                .ty()
-                .is_pointer()
-                .then(|| resolver.resolve(pointer))?;
-            rewrite.homes.contains_key(&address.base).then_some(address)
-        };
-        if merged(instruction.value()).is_some() {
-            old.push(instruction);
-        } else if !is_merge(instruction) {
-            let operands = (0..).zip(instruction.operands());
-            let uses: Vec<_> = operands
-                .filter_map(|(n, it)| Some((n, merged(it)?)))
-                .collect();
-            if let Err(problem) = rewrite.redirect(instruction, &uses) {
-                report.error_at(instruction, problem);
-            }
-        }
-    }
-    drop(resolver);
-    let integers: Vec<_> = rewrite.webs.iter().flat_map(Web::integers).collect();
+    let mut old = rewrite.redirect_all(instructions, resolver, report);
+    let integers: Vec<_> = rewrite
+        .components
+        .iter()
+        .flat_map(Component::integers)
+        .collect();
     for (old, new) in rewrite.replaced {
-        if let Some(new) = new {
-            new.take_name(old.value());
-            old.replace_uses_with(new);
+        match new {
+            Some(new) => old.replace_keeping_name(new),
+            None => old.erase(),
         }
-        old.erase();
     }
     erase_trivial(&integers);
     old.extend(integers.into_iter().filter(|it| !it.is_erased()));
@@ -119,20 +121,49 @@ fn connected(merges: Vec<Merge<'_>>) -> Vec<Vec<Merge<'_>>> {
 
 struct Rewrite<'m, 'ir> {
     module: &'m Module<'ir>,
-    webs: Vec<Web<'ir>>,
-    /// For each merge, its web and its number there.
-    homes: FxHashMap<Value<'ir>, (usize, usize)>,
+    components: Vec<Component<'ir>>,
+    /// For each merge, its component and its number there.
+    nodes: FxHashMap<Value<'ir>, (usize, usize)>,
     replaced: Vec<(Instruction<'ir>, Option<Value<'ir>>)>,
 }
 
 impl<'ir> Rewrite<'_, 'ir> {
-    fn add(&mut self, mut web: Web<'ir>, merges: &[Merge<'ir>]) {
+    fn add(&mut self, mut component: Component<'ir>, merges: &[Merge<'ir>]) {
         for (number, merge) in merges.iter().enumerate() {
-            self.homes
-                .insert(merge.instruction.value(), (self.webs.len(), number));
+            self.nodes
+                .insert(merge.instruction.value(), (self.components.len(), number));
         }
-        web.build_integers(self.module);
-        self.webs.push(web);
+        component.build_integers(self.module);
+        self.components.push(component);
+    }
+
+    /// Redirects the uses of merged pointers among `instructions`, and returns those pointers.
+    fn redirect_all(
+        &mut self,
+        instructions: Vec<Instruction<'ir>>,
+        mut resolver: Resolver<'_, 'ir>,
+        report: &mut Report,
+    ) -> Vec<Instruction<'ir>> {
+        let mut old = Vec::new();
+        for instruction in instructions {
+            let mut merged = |pointer: Value<'ir>| {
+                let address = resolver.resolve_if_pointer(pointer)?;
+                self.nodes.contains_key(&address.base).then_some(address)
+            };
+            if merged(instruction.value()).is_some() {
+                old.push(instruction);
+            } else if !is_merge(instruction) {
+                let operands = (0..).zip(instruction.operands());
+                let uses: Vec<_> = operands
+                    .filter_map(|(n, it)| Some((n, merged(it)?)))
+                    .collect();
+                if let Err(problem) = self.redirect(instruction, &uses) {
+                    report.error_at(instruction, problem);
+                }
+            }
+        }
+
+        old
     }
 
     /// Gives `user` new pointers for the operands in `uses`.
@@ -141,9 +172,10 @@ impl<'ir> Rewrite<'_, 'ir> {
         user: Instruction<'ir>,
         uses: &[(u32, Address<'ir>)],
     ) -> Result<(), MemoryError> {
-        let homes = uses.iter().map(|(_, address)| self.homes[&address.base]);
-        let choices = homes.map(|(web, merge)| self.webs[web].bases(merge).count().max(1));
-        if choices.fold(1, usize::saturating_mul) > MOST_OBJECTS {
+        let nodes = uses.iter().map(|(_, address)| self.nodes[&address.base]);
+        let choices =
+            nodes.map(|(component, merge)| self.components[component].bases(merge).count().max(1));
+        if choices.fold(1, usize::saturating_mul) > MAX_OBJECTS {
             return Err(MemoryError::TooManyObjects);
         }
         if let Some(result) = self.branch(user, uses) {
@@ -156,19 +188,24 @@ impl<'ir> Rewrite<'_, 'ir> {
     /// Changes `user` in place, or else builds copies of it and returns their result.
     fn branch(&self, user: Instruction<'ir>, uses: &[(u32, Address<'ir>)]) -> Option<Value<'ir>> {
         let ((operand, address), others) = uses.split_first()?;
-        let (web, merge) = self.homes[&address.base];
-        let (module, web, ty) = (self.module, &self.webs[web], user.operand(*operand).ty());
+        let (component, merge) = self.nodes[&address.base];
+        let (module, component, ty) = (
+            self.module,
+            &self.components[component],
+            user.operand(*operand).ty(),
+        );
         let point = |user: Instruction<'ir>, base| {
             let b = module.before(user);
-            let start = web.address(&b, merge, base);
+            let start = component.address(&b, merge, base);
             let pointer = (start.offset + address.offset.clone()).apply(&b, start.base);
             user.set_operand(*operand, b.cast(Opcode::AddrSpaceCast, pointer, ty));
             self.branch(user, others)
         };
         // Nothing is accessed through null.
-        let is_null = |recipe: &Recipe<'_>| matches!(recipe, Recipe::Fixed(it) if it.is_zero());
+        let is_null =
+            |expression: &BaseExpr<'_>| matches!(expression, BaseExpr::Fixed(it) if it.is_zero());
         let is_access = user.pointer_index() == Some(*operand);
-        let bases = web
+        let bases = component
             .bases(merge)
             .filter(|(_, it)| !(is_access && is_null(it)));
         match bases.map(|(base, _)| base).collect::<Vec<_>>()[..] {
@@ -181,7 +218,11 @@ impl<'ir> Rewrite<'_, 'ir> {
             _ if user.next().is_none() || user.ty().is_pointer() => self.branch(user, others),
             ref bases => Some(bases.iter().fold(user.ty().poison(), |result, &base| {
                 let b = module.before(user);
-                let chosen = b.icmp(IntPredicate::Eq, web.selector(merge), b.i32(base as u32));
+                let chosen = b.icmp(
+                    IntPredicate::Eq,
+                    component.selector(merge),
+                    b.i32(base as u32),
+                );
                 let guard = (!user.is_pure()).then(|| Guard::new(module, user, chosen));
                 let copy = module
                     .before(guard.as_ref().map_or(user, |it| it.inside))

@@ -1,13 +1,16 @@
-//! How to get a base pointer again, in a place that its definition may not dominate.
+//! Rematerialising a base pointer in a place that its definition may not dominate.
+//!
+//! `getpointer(%handle, %i)` in one arm of a branch and `getpointer(%handle, %j)` in the other are the
+//! same expression, `getpointer(%handle, input 0)`. Only the input has to pass through a phi.
 
 use crate::ir::{Builder, Call, Function, Value};
 
 /// Resource intrinsics nest no deeper: a pointer, a counter's handle, a handle, an index.
 const DEPTH: u32 = 4;
 
-/// Equal recipes differ only in their inputs, so they can share one copy of the code.
+/// Equal expressions differ only in their inputs, so they can share one copy of the code.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Recipe<'ir> {
+pub(super) enum BaseExpr<'ir> {
     /// A value that is there wherever it is needed.
     Fixed(Value<'ir>),
     /// An integer that has to be carried along, by its number.
@@ -16,8 +19,8 @@ pub(super) enum Recipe<'ir> {
     Call(Function<'ir>, Vec<Self>),
 }
 
-impl<'ir> Recipe<'ir> {
-    /// The recipe for `base`, and the values of its inputs.
+impl<'ir> BaseExpr<'ir> {
+    /// The expression for `base`, and the values of its inputs.
     pub(super) fn of(base: Value<'ir>) -> Option<(Self, Vec<Value<'ir>>)> {
         let mut inputs = Vec::new();
         Some((Self::find(base, &mut inputs, DEPTH)?, inputs))
@@ -26,7 +29,7 @@ impl<'ir> Recipe<'ir> {
     fn find(value: Value<'ir>, inputs: &mut Vec<Value<'ir>>, depth: u32) -> Option<Self> {
         let call = value.as_call().filter(|_| depth > 0);
         let is_pointer = call.and_then(resource_operation) == Some("getpointer");
-        if !is_pointer && is_everywhere(value) {
+        if !is_pointer && dominates_all(value) {
             return Some(Self::Fixed(value));
         }
         let Some(call) = call.filter(|&call| is_pointer || names_resource(call)) else {
@@ -66,7 +69,7 @@ impl<'ir> Recipe<'ir> {
 }
 
 /// Whether `value` dominates all that it can flow into, and is the same each time.
-fn is_everywhere(value: Value<'_>) -> bool {
+fn dominates_all(value: Value<'_>) -> bool {
     value
         .as_instruction()
         .is_none_or(|it| it.function().blocks().next() == Some(it.block()))

@@ -1,10 +1,11 @@
 //! Operations on long vectors, such as matrices, that `llc` cannot compile whole.
 
-use crate::ir::{Builder, Function, Instruction, IntPredicate, Module, Opcode, Value};
+use crate::ir::{Builder, Instruction, IntPredicate, LiveFunction, Module, Opcode, Value};
 use crate::transform::is_composite;
+use crate::transform::lanes::select_among;
 
 /// Beyond this, an instruction for each lane is too much code.
-const MOST_LANES: u32 = 64;
+const MAX_LANES: u32 = 64;
 
 /// Intrinsics whose arguments and result have one type, and that treat each lane alone.
 const LANEWISE: [&str; 23] = [
@@ -34,12 +35,12 @@ const LANEWISE: [&str; 23] = [
 ];
 
 /// Rewrites each such operation in terms of constant lanes, so that the vector can be taken apart.
-pub(crate) fn split<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+pub(crate) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
     for old in function.instructions() {
         let Some(ty) = old.operands().next().map(Value::ty) else {
             continue;
         };
-        let Some(lanes @ ..=MOST_LANES) = ty
+        let Some(lanes @ ..=MAX_LANES) = ty
             .lanes()
             .filter(|_| is_composite(ty) && ty.scalar().bits().is_some())
         else {
@@ -56,8 +57,7 @@ pub(crate) fn split<'ir>(module: &Module<'ir>, function: Function<'ir>) {
                 .map(|members| b.aggregate(old.ty(), &members)),
         };
         if let Some(new) = new {
-            new.take_name(old.value());
-            old.replace_and_erase(new);
+            old.replace_keeping_name(new);
         }
     }
 }
@@ -66,17 +66,16 @@ pub(crate) fn split<'ir>(module: &Module<'ir>, function: Function<'ir>) {
 fn select_lane<'ir>(b: &Builder<'_, 'ir>, old: Instruction<'ir>, lanes: u32) -> Option<Value<'ir>> {
     let index = old.operands().last().filter(|it| !it.is_constant())?;
     let (vector, index) = (old.operand(0), b.resize(index, b.int(32), false));
-    let choose = |lane, then, otherwise| {
-        let is_chosen = b.icmp(IntPredicate::Eq, index, b.i32(lane));
-        b.select(is_chosen, then, otherwise)
-    };
     let member = |lane| b.extract_member(vector, lane);
     Some(match old.opcode() {
-        Opcode::ExtractElement => {
-            (1..lanes).fold(member(0), |rest, it| choose(it, member(it), rest))
-        }
-        _ => (0..lanes).fold(vector.ty().poison(), |whole, it| {
-            b.insert_element(whole, choose(it, old.operand(1), member(it)), b.i32(it))
+        Opcode::ExtractElement => select_among(b, index, lanes, member),
+        _ => (0..lanes).fold(vector.ty().poison(), |whole, lane| {
+            let is_chosen = b.icmp(IntPredicate::Eq, index, b.i32(lane));
+            b.insert_element(
+                whole,
+                b.select(is_chosen, old.operand(1), member(lane)),
+                b.i32(lane),
+            )
         }),
     })
 }
@@ -99,8 +98,7 @@ fn one_lane<'ir>(b: &Builder<'_, 'ir>, old: Instruction<'ir>, lane: u32) -> Opti
     let new = match old.opcode() {
         opcode @ (Trunc | ZExt | SExt | FpToUi | FpToSi | UiToFp | SiToFp | FpTrunc | FpExt
         | BitCast) => b.cast(opcode, operand(0), ty),
-        opcode @ (FAdd | FSub | FMul | FDiv | FRem | Add | Sub | Mul | UDiv | SDiv | URem
-        | SRem | Shl | LShr | AShr | And | Or | Xor) => b.binary(opcode, operand(0), operand(1)),
+        opcode if opcode.is_binary() => b.binary(opcode, operand(0), operand(1)),
         FNeg => b.fneg(operand(0)),
         ICmp => b.icmp(old.int_predicate(), operand(0), operand(1)),
         FCmp => b.fcmp(old.float_predicate(), operand(0), operand(1)),

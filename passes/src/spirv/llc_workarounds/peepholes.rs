@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::iter;
 
-use crate::ir::{Function, Module, Opcode, Value};
+use crate::ir::{Function, LiveFunction, Module, Opcode, Value};
 
 /// Makes each `trunc` stop at the widths to which its result may be extended again. `llc` turns
 /// `zext (trunc x)` into a mask, and forgets to narrow an `x` that is wider than the result.
@@ -32,8 +32,8 @@ pub(crate) fn truncate_in_steps<'ir>(module: &Module<'ir>, function: Function<'i
 }
 
 /// Takes each nested member out of its aggregate in one step. `llc` writes an undefined value for
-/// an array that is extracted on the way. The function's dead blocks must be empty.
-pub(crate) fn extract_at_once<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+/// an array that is extracted on the way.
+pub(crate) fn extract_at_once<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
     let extraction = |value: Value<'ir>| value.as_op(Opcode::ExtractValue);
     for old in function.instructions() {
         if old.is_erased() {
@@ -45,8 +45,7 @@ pub(crate) fn extract_at_once<'ir>(module: &Module<'ir>, function: Function<'ir>
             let new = module
                 .before(old)
                 .extract_path(first.operand(0), &Vec::from_iter(path));
-            new.take_name(old.value());
-            old.replace_and_erase(new);
+            old.replace_keeping_name(new);
             steps[1].erase_if_dead();
         }
     }

@@ -1,18 +1,31 @@
 //! `dxil-forward-handle-accesses`: each use of a handle gets it straight from a call that creates it.
 //!
-//! A handle that passes through memory, a phi or a select nearly always has one source, which
-//! takes its place. Any other travels as an integer, its *code*, which says which binding it
-//! belongs to and where in that it is. Its users branch on the binding, and create the handle anew.
+//! DXIL cannot store a handle or choose between two. A handle that passes through memory, a phi or a
+//! select nearly always has one source, which takes its place. Any other travels as an integer, its
+//! *code*: the index in its binding, above the bits that number the binding. Its users branch on the
+//! binding, and create the handle anew.
+//!
+//! ```llvm
+//! %h = select i1 %c, %left, %right
+//! call @store(%h, ...)
+//! ```
+//!
+//! becomes, in outline,
+//!
+//! ```llvm
+//! %code = select i1 %c, i32 0, i32 1
+//! ; if %code & 1 == 0:  call @store(handlefrombinding(left), ...)
+//! ; if %code & 1 == 1:  call @store(handlefrombinding(right), ...)
+//! ```
 
 mod sources;
 
 use rustc_hash::FxHashMap;
 
-use super::mem_intrinsics;
 use crate::dxil::model::resources::{INDEX_OPERAND, as_creator, is_handle, mark_non_uniform};
 use crate::dxil::model::types;
-use crate::dxil::rewrite::aggregates;
 use crate::dxil::rewrite::variables::{self, Rebuild};
+use crate::dxil::rewrite::{aggregates, memcpy};
 use crate::ir::{Builder, Call, Instruction, IntPredicate, Module, Opcode, Type, Value};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::Guard;
@@ -28,10 +41,9 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     };
     if module.instructions().any(carries) {
         module
-            .functions()
-            .into_iter()
-            .for_each(|function| function.empty_dead_blocks());
-        mem_intrinsics::expand(module, report, |it| {
+            .definitions()
+            .for_each(|function| _ = function.empty_dead_blocks());
+        memcpy::expand(module, report, |it| {
             it.in_variable().is_some_and(|it| holds_handle(it.ty))
         });
         aggregates::split_with_handles(module, report);
@@ -43,7 +55,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         .run(report);
     }
     if report.diagnostics.is_empty() {
-        retire_holders(module, report);
+        remove_handle_variables(module, report);
     }
 }
 
@@ -52,7 +64,7 @@ fn holds_handle(ty: Type<'_>) -> bool {
 }
 
 /// Removes the variables that held handles, unless codes are loaded from them.
-fn retire_holders(module: &Module<'_>, report: &mut Report) {
+fn remove_handle_variables(module: &Module<'_>, report: &mut Report) {
     let holders = variables::collect(module, report, holds_handle);
     let mut rebuild = Rebuild::new(module, report);
     for holder in holders {
@@ -94,7 +106,7 @@ impl<'ir> Forwarder<'_, 'ir> {
         let mut carriers = Vec::new();
         for carrier in self.flow.carriers.clone() {
             let b = module.before(carrier);
-            if let Some(only) = self.flow.substitute(&b, carrier) {
+            if let Some(only) = self.flow.substitute(module, carrier) {
                 carrier.replace_and_erase(only);
                 continue;
             }

@@ -1,15 +1,21 @@
 //! Which calls a handle may come from, whatever the order in which the code runs.
+//!
+//! This is a flow-insensitive points-to analysis. Handles and places in memory are the nodes of a
+//! graph. A store is an edge from a handle to a place, a load one from a place to a handle, and a phi or
+//! a select one from each operand to its result. The bindings spread along the edges until nothing
+//! changes. After `store %a, @pair[0]` and `store %b, @pair[1]`, a load of `@pair[0]` has the one source
+//! `%a`, and a load of `@pair[%i]` has both.
 
 use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dxil::model::resources::{FROM_BINDING, as_creator, binding_operands, is_handle};
-use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
+use crate::ir::{Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Address, Resolver, scalars};
 use crate::pipeline::diagnostic::Problem;
 
-const MOST_BINDINGS: usize = 1024;
+const MAX_BINDINGS: usize = 1024;
 
 /// The number of the binding for a handle that comes from outside the module.
 const FOREIGN: u32 = u32::MAX;
@@ -20,7 +26,7 @@ pub(super) enum BadHandle {
     NoSource,
     #[error("a handle cannot be passed to another module")]
     Escapes,
-    #[error("the handle may belong to more than the limit of {MOST_BINDINGS} bindings")]
+    #[error("the handle may belong to more than the limit of {MAX_BINDINGS} bindings")]
     TooManySources,
 }
 
@@ -199,7 +205,7 @@ impl<'ir> Flow<'ir> {
                     .into_iter()
                     .all(Value::is_constant)
         };
-        if bindings.len() > MOST_BINDINGS {
+        if bindings.len() > MAX_BINDINGS {
             return Err(BadHandle::TooManySources);
         }
         bindings
@@ -209,10 +215,10 @@ impl<'ir> Flow<'ir> {
             .ok_or(BadHandle::NoSource)
     }
 
-    /// The handle that `carrier` always gives, if it can be had where `b` builds, before `carrier`.
+    /// The handle that `carrier` always gives, if it can be had there.
     pub(super) fn substitute(
         &self,
-        b: &Builder<'_, 'ir>,
+        module: &Module<'ir>,
         carrier: Instruction<'ir>,
     ) -> Option<Value<'ir>> {
         let only = self.sources.get(&Node::Handle(carrier.value()))?.only?;
@@ -222,9 +228,7 @@ impl<'ir> Flow<'ir> {
         {
             return Some(only.value());
         }
-        if carrier.opcode() == Opcode::Phi {
-            b.move_before(carrier.block().first_non_phi()?);
-        }
+        let b = module.in_place_of(carrier);
         only.all_args()
             .all(Value::is_constant)
             .then(|| b.copy(*only).value())
@@ -254,9 +258,9 @@ impl Sources<'_> {
                 .is_some_and(|it| it.operands().eq(ours.operands()))
         });
         // One past the limit says enough, and keeps the cost linear.
-        if self.bindings.len() <= MOST_BINDINGS {
+        if self.bindings.len() <= MAX_BINDINGS {
             self.bindings
-                .extend(other.bindings.iter().take(MOST_BINDINGS + 1));
+                .extend(other.bindings.iter().take(MAX_BINDINGS + 1));
         }
         before != (self.only, self.bindings.len())
     }

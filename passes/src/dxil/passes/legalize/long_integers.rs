@@ -4,16 +4,16 @@
 
 use rustc_hash::FxHashMap;
 
-use super::replace;
-use crate::ir::{Builder, Function, Instruction, IntPredicate, Module, Opcode, Type, Value};
+use crate::ir::{Builder, Instruction, IntPredicate, LiveFunction, Module, Opcode, Type, Value};
 
-const WIDEST: u32 = 1024;
+const MAX_BITS: u32 = 1024;
 
 /// The lowest first. The bits of the last one beyond the integer's width are zero.
 type Words<'ir> = Vec<Value<'ir>>;
 
 fn is_long(ty: Type<'_>) -> bool {
-    ty.bits().is_some_and(|bits| (65..=WIDEST).contains(&bits))
+    ty.bits()
+        .is_some_and(|bits| (65..=MAX_BITS).contains(&bits))
 }
 
 fn word_count(ty: Type<'_>) -> usize {
@@ -21,7 +21,7 @@ fn word_count(ty: Type<'_>) -> usize {
 }
 
 /// Makes the long integers of `function` dead, unless they meet an operation that is not here.
-pub(super) fn split<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+pub(super) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
     let (mut known, mut phis) = (Known::default(), Vec::new());
     for old in function
         .reachable_blocks()
@@ -46,7 +46,7 @@ pub(super) fn split<'ir>(module: &Module<'ir>, function: Function<'ir>) {
             && is_long(old.operand(0).ty())
             && let Some(new) = known.leave(&module.before(old), old)
         {
-            replace(old, new);
+            old.replace_keeping_name(new);
         }
     }
     for (old, words) in phis {

@@ -3,18 +3,13 @@
 
 mod long_integers;
 mod narrow_integers;
-mod vectors;
 
-use rustc_hash::FxHashSet;
-
-use super::scalarizer::{overlong_vector, regroup};
-use crate::dxil::model::resources::{as_creator, binding_operands};
 use crate::dxil::model::types::{self, is_storable};
 use crate::dxil::rewrite::variables::{self, Rebuild};
-use crate::ir::{Function, Instruction, Module, Opcode, Type, Value};
+use crate::ir::{Function, Instruction, Module, Opcode, Type};
 use crate::pipeline::diagnostic::Report;
-use crate::transform::expand_constant_expressions;
-pub(crate) use vectors::narrow_index;
+use crate::transform::lanes::{fold_extraction, narrow_index, overlong_vector, regroup};
+use crate::transform::{expand_constant_expressions, remove_dead_code};
 
 /// Intrinsics that only tell the optimiser something.
 const HINTS: [&str; 4] = [
@@ -34,12 +29,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
             hint.calls().into_iter().for_each(|call| call.erase());
         }
     }
-    for function in module
-        .functions()
-        .into_iter()
-        .filter(|it| !it.is_declaration())
-    {
-        function.empty_dead_blocks();
+    for function in module.definitions().map(Function::empty_dead_blocks) {
         for user in function.instructions() {
             if user
                 .operands()
@@ -51,10 +41,14 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         for instruction in function.instructions() {
             simplify(module, instruction);
         }
-        vectors::fold_lanes(function);
+        function
+            .instructions()
+            .into_iter()
+            .filter(|it| it.opcode() == Opcode::ExtractElement)
+            .for_each(fold_extraction);
         long_integers::split(module, function);
         narrow_integers::widen(module, function);
-        remove_dead_code(function);
+        remove_dead_code(*function);
     }
 }
 
@@ -114,46 +108,5 @@ fn simplify<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
         Opcode::Load if instruction.operand(0).is_undefined() => ty.undef(),
         _ => return,
     };
-    replace(instruction, new);
-}
-
-/// Replaces `old`, and hands its name on unless `new` has one.
-fn replace<'ir>(old: Instruction<'ir>, new: Value<'ir>) {
-    if new.as_instruction().is_some() && new.name().is_empty() {
-        new.take_name(old.value());
-    }
-    old.replace_and_erase(new);
-}
-
-/// Keeps what has an effect, and what that needs. Dead cycles go too. As in LLVM, a resource that
-/// is bound and never accessed keeps a handle, and so its record.
-fn remove_dead_code<'ir>(function: Function<'ir>) {
-    let instructions = function.instructions();
-    let values = || instructions.iter().map(|it| it.value());
-    let mut dead: FxHashSet<_> = values().collect();
-    let keep = |dead: &mut FxHashSet<Value<'ir>>, root| {
-        let mut pending = vec![root];
-        while let Some(value) = pending.pop() {
-            if dead.remove(&value) {
-                pending.extend(value.operands());
-            }
-        }
-    };
-    for effect in instructions.iter().filter(|it| it.has_effect()) {
-        keep(&mut dead, effect.value());
-    }
-    let (unused, used): (Vec<_>, Vec<_>) = values()
-        .filter_map(as_creator)
-        .partition(|it| dead.contains(&it.value()));
-    let mut bound: FxHashSet<_> = used.into_iter().map(binding_operands).collect();
-    for creator in unused
-        .into_iter()
-        .filter(|&it| bound.insert(binding_operands(it)))
-    {
-        keep(&mut dead, creator.value());
-    }
-    instructions
-        .iter()
-        .filter(|it| dead.contains(&it.value()))
-        .for_each(|it| it.erase());
+    instruction.replace_keeping_name(new);
 }

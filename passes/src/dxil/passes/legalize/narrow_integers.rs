@@ -3,9 +3,8 @@
 //! Each instruction is rebuilt on its own, between extensions and a truncation. An extension of a
 //! truncation then becomes a mask or two shifts, and nothing narrow is left.
 
-use super::replace;
 use crate::dxil::model::types::is_legal_scalar;
-use crate::ir::{Builder, Call, Function, Instruction, Module, Opcode, Type, Value};
+use crate::ir::{Builder, Call, Instruction, LiveFunction, Module, Opcode, Type, Value};
 
 /// The type to compute in, if `ty` is an integer that DXIL lacks and one that it has is wider.
 pub(super) fn wide_type<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Option<Type<'ir>> {
@@ -15,7 +14,7 @@ pub(super) fn wide_type<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Option<Type
     Some(module.int(bits.next_multiple_of(32)))
 }
 
-pub(super) fn widen<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+pub(super) fn widen<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
     let is_narrow = |value: Value<'ir>| wide_type(module, value.ty()).is_some();
     let mut narrow = function.instructions();
     narrow.retain(|it| is_narrow(it.value()) || it.operands().any(is_narrow));
@@ -24,11 +23,8 @@ pub(super) fn widen<'ir>(module: &Module<'ir>, function: Function<'ir>) {
     }
     for instruction in narrow {
         if let Some(wide) = rebuild(module, instruction) {
-            let b = match instruction.opcode() {
-                Opcode::Phi => module.after_phis(instruction.block()),
-                _ => module.before(instruction),
-            };
-            replace(instruction, b.trunc(wide, instruction.ty()));
+            let b = module.in_place_of(instruction);
+            instruction.replace_keeping_name(b.trunc(wide, instruction.ty()));
         }
     }
     for extension in function.instructions() {
@@ -128,7 +124,7 @@ fn cancel<'ir>(module: &Module<'ir>, extension: Instruction<'ir>) {
         extension.ty(),
     );
     if narrow.is_constant() {
-        return replace(extension, b.cast(extension.opcode(), narrow, ty));
+        return extension.replace_keeping_name(b.cast(extension.opcode(), narrow, ty));
     }
     let (Some(trunc), Some(from), Some(to @ ..=64)) =
         (narrow.as_op(Opcode::Trunc), narrow.ty().bits(), ty.bits())
@@ -143,5 +139,5 @@ fn cancel<'ir>(module: &Module<'ir>, extension: Instruction<'ir>) {
         Opcode::ZExt => b.and(bits, b.lshr(ty.const_int(-1), spare)),
         _ => b.ashr(b.shl(bits, spare), spare),
     };
-    replace(extension, extended);
+    extension.replace_keeping_name(extended);
 }

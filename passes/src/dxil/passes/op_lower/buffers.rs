@@ -8,7 +8,8 @@ use crate::dxil::model::ops::table::{
     BUFFER_LOAD, BUFFER_STORE, CHECK_ACCESS, RAW_BUFFER_LOAD, RAW_BUFFER_STORE,
 };
 use crate::dxil::rewrite::calls::{is_field_used, replace_fields};
-use crate::ir::{Opcode, Type, Value};
+use crate::ir::{Type, Value};
+use crate::transform::lanes::inserted;
 
 /// The lanes that one access moves. A load's status follows them.
 const LANES: u32 = 4;
@@ -100,7 +101,7 @@ fn load<'ir>(
         let status = site.extract_value(record, LANES);
         fields[1] = site.emit_suffixed("_check", &CHECK_ACCESS, status.ty(), &[status])?;
     }
-    // A stand-in gathers the users of a vector, however they came by it.
+    // The fields of the result may be extracted in many places. This gathers the vector's users.
     let stand_in = ty.is_vector().then(|| site.freeze(ty.poison()));
     if let Some(vector) = stand_in {
         fields[0] = vector.value();
@@ -129,28 +130,11 @@ fn store<'ir>(
 
 /// The lanes of `data`, straight from the `insertelement` chain that built it, if one did.
 fn lanes<'ir>(site: &Site<'_, 'ir>, data: Value<'ir>) -> Result<Vec<Value<'ir>>, CannotLower> {
-    /// Keeps the cost linear when many stores share a chain, and ends a cycle in a dead block.
-    const LONGEST_CHAIN: usize = 64;
-
     if !data.ty().is_vector() {
         return Ok(vec![data]);
     }
-    let mut inserted = vec![None; lane_count(data.ty(), "store")? as usize];
-    let mut rest = data;
-    for _ in 0..LONGEST_CHAIN {
-        let Some(insert) = rest.as_op(Opcode::InsertElement) else {
-            break;
-        };
-        let index = insert.operand(2).as_u32();
-        let Some(lane) = index.and_then(|index| inserted.get_mut(index as usize)) else {
-            break;
-        };
-        // The walk goes backwards, so the first value that it meets for a lane is the last written.
-        lane.get_or_insert(insert.operand(1));
-        rest = insert.operand(0);
-    }
-    let lanes = (0u32..).zip(inserted).map(|(index, lane)| {
-        without_poison(lane.unwrap_or_else(|| site.extract_element(rest, site.i32(index))))
+    let lanes = (0..lane_count(data.ty(), "store")?).map(|lane| {
+        inserted(data, lane.into()).unwrap_or_else(|vector| site.extract_member(vector, lane))
     });
-    Ok(lanes.collect())
+    Ok(lanes.map(without_poison).collect())
 }

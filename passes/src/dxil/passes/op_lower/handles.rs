@@ -9,7 +9,7 @@ use crate::dxil::model::ops::table::{
     ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING, RES_BIND, RESOURCE_PROPERTIES,
 };
 use crate::dxil::model::resources::{Binding, FROM_BINDING, Resources};
-use crate::dxil::rewrite::calls::{replace, rewrite_calls};
+use crate::dxil::rewrite::calls::rewrite_calls;
 use crate::ir::{Call, Function, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
 
@@ -34,7 +34,7 @@ pub(super) fn create_all<'ir>(
         Ok::<_, CannotLower>(())
     });
     for marker in markers {
-        replace(marker.instruction(), marker.operand(0));
+        marker.replace_and_erase(marker.operand(0));
     }
 }
 
@@ -90,7 +90,7 @@ fn create<'ir>(
 pub(super) fn cast(site: &Site<'_, '_>) -> Result<(), CannotLower> {
     let lowered = site.handle(site.call.operand(0))?;
     if site.call.ty() == Shape::Handle.ty(site, None)? {
-        replace(site.call.instruction(), lowered);
+        site.call.replace_and_erase(lowered);
     }
     Ok(())
 }

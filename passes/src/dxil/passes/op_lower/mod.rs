@@ -1,4 +1,8 @@
 //! `dxil-op-lower`: turns calls to intrinsics into calls to DXIL's ops.
+//!
+//! An op is a function for a class of signatures, whose first operand is the opcode:
+//! `@llvm.sin.f32(%x)` becomes `@dx.op.unary.f32(i32 13, %x)`. The op table says so for most
+//! intrinsics, and [`IRREGULAR`] lists those that need code.
 
 mod buffers;
 mod emit;
@@ -11,7 +15,7 @@ use crate::dxil::model::ops::table::{COUNT_BITS, GET_DIMENSIONS};
 use crate::dxil::model::ops::{Op, Shape, class_test};
 use crate::dxil::model::resources::{FROM_BINDING, Resources};
 use crate::dxil::model::target::{Target, Version, validator_version};
-use crate::dxil::rewrite::calls::{replace, rewrite_calls};
+use crate::dxil::rewrite::calls::rewrite_calls;
 use crate::ir::{Function, Module, Opcode};
 use crate::pipeline::diagnostic::Report;
 use emit::{CAST_HANDLE, Emitter, Site};
@@ -137,7 +141,8 @@ fn test_class(site: &Site<'_, '_>) -> Result<(), CannotLower> {
 fn get_width(site: &Site<'_, '_>) -> Result<(), CannotLower> {
     let (handle, mip_level) = (site.handle(site.call.operand(0))?, site.int(32).undef());
     let dimensions = site.emit(&GET_DIMENSIONS, site.void(), &[handle, mip_level])?;
-    replace(site.call.instruction(), site.extract_value(dimensions, 0));
+    site.call
+        .replace_and_erase(site.extract_value(dimensions, 0));
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Why a call cannot be lowered.
 
 use crate::dxil::model::ops::Unavailable;
-use crate::dxil::passes::intrinsic_expansion;
+use crate::dxil::rewrite::expansions::has_expansion;
 use crate::ir::Type;
 use crate::pipeline::diagnostic::Problem;
 use crate::read::spelling;
@@ -76,7 +76,7 @@ fn intrinsic_help(name: &str) -> String {
         .find(|row| name.starts_with(row.0))
         .map(|row| row.1);
     let earlier_pass =
-        consumer.or_else(|| intrinsic_expansion::knows(name).then_some("dxil-intrinsic-expansion"));
+        consumer.or_else(|| has_expansion(name).then_some("dxil-intrinsic-expansion"));
     earlier_pass
         .map(|pass| format!("run {pass} first"))
         .or_else(|| spelling::advice(name))

@@ -2,9 +2,8 @@
 
 use super::emit::Site;
 use super::problem::CannotLower;
-use crate::dxil::passes::scalarizer::misses_its_vector;
-use crate::dxil::rewrite::calls::replace;
 use crate::ir::{Builder, Instruction, Module, Opcode, Type, Value};
+use crate::transform::lanes::misses_its_vector;
 
 /// Replaces and erases the call. A struct or a vector that it returns is the op's struct.
 pub(super) fn replace_call<'ir>(
@@ -74,8 +73,8 @@ pub(super) fn replace_vector<'ir>(
     let mut variable = Vec::new();
     for extract in vector.users_that(Opcode::ExtractElement) {
         match extract.operand(1).as_u32() {
-            Some(index) if index < count => replace(extract, lane(index)),
-            _ if misses_its_vector(extract) => replace(extract, extract.ty().poison()),
+            Some(index) if index < count => extract.replace_and_erase(lane(index)),
+            _ if misses_its_vector(extract) => extract.replace_and_erase(extract.ty().poison()),
             _ => variable.push(extract),
         }
     }
@@ -89,7 +88,7 @@ pub(super) fn replace_vector<'ir>(
         for extract in variable {
             let b = b.before(extract);
             let pointer = element(&b, b.resize(extract.operand(1), b.int(32), false));
-            replace(extract, b.load(ty.scalar(), pointer).value());
+            extract.replace_and_erase(b.load(ty.scalar(), pointer).value());
         }
     }
     if vector.is_used() {

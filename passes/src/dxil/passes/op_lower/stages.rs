@@ -2,10 +2,12 @@
 
 use std::slice;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::dxil::model::target::{Stage, Target, entry_points};
 use crate::ir::{Function, Module};
+use crate::transform::CallGraph;
 
 pub(super) struct Stages<'ir> {
     of_module: Stage,
@@ -33,32 +35,18 @@ impl<'ir> Stages<'ir> {
 }
 
 fn reached<'ir>(module: &Module<'ir>) -> FxHashMap<Function<'ir>, Vec<Stage>> {
-    let mut callees: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for callee in module
-        .functions()
-        .into_iter()
-        .filter(|it| !it.is_declaration())
+    let (entries, mut reached) = (entry_points(module), FxHashMap::<_, Vec<_>>::default());
+    for stage in entries
+        .iter()
+        .filter_map(|&it| Stage::of_entry(it))
+        .unique()
     {
-        for call in callee.calls() {
-            callees.entry(call.function()).or_default().push(callee);
-        }
-    }
-    let entries = entry_points(module).into_iter();
-    let mut pending: Vec<_> = entries
-        .filter_map(|it| Some((it, Stage::of_entry(it)?)))
-        .collect();
-    let mut reached: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    while let Some((function, stage)) = pending.pop() {
-        let stages = reached.entry(function).or_default();
-        if !stages.contains(&stage) {
-            stages.push(stage);
-            pending.extend(
-                callees
-                    .get(&function)
-                    .into_iter()
-                    .flatten()
-                    .map(|&it| (it, stage)),
-            );
+        let roots = entries
+            .iter()
+            .copied()
+            .filter(|&it| Stage::of_entry(it) == Some(stage));
+        for function in CallGraph::of(module, roots).callees_first {
+            reached.entry(function).or_default().push(stage);
         }
     }
     reached

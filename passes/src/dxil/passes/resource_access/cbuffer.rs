@@ -1,8 +1,9 @@
 //! Cbuffers, which are read in rows of 16 bytes.
 
 use super::{BadAccess, Request};
-use crate::ir::{Builder, IntPredicate, Type, Value};
+use crate::ir::{Builder, Type, Value};
 use crate::memory::{Cell, Storage};
+use crate::transform::lanes::select_among;
 
 const ROW_SIZE: u64 = 16;
 
@@ -56,15 +57,9 @@ impl<'ir> Storage<'ir> for Rows<'ir> {
 
     fn read(&mut self, b: &Builder<'_, 'ir>, slot: &Self::Slot) -> Result<Value<'ir>, BadAccess> {
         let (row, lane) = (self.row(b, slot[0]), slot[1]);
-        if let Some(lane) = lane.as_u32().filter(|&lane| lane < self.lanes) {
-            return Ok(b.extract_value(row, lane));
-        }
-        Ok(
-            (1..self.lanes).fold(b.extract_value(row, 0), |earlier, number| {
-                let chosen = b.icmp(IntPredicate::Eq, lane, b.i32(number));
-                b.select(chosen, b.extract_value(row, number), earlier)
-            }),
-        )
+        Ok(select_among(b, lane, self.lanes, |lane| {
+            b.extract_value(row, lane)
+        }))
     }
 
     fn write(

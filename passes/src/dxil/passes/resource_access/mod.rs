@@ -4,16 +4,14 @@ mod cbuffer;
 mod raw;
 mod typed;
 
-use super::intrinsic_expansion::MOST_LANES;
-use super::scalarizer::overlong_vector;
 use crate::dxil::model::resources::{Class, GET_POINTER, Kind, ResourceType, as_getpointer};
 use crate::dxil::model::types::is_storable;
 use crate::dxil::rewrite::aggregates;
-use crate::dxil::rewrite::pointers::untangle;
+use crate::dxil::rewrite::pointers::remove_pointer_choices;
 use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Access, MemoryError, Offset, Place, Resolver};
 use crate::pipeline::diagnostic::{Problem, Report};
-use crate::transform::Replacements;
+use crate::transform::lanes::{MAX_LANES, overlong_vector};
 
 #[derive(Debug, thiserror::Error)]
 enum BadAccess {
@@ -27,7 +25,7 @@ enum BadAccess {
     Escapes,
     #[error("the store writes part of a word that other threads may write too")]
     PartOfWord,
-    #[error("the vector has more than the limit of {MOST_LANES} lanes")]
+    #[error("the vector has more than the limit of {MAX_LANES} lanes")]
     TooLong,
     #[error(transparent)]
     Memory(#[from] MemoryError),
@@ -49,45 +47,34 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
     }
     aggregates::split(module, report);
     for function in module.functions() {
-        untangle(module, function, report);
+        remove_pointer_choices(module, function, report);
     }
-    let (mut resolver, mut replacements) = (Resolver::new(module), Replacements::default());
-    let mut derived = Vec::new();
-    for at in module.instructions() {
-        let mut into_resource = |pointer: Value<'ir>| {
-            let address = pointer
-                .ty()
-                .is_pointer()
-                .then(|| resolver.resolve(pointer))?;
-            Some((as_getpointer(address.base)?, address.offset))
-        };
-        if into_resource(at.value()).is_some() {
-            derived.push(at);
-            continue;
-        }
-        for (index, operand) in (0..).zip(at.operands()) {
-            let Some((pointer, offset)) = into_resource(operand) else {
+    Resolver::rewrite(module, |resolver, replacements| {
+        for at in module.instructions() {
+            let mut into_resource = |pointer: Value<'ir>| {
+                let address = resolver.resolve_if_pointer(pointer)?;
+                Some((as_getpointer(address.base)?, address.offset))
+            };
+            if into_resource(at.value()).is_some() {
+                replacements.erase(at);
                 continue;
-            };
-            let result = match at.pointer_index() == Some(index) {
-                true => rewrite(module, at, pointer, offset),
-                false => Err(BadAccess::Escapes),
-            };
-            match result {
-                Ok(Some(loaded)) => replacements.replace(at, loaded),
-                Ok(None) => replacements.erase(at),
-                Err(problem) => report.error_at(at, problem),
+            }
+            for (index, operand) in (0..).zip(at.operands()) {
+                let Some((pointer, offset)) = into_resource(operand) else {
+                    continue;
+                };
+                let result = match at.pointer_index() == Some(index) {
+                    true => rewrite(module, at, pointer, offset),
+                    false => Err(BadAccess::Escapes),
+                };
+                match result {
+                    Ok(loaded) => replacements.push(at, loaded),
+                    Err(problem) => report.error_at(at, problem),
+                }
             }
         }
-    }
-    drop(resolver);
-    if report.diagnostics.is_empty() {
-        derived
-            .into_iter()
-            .for_each(|pointer| replacements.erase(pointer));
-        replacements.apply();
-        module.erase_unused_intrinsic(GET_POINTER);
-    }
+    });
+    module.erase_unused_intrinsic(GET_POINTER);
 }
 
 /// A load or a store in a resource.

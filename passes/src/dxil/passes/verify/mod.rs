@@ -7,12 +7,13 @@ use rustc_hash::FxHashSet;
 
 use super::prepare::KnownAttributes;
 use super::translate_metadata::{FLAGS_TAG, STAGE_TAG, THREADS_TAG, is_known_name};
-use crate::dxil::model::call_graph::CallGraph;
+use crate::dxil::model::calls::check_calls;
 use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::target::{Stage, Target};
 use crate::dxil::rewrite::variables::SHARED;
 use crate::ir::{Function, Metadata, Module, Value};
 use crate::pipeline::diagnostic::{Problem, Report};
+use crate::transform::CallGraph;
 use types::{BadType, Types};
 
 #[derive(Debug, thiserror::Error)]
@@ -58,7 +59,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let mut types = Types::default();
     check_variables(module, target, &mut types, report);
     check_functions(module, target, &mut types, report);
-    CallGraph::of(&module.functions(), target, report);
+    check_calls(&CallGraph::of(module, module.definitions()), target, report);
     code::check(module, target, &mut types, report);
     check_versions(module, target, report);
     check_entries(module, target, report);

@@ -6,7 +6,41 @@ mod float;
 mod integer;
 mod power;
 mod rounding;
-pub(crate) mod site;
+mod site;
 pub(crate) mod table;
 mod vector;
 mod wide;
+
+use crate::ir::{Call, Function};
+pub(crate) use site::{CannotExpand, Site};
+use table::EXPANSIONS;
+pub(crate) use table::{Expansion, Formula};
+
+/// Whether a function of this name is an intrinsic that has an expansion.
+pub(crate) fn has_expansion(name: &str) -> bool {
+    EXPANSIONS
+        .iter()
+        .any(|row| is_overload_of(name, row.intrinsic))
+}
+
+/// Refuses a call that the verifier accepts, but whose types make no sense for its intrinsic.
+pub(crate) fn check_signature(call: Call<'_>) -> Result<(), CannotExpand> {
+    let expansion = call.callee().and_then(expansion_for);
+    expansion.map_or(Ok(()), |it| it.check_signature(call))
+}
+
+fn is_overload_of(name: &str, intrinsic: &str) -> bool {
+    name.strip_prefix(intrinsic)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+pub(crate) fn expansion_for(function: Function<'_>) -> Option<&'static Expansion> {
+    let mut rows = EXPANSIONS.iter();
+    match function.intrinsic_name() {
+        Some(name) => rows.find(|row| row.intrinsic == name),
+        None => {
+            let name = function.name();
+            rows.find(|row| row.is_retired && is_overload_of(&name, row.intrinsic))
+        }
+    }
+}

@@ -19,7 +19,7 @@ pub(super) fn exp10<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
 
 fn scaled_exp2<'ir>(b: &Site<'_, 'ir>, scale: f32, x: Value<'ir>) -> Value<'ir> {
     let exponent = b.fmul(x.ty().const_float(scale.into()), x);
-    b.named("dx.exp2", b.apply_as_heir("llvm.exp2", exponent))
+    b.named("dx.exp2", b.apply_with_attributes("llvm.exp2", exponent))
 }
 
 pub(super) fn log<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
@@ -32,7 +32,7 @@ pub(super) fn log10<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
 }
 
 fn scaled_log2<'ir>(b: &Site<'_, 'ir>, scale: f32, x: Value<'ir>) -> Value<'ir> {
-    let log2 = b.named("elt.log2", b.apply_as_heir("llvm.log2", x));
+    let log2 = b.named("elt.log2", b.apply_with_attributes("llvm.log2", x));
     b.fmul(x.ty().const_float(scale.into()), log2)
 }
 
@@ -66,7 +66,10 @@ fn log2_of_magnitude<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
 }
 
 fn raise<'ir>(b: &Site<'_, 'ir>, log2: Value<'ir>, y: Value<'ir>) -> Value<'ir> {
-    b.named("elt.exp2", b.apply_as_heir("llvm.exp2", b.fmul(log2, y)))
+    b.named(
+        "elt.exp2",
+        b.apply_with_attributes("llvm.exp2", b.fmul(log2, y)),
+    )
 }
 
 fn signed_power<'ir>(
@@ -99,7 +102,10 @@ pub(super) fn atan2<'ir>(b: &Site<'_, 'ir>, y: Value<'ir>, x: Value<'ir>) -> Val
         value
     };
     let float = |number| x.ty().const_float(number);
-    let atan = fast(b.named("Elt.Atan", b.apply_as_heir("llvm.atan", fast(b.fdiv(y, x)))));
+    let atan = fast(b.named(
+        "Elt.Atan",
+        b.apply_with_attributes("llvm.atan", fast(b.fdiv(y, x))),
+    ));
     let (plus_pi, minus_pi) = (fast(b.fadd(atan, float(PI))), fast(b.fsub(atan, float(PI))));
     let [left, on_axis, above, below] = [(Olt, x), (Oeq, x), (Oge, y), (Olt, y)]
         .map(|(predicate, value)| fast(b.fcmp(predicate, value, float(0.0))));
@@ -122,7 +128,7 @@ fn exact_atan2<'ir>(b: &Site<'_, 'ir>, y: Value<'ir>, x: Value<'ir>) -> Value<'i
     // Dividing would give NaN for two zeros, whose slope is 0, and two infinities, whose is 1.
     let of_equals = b.cast(Opcode::UiToFp, b.fcmp(Une, y, ty.zero()), ty);
     let slope = b.select(b.fcmp(Oeq, rise, run), of_equals, b.fdiv(rise, run));
-    let atan = b.named("Elt.Atan", b.apply_as_heir("llvm.atan", slope));
+    let atan = b.named("Elt.Atan", b.apply_with_attributes("llvm.atan", slope));
     let angle = b.select(has_sign_bit(b, x), b.fsub(ty.const_float(PI), atan), atan);
     b.select(has_sign_bit(b, y), negate(b, angle), angle)
 }

@@ -6,9 +6,7 @@ use std::ops::Deref;
 use crate::dxil::model::target::Target;
 use crate::ir::{AttributePlace, Builder, Call, Module, Type, Value};
 use crate::pipeline::diagnostic::Problem;
-
-/// The longest vector of shader model 6.9. An expansion's size grows with the lanes.
-pub(crate) const MOST_LANES: u32 = 1024;
+use crate::transform::lanes::MAX_LANES;
 
 /// LLVM's tests match the messages about `cross` and `fdot`.
 #[derive(Debug, thiserror::Error)]
@@ -30,7 +28,7 @@ impl Problem for CannotExpand {
         Some(match self {
             Self::Type(_) => format!(
                 "use half, float, double or an integer of up to 64 bits, or a vector of up to \
-                 {MOST_LANES} of them"
+                 {MAX_LANES} of them"
             ),
             Self::CrossLanes => "a cross product takes two vectors of 3 lanes".into(),
             Self::DotLanes => "split the vectors into pieces of up to 4 lanes".into(),
@@ -86,15 +84,19 @@ impl<'m, 'ir> Site<'m, 'ir> {
     }
 
     /// As [`Site::apply`], for the call that takes over the tail mark and function attributes.
-    pub(super) fn apply_as_heir(&self, intrinsic: &'static str, x: Value<'ir>) -> Value<'ir> {
-        let heir = self
+    pub(super) fn apply_with_attributes(
+        &self,
+        intrinsic: &'static str,
+        x: Value<'ir>,
+    ) -> Value<'ir> {
+        let new = self
             .builder
             .call(self.intrinsic(intrinsic, &[x.ty()]), &[x]);
-        heir.set_tail(self.call.is_tail());
+        new.set_tail(self.call.is_tail());
         for attribute in self.call.attributes(AttributePlace::Function) {
-            heir.add_attribute(AttributePlace::Function, attribute);
+            new.add_attribute(AttributePlace::Function, attribute);
         }
-        heir.value()
+        new.value()
     }
 
     pub(super) fn not(&self, x: Value<'ir>) -> Value<'ir> {
@@ -108,7 +110,7 @@ impl<'m, 'ir> Site<'m, 'ir> {
 }
 
 pub(super) fn check_type(ty: Type<'_>) -> Result<(), CannotExpand> {
-    let fits = ty.scalar().bits().is_some_and(|bits| bits <= 64) && ty.lanes() <= Some(MOST_LANES);
+    let fits = ty.scalar().bits().is_some_and(|bits| bits <= 64) && ty.lanes() <= Some(MAX_LANES);
     if fits {
         Ok(())
     } else {

@@ -15,12 +15,12 @@ pub(crate) fn fitted<'ir>(module: &Module<'ir>, object: &Object<'ir>, ty: Type<'
     else {
         return ty;
     };
-    let grain = accesses
+    let granularity = accesses
         .iter()
-        .map(|(at, offset)| grain(layout, *at, offset))
+        .map(|(at, offset)| granularity(layout, *at, offset))
         .fold(8, u64::min);
     let own = element_of(ty);
-    let is_blob = own == module.int(8) || own.bits() > Some(64);
+    let is_bytes = own == module.int(8) || own.bits() > Some(64);
     let is_uniform = is_storable(first) && accessed().all(|it| it == first);
     // Threads that change different parts of one scalar would undo each other's stores.
     let would_race = object.base.ty().address_space() == Some(SHARED)
@@ -28,10 +28,10 @@ pub(crate) fn fitted<'ir>(module: &Module<'ir>, object: &Object<'ir>, ty: Type<'
             at.opcode() == Opcode::Store && may_split_scalar(layout, ty, *at, offset)
         });
     let cell = match accesses.iter().find(|(at, _)| at.is_atomic()) {
-        Some((atomic, _)) if is_blob || is_storable(own) => atomic.accessed_type(),
-        None if is_blob && is_uniform && grain == layout.store_size(first) => first,
-        None if is_blob || would_race => module.int(8 * grain.min(4) as u32),
-        _ if grain >= 4 => return bytes_as_words(module, ty),
+        Some((atomic, _)) if is_bytes || is_storable(own) => atomic.accessed_type(),
+        None if is_bytes && is_uniform && granularity == layout.store_size(first) => first,
+        None if is_bytes || would_race => module.int(8 * granularity.min(4) as u32),
+        _ if granularity >= 4 => return bytes_as_words(module, ty),
         _ => return ty,
     };
     match cell == own {
@@ -48,7 +48,11 @@ fn element_of(ty: Type<'_>) -> Type<'_> {
 }
 
 /// The largest unit of up to eight bytes that `access` touches only whole.
-fn grain<'ir>(layout: DataLayout<'ir>, access: Instruction<'ir>, offset: &Offset<'ir>) -> u64 {
+fn granularity<'ir>(
+    layout: DataLayout<'ir>,
+    access: Instruction<'ir>,
+    offset: &Offset<'ir>,
+) -> u64 {
     let stated = offset.as_constant().map_or(access.alignment(), |_| 1);
     let start = offset.alignment(8).max(stated);
     let size = Offset::bytes(
@@ -68,8 +72,8 @@ fn may_split_scalar<'ir>(
 ) -> bool {
     let stride = layout.alloc_size(element_of(ty)).cast_signed().max(1);
     if offset.step() % stride != 0 {
-        let grain = grain(layout, access, offset);
-        return ty.contains(|it| it.bits().is_some() && layout.store_size(it) != grain);
+        let granularity = granularity(layout, access, offset);
+        return ty.contains(|it| it.bits().is_some() && layout.store_size(it) != granularity);
     }
     let start = offset.constant.rem_euclid(stride).cast_unsigned();
     let end = start.saturating_add(layout.store_size(access.accessed_type()));

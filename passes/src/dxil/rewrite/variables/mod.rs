@@ -9,12 +9,13 @@ mod scalars;
 
 use rustc_hash::FxHashMap;
 
-use super::pointers::untangle;
+use super::pointers::remove_pointer_choices;
 use crate::dxil::model::resources::as_creator;
 use crate::dxil::model::types::check_complexity;
-use crate::ir::{Instruction, Module, Opcode, Type, Value};
+use crate::ir::{Instruction, Module, Type, Value};
 use crate::memory::{Offset, Resolver};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::variables::Variable;
 pub(crate) use fit::fitted;
 pub(crate) use rebuild::Rebuild;
 
@@ -30,7 +31,16 @@ pub(crate) struct Object<'ir> {
     /// Whether its address has any other use, which pins its layout.
     pub escapes: bool,
     /// The pointers into it, and the markers of its lifetime.
-    satellites: Vec<Instruction<'ir>>,
+    derived: Vec<Instruction<'ir>>,
+}
+
+impl<'ir> Object<'ir> {
+    fn variable(&self) -> Variable<'ir> {
+        Variable {
+            base: self.base,
+            ty: self.ty,
+        }
+    }
 }
 
 /// The objects whose type is `wanted`. They hold values that no one may replace until the
@@ -40,58 +50,34 @@ pub(crate) fn collect<'ir>(
     report: &mut Report,
     wanted: impl Fn(Type<'ir>) -> bool,
 ) -> Vec<Object<'ir>> {
+    // The names of resources are no memory.
+    let is_name = |base: Value<'_>| base.only_user().and_then(as_creator).is_some();
     let find = || {
-        let mut found = variables(module);
-        found.retain(|&(_, ty)| ty.has_fixed_size() && wanted(ty));
+        let mut found = Variable::all(module);
+        found.retain(|it| it.ty.has_fixed_size() && wanted(it.ty) && !is_name(it.base));
         found
     };
     if find().is_empty() {
         return Vec::new();
     }
     for function in module.functions() {
-        untangle(module, function, report);
+        remove_pointer_choices(module, function, report);
     }
     let mut objects = Vec::new();
-    for (base, ty) in find() {
+    for Variable { base, ty } in find() {
         match check_complexity(ty) {
             Ok(()) => objects.push(Object {
                 base,
                 ty,
                 accesses: Vec::new(),
                 escapes: is_in_constant(base),
-                satellites: Vec::new(),
+                derived: Vec::new(),
             }),
             Err(problem) => report.error(problem),
         }
     }
     find_uses(module, &mut objects);
     objects
-}
-
-fn variables<'ir>(module: &Module<'ir>) -> Vec<(Value<'ir>, Type<'ir>)> {
-    let globals = module
-        .variables()
-        .into_iter()
-        .filter(|it| !it.name().starts_with("llvm."));
-    let locals = module.instructions().filter_map(|it| {
-        let ty = (it.opcode() == Opcode::Alloca).then(|| it.allocated_type())?;
-        let count = it.operand(0).as_u32()?;
-        Some((
-            it.value(),
-            if count == 1 {
-                ty
-            } else {
-                ty.array(count.into())
-            },
-        ))
-    });
-    // The names of resources are no memory.
-    let is_name = |global: Value<'_>| global.only_user().and_then(as_creator).is_some();
-    let globals = globals.filter(|it| !is_name(it.value()));
-    globals
-        .map(|it| (it.value(), it.value_type()))
-        .chain(locals)
-        .collect()
 }
 
 /// Whether the address of `base` is in a constant that is more than a pointer into it.
@@ -120,17 +106,14 @@ fn find_uses<'ir>(module: &Module<'ir>, objects: &mut [Object<'ir>]) {
         .collect();
     let mut resolver = Resolver::new(module);
     let mut locate = |pointer: Value<'ir>| {
-        let address = pointer
-            .ty()
-            .is_pointer()
-            .then(|| resolver.resolve(pointer))?;
+        let address = resolver.resolve_if_pointer(pointer)?;
         Some((*numbers.get(&address.base)?, address.offset))
     };
     for user in module.instructions() {
         if let Some((number, _)) = locate(user.value()) {
             let object = &mut objects[number];
             object
-                .satellites
+                .derived
                 .extend((user.value() != object.base).then_some(user));
             continue;
         }
@@ -142,7 +125,7 @@ fn find_uses<'ir>(module: &Module<'ir>, objects: &mut [Object<'ir>]) {
             if user.pointer_index() == Some(index) {
                 object.accesses.push((user, offset));
             } else if marks_lifetime(user) {
-                object.satellites.push(user);
+                object.derived.push(user);
             } else {
                 object.escapes = true;
             }

@@ -1,11 +1,12 @@
 //! Making the new objects, and the accesses to them.
 
 use super::Object;
-use super::scalars::{BadObject, Variable, convert_constant};
+use super::scalars::{BadObject, Scalars};
 use crate::ir::{Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Access, MemoryError, Place};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::Replacements;
+use crate::transform::variables::Variable;
 
 /// Changes to objects, which take effect in [`Rebuild::finish`].
 pub(crate) struct Rebuild<'a, 'ir> {
@@ -15,7 +16,7 @@ pub(crate) struct Rebuild<'a, 'ir> {
     accesses: Vec<(Instruction<'ir>, Place<'ir>, Type<'ir>)>,
     replacements: Replacements<'ir>,
     /// Each old object, and the one with the same layout that takes over its remaining uses.
-    retired: Vec<(Value<'ir>, Option<Value<'ir>>)>,
+    retired: Vec<(Variable<'ir>, Option<Value<'ir>>)>,
 }
 
 impl<'a, 'ir> Rebuild<'a, 'ir> {
@@ -33,7 +34,7 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
     /// Gives `object` a type with the same layout, and leaves its accesses as they are.
     pub(crate) fn relabel(&mut self, object: &Object<'ir>, ty: Type<'ir>, suffix: &str) {
         if let Some(new) = self.create(object, ty, ty, suffix) {
-            self.retired.push((object.base, Some(new)));
+            self.retired.push((object.variable(), Some(new)));
         }
     }
 
@@ -61,7 +62,7 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
                 return;
             };
             self.retired
-                .push((base, Some(new).filter(|_| view == stored)));
+                .push((object.variable(), Some(new).filter(|_| view == stored)));
             base = new;
         }
         for (at, offset) in object.accesses {
@@ -76,18 +77,18 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
             ));
         }
         object
-            .satellites
+            .derived
             .into_iter()
             .for_each(|it| self.replacements.erase(it));
     }
 
     /// Removes an object that does not escape and is only stored to.
     pub(crate) fn remove(&mut self, object: Object<'ir>) {
+        self.retired.push((object.variable(), None));
         let stores = object.accesses.into_iter().map(|(store, _)| store);
         stores
-            .chain(object.satellites)
+            .chain(object.derived)
             .for_each(|it| self.replacements.erase(it));
-        self.retired.push((object.base, None));
     }
 
     pub(crate) fn finish(mut self) {
@@ -100,12 +101,12 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
             return;
         }
         self.replacements.apply();
-        for (old, heir) in self.retired {
-            old.replace_uses_with(heir.unwrap_or(old.ty().poison()));
-            match old.as_variable() {
-                Some(global) => global.erase(),
-                None => old.erase_if_dead(),
-            }
+        for (old, new) in self
+            .retired
+            .into_iter()
+            .filter(|(old, _)| !old.base.is_erased())
+        {
+            old.replace_and_erase(new.unwrap_or(old.base.ty().poison()));
         }
     }
 
@@ -116,37 +117,13 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
         stored: Type<'ir>,
         suffix: &str,
     ) -> Option<Value<'ir>> {
-        let (module, name) = (self.module, object.base.name());
-        let name = if name.is_empty() { name } else { name + suffix };
-        let natural = module.layout().abi_alignment(stored);
-        let Some(old) = object.base.as_variable() else {
-            let old = object.base.as_instruction()?;
-            let b = match old.is_plain_alloca() {
-                true => module.before(old),
-                false => module.at_start(old.function()),
-            };
-            let new = b.alloca(stored);
-            new.set_alignment(old.alignment().max(natural));
-            new.set_name(&name);
-            return Some(
-                module
-                    .before(old)
-                    .cast(Opcode::AddrSpaceCast, new.value(), old.ty()),
-            );
-        };
-        let new = module.add_variable(&name, stored, old.ty().address_space()?);
-        new.copy_properties(old);
-        if (1..natural).contains(&old.alignment()) {
-            new.set_alignment(natural);
+        let new = object.variable().redeclare(self.module, view, stored);
+        let new = new.map_err(|problem| self.report.error(problem)).ok()?;
+        let name = object.base.name();
+        if !name.is_empty() {
+            new.set_name(&(name + suffix));
         }
-        if let Some(initializer) = old.initializer() {
-            match convert_constant(module, initializer, view, stored) {
-                Ok(Some(converted)) => new.set_initializer(converted),
-                Ok(None) => self.report.error(BadObject::Initializer(old.name())),
-                Err(problem) => self.report.error(problem),
-            }
-        }
-        Some(new.value())
+        Some(new)
     }
 
     fn redirect(
@@ -161,7 +138,7 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
             place,
             alignment: at.alignment(),
         };
-        let mut variable = Variable::new(&access, stored);
+        let mut variable = Scalars::new(&access, stored);
         if at.is_atomic() {
             return variable.redirect_atomic(&access);
         }
@@ -176,10 +153,7 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
             }
             other => other?,
         };
-        match loaded {
-            Some(value) => self.replacements.replace(at, value),
-            None => self.replacements.erase(at),
-        }
+        self.replacements.push(at, loaded);
         Ok(())
     }
 }

@@ -1,9 +1,10 @@
 //! Reading, writing and initialising the scalars of a reshaped object.
 
 use super::SHARED;
-use crate::ir::{Builder, Instruction, Module, Type, Value};
-use crate::memory::{Access, Cell, MemoryError, Pieces, Storage, member};
+use crate::ir::{Builder, Instruction, Type, Value};
+use crate::memory::{Access, Cell, MemoryError, Storage};
 use crate::pipeline::diagnostic::Problem;
+use crate::transform::variables::convert;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BadObject {
@@ -11,8 +12,6 @@ pub(super) enum BadObject {
     Atomic,
     #[error("the store writes part of a groupshared scalar that other threads may write too")]
     PartOfShared,
-    #[error("the initial value of {0} is not made of numbers")]
-    Initializer(String),
     #[error(transparent)]
     Memory(#[from] MemoryError),
 }
@@ -26,58 +25,8 @@ impl Problem for BadObject {
     }
 }
 
-/// `constant`, seen as a `view` and stored as a `stored`; `None` if that does not fold.
-pub(super) fn convert_constant<'ir>(
-    module: &Module<'ir>,
-    constant: Value<'ir>,
-    view: Type<'ir>,
-    stored: Type<'ir>,
-) -> Result<Option<Value<'ir>>, MemoryError> {
-    fn part<'ir>(
-        b: &Builder<'_, 'ir>,
-        bytes: &Pieces<'ir>,
-        (position, view): (u64, Type<'ir>),
-        stored: Type<'ir>,
-    ) -> Result<Option<Value<'ir>>, MemoryError> {
-        if stored.member_count() == 0 && !stored.is_aggregate() {
-            let value = convert(b, bytes.value(b, position, view)?, stored);
-            return Ok(value.is_constant().then_some(value));
-        }
-        let members = (0..stored.member_count()).map(|index| {
-            let (from, to) = (
-                member(b.layout(), view, index),
-                member(b.layout(), stored, index),
-            );
-            part(b, bytes, (position + from.offset, from.ty), to.ty)
-        });
-        let members: Option<Vec<_>> = members.collect::<Result<_, _>>()?;
-        Ok(members.map(|members| stored.const_aggregate(&members)))
-    }
-
-    Ok(Some(match constant {
-        _ if constant.is_undefined() => stored.undef(),
-        _ if constant.is_zero() => stored.zero(),
-        _ => {
-            return part(
-                &module.folder(),
-                &Pieces::of(module.layout(), constant)?,
-                (0, view),
-                stored,
-            );
-        }
-    }))
-}
-
-/// Between a scalar of a view and the one that stores it.
-fn convert<'ir>(b: &Builder<'_, 'ir>, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
-    match value.ty().is_int() && to.is_int() {
-        true => b.resize(value, to, false),
-        false => b.bitcast(value, to),
-    }
-}
-
 /// An object, as the target of one access.
-pub(super) struct Variable<'ir> {
+pub(super) struct Scalars<'ir> {
     base: Value<'ir>,
     stored: Type<'ir>,
     /// The access that is being replaced.
@@ -92,7 +41,7 @@ pub(super) struct Slot<'ir> {
     stored: Type<'ir>,
 }
 
-impl<'ir> Variable<'ir> {
+impl<'ir> Scalars<'ir> {
     pub(super) fn new(access: &Access<'_, 'ir>, stored: Type<'ir>) -> Self {
         Self {
             base: access.place.object,
@@ -122,7 +71,7 @@ impl<'ir> Variable<'ir> {
     }
 }
 
-impl<'ir> Storage<'ir> for Variable<'ir> {
+impl<'ir> Storage<'ir> for Scalars<'ir> {
     type Slot = Slot<'ir>;
     type Error = BadObject;
 

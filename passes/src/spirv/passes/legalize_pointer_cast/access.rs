@@ -26,7 +26,8 @@ pub(super) fn legalize_transfer<'ir>(
             .and_then(|()| legalize_write(objects, access, replacements))
             .and_then(|()| legalize_load(objects, access, replacements));
         if result.is_err() {
-            replacements.discard(access);
+            // So that the later steps do not report it again.
+            replacements.erase(access);
         }
     }
     result

@@ -4,25 +4,28 @@
 //! whose callers all do so keeps its parameters, as objects of those types. Any other is inlined.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::error::{CastError, MOST_INLINED};
 use crate::ir::{AttributePlace, Function, Module, Type, Value};
 use crate::memory::{Address, Offset};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::{CallGraph, inline};
 
 #[derive(Default)]
 pub(super) struct ParameterTypes<'ir> {
     types: FxHashMap<Value<'ir>, Type<'ir>>,
-    /// The functions that cannot be called as they are, callers first.
-    untyped: Vec<Function<'ir>>,
+    /// The functions that cannot be called as they are.
+    untyped: FxHashSet<Function<'ir>>,
 }
 
 impl<'ir> ParameterTypes<'ir> {
     pub(super) fn of(module: &Module<'ir>) -> Self {
         let mut this = Self::default();
-        for function in callers_first(module)
+        let graph = CallGraph::of(module, module.definitions());
+        for function in graph
+            .callees_first
             .into_iter()
+            .rev()
             .filter(|&it| passes_pointers(it))
         {
             let calls = function.calls();
@@ -46,7 +49,7 @@ impl<'ir> ParameterTypes<'ir> {
             });
             match agreed.collect::<Option<Vec<_>>>() {
                 Some(types) if !function.return_type().is_pointer() => this.types.extend(types),
-                _ => this.untyped.push(function),
+                _ => _ = this.untyped.insert(function),
             }
         }
         this
@@ -90,55 +93,18 @@ fn sole<'ir>(mut types: impl Iterator<Item = Option<Type<'ir>>>) -> Option<Type<
     types.all_equal_value().ok()?
 }
 
-/// The defined functions, each after all that call it. Recursive ones are left out.
-fn callers_first<'ir>(module: &Module<'ir>) -> Vec<Function<'ir>> {
-    let mut callees: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    let mut waiting = FxHashMap::default();
-    for function in module.definitions() {
-        let calls = function.calls();
-        waiting.insert(function, calls.len());
-        calls
-            .iter()
-            .for_each(|call| callees.entry(call.function()).or_default().push(function));
-    }
-    let mut order: Vec<_> = module.definitions().filter(|it| waiting[it] == 0).collect();
-    let mut next = 0;
-    while let Some(caller) = order.get(next) {
-        for callee in callees.remove(caller).unwrap_or_default() {
-            let calls = waiting.entry(callee).or_default();
-            *calls -= 1;
-            order.extend((*calls == 0).then_some(callee));
-        }
-        next += 1;
-    }
-    order
-}
-
 pub(super) fn inline_untyped(module: &Module<'_>, report: &mut Report) {
-    let mut doomed = ParameterTypes::of(module).untyped;
+    let untyped = ParameterTypes::of(module).untyped;
     // Clang leaves the helpers that it has inlined, hidden, with parameters of no known type.
-    if module
+    let is_shader = module
         .definitions()
-        .any(|it| it.string_attribute("hlsl.shader").is_some())
-    {
-        let is_left_over =
-            |it: &Function<'_>| it.is_hidden() && !it.is_used() && passes_pointers(*it);
-        doomed.splice(0..0, module.definitions().filter(is_left_over));
+        .any(|it| it.string_attribute("hlsl.shader").is_some());
+    let is_left_over =
+        |it: Function<'_>| is_shader && it.is_hidden() && !it.is_used() && passes_pointers(it);
+    let graph = CallGraph::of(module, module.definitions());
+    if let Err(problem) = inline(module, &graph, |it| {
+        untyped.contains(&it) || is_left_over(it)
+    }) {
+        report.error(problem);
     }
-    let mut added: FxHashMap<_, u64> = FxHashMap::default();
-    let mut total = 0;
-    for &function in doomed.iter().rev() {
-        let size = function.instructions().len() as u64 + added.get(&function).unwrap_or(&0);
-        for call in function.calls() {
-            *added.entry(call.function()).or_default() += size;
-            total += size;
-            if total > MOST_INLINED {
-                return report.error_at(call.instruction(), CastError::InlinesTooMuch);
-            }
-        }
-    }
-    doomed
-        .into_iter()
-        .rev()
-        .for_each(|function| module.inline_afterwards(function));
 }

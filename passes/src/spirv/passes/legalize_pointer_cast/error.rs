@@ -3,9 +3,6 @@
 use crate::memory::MemoryError;
 use crate::pipeline::diagnostic::Problem;
 
-/// How many instructions inlining may add to a module.
-pub(super) const MOST_INLINED: u64 = 1_000_000;
-
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CastError {
     #[error(transparent)]
@@ -20,10 +17,6 @@ pub(super) enum CastError {
     Escapes,
     #[error("these pointers cannot be compared, since they may point into different objects")]
     Incomparable,
-    #[error(
-        "inlining the calls that pass cast pointers would add more than {MOST_INLINED} instructions"
-    )]
-    InlinesTooMuch,
 }
 
 impl Problem for CastError {

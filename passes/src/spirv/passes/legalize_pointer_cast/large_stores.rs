@@ -8,7 +8,7 @@ use crate::ir::{AttributePlace, Function, Instruction, Module, Opcode, Type, Val
 use crate::memory::{Offset, few_scalars, member, path_offset};
 
 /// An aggregate with more scalars than this is copied in a loop.
-const MOST_SPLIT: usize = 256;
+const MAX_SPLIT: usize = 256;
 
 /// A pointer and its alignment.
 type Aligned<'ir> = (Value<'ir>, u32);
@@ -45,7 +45,7 @@ fn is_large<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> bool {
     let layout = module.layout();
     ty.is_aggregate()
         && ty.has_fixed_size()
-        && few_scalars(layout, ty, 0..layout.store_size(ty), MOST_SPLIT).is_none()
+        && few_scalars(layout, ty, 0..layout.store_size(ty), MAX_SPLIT).is_none()
 }
 
 /// Stores `value` at `offset`, or returns the parts to store in its stead, the first one last.

@@ -1,9 +1,12 @@
-//! `spirv-legalize-pointer-cast`.
+//! `spirv-legalize-pointer-cast`: accesses each object by its own type.
 //!
 //! Logical SPIR-V can only index into an object by its own type, and only load and store the type
-//! that it finds there. One rule gets any access into that form: resolve its pointer to an object
-//! and an offset, and touch the object's scalars under the accessed bytes. [`crate::memory`] holds
-//! the rule; this module says what is legal already, and how SPIR-V reaches one scalar.
+//! that it finds there. `load i32, ptr @floats` of a `[4 x float]` has to become a GEP to element 0, a
+//! load of a `float`, and a bitcast.
+//!
+//! One rule gets any access into that form: resolve its pointer to an object and an offset, and touch
+//! the object's scalars under the accessed bytes. [`crate::memory`] holds the rule; this module says
+//! what is legal already, and how SPIR-V reaches one scalar.
 
 mod access;
 mod atomic;
@@ -20,17 +23,18 @@ use crate::ir::{Function, Instruction, Module, Opcode, Session};
 use crate::memory::{erase_unused_getpointer, remove_pointer_merges};
 use crate::pipeline::diagnostic::Report;
 use crate::spirv::llc_workarounds::{long_vectors, peepholes};
-use crate::transform::{Replacements, forward_members};
+use crate::transform::variables::hoist_allocas;
+use crate::transform::{Replacements, forward_members, is_composite};
 use calls::ParameterTypes;
 use error::CastError;
 use objects::Objects;
 
-pub(crate) fn run(session: &Session<'_, '_>, report: &mut Report) {
+pub(crate) fn run(session: &mut Session<'_, '_>, report: &mut Report) {
     // First each pointer's object is brought into sight, by utilities that each end an edit.
     session.edit(|module| {
         variables::retype(module);
         for function in module.definitions() {
-            variables::hoist_allocas(module, function);
+            hoist_allocas(module, function);
             module.promote_pointer_slots_afterwards(function);
         }
     });
@@ -80,10 +84,10 @@ impl Legalizer<'_, '_> {
             .instructions()
             .into_iter()
             .any(access::moves_composite);
+        let with_composites = moves_composites.then(|| function.empty_dead_blocks());
         // `llc` crashes on nested `insertvalue`s, and on phis and selects of composites.
-        let forward = || moves_composites.then(|| forward_members(module, function));
-        if moves_composites {
-            function.empty_dead_blocks();
+        let forward = || with_composites.map(|it| forward_members(module, it, is_composite));
+        if let Some(function) = with_composites {
             long_vectors::split(module, function);
         }
         self.apply(access::legalize_transfer);
@@ -95,11 +99,11 @@ impl Legalizer<'_, '_> {
         self.apply(compare::offsets_instead);
         if self.report.diagnostics.len() == errors {
             self.sweep();
-            if moves_composites {
+            if let Some(function) = with_composites {
                 peepholes::extract_at_once(module, function);
             }
             // New branches may have cut the entry block short.
-            variables::hoist_allocas(module, function);
+            hoist_allocas(module, function);
             peepholes::truncate_in_steps(module, function);
             peepholes::order_predecessors(function);
         }

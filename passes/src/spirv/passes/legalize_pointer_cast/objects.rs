@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::calls::ParameterTypes;
 use crate::ir::{Call, Gep, Module, Opcode, Type, TypeKind, Value};
-use crate::memory::{Address, MemoryError, Offset, Place, Resolver, member};
+use crate::memory::{Address, Comparer, MemoryError, Offset, Place, Resolver, member};
 
 pub(super) struct Objects<'a, 'ir> {
     pub module: &'a Module<'ir>,
+    pub comparer: Comparer<'ir>,
     parameters: &'a ParameterTypes<'ir>,
     resolver: Resolver<'a, 'ir>,
     pointees: FxHashMap<Value<'ir>, Option<Type<'ir>>>,
@@ -18,6 +19,7 @@ impl<'a, 'ir> Objects<'a, 'ir> {
     pub(super) fn new(module: &'a Module<'ir>, parameters: &'a ParameterTypes<'ir>) -> Self {
         Self {
             module,
+            comparer: Comparer::default(),
             parameters,
             resolver: Resolver::new(module),
             pointees: FxHashMap::default(),
@@ -73,7 +75,7 @@ impl<'a, 'ir> Objects<'a, 'ir> {
     pub(super) fn place(&self, address: Address<'ir>) -> Result<Place<'ir>, MemoryError> {
         let Address { base, offset } = address;
         if let Some(ty) = self.parameters.object_type(base) {
-            let ty = unpeeled(ty).unwrap_or(ty);
+            let ty = as_cbuffer_array(ty).unwrap_or(ty);
             return Ok(Place {
                 object: base,
                 ty,
@@ -110,7 +112,10 @@ impl<'a, 'ir> Objects<'a, 'ir> {
 /// What a GEP on a pointer to `pointee` points at, if it is a plain access chain.
 fn indexed<'ir>(pointee: Type<'ir>, gep: &Gep<'ir>) -> Option<Type<'ir>> {
     let (first, path) = gep.indices.split_first()?;
-    if !first.is_zero() || path.is_empty() || gep.source != unpeeled(pointee).unwrap_or(pointee) {
+    if !first.is_zero()
+        || path.is_empty()
+        || gep.source != as_cbuffer_array(pointee).unwrap_or(pointee)
+    {
         return None;
     }
     path.iter().try_fold(gep.source, |ty, index| {
@@ -118,13 +123,13 @@ fn indexed<'ir>(pointee: Type<'ir>, gep: &Gep<'ir>) -> Option<Type<'ir>> {
         let index = u64::try_from(index)
             .ok()
             .filter(|&it| it < count || count == 0)?;
-        ty.member(index).filter(|_| unpeeled(ty).is_none())
+        ty.member(index).filter(|_| as_cbuffer_array(ty).is_none())
     })
 }
 
 /// The array that `llc` makes of `<{ [N x <{ T, padding }>], T }>`, which is how Clang writes an
 /// array in a constant buffer that has no padding after its last element.
-pub(super) fn unpeeled(ty: Type<'_>) -> Option<Type<'_>> {
+pub(super) fn as_cbuffer_array(ty: Type<'_>) -> Option<Type<'_>> {
     let pair = |ty: Type<'_>| ty.kind() == TypeKind::Struct && ty.member_count() == 2;
     let TypeKind::Array { element, length } = ty.member(0).filter(|_| pair(ty))?.kind() else {
         return None;

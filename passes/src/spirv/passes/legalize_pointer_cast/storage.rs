@@ -1,7 +1,7 @@
 //! How SPIR-V reaches, reads and writes one scalar of an object.
 
 use super::error::CastError;
-use super::objects::{as_getpointer, unpeeled};
+use super::objects::{as_cbuffer_array, as_getpointer};
 use crate::ir::{Builder, DataLayout, Instruction, Opcode, RmwOperation, Type, Value};
 use crate::memory::{Cell, Offset, Place, Storage};
 
@@ -52,11 +52,12 @@ impl<'ir> Memory<'ir> {
             return false;
         }
         let length = layout.store_size(ty);
-        let grain = (place.offset.clone() + length as i64).alignment(place.offset.alignment(8));
+        let granularity =
+            (place.offset.clone() + length as i64).alignment(place.offset.alignment(8));
         let only_moves = matches!(access.opcode(), Opcode::Load | Opcode::Store)
             || access.rmw_operation() == Some(RmwOperation::Exchange);
         let refuses = |scalar: Type<'ir>| match layout.store_size(scalar) {
-            size if !access.is_atomic() => size > grain.into() && !has_atomic_masks(scalar),
+            size if !access.is_atomic() => size > granularity.into() && !has_atomic_masks(scalar),
             size if only_moves => size != length,
             _ => scalar != ty,
         };
@@ -121,7 +122,7 @@ fn access_chain<'ir>(
     };
     let (mut ty, mut indices) = (source, vec![b.i32(0)]);
     for &index in path {
-        match unpeeled(ty) {
+        match as_cbuffer_array(ty) {
             None => indices.push(index),
             Some(array) => {
                 base = gep(source, base, &indices);

@@ -1,0 +1,56 @@
+//! Inlining, within a budget.
+
+use rustc_hash::FxHashMap;
+
+use super::CallGraph;
+use crate::ir::{Function, Module};
+use crate::pipeline::diagnostic::Problem;
+
+/// Calls can multiply code exponentially, so it is counted before any is copied.
+const MAX_INSTRUCTIONS: u64 = 4_000_000;
+
+#[derive(Debug, thiserror::Error)]
+#[error("inlining would copy more than the limit of {MAX_INSTRUCTIONS} instructions")]
+pub(crate) struct TooLarge;
+
+impl Problem for TooLarge {}
+
+/// When the edit ends, inlines the calls to the `chosen` functions of `graph`, and erases those
+/// that are then unused and either local or hidden.
+pub(crate) fn inline<'ir>(
+    module: &Module<'ir>,
+    graph: &CallGraph<'ir>,
+    chosen: impl Fn(Function<'ir>) -> bool,
+) -> Result<(), TooLarge> {
+    let chosen: Vec<_> = graph
+        .callees_first
+        .iter()
+        .rev()
+        .map(|&it| (it, chosen(it)))
+        .collect();
+    // How many copies of each function's body there will be. Callers come first.
+    let (mut copies, mut total) = (FxHashMap::<_, u64>::default(), 0u64);
+    for &(function, is_chosen) in &chosen {
+        let inlined = copies
+            .get(&function)
+            .copied()
+            .filter(|_| is_chosen)
+            .unwrap_or(0);
+        if inlined > 0 {
+            total =
+                total.saturating_add(inlined.saturating_mul(function.instructions().len() as u64));
+        }
+        for callee in graph.callees(function) {
+            let count = copies.entry(callee).or_default();
+            *count = count.saturating_add(inlined.max(1));
+        }
+    }
+    if total > MAX_INSTRUCTIONS {
+        return Err(TooLarge);
+    }
+    // With callers first, code is copied only to where it stays.
+    for (function, _) in chosen.into_iter().filter(|&(_, is_chosen)| is_chosen) {
+        module.inline_afterwards(function);
+    }
+    Ok(())
+}
