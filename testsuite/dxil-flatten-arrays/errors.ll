@@ -6,7 +6,7 @@ target triple = "dxil-pc-shadermodel6.6-library"
 
 @pair = addrspace(3) global { i32, i32 } undef
 
-; CHECK: error: in function main: an atomic operation must match one scalar of its variable
+; CHECK: error: in function main: an atomic access must lie within one scalar
 define void @main() {
   %old = atomicrmw add ptr addrspace(3) @pair, i64 1 monotonic
   ret void

@@ -17,7 +17,7 @@
 //! | --- | --- |
 //! | Take a pointer apart into a base and an [`Offset`] | [`Resolver`] |
 //! | List a type's scalars, or those in a range of bytes | [`scalars`] |
-//! | Load or store any type at any [`Place`], one scalar of the object at a time | [`Access`], [`Storage`] |
+//! | Load or store any type at any [`Place`], one scalar of the object at a time | [`Access`] |
 //! | Get rid of phis, selects and comparisons of pointers | [`remove_pointer_merges`], [`Comparer`] |
 //! | Turn `memcpy`, `memmove` and `memset` into loads and stores | [`Transfer`] |
 //!
@@ -38,7 +38,7 @@ mod pointer_phis;
 
 pub(crate) use access::cells::Cell;
 pub(crate) use access::pieces::{Pieces, from_bits, path_offset, to_bits};
-pub(crate) use access::{Access, Storage};
+pub(crate) use access::{Access, BuildUpdate, Update};
 pub(crate) use address::offset::Offset;
 pub(crate) use address::{Address, Place, Resolver};
 pub(crate) use error::MemoryError;

@@ -77,7 +77,7 @@ fn exponential_inlining_is_refused() {
     check_limit(
         &declarations,
         "call void @f40(ptr null)",
-        "1000000 instructions",
+        "4000000 instructions",
     );
 }
 

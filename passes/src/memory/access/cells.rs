@@ -17,11 +17,12 @@ use std::ops::Range;
 
 use num_integer::Integer;
 
+use super::Access;
 use super::pieces::Piece;
-use crate::ir::{Instruction, IntPredicate, Module, Type, Value};
+use crate::ir::{Builder, Instruction, IntPredicate, Module, Type, Value};
 use crate::memory::error::Budget;
 use crate::memory::layout::{UNBOUNDED_SIZE, dense_scalar, elements, is_scalar, members};
-use crate::memory::{MemoryError, Offset, Part, Place};
+use crate::memory::{MemoryError, Offset, Part};
 use crate::transform::control_flow::Guard;
 
 /// One scalar of an object, or a short vector if the target takes those whole.
@@ -69,33 +70,36 @@ impl Window<'_> {
     }
 }
 
-/// Builds the code for one cell before an instruction. A read gives back what it read.
-pub(in crate::memory) type Touch<'a, 'ir, E> =
-    dyn FnMut(Instruction<'ir>, Cell<'_, 'ir>, &Window<'ir>) -> Result<Option<Piece<'ir>>, E> + 'a;
+/// Builds the code for one cell. A read gives back what it read.
+pub(in crate::memory) type Touch<'a, 'ir, E> = dyn FnMut(&Builder<'_, 'ir>, &Cell<'_, 'ir>, &Window<'ir>) -> Result<Option<Piece<'ir>>, E>
+    + 'a;
 
-/// Calls `touch` for each cell under `runs`, which are counted from `place`. What a cell in a
+/// Calls `touch` for each cell under `runs`, which are counted from the access's place. What a cell in a
 /// branch gives back is zero when the branch is not taken.
 pub(in crate::memory) fn walk<'ir, E: From<MemoryError>>(
-    module: &Module<'ir>,
-    at: Instruction<'ir>,
-    (place, alignment): (&Place<'ir>, u32),
-    takes_vectors: bool,
+    access: &Access<'_, 'ir>,
     runs: &[Range<u64>],
     touch: &mut Touch<'_, 'ir, E>,
 ) -> Result<Vec<Piece<'ir>>, E> {
+    let Access {
+        module,
+        at,
+        ref place,
+        ..
+    } = *access;
     let length = runs.last().map_or(0, |run| run.end);
     let size = place.check(module.layout(), length)?;
     let is_huge = size > u32::MAX.into() && size < UNBOUNDED_SIZE;
     let mut walk = Walk {
         module,
+        access,
         touch,
-        alignment,
-        takes_vectors,
+        length,
+        size,
         index_type: module.int(if is_huge { 64 } else { 32 }),
         path: Vec::new(),
         pieces: Vec::new(),
         budget: Budget::default(),
-        out_of_bounds: &|| place.out_of_bounds(length, size),
     };
     let offset = place.offset.clone();
     let all = Window {
@@ -113,13 +117,14 @@ pub(in crate::memory) fn walk<'ir, E: From<MemoryError>>(
 struct Walk<'a, 't, 'ir, E> {
     module: &'a Module<'ir>,
     touch: &'a mut Touch<'t, 'ir, E>,
-    alignment: u32,
-    takes_vectors: bool,
+    access: &'a Access<'a, 'ir>,
+    /// Of the access, and of its object.
+    length: u64,
+    size: u64,
     index_type: Type<'ir>,
     path: Vec<Value<'ir>>,
     pieces: Vec<Piece<'ir>>,
     budget: Budget,
-    out_of_bounds: &'a dyn Fn() -> MemoryError,
 }
 
 /// What a window may fall on: a struct's fields, or a value that padding follows.
@@ -133,7 +138,8 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
     fn visit(&mut self, at: Instruction<'ir>, ty: Type<'ir>, window: Window<'ir>) -> Result<(), E> {
         let layout = self.module.layout();
         self.budget.enter(self.path.len())?;
-        let is_short_vector = self.takes_vectors && ty.lanes().is_some_and(|lanes| lanes <= 4);
+        let is_short_vector =
+            self.access.takes_vectors && ty.lanes().is_some_and(|lanes| lanes <= 4);
         match elements(layout, ty) {
             _ if is_short_vector && window.length == layout.store_size(ty) => {
                 self.cell(at, ty, window)
@@ -147,17 +153,21 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
 
     fn cell(&mut self, at: Instruction<'ir>, ty: Type<'ir>, window: Window<'ir>) -> Result<(), E> {
         self.budget.touch()?;
+        if self.access.at.is_atomic() && window.length < self.length {
+            return Err(MemoryError::Straddles.into());
+        }
         let alignment = window
             .moved(-(window.position as i64))
             .offset
-            .alignment(self.alignment);
+            .alignment(self.access.at.alignment());
         let cell = Cell {
             path: &self.path,
             ty,
             alignment,
             start: &window.offset,
         };
-        self.pieces.extend((self.touch)(at, cell, &window)?);
+        self.pieces
+            .extend((self.touch)(&self.module.before(at), &cell, &window)?);
         Ok(())
     }
 
@@ -235,7 +245,8 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         let assume_in_range = !matches!(choice, Choice::Padded(part) if part.size >= size);
         let (low, high) = window.offset.span(assume_in_range).into_inner();
         let starts = low.max(0)..high.min(size as i64 - window.length as i64) + 1;
-        let (low, high) = reachable(&window.offset, starts).ok_or_else(self.out_of_bounds)?;
+        let (low, high) = reachable(&window.offset, starts)
+            .ok_or_else(|| self.access.place.out_of_bounds(self.length, self.size))?;
         let bytes = low as u64..high as u64 + window.length;
         let parts = match choice {
             Choice::Fields(ty) => members(self.module.layout(), ty, bytes.clone()).collect(),

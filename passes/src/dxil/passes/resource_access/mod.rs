@@ -177,15 +177,11 @@ impl<'m, 'ir> Request<'m, 'ir> {
 
     /// The access, in a resource that is seen as a `view`.
     fn access(&self, view: Type<'ir>) -> Access<'m, 'ir> {
-        Access {
-            module: self.module,
-            at: self.at,
-            place: Place {
-                object: self.handle,
-                ty: view,
-                offset: self.offset.clone(),
-            },
-            alignment: self.at.alignment(),
-        }
+        let place = Place {
+            object: self.handle,
+            ty: view,
+            offset: self.offset.clone(),
+        };
+        Access::new(self.module, self.at, place)
     }
 }

@@ -3,7 +3,7 @@
 use super::{BadAccess, Request};
 use crate::dxil::model::resources::Kind;
 use crate::ir::{Builder, Type, Value};
-use crate::memory::{Cell, Offset, Storage};
+use crate::memory::{Cell, Offset, Update};
 
 const LANES_IN_A_CALL: u32 = 4;
 
@@ -22,10 +22,28 @@ pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'i
         32
     });
     let access = request.access(word.array(0));
-    match request.stored() {
-        Some(value) => access.store(&mut Buffer(request), value).map(|()| None),
-        None => access.load(&mut Buffer(request), ty).map(Some),
-    }
+    let (buffer, stride) = (Buffer(request), request.resource.size(layout));
+    let offset =
+        |cell: &Cell<'_, 'ir>| Offset::scaled(cell.path[0], layout.store_size(word) as i64);
+    let Some(value) = request.stored() else {
+        return access
+            .load(|b, cell| Ok(buffer.load(b, &offset(cell), word)))
+            .map(Some);
+    };
+    access.store(value, |b, cell, update| {
+        let (offset, update) = (offset(cell), update()?);
+        if matches!(update, Update::Part { .. }) && (stride == 0 || stride % 2 == 1) {
+            return Err(BadAccess::PartOfWord);
+        }
+
+        buffer.store(
+            b,
+            &offset,
+            update.value(b, || buffer.load(b, &offset, word)),
+        );
+        Ok(())
+    })?;
+    Ok(None)
 }
 
 struct Buffer<'a, 'm, 'ir>(&'a Request<'m, 'ir>);
@@ -83,46 +101,5 @@ impl<'ir> Buffer<'_, '_, 'ir> {
             &[handle.ty(), value.ty()],
             &args,
         );
-    }
-}
-
-impl<'ir> Storage<'ir> for Buffer<'_, '_, 'ir> {
-    type Slot = (Offset<'ir>, Type<'ir>);
-    type Error = BadAccess;
-
-    fn locate(&mut self, b: &Builder<'_, 'ir>, cell: Cell<'_, 'ir>) -> Self::Slot {
-        (
-            Offset::scaled(cell.path[0], b.layout().store_size(cell.ty) as i64),
-            cell.ty,
-        )
-    }
-
-    fn read(&mut self, b: &Builder<'_, 'ir>, slot: &Self::Slot) -> Result<Value<'ir>, BadAccess> {
-        Ok(self.load(b, &slot.0, slot.1))
-    }
-
-    fn write(
-        &mut self,
-        b: &Builder<'_, 'ir>,
-        slot: &Self::Slot,
-        value: Value<'ir>,
-    ) -> Result<(), BadAccess> {
-        self.store(b, &slot.0, value);
-        Ok(())
-    }
-
-    /// An element belongs to one thread, as it does when one lane of a typed buffer is stored.
-    fn write_part(
-        &mut self,
-        b: &Builder<'_, 'ir>,
-        slot: &Self::Slot,
-        keep: Value<'ir>,
-        bits: Value<'ir>,
-    ) -> Result<(), BadAccess> {
-        let stride = self.0.resource.size(b.layout());
-        if stride == 0 || stride % 2 == 1 {
-            return Err(BadAccess::PartOfWord);
-        }
-        self.write_unshared_part(b, slot, keep, bits)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{BadAccess, Request};
 use crate::ir::{Builder, Value};
-use crate::memory::{Cell, Storage};
+use crate::memory::Cell;
 
 pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'ir>>, BadAccess> {
     let (b, handle, index) = (request.builder(), request.handle, request.index);
@@ -20,20 +20,30 @@ pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'i
         b.extract_value(checked, 0)
     };
     let Some(mut value) = request.stored() else {
+        let loaded = load();
         return match is_whole {
-            true => Ok(Some(load())),
+            true => Ok(Some(loaded)),
             false => request
                 .access(element)
-                .load(&mut Element(load()), ty)
+                .load(|b, cell| Ok(lane(b, loaded, cell)))
                 .map(Some),
         };
     };
     if !is_whole {
         let covers =
             at_start && ty.has_fixed_size() && layout.store_size(ty) >= layout.store_size(element);
-        let mut changed = Element(if covers { element.zero() } else { load() });
-        request.access(element).store(&mut changed, value)?;
-        value = changed.0;
+        let mut changed = if covers { element.zero() } else { load() };
+        request
+            .access(element)
+            .store::<BadAccess>(value, |b, cell, update| {
+                let new = update()?.value(b, || lane(b, changed, cell));
+                changed = cell
+                    .path
+                    .first()
+                    .map_or(new, |&lane| b.insert_element(changed, new, lane));
+                Ok(())
+            })?;
+        value = changed;
     }
     let (overloads, args) = ([handle.ty(), element], [handle, index, value]);
     request
@@ -42,29 +52,9 @@ pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'i
     Ok(None)
 }
 
-/// A loaded element, standing in for the memory.
-struct Element<'ir>(Value<'ir>);
-
-impl<'ir> Storage<'ir> for Element<'ir> {
-    /// The lane, if the element is a vector.
-    type Slot = Option<Value<'ir>>;
-    type Error = BadAccess;
-
-    fn locate(&mut self, _: &Builder<'_, 'ir>, cell: Cell<'_, 'ir>) -> Self::Slot {
-        cell.path.first().copied()
-    }
-
-    fn read(&mut self, b: &Builder<'_, 'ir>, lane: &Self::Slot) -> Result<Value<'ir>, BadAccess> {
-        Ok(lane.map_or(self.0, |lane| b.extract_element(self.0, lane)))
-    }
-
-    fn write(
-        &mut self,
-        b: &Builder<'_, 'ir>,
-        lane: &Self::Slot,
-        value: Value<'ir>,
-    ) -> Result<(), BadAccess> {
-        self.0 = lane.map_or(value, |lane| b.insert_element(self.0, value, lane));
-        Ok(())
-    }
+/// The lane of a loaded element that `cell` names.
+fn lane<'ir>(b: &Builder<'_, 'ir>, element: Value<'ir>, cell: &Cell<'_, 'ir>) -> Value<'ir> {
+    cell.path
+        .first()
+        .map_or(element, |&lane| b.extract_element(element, lane))
 }

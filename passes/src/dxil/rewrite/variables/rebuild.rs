@@ -1,8 +1,8 @@
 //! Making the new objects, and the accesses to them.
 
 use super::Object;
-use super::scalars::{BadObject, Scalars};
-use crate::ir::{Instruction, Module, Opcode, Type, Value};
+use super::scalars::{BadObject, redirect, redirect_atomic};
+use crate::ir::{Instruction, Module, Type, Value};
 use crate::memory::{Access, MemoryError, Place};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::Replacements;
@@ -93,8 +93,18 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
 
     pub(crate) fn finish(mut self) {
         for (at, place, stored) in std::mem::take(&mut self.accesses) {
-            if let Err(problem) = self.redirect(at, place, stored) {
-                self.report.error_at(at, problem);
+            let access = Access::new(self.module, at, place);
+            let outcome = match at.is_atomic() {
+                true => redirect_atomic(&access, stored),
+                false => redirect(&access, stored).map(|loaded| self.replacements.push(at, loaded)),
+            };
+            match outcome {
+                Ok(()) => {}
+                // Unrolling leaves such accesses on paths that are never taken.
+                Err(BadObject::Memory(MemoryError::OutOfBounds { .. })) if !at.is_atomic() => self
+                    .replacements
+                    .push(at, at.is_used().then(|| at.ty().undef())),
+                Err(problem) => self.report.error_at(at, problem),
             }
         }
         if !self.report.diagnostics.is_empty() {
@@ -124,36 +134,5 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
             new.set_name(&(name + suffix));
         }
         Some(new)
-    }
-
-    fn redirect(
-        &mut self,
-        at: Instruction<'ir>,
-        place: Place<'ir>,
-        stored: Type<'ir>,
-    ) -> Result<(), BadObject> {
-        let access = Access {
-            module: self.module,
-            at,
-            place,
-            alignment: at.alignment(),
-        };
-        let mut variable = Scalars::new(&access, stored);
-        if at.is_atomic() {
-            return variable.redirect_atomic(&access);
-        }
-        let outcome = match at.opcode() {
-            Opcode::Store => access.store(&mut variable, at.operand(0)).map(|()| None),
-            _ => access.load(&mut variable, at.ty()).map(Some),
-        };
-        let loaded = match outcome {
-            // Unrolling leaves such accesses on paths that are never taken.
-            Err(BadObject::Memory(MemoryError::OutOfBounds { .. })) => {
-                (at.opcode() == Opcode::Load).then(|| at.ty().undef())
-            }
-            other => other?,
-        };
-        self.replacements.push(at, loaded);
-        Ok(())
     }
 }

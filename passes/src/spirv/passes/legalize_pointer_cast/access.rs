@@ -5,8 +5,8 @@ use super::error::CastError;
 use super::objects::Objects;
 use super::storage::Memory;
 use super::texel::Texel;
-use crate::ir::{Instruction, Opcode};
-use crate::memory::{Access, Storage, Transfer, path_offset};
+use crate::ir::{Builder, Instruction, Opcode, Value};
+use crate::memory::{Access, Cell, Transfer, path_offset};
 use crate::transform::{Replacements, is_composite};
 
 /// Rewrites a `memcpy`, a `memmove` or a `memset`.
@@ -48,8 +48,10 @@ pub(super) fn legalize_write<'ir>(
             texel.write(&access)?;
             replacements.erase(write);
         }
-        Plan::Memory(access, mut memory) if write.opcode() == Opcode::Store => {
-            access.store(&mut memory, write.operand(0))?;
+        Plan::Memory(access, memory) if write.opcode() == Opcode::Store => {
+            access.store(write.operand(0), |b, cell, update| {
+                memory.write(b, cell, update)
+            })?;
             replacements.erase(write);
         }
         Plan::Memory(access, memory) => atomic::legalize(&access, memory, replacements)?,
@@ -67,8 +69,12 @@ pub(super) fn legalize_load<'ir>(
     }
     match plan(objects, load)? {
         Plan::Keep => Ok(()),
-        Plan::Texel(access, mut texel) => replace_load(&access, &mut texel, replacements),
-        Plan::Memory(access, mut memory) => replace_load(&access, &mut memory, replacements),
+        Plan::Texel(access, texel) => {
+            replace_load(&access, replacements, |b, cell| Ok(texel.read(b, cell)))
+        }
+        Plan::Memory(access, memory) => {
+            replace_load(&access, replacements, |b, cell| memory.read(b, cell))
+        }
     }
 }
 
@@ -96,7 +102,7 @@ fn plan<'m, 'ir>(
         module,
         at,
         place,
-        alignment: at.alignment(),
+        takes_vectors: !at.is_atomic(),
     };
     if let Some(texel) = Texel::of(module, address.base) {
         return Ok(match texel.is_legal(at, pointer) {
@@ -105,7 +111,11 @@ fn plan<'m, 'ir>(
         });
     }
     let (base, place) = (address.base, objects.place(address)?);
-    let memory = Memory::new(at, base, &place);
+    let memory = Memory {
+        original: at,
+        base,
+        ty: place.ty,
+    };
     // SPIR-V has no atomics on a thread's own memory, and needs none.
     if fits && memory.is_shared() {
         return Ok(Plan::Keep);
@@ -122,8 +132,8 @@ fn plan<'m, 'ir>(
 /// Hands each member of an aggregate straight to its user, and reads no others if it can.
 fn replace_load<'ir>(
     access: &Access<'_, 'ir>,
-    storage: &mut impl Storage<'ir, Error = CastError>,
     replacements: &mut Replacements<'ir>,
+    read: impl FnMut(&Builder<'_, 'ir>, &Cell<'_, 'ir>) -> Result<Value<'ir>, CastError>,
 ) -> Result<(), CastError> {
     let (load, layout) = (access.at, access.module.layout());
     // The load and the `extractvalue`s below it, with their positions.
@@ -148,7 +158,7 @@ fn replace_load<'ir>(
     }
     let wanted = needed.iter().map(|&(part, position)| (position, part.ty()));
     let wanted = wanted.chain(load.is_volatile().then(|| (0, load.ty())));
-    let pieces = access.read(storage, &wanted.collect::<Vec<_>>())?;
+    let pieces = access.read(&wanted.collect::<Vec<_>>(), read)?;
     let b = access.module.before(load);
     for (part, position) in needed {
         replacements.replace(part, pieces.value(&b, position, part.ty())?);

@@ -3,7 +3,7 @@
 use super::error::CastError;
 use super::objects::{as_cbuffer_array, as_getpointer};
 use crate::ir::{Builder, DataLayout, Instruction, Opcode, RmwOperation, Type, Value};
-use crate::memory::{Cell, Offset, Place, Storage};
+use crate::memory::{BuildUpdate, Cell, Place, Update};
 
 const WORKGROUP: u32 = 3;
 /// The address spaces of which each thread has its own: Function, Input, Output and Private.
@@ -17,24 +17,7 @@ pub(super) struct Memory<'ir> {
     pub ty: Type<'ir>,
 }
 
-/// A legal pointer to a cell.
-pub(super) struct Slot<'ir> {
-    pub pointer: Value<'ir>,
-    pub ty: Type<'ir>,
-    pub alignment: u32,
-    /// Where the access starts in the cell.
-    pub start: Offset<'ir>,
-}
-
 impl<'ir> Memory<'ir> {
-    pub(super) fn new(original: Instruction<'ir>, base: Value<'ir>, place: &Place<'ir>) -> Self {
-        Self {
-            original,
-            base,
-            ty: place.ty,
-        }
-    }
-
     pub(super) fn is_shared(&self) -> bool {
         let space = self.base.ty().address_space().unwrap_or(0);
         as_getpointer(self.base).is_some() || !UNSHARED.contains(&space)
@@ -65,24 +48,58 @@ impl<'ir> Memory<'ir> {
     }
 
     /// Gives a new access what the original says about itself.
-    pub(super) fn finish(&self, access: Instruction<'ir>, slot: &Slot<'ir>) -> Instruction<'ir> {
-        access.set_alignment(slot.alignment);
+    pub(super) fn finish(&self, access: Instruction<'ir>, cell: &Cell<'_, 'ir>) -> Value<'ir> {
+        access.set_alignment(cell.alignment);
         access.set_volatile(self.original.is_volatile());
         if self.original.is_atomic() && self.is_shared() {
+            let size = cell
+                .ty
+                .bits()
+                .map_or(1, |bits| bits.div_ceil(8).next_power_of_two());
             access.copy_ordering(self.original);
-            access.set_alignment(
-                slot.alignment.max(
-                    slot.ty
-                        .bits()
-                        .map_or(1, |bits| bits.div_ceil(8).next_power_of_two()),
-                ),
-            );
+            access.set_alignment(cell.alignment.max(size));
         }
-        access
+        access.value()
+    }
+
+    pub(super) fn read(
+        &self,
+        b: &Builder<'_, 'ir>,
+        cell: &Cell<'_, 'ir>,
+    ) -> Result<Value<'ir>, CastError> {
+        Ok(self.finish(b.load(cell.ty, self.pointer(b, cell.path)), cell))
+    }
+
+    pub(super) fn write(
+        &self,
+        b: &Builder<'_, 'ir>,
+        cell: &Cell<'_, 'ir>,
+        update: &BuildUpdate<'_, 'ir>,
+    ) -> Result<(), CastError> {
+        let (pointer, update) = (self.pointer(b, cell.path), update()?);
+        let (Update::Part { keep, bits }, true) = (update, self.is_shared()) else {
+            let value = update.value(b, || self.finish(b.load(cell.ty, pointer), cell));
+            self.finish(b.store(value, pointer), cell);
+            return Ok(());
+        };
+        // Between the two steps below, an atomic load could see the cleared bits.
+        if self.original.is_atomic() {
+            return Err(CastError::NoAtomicForm(cell.ty.to_string()));
+        }
+        if !has_atomic_masks(cell.ty) {
+            return Err(CastError::Race(cell.ty.to_string()));
+        }
+        let in_workgroup = pointer.ty().address_space() == Some(WORKGROUP);
+        let scope = if in_workgroup { "workgroup" } else { "device" };
+        for (operation, operand) in [(RmwOperation::And, keep), (RmwOperation::Or, bits)] {
+            b.atomic_rmw(operation, pointer, operand, scope)
+                .set_volatile(self.original.is_volatile());
+        }
+        Ok(())
     }
 
     /// A buffer's first index goes to `getpointer`, and any others to a GEP.
-    fn pointer(&self, b: &Builder<'_, 'ir>, path: &[Value<'ir>]) -> Value<'ir> {
+    pub(super) fn pointer(&self, b: &Builder<'_, 'ir>, path: &[Value<'ir>]) -> Value<'ir> {
         let (Some(call), Some((&first, rest))) = (as_getpointer(self.base), path.split_first())
         else {
             return access_chain(b, self.base, self.ty, path);
@@ -135,66 +152,4 @@ fn access_chain<'ir>(
         ty = select(ty, index);
     }
     gep(source, base, &indices)
-}
-
-impl<'ir> Storage<'ir> for Memory<'ir> {
-    type Slot = Slot<'ir>;
-    type Error = CastError;
-
-    fn is_atomic(&self) -> bool {
-        self.original.is_atomic()
-    }
-
-    fn takes_vectors(&self) -> bool {
-        !self.is_atomic()
-    }
-
-    fn locate(&mut self, b: &Builder<'_, 'ir>, cell: Cell<'_, 'ir>) -> Slot<'ir> {
-        Slot {
-            pointer: self.pointer(b, cell.path),
-            ty: cell.ty,
-            alignment: cell.alignment,
-            start: cell.start.clone(),
-        }
-    }
-
-    fn read(&mut self, b: &Builder<'_, 'ir>, slot: &Slot<'ir>) -> Result<Value<'ir>, CastError> {
-        Ok(self.finish(b.load(slot.ty, slot.pointer), slot).value())
-    }
-
-    fn write(
-        &mut self,
-        b: &Builder<'_, 'ir>,
-        slot: &Slot<'ir>,
-        value: Value<'ir>,
-    ) -> Result<(), CastError> {
-        self.finish(b.store(value, slot.pointer), slot);
-        Ok(())
-    }
-
-    fn write_part(
-        &mut self,
-        b: &Builder<'_, 'ir>,
-        slot: &Slot<'ir>,
-        keep: Value<'ir>,
-        bits: Value<'ir>,
-    ) -> Result<(), CastError> {
-        if !self.is_shared() {
-            return self.write_unshared_part(b, slot, keep, bits);
-        }
-        // Between the two steps below, an atomic load could see the cleared bits.
-        if self.is_atomic() {
-            return Err(CastError::NoAtomicForm(slot.ty.to_string()));
-        }
-        if !has_atomic_masks(slot.ty) {
-            return Err(CastError::Race(slot.ty.to_string()));
-        }
-        let in_workgroup = slot.pointer.ty().address_space() == Some(WORKGROUP);
-        let scope = if in_workgroup { "workgroup" } else { "device" };
-        for (operation, operand) in [(RmwOperation::And, keep), (RmwOperation::Or, bits)] {
-            let step = b.atomic_rmw(operation, slot.pointer, operand, scope);
-            step.set_volatile(self.original.is_volatile());
-        }
-        Ok(())
-    }
 }

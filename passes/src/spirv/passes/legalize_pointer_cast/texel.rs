@@ -3,7 +3,7 @@
 use super::error::CastError;
 use super::objects::as_getpointer;
 use crate::ir::{AttributePlace, Builder, Instruction, Module, Opcode, Type, Value};
-use crate::memory::{Access, Cell, Offset, Pieces, Place, Storage};
+use crate::memory::{Access, Cell, Offset, Pieces, Place};
 
 pub(super) struct Texel<'ir> {
     pointer: Value<'ir>,
@@ -54,6 +54,13 @@ impl<'ir> Texel<'ir> {
             && (is_whole || access.opcode() == Opcode::Load)
     }
 
+    pub(super) fn read(&self, b: &Builder<'_, 'ir>, cell: &Cell<'_, 'ir>) -> Value<'ir> {
+        let texel = b.load(self.ty(), self.pointer).value();
+        cell.path
+            .first()
+            .map_or(texel, |&lane| b.extract_element(texel, lane))
+    }
+
     pub(super) fn write(&self, access: &Access<'_, 'ir>) -> Result<(), CastError> {
         let (store, b, ty) = (access.at, access.module.before(access.at), self.ty());
         if store.is_atomic() {
@@ -68,34 +75,5 @@ impl<'ir> Texel<'ir> {
         b.store(pieces.value(&b, 0, ty)?, self.pointer)
             .set_volatile(store.is_volatile());
         Ok(())
-    }
-}
-
-/// For loads only.
-impl<'ir> Storage<'ir> for Texel<'ir> {
-    /// The lane, unless the cell is the whole texel.
-    type Slot = Option<Value<'ir>>;
-    type Error = CastError;
-
-    fn takes_vectors(&self) -> bool {
-        true
-    }
-
-    fn locate(&mut self, _: &Builder<'_, 'ir>, cell: Cell<'_, 'ir>) -> Self::Slot {
-        cell.path.first().copied()
-    }
-
-    fn read(&mut self, b: &Builder<'_, 'ir>, lane: &Self::Slot) -> Result<Value<'ir>, CastError> {
-        let texel = b.load(self.ty(), self.pointer).value();
-        Ok(lane.map_or(texel, |lane| b.extract_element(texel, lane)))
-    }
-
-    fn write(
-        &mut self,
-        _: &Builder<'_, 'ir>,
-        _: &Self::Slot,
-        _: Value<'ir>,
-    ) -> Result<(), CastError> {
-        Err(CastError::TexelRace)
     }
 }
