@@ -19,6 +19,7 @@
 //! ```
 
 mod builtin;
+pub mod driver;
 mod dxil;
 mod error;
 mod ir;

@@ -7,17 +7,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use lowerdeck_passes::Pipeline;
 use rayon::prelude::*;
 
-use crate::flags::Flags;
-use crate::job::{Failure, Job, is_standard_stream};
-use crate::output;
+use super::flags::Flags;
+use super::job::{Failure, Job, is_standard_stream};
+use super::output;
+use crate::Pipeline;
 
 /// As much as a main thread has, so that a file fares the same alone and in a batch.
 const STACK_BYTES: usize = 8 << 20;
 
-pub(crate) fn run(flags: &Flags, pipeline: &Pipeline, folder: &Path) -> anyhow::Result<()> {
+pub(super) fn run(flags: &Flags, pipeline: &Pipeline, folder: &Path) -> anyhow::Result<()> {
     let outputs = outputs(flags, folder)?;
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
     rayon::ThreadPoolBuilder::new()

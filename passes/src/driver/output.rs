@@ -6,7 +6,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 /// Writes to standard output. A reader that has left is no error.
-pub(crate) fn to_stdout(bytes: &[u8]) -> io::Result<()> {
+pub(super) fn to_stdout(bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -15,12 +15,12 @@ pub(crate) fn to_stdout(bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Writes to standard error, where a failure could not be reported.
-pub(crate) fn to_stderr(text: &str) {
+pub(super) fn to_stderr(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
 /// Replaces the file at `path` atomically, keeping its permissions and any link to it.
-pub(crate) fn to_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn to_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let (target, permissions) = match fs::metadata(path) {
         // A device or a pipe, such as /dev/null, must not be replaced.
         Ok(found) if !found.is_file() => return fs::write(path, bytes),

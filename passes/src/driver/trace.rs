@@ -4,17 +4,17 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use anyhow::bail;
-use lowerdeck_passes::inkwell::module::Module;
-use lowerdeck_passes::{Error, Observer, Pipeline, verify_after};
+use inkwell::module::Module;
 use similar::TextDiff;
 
-use crate::flags::{ChangeFormat, TraceFlags};
+use super::flags::{ChangeFormat, TraceFlags};
+use crate::{Error, Observer, Pipeline, verify_after};
 
 /// Past this, a diff is coarser but still right.
 const DIFF_DEADLINE: Duration = Duration::from_secs(2);
 
 /// Follows the passes on one module, and hands `emit` the text for standard error.
-pub(crate) struct Trace<'a> {
+pub(super) struct Trace<'a> {
     flags: &'a TraceFlags,
     emit: &'a mut dyn FnMut(&str),
     /// The module before the pass, when changes are printed.
@@ -23,7 +23,7 @@ pub(crate) struct Trace<'a> {
 }
 
 /// Refuses a `-print-after` that would print nothing.
-pub(crate) fn check_names(flags: &TraceFlags, pipeline: &Pipeline) -> anyhow::Result<()> {
+pub(super) fn check_names(flags: &TraceFlags, pipeline: &Pipeline) -> anyhow::Result<()> {
     for wanted in &flags.print_after {
         if !pipeline.names().any(|name| is_named(name, wanted)) {
             let names: Vec<&str> = pipeline.names().collect();
@@ -41,7 +41,7 @@ fn is_named(pass: &str, wanted: &str) -> bool {
 }
 
 impl<'a> Trace<'a> {
-    pub(crate) fn new(
+    pub(super) fn new(
         flags: &'a TraceFlags,
         module: &Module<'_>,
         emit: &'a mut dyn FnMut(&str),
@@ -58,7 +58,7 @@ impl<'a> Trace<'a> {
         }
     }
 
-    pub(crate) fn finish(self) {
+    pub(super) fn finish(self) {
         if !self.flags.time_passes {
             return;
         }

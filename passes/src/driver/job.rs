@@ -4,15 +4,15 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::{fs, mem};
 
-use lowerdeck_passes::inkwell::context::Context;
-use lowerdeck_passes::inkwell::module::Module;
-use lowerdeck_passes::{Error, Pipeline, print_module, read_module};
+use inkwell::context::Context;
+use inkwell::module::Module;
 
-use crate::flags::Flags;
-use crate::output;
-use crate::trace::Trace;
+use super::flags::Flags;
+use super::output;
+use super::trace::Trace;
+use crate::{Error, Pipeline, print_module, read_module};
 
-pub(crate) struct Job<'a> {
+pub(super) struct Job<'a> {
     pub flags: &'a Flags,
     pub pipeline: &'a Pipeline,
     pub input: &'a Path,
@@ -20,9 +20,9 @@ pub(crate) struct Job<'a> {
 }
 
 /// A failure, as the text for standard error.
-pub(crate) struct Failure(pub String);
+pub(super) struct Failure(pub String);
 
-pub(crate) fn is_standard_stream(path: &Path) -> bool {
+pub(super) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
@@ -36,7 +36,7 @@ fn name_of(path: &Path, stream: &str) -> String {
 
 impl Job<'_> {
     /// Hands `emit` whatever the passes and the debugging flags print.
-    pub(crate) fn run(&self, emit: &mut dyn FnMut(&str)) -> Result<(), Failure> {
+    pub(super) fn run(&self, emit: &mut dyn FnMut(&str)) -> Result<(), Failure> {
         let bytes = self
             .read()
             .map_err(|error| self.failure(&format!("cannot read it: {error}")))?;
@@ -103,7 +103,7 @@ impl Job<'_> {
         }
     }
 
-    pub(crate) fn failure(&self, message: &dyn std::fmt::Display) -> Failure {
+    pub(super) fn failure(&self, message: &dyn std::fmt::Display) -> Failure {
         Failure(format!("{}: error: {message}\n", self.name()))
     }
 

@@ -1,4 +1,4 @@
-//! `shader-opt`: runs our passes and LLVM's on a module, with `opt`'s flags.
+//! The program `shader-opt`, as a function of the passes that it offers.
 
 mod batch;
 mod flags;
@@ -10,28 +10,29 @@ use std::io::{self, IsTerminal};
 use std::process::{self, ExitCode};
 
 use anyhow::bail;
-use lowerdeck_passes::{PASSES, Pipeline, on_fatal_error};
 
+use crate::{Pipeline, Registry, on_fatal_error};
 use flags::Flags;
 use job::{Failure, Job, is_standard_stream};
 
-fn main() -> ExitCode {
+/// Runs `shader-opt` on this process's command line.
+pub fn main(registry: &Registry) -> ExitCode {
     on_fatal_error(|reason| {
         output::to_stderr(&format!("LLVM ERROR: {reason}\n"));
         process::exit(1)
     });
-    run(&Flags::from_command_line()).unwrap_or_else(|error| {
+    run(&Flags::from_command_line(registry), registry).unwrap_or_else(|error| {
         output::to_stderr(&format!("shader-opt: error: {error:#}\n"));
         ExitCode::FAILURE
     })
 }
 
-fn run(flags: &Flags) -> anyhow::Result<ExitCode> {
+fn run(flags: &Flags, registry: &Registry) -> anyhow::Result<ExitCode> {
     if flags.print_passes {
-        output::to_stdout(pass_list().as_bytes())?;
+        output::to_stdout(pass_list(registry).as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
-    let pipeline = Pipeline::parse(&flags.passes.join(","))?;
+    let pipeline = Pipeline::parse_with(registry, &flags.passes.join(","))?;
     trace::check_names(&flags.trace, &pipeline)?;
     match (&flags.out_dir, flags.inputs.as_slice()) {
         (Some(folder), _) => batch::run(flags, &pipeline, folder).map(|()| ExitCode::SUCCESS),
@@ -67,9 +68,10 @@ fn run_one(job: &Job<'_>) -> anyhow::Result<ExitCode> {
     })
 }
 
-fn pass_list() -> String {
-    let width = PASSES.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
-    let rows: String = PASSES
+fn pass_list(registry: &Registry) -> String {
+    let passes = registry.passes();
+    let width = passes.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
+    let rows: String = passes
         .iter()
         .map(|pass| format!("  {:width$}  {}\n", pass.name, pass.summary))
         .collect();

@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
-use lowerdeck_passes::PASSES;
+
+use crate::Registry;
 
 const EXAMPLES: &str = "\
 Every flag takes one dash or two. -NAME, for one of our passes, means -passes=NAME, and -O2 means
@@ -19,7 +20,7 @@ Examples:
 /// Runs shader passes and LLVM's own passes on LLVM 22 IR, as opt does.
 #[derive(Parser)]
 #[command(name = "shader-opt", version, after_help = EXAMPLES, args_override_self = true)]
-pub(crate) struct Flags {
+pub(super) struct Flags {
     /// IR as text or bitcode; - is standard input. Several files need --out-dir
     #[arg(value_name = "FILE", default_value = "-")]
     pub inputs: Vec<PathBuf>,
@@ -61,7 +62,7 @@ pub(crate) struct Flags {
 }
 
 #[derive(clap::Args)]
-pub(crate) struct TraceFlags {
+pub(super) struct TraceFlags {
     /// Print the module after these passes
     #[arg(long, value_name = "PASS", value_delimiter = ',')]
     pub print_after: Vec<String>,
@@ -84,7 +85,7 @@ pub(crate) struct TraceFlags {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum ChangeFormat {
+pub(super) enum ChangeFormat {
     /// The whole module
     Quiet,
     /// A unified diff
@@ -93,10 +94,10 @@ pub(crate) enum ChangeFormat {
 }
 
 impl Flags {
-    pub(crate) fn from_command_line() -> Self {
+    pub(super) fn from_command_line(registry: &Registry) -> Self {
         let mut args: Vec<OsString> = std::env::args_os().collect();
         for arg in args.iter_mut().skip(1).take_while(|arg| *arg != "--") {
-            if let Some(respelled) = arg.to_str().and_then(respell) {
+            if let Some(respelled) = arg.to_str().and_then(|arg| respell(arg, registry)) {
                 *arg = respelled.into();
             }
         }
@@ -105,12 +106,12 @@ impl Flags {
 }
 
 /// Turns one of `opt`'s flags into what clap expects.
-fn respell(arg: &str) -> Option<String> {
+fn respell(arg: &str, registry: &Registry) -> Option<String> {
     let flag = arg.strip_prefix("--").or_else(|| arg.strip_prefix('-'))?;
     let name = flag.split('=').next()?;
     Some(match flag {
         "O0" | "O1" | "O2" | "O3" | "Os" | "Oz" => format!("--passes=default<{flag}>"),
-        _ if PASSES.iter().any(|pass| pass.name == flag) => format!("--passes={flag}"),
+        _ if registry.passes().iter().any(|pass| pass.name == flag) => format!("--passes={flag}"),
         _ if name.len() <= 1 => format!("-{flag}"),
         _ => format!("--{flag}"),
     })
