@@ -21,6 +21,7 @@
 mod builtin;
 pub mod driver;
 mod dxil;
+mod emit;
 mod error;
 mod ir;
 mod memory;
@@ -30,6 +31,7 @@ mod spirv;
 mod transform;
 
 pub use builtin::PASSES;
+pub use emit::Format;
 pub use error::Error;
 pub use inkwell;
 pub use ir::{on_fatal_error, print_module};

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use super::flags::Flags;
 use super::job::{Failure, Job, is_standard_stream};
 use super::output;
-use crate::Pipeline;
+use crate::{Format, Pipeline};
 
 /// As much as a main thread has, so that a file fares the same alone and in a batch.
 const STACK_BYTES: usize = 8 << 20;
@@ -73,7 +73,7 @@ fn outputs(flags: &Flags, folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
         };
         let output = folder
             .join(name)
-            .with_extension(if flags.text { "ll" } else { "bc" });
+            .with_extension(flags.format().map_or("", Format::extension));
         if let Some(other) = taken.insert(output.clone(), input) {
             bail!(
                 "{} and {} would both be written to {}",

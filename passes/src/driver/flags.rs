@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
 
-use crate::Registry;
+use crate::{Format, Registry};
 
 const EXAMPLES: &str = "\
 Every flag takes one dash or two. -NAME, for one of our passes, means -passes=NAME, and -O2 means
@@ -94,6 +94,16 @@ pub(super) enum ChangeFormat {
 }
 
 impl Flags {
+    /// What to write, if anything.
+    pub(super) fn format(&self) -> Option<Format> {
+        let format = if self.text {
+            Format::Text
+        } else {
+            Format::Bitcode
+        };
+        (!self.disable_output).then_some(format)
+    }
+
     pub(super) fn from_command_line(registry: &Registry) -> Self {
         let mut args: Vec<OsString> = std::env::args_os().collect();
         for arg in args.iter_mut().skip(1).take_while(|arg| *arg != "--") {

@@ -5,12 +5,11 @@ use std::path::Path;
 use std::{fs, mem};
 
 use inkwell::context::Context;
-use inkwell::module::Module;
 
 use super::flags::Flags;
 use super::output;
 use super::trace::Trace;
-use crate::{Error, Pipeline, print_module, read_module};
+use crate::{Error, Pipeline, read_module};
 
 pub(super) struct Job<'a> {
     pub flags: &'a Flags,
@@ -52,10 +51,13 @@ impl Job<'_> {
         drop(bytes);
 
         let mut trace = Trace::new(&self.flags.trace, &module, emit);
-        let result = self
-            .pipeline
-            .run_observed(&module, &mut trace)
-            .map(|()| self.render(&module));
+        let result = match self.flags.format() {
+            Some(format) => self.pipeline.compile(&module, format, &mut trace).map(Some),
+            None => self
+                .pipeline
+                .run_observed(&module, &mut trace)
+                .map(|()| None),
+        };
         trace.finish();
         if let Some(bytes) = result.map_err(|error| self.explain(&error))? {
             self.write(&bytes).map_err(|error| {
@@ -83,16 +85,6 @@ impl Job<'_> {
         let mut bytes = Vec::new();
         io::stdin().read_to_end(&mut bytes)?;
         Ok(bytes)
-    }
-
-    fn render(&self, module: &Module<'_>) -> Option<Vec<u8>> {
-        (!self.flags.disable_output).then(|| {
-            if self.flags.text {
-                print_module(module)
-            } else {
-                module.write_bitcode_to_memory().as_slice().to_vec()
-            }
-        })
     }
 
     fn write(&self, bytes: &[u8]) -> io::Result<()> {

@@ -11,7 +11,7 @@ use std::process::{self, ExitCode};
 
 use anyhow::bail;
 
-use crate::{Pipeline, Registry, on_fatal_error};
+use crate::{Format, Pipeline, Registry, on_fatal_error};
 use flags::Flags;
 use job::{Failure, Job, is_standard_stream};
 
@@ -47,13 +47,8 @@ fn run(flags: &Flags, registry: &Registry) -> anyhow::Result<ExitCode> {
 }
 
 fn run_one(job: &Job<'_>) -> anyhow::Result<ExitCode> {
-    let Flags {
-        text,
-        disable_output,
-        force,
-        ..
-    } = *job.flags;
-    if !(text || disable_output || force)
+    if job.flags.format() == Some(Format::Bitcode)
+        && !job.flags.force
         && is_standard_stream(job.output)
         && io::stdout().is_terminal()
     {
