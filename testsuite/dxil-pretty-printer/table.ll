@@ -1,7 +1,8 @@
 ; RUN: opt -disable-output -passes='print<dxil-resources>' %s 2>&1 | FileCheck %s --strict-whitespace --match-full-lines
 ; RUN: opt -disable-output -passes=dxil-pretty-printer %s 2>&1 | FileCheck %s --strict-whitespace --match-full-lines
+; RUN: opt -disable-output -passes='dxil-translate-metadata,dxil-op-lower,print<dxil-resources>' %s 2>&1 | FileCheck %s --strict-whitespace --match-full-lines
 
-; The table has the columns that DXC prints.
+; The table has the columns that DXC prints, and is the same before and after lowering.
 
 target triple = "dxil-pc-shadermodel6.6-library"
 

@@ -4,19 +4,18 @@
 
 target triple = "dxil-pc-shadermodel6.6-compute"
 
-; CHECK: error: in function large: Non-library shader: One and only one entry expected
+; CHECK: error: in function range: Shader model 6.8 or greater is required
+define void @range() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" "hlsl.wavesize"="16,32,0" {
+  ret void
+}
+
+; CHECK: error: in function second: Non-library shader: One and only one entry expected
 ; CHECK: error: in function pixel: Shader stage 'ps' for entry 'pixel' different from specified target profile 'compute'
 define void @pixel() "hlsl.shader"="pixel" {
   ret void
 }
 
-; CHECK: error: in function large: "hlsl.numthreads"="64,64,1" is not a size of thread group
-define void @large() "hlsl.shader"="compute" "hlsl.numthreads"="64,64,1" {
-  ret void
-}
-
-; CHECK: error: in function range: Shader model 6.8 or greater is required
-define void @range() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" "hlsl.wavesize"="16,32,0" {
+define void @second() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   ret void
 }
 

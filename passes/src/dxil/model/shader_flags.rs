@@ -1,10 +1,12 @@
 //! Shader flags: the features that a shader needs from the hardware.
 
-use super::ops::Op;
-use super::resources::{Class, Kind, ResourceType, Resources};
-use super::target::{Stage, Target, Version, entry_points, validator_version};
-use crate::dxil::rewrite::calls::is_field_used;
-use crate::ir::{Call, Instruction, Module, Opcode, Type, TypeKind};
+use rustc_hash::FxHashMap;
+
+use super::metadata::has_module_flag;
+use super::ops::{OpCall, op_calls};
+use super::resources::{Class, Kind, Resources};
+use super::target::{Stage, Target, Version};
+use crate::ir::{Function, Instruction, Module, Opcode, Type, TypeKind};
 
 bitflags::bitflags! {
     /// The bits of an entry point's first property.
@@ -28,58 +30,25 @@ bitflags::bitflags! {
 }
 
 impl Flags {
-    /// Those that can be read from the code both before and after op lowering.
-    pub(crate) const VISIBLE_IN_FINAL_CODE: Self = Self::DOUBLES
-        .union(Self::LOW_PRECISION)
-        .union(Self::DOUBLE_EXTENSIONS)
-        .union(Self::TILED_RESOURCES)
-        .union(Self::WAVE_OPS)
-        .union(Self::INT64);
-
-    /// All that a module needs whose ops are not lowered yet.
-    pub(crate) fn of(module: &Module<'_>, target: Target, resources: &Resources<'_>) -> Self {
-        let mut flags = Self::of_code(module) | of_resources(module, target, resources);
-        let unoptimized = entry_points(module)
-            .iter()
-            .any(|it| it.has_attribute("optnone"));
-        flags.set(Self::OPTIMIZATION_DISABLED, unoptimized);
-        let native = target.at_least(2) && is_on(module, "dx.nativelowprec");
-        flags.set(
-            Self::NATIVE_LOW_PRECISION,
-            native && flags.contains(Self::LOW_PRECISION),
-        );
-        flags
-    }
-
-    /// What the instructions need.
-    pub(crate) fn of_code(module: &Module<'_>) -> Self {
-        let mut flags: Self = module.instructions().map(of_instruction).collect();
-        for function in module
-            .functions()
-            .into_iter()
-            .filter(|it| it.is_declaration())
-        {
-            let name = function.name();
-            flags.extend(
-                function
-                    .calls()
-                    .into_iter()
-                    .map(|call| of_call(&name, call)),
-            );
-        }
-        flags
-    }
+    /// Those that must be set exactly when the code or a resource needs them. The rest are options.
+    pub(crate) const CAUSED_BY_USE: Self = Self::all().difference(
+        Self::OPTIMIZATION_DISABLED
+            .union(Self::NATIVE_LOW_PRECISION)
+            .union(Self::RESOURCES_DO_NOT_ALIAS),
+    );
 }
 
-fn is_on(module: &Module<'_>, module_flag: &str) -> bool {
-    module
-        .named_metadata("llvm.module.flags")
-        .iter()
-        .any(|flag| {
-            matches!(flag.operands()[..], [_, Some(key), Some(value)]
-            if key.as_str().is_some_and(|key| key == module_flag)
-                && value.as_constant().is_some_and(|value| !value.is_zero()))
-        })
+/// What each function's own instructions need.
+pub(super) fn of_functions<'ir>(
+    module: &Module<'ir>,
+    resources: &Resources<'ir>,
+) -> FxHashMap<Function<'ir>, Flags> {
+    let of_body = |it: Function<'ir>| it.instructions().into_iter().map(of_instruction).collect();
+    let mut flags: FxHashMap<_, Flags> = module.definitions().map(|it| (it, of_body(it))).collect();
+    for call in op_calls(module).filter(|it| !it.op.flags.is_empty()) {
+        *flags.entry(call.function()).or_default() |= of_op(call, resources);
+    }
+    flags
 }
 
 fn of_type(ty: Type<'_>) -> Flags {
@@ -107,33 +76,27 @@ fn of_instruction(instruction: Instruction<'_>) -> Flags {
     flags
 }
 
-fn of_call(callee: &str, call: Call<'_>) -> Flags {
-    let calls = |prefixes: &[&str]| prefixes.iter().any(|prefix| callee.starts_with(prefix));
-    let mut flags = Flags::empty();
-    flags.set(Flags::WAVE_OPS, calls(&["llvm.dx.wave.", "dx.op.wave"]));
-    let fuses = calls(&["llvm.fma.f64"])
-        || calls(&["dx.op.tertiary.f64"])
-            && call.operand(0).as_u32() == Op::lowering("llvm.fma").map(|fma| fma.code);
-    flags.set(Flags::DOUBLE_EXTENSIONS, fuses);
-    flags.set(
-        Flags::TILED_RESOURCES,
-        calls(&["dx.op.checkAccessFullyMapped"]),
-    );
-    if calls(&[
-        "llvm.dx.resource.load.typedbuffer",
-        "llvm.dx.resource.load.rawbuffer",
-    ]) {
-        flags.set(Flags::TILED_RESOURCES, is_field_used(call, 1));
-        let several_lanes = ResourceType::of(call.operand(0).ty()).is_some_and(|resource| {
-            resource.class == Class::Uav && resource.element_type.is_some() && resource.lanes() > 1
-        });
-        flags.set(Flags::TYPED_UAV_LOAD_FORMATS, several_lanes);
+fn of_op<'ir>(call: OpCall<'ir>, resources: &Resources<'ir>) -> Flags {
+    let mut flags = call.op.flags;
+    let resource = call
+        .handle()
+        .and_then(|it| resources.created_by(it.as_call()?));
+    let has_several_lanes = resource.is_some_and(|it| {
+        it.ty.class == Class::Uav && it.ty.element_type.is_some() && it.ty.lanes() > 1
+    });
+    if !has_several_lanes {
+        flags -= Flags::TYPED_UAV_LOAD_FORMATS;
     }
     flags
 }
 
-fn of_resources(module: &Module<'_>, target: Target, resources: &Resources<'_>) -> Flags {
-    let validator = validator_version(module).unwrap_or(Version::new(1, 0));
+/// What the resources need, whichever function uses them.
+pub(super) fn of_resources(
+    module: &Module<'_>,
+    target: Target,
+    validator: Version,
+    resources: &Resources<'_>,
+) -> Flags {
     let types = || resources.bindings().iter().map(|binding| binding.ty);
     let counts_arrays = validator >= Version::new(1, 6);
     let uavs: u64 = (resources.of_class(Class::Uav))
@@ -144,7 +107,8 @@ fn of_resources(module: &Module<'_>, target: Target, resources: &Resources<'_>) 
         Stage::Vertex | Stage::Geometry | Stage::Hull | Stage::Domain => true,
         _ => validator < Version::new(1, 8),
     };
-    let distinct = target.dxil_version >= Version::new(1, 7) && !is_on(module, "dx.resmayalias");
+    let distinct =
+        target.dxil_version >= Version::new(1, 7) && !has_module_flag(module, "dx.resmayalias");
 
     let mut flags = Flags::empty();
     let raw = types().any(|ty| matches!(ty.kind, Kind::RawBuffer | Kind::StructuredBuffer));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::metadata::{VALIDATOR_VERSION, as_numbers};
 use crate::ir::{Function, Module};
 use crate::pipeline::diagnostic::Problem;
 
@@ -77,6 +78,11 @@ impl Stage {
     /// The stage of an entry point; `None` for any other function.
     pub(crate) fn of_entry(function: Function<'_>) -> Option<Self> {
         Self::parse(&function.string_attribute(ENTRY_ATTRIBUTE)?)
+    }
+
+    /// The stage that DXIL's metadata gives this number.
+    pub(crate) fn with_number(number: u32) -> Option<Self> {
+        STAGES.get(number as usize).map(|row| row.0)
     }
 
     /// The short name in `!dx.shaderModel`.
@@ -179,9 +185,8 @@ impl Target {
 
 /// The version in `!dx.valver`.
 pub(crate) fn validator_version(module: &Module<'_>) -> Option<Version> {
-    let numbers = module.named_metadata("dx.valver").first()?.operands();
-    let number = |index: usize| (*numbers.get(index)?)?.as_constant()?.as_u32();
-    Some(Version::new(number(0)?, number(1)?))
+    let [major, minor] = as_numbers(*module.named_metadata(VALIDATOR_VERSION).first()?)?;
+    Some(Version::new(major, minor))
 }
 
 /// Whether `function` is marked as an entry point, be its stage a known one or not.

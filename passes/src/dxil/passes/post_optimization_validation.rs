@@ -1,4 +1,7 @@
 //! `dxil-post-optimization-validation`: the rules that only the resources still in use must keep.
+//!
+//! HLSL lets two resources share a register as long as the shader uses only one of them, so these
+//! rules wait until dead code is gone. `A[4]` at `u0` and `B` at `u2` overlap if both are left.
 
 use crate::dxil::model::resources::{Binding, Class, Kind, Resources};
 use crate::ir::Module;

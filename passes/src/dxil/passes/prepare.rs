@@ -1,47 +1,19 @@
 //! `dxil-prepare`: removes and adds what a writer of LLVM 3.7's bitcode needs.
+//!
+//! DXIL is the IR of LLVM 3.7, which has fewer attributes than today's, and whose pointers have
+//! types. Where an instruction sees another type behind a pointer than the pointer's source does,
+//! a `bitcast` that changes nothing today keeps a place for the cast that LLVM 3.7 needs:
+//!
+//! ```text
+//! %slot = alloca i32                  %slot = alloca i32
+//! %x = load float, ptr %slot    =>    %cast = bitcast ptr %slot to ptr    ; i32* to float*
+//!                                     %x = load float, ptr %cast
+//! ```
 
-use std::sync::LazyLock;
-
-use crate::dxil::model::target::{Version, validator_version};
-use crate::ir::{Attribute, AttributeKinds, Instruction, Linkage, Module, Opcode, Type, Value};
+use crate::dxil::model::attributes::KnownAttributes;
+use crate::ir::{Instruction, Linkage, Module, Opcode, Type, Value};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::lanes::narrow_index;
-
-/// The built-in attributes that LLVM 3.7 has, in today's spelling.
-static OLD_ATTRIBUTES: LazyLock<AttributeKinds> = LazyLock::new(|| {
-    AttributeKinds::named(
-        "align alignstack alwaysinline builtin byval captures cold convergent dereferenceable \
-         dereferenceable_or_null inalloca inlinehint inreg jumptable memory minsize naked nest \
-         noalias nobuiltin noduplicate noimplicitfloat noinline nonlazybind nonnull noredzone \
-         noreturn nounwind optnone optsize readnone readonly returned returns_twice safestack \
-         sanitize_address sanitize_memory sanitize_thread signext sret ssp sspreq sspstrong \
-         uwtable zeroext"
-            .split(' '),
-    )
-});
-
-/// Tells the attributes that DXIL has from those that it lacks.
-#[derive(Clone, Copy)]
-pub(crate) struct KnownAttributes {
-    /// With validation switched off, attributes that start with `exp-` are allowed.
-    experimental: bool,
-}
-
-impl KnownAttributes {
-    pub(crate) fn of(module: &Module<'_>) -> Self {
-        Self {
-            experimental: validator_version(module) == Some(Version::new(0, 0)),
-        }
-    }
-
-    pub(crate) fn contains(self, attribute: Attribute<'_>) -> bool {
-        let Some((key, _)) = attribute.as_pair() else {
-            return OLD_ATTRIBUTES.contains(attribute);
-        };
-        matches!(&*key, "fp32-denorm-mode" | "waveops-include-helper-lanes")
-            || self.experimental && key.starts_with("exp-")
-    }
-}
 
 pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
     let known = KnownAttributes::of(module);

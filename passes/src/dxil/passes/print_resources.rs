@@ -1,6 +1,12 @@
 //! `print<dxil-resources>`: the table of bindings, in the columns that DXC uses.
+//!
+//! ```text
+//! ; Name           Type  Format         Dim      ID      HLSL Bind     Count
+//! ; Particles       UAV  struct         r/w      U0             u0         1
+//! ```
 
-use crate::dxil::model::resources::{Binding, Class, Kind, Resources, UNBOUNDED};
+use crate::dxil::model::resources::{Binding, Class, Kind, UNBOUNDED};
+use crate::dxil::model::shader_info::ShaderInfo;
 use crate::ir::Module;
 use crate::pipeline::diagnostic::Report;
 
@@ -8,7 +14,9 @@ const HEADINGS: [&str; 7] = ["Name", "Type", "Format", "Dim", "ID", "HLSL Bind",
 const WIDTHS: [usize; 7] = [30, 10, 7, 11, 7, 14, 9];
 
 pub(crate) fn print(module: &Module<'_>, report: &mut Report) {
-    let resources = Resources::of(module, report);
+    let Some(ShaderInfo { resources, .. }) = ShaderInfo::of(module, report) else {
+        return;
+    };
     let heading = [HEADINGS.map(String::from), WIDTHS.map(|it| "-".repeat(it))];
     report.printed += ";\n; Resource Bindings:\n;\n";
     for [name, rest @ ..] in heading
@@ -70,7 +78,7 @@ fn dimension(binding: &Binding<'_>) -> String {
         Kind::TypedBuffer => "buf",
         Kind::CBuffer | Kind::Sampler => "NA",
         Kind::RawBuffer | Kind::StructuredBuffer => match binding.ty.class {
-            Class::Uav if binding.has_counter() => "r/w+cnt",
+            Class::Uav if binding.has_counter => "r/w+cnt",
             Class::Uav => "r/w",
             _ => "r/o",
         },

@@ -31,7 +31,7 @@ impl Problem for NoRoom {
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let mut requests = Vec::new();
     for call in module.intrinsic_calls(FROM_IMPLICIT_BINDING) {
-        match Binding::read(call) {
+        match Binding::read(call, module.layout()) {
             Ok(binding) => requests.push((binding, call)),
             Err(problem) => report.error_at(*call, problem),
         }

@@ -1,10 +1,13 @@
 //! DXIL's operations, as data. Lowering, its checks and `docs/dxil-ops.md` all read one table.
 
+mod calls;
 mod signature;
 pub(crate) mod table;
 
+use super::shader_flags::Flags;
 use super::target::{Stage, Target, Version};
 use crate::pipeline::diagnostic::Problem;
+pub(crate) use calls::{OpCall, op_calls};
 pub(crate) use signature::{Class, Scalar, Shape};
 use table::OPS;
 
@@ -33,7 +36,8 @@ pub(crate) struct Op {
     pub wide_since: u32,
     /// The stages that have it; `None` for all.
     pub stages: Option<&'static [Stage]>,
-    pub is_wave: bool,
+    /// The shader flags that it can cause. Those about a resource depend on the one that it gets.
+    pub flags: Flags,
     /// The intrinsic, without overload suffixes.
     pub intrinsic: Option<&'static str>,
     /// Operands that follow those of the intrinsic.

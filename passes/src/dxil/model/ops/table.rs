@@ -7,6 +7,7 @@
 use super::Scalar::{self, F16, F32, F64, I1, I8, I16, I32, I64};
 use super::Shape::{self, CBufRet, Fixed, Handle, ResRet, Struct, T, Void};
 use super::{Class, Memory, Op};
+use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::target::Stage::{self, Amplification, Compute, Library, Mesh, Pixel};
 
 #[rustfmt::skip]
@@ -50,7 +51,7 @@ pub(crate) static OPS: &[Op] = &[
     op(40, "UMin", BINARY, INTS).lowers("llvm.umin"),
     op(44, "UAddc", WITH_CARRY, &[I32]).lowers("llvm.uadd.with.overflow"),
     op(46, "FMad", TERTIARY, ALL_FLOATS).lowers("llvm.fmuladd"),
-    op(47, "Fma", TERTIARY, &[F64]).lowers("llvm.fma"),
+    op(47, "Fma", TERTIARY, &[F64]).causes(Flags::DOUBLE_EXTENSIONS).lowers("llvm.fma"),
     op(48, "IMad", TERTIARY, INTS).lowers("llvm.dx.imad"),
     op(49, "UMad", TERTIARY, INTS).lowers("llvm.dx.umad"),
     op(54, "Dot2", &class("dot2", T, &[T; 4]), FLOATS).lowers("llvm.dx.dot2"),
@@ -62,7 +63,7 @@ pub(crate) static OPS: &[Op] = &[
     CBUFFER_LOAD.lowers("llvm.dx.resource.load.cbufferrow.8"),
     BUFFER_LOAD,
     BUFFER_STORE,
-    op(70, "UpdateCounter", &class("bufferUpdateCounter", INT, &[Handle, BYTE]), &[]).has_effects().lowers("llvm.dx.resource.updatecounter"),
+    UPDATE_COUNTER,
     CHECK_ACCESS,
     GET_DIMENSIONS,
     op(80, "Barrier", &class("barrier", Void, &[INT]), &[]).has_effects().lowers("llvm.dx.group.memory.barrier.with.group.sync").with(&[SYNC_GROUP | FENCE_GROUP_SHARED]),
@@ -115,9 +116,10 @@ mod named {
     pub(crate) const COUNT_BITS: Op = op(31, "CountBits", UNARY_BITS, INTS);
     pub(crate) const CREATE_HANDLE: Op = op(57, "CreateHandle", &class("createHandle", Handle, &[BYTE, INT, INT, BOOL]), &[]).memory(Memory::Read);
     pub(super) const CBUFFER_LOAD: Op = op(59, "CBufferLoadLegacy", &class("cbufferLoadLegacy", CBufRet, &[Handle, INT]), NUMBERS).memory(Memory::Read);
-    pub(crate) const BUFFER_LOAD: Op = op(68, "BufferLoad", &class("bufferLoad", ResRet, &[Handle, INT, INT]), NARROW).memory(Memory::Read);
+    pub(crate) const BUFFER_LOAD: Op = op(68, "BufferLoad", &class("bufferLoad", ResRet, &[Handle, INT, INT]), NARROW).memory(Memory::Read).causes(Flags::TYPED_UAV_LOAD_FORMATS);
     pub(crate) const BUFFER_STORE: Op = op(69, "BufferStore", &class("bufferStore", Void, &[Handle, INT, INT, T, T, T, T, BYTE]), NARROW).has_effects();
-    pub(crate) const CHECK_ACCESS: Op = op(71, "CheckAccessFullyMapped", &class("checkAccessFullyMapped", BOOL, &[T]), &[I32]).memory(Memory::Read);
+    pub(crate) const UPDATE_COUNTER: Op = op(70, "UpdateCounter", &class("bufferUpdateCounter", INT, &[Handle, BYTE]), &[]).has_effects().lowers("llvm.dx.resource.updatecounter");
+    pub(crate) const CHECK_ACCESS: Op = op(71, "CheckAccessFullyMapped", &class("checkAccessFullyMapped", BOOL, &[T]), &[I32]).memory(Memory::Read).causes(Flags::TILED_RESOURCES);
     pub(crate) const GET_DIMENSIONS: Op = op(72, "GetDimensions", &class("getDimensions", Struct("Dimensions", &[I32; 4]), &[Handle, INT]), &[]).memory(Memory::Read);
     pub(super) const WAVE_ACTIVE_OP: Op = op(119, "WaveActiveOp", &class("waveActiveOp", T, &[T, BYTE, BYTE]), ALL_SCALARS).wave();
     pub(crate) const RAW_BUFFER_LOAD: Op = op(139, "RawBufferLoad", &class("rawBufferLoad", ResRet, &[Handle, INT, INT, BYTE, INT]), NUMBERS).memory(Memory::Read).since(2).wide_since(3);
@@ -191,7 +193,7 @@ const fn op(
         since: 0,
         wide_since: 0,
         stages: None,
-        is_wave: false,
+        flags: Flags::empty(),
         intrinsic: None,
         constants: &[],
     }
@@ -217,9 +219,13 @@ impl Op {
         self.memory(Memory::Any)
     }
 
-    const fn wave(mut self) -> Self {
-        self.is_wave = true;
-        self.has_effects()
+    const fn causes(mut self, flags: Flags) -> Self {
+        self.flags = self.flags.union(flags);
+        self
+    }
+
+    const fn wave(self) -> Self {
+        self.causes(Flags::WAVE_OPS).has_effects()
     }
 
     const fn since(mut self, minor: u32) -> Self {

@@ -1,11 +1,12 @@
 //! The one analysis of resources: their types, their bindings, and which handle is which.
 
+mod records;
 mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::{TooComplex, check_complexity};
-use crate::ir::{Call, DataLayout, Module, Opcode, TypeKind, Value};
+use crate::ir::{Call, DataLayout, Global, Module, Opcode, TypeKind, Value};
 use crate::pipeline::diagnostic::{Problem, Report};
 pub(crate) use types::{Class, ElementType, Kind, ResourceType, is_handle, is_padding};
 
@@ -56,6 +57,11 @@ pub(crate) struct Binding<'ir> {
     pub lower: u32,
     /// The number of registers, or [`UNBOUNDED`].
     pub size: u32,
+    /// The bytes in one element, which is a structured buffer's stride, or in a whole cbuffer.
+    pub bytes: u64,
+    pub has_counter: bool,
+    /// The placeholder that its record names, once it has a record.
+    pub variable: Option<Global<'ir>>,
     /// A call that increments its counter, if there is any.
     pub incremented: Option<Call<'ir>>,
     /// A call that decrements its counter, if there is any.
@@ -64,7 +70,7 @@ pub(crate) struct Binding<'ir> {
 
 impl<'ir> Binding<'ir> {
     /// Reads a call to [`FROM_BINDING`] or [`FROM_IMPLICIT_BINDING`].
-    pub(crate) fn read(call: Call<'ir>) -> Result<Self, BadBinding> {
+    pub(crate) fn read(call: Call<'ir>, layout: DataLayout<'ir>) -> Result<Self, BadBinding> {
         let ty =
             ResourceType::of(call.ty()).ok_or_else(|| BadBinding::Type(call.ty().to_string()))?;
         if let Some(contents) = ty.contents {
@@ -86,6 +92,9 @@ impl<'ir> Binding<'ir> {
             space,
             lower,
             size,
+            bytes: ty.size(layout),
+            has_counter: false,
+            variable: None,
             incremented: None,
             decremented: None,
         })
@@ -97,10 +106,6 @@ impl<'ir> Binding<'ir> {
             UNBOUNDED => u32::MAX,
             size => self.lower.saturating_add(size - 1),
         }
-    }
-
-    pub(crate) fn has_counter(&self) -> bool {
-        self.incremented.or(self.decremented).is_some()
     }
 
     /// The two words that `AnnotateHandle` takes.
@@ -118,13 +123,13 @@ impl<'ir> Binding<'ir> {
             | (alignment.ilog2() & 0xF) << 8
             | u32::from(ty.class == Class::Uav) << 12
             | u32::from(ty.rasterizer_ordered) << 13
-            | u32::from(self.has_counter() || compares) << 15;
+            | u32::from(self.has_counter || compares) << 15;
         let second = match (ty.element_type, ty.kind) {
             (Some(element), _) => {
                 element as u32 | (ty.lanes() & 0xFF) << 8 | (ty.samples & 0xFF) << 16
             }
             (_, Kind::FeedbackTexture2D | Kind::FeedbackTexture2DArray) => ty.mode,
-            _ => ty.size(layout) as u32,
+            _ => self.bytes as u32,
         };
         [first, second]
     }
@@ -170,6 +175,7 @@ fn resource_name(pointer: Value<'_>) -> Option<String> {
 }
 
 /// The resources of a module that have registers.
+#[derive(Default)]
 pub(crate) struct Resources<'ir> {
     bindings: Vec<Binding<'ir>>,
     /// The index in `bindings` for each call that creates a handle.
@@ -181,7 +187,7 @@ impl<'ir> Resources<'ir> {
     pub(crate) fn of(module: &Module<'ir>, report: &mut Report) -> Self {
         let mut creators: FxHashMap<Binding<'ir>, (usize, Vec<Call<'ir>>)> = FxHashMap::default();
         for (order, call) in module.intrinsic_calls(FROM_BINDING).into_iter().enumerate() {
-            match Binding::read(call) {
+            match Binding::read(call, module.layout()) {
                 Ok(binding) => creators
                     .entry(binding)
                     .or_insert((order, vec![]))
@@ -194,10 +200,7 @@ impl<'ir> Resources<'ir> {
         sorted.sort_by_key(|(it, (order, _))| {
             (it.ty.class, it.space, it.lower, it.size, it.ty.kind, *order)
         });
-        let mut resources = Self {
-            bindings: Vec::new(),
-            created: FxHashMap::default(),
-        };
+        let mut resources = Self::default();
         let mut next_id = [0; Class::ALL.len()];
         for (index, (mut binding, (_, calls))) in sorted.into_iter().enumerate() {
             let id = &mut next_id[binding.ty.class as usize];
@@ -222,7 +225,7 @@ impl<'ir> Resources<'ir> {
         self.bindings.iter().filter(move |it| it.ty.class == class)
     }
 
-    /// The binding of a call to [`FROM_BINDING`].
+    /// The binding of a call that creates a handle: [`FROM_BINDING`], or an op in final DXIL.
     pub(crate) fn created_by(&self, call: Call<'ir>) -> Option<&Binding<'ir>> {
         self.created.get(&call).map(|&index| &self.bindings[index])
     }
@@ -235,6 +238,7 @@ impl<'ir> Resources<'ir> {
             for creator in creators(update.operand(0), &mut seen[usize::from(down)]) {
                 if let Some(&index) = self.created.get(&creator) {
                     let binding = &mut self.bindings[index];
+                    binding.has_counter = true;
                     *if down {
                         &mut binding.decremented
                     } else {

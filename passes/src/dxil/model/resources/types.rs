@@ -36,6 +36,24 @@ pub(crate) enum Kind {
     FeedbackTexture2DArray,
 }
 
+impl Kind {
+    /// The kind of SRV or UAV that a record gives this number.
+    pub(super) fn with_number(number: u32) -> Option<Self> {
+        use Kind::*;
+        let others = [
+            Texture2DMS,
+            Texture2DMSArray,
+            TypedBuffer,
+            RawBuffer,
+            StructuredBuffer,
+            FeedbackTexture2D,
+            FeedbackTexture2DArray,
+        ];
+        let mut views = SINGLE_SAMPLED.iter().copied().chain(others);
+        views.find(|&kind| kind as u32 == number)
+    }
+}
+
 /// The scalar of a typed buffer or a texture, numbered as in DXIL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ElementType {
@@ -52,6 +70,12 @@ pub(crate) enum ElementType {
 }
 
 impl ElementType {
+    pub(super) fn with_number(number: u32) -> Option<Self> {
+        use ElementType::*;
+        let all = [I1, I16, U16, I32, U32, I64, U64, F16, F32, F64];
+        all.into_iter().find(|&it| it as u32 == number)
+    }
+
     pub(crate) fn of(scalar: Type<'_>, signed: bool) -> Option<Self> {
         Some(match (scalar.kind(), signed) {
             (TypeKind::Int { bits: 1 }, _) => Self::I1,
@@ -150,7 +174,7 @@ impl<'ir> ResourceType<'ir> {
         })
     }
 
-    fn plain(class: Class, kind: Kind) -> Self {
+    pub(super) fn plain(class: Class, kind: Kind) -> Self {
         Self {
             class,
             kind,

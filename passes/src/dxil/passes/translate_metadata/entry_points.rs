@@ -1,152 +1,120 @@
 //! `!dx.entryPoints`.
 
-use super::{number, numbers};
-use crate::dxil::model::shader_flags::Flags;
-use crate::dxil::model::target::{Stage, Target, entry_points};
+use crate::dxil::model::entry_point::{EntryPoint, WaveSize};
+use crate::dxil::model::metadata::{ENTRY_POINTS, entry_tag, number, numbers};
+use crate::dxil::model::shader_info::ShaderInfo;
+use crate::dxil::model::target::Stage;
 use crate::ir::{Function, Metadata, Module};
 use crate::pipeline::diagnostic::{Problem, Report};
 
-pub(crate) const FLAGS_TAG: u32 = 0;
-pub(crate) const THREADS_TAG: u32 = 4;
-pub(crate) const STAGE_TAG: u32 = 8;
-const WAVE_SIZE_TAG: u32 = 11;
-const WAVE_RANGE_TAG: u32 = 23;
-
+/// LLVM's tests match these words.
 #[derive(Debug, thiserror::Error)]
-enum BadEntry {
+enum WrongProfile {
     #[error("Non-library shader: One and only one entry expected")]
     Several,
-    #[error("\"hlsl.shader\" names no stage")]
-    UnknownStage,
     #[error(
         "Shader stage '{}' for entry '{name}' different from specified target profile '{wanted}'",
         found.profile()
     )]
-    WrongStage {
+    Stage {
         name: String,
         found: Stage,
         wanted: Stage,
     },
-    #[error("\"hlsl.numthreads\"=\"{0}\" is not a size of thread group")]
-    Threads(String),
-    #[error("\"hlsl.wavesize\"=\"{0}\" is not a size of wave")]
-    WaveSize(String),
-    #[error(
-        "Shader model 6.6 or greater is required to specify the \"hlsl.wavesize\" function attribute"
-    )]
-    WaveSizeTooEarly,
-    #[error(
-        "Shader model 6.8 or greater is required to specify wave size range values of the \
-         \"hlsl.wavesize\" function attribute"
-    )]
-    WaveRangeTooEarly,
 }
 
-impl Problem for BadEntry {
+impl Problem for WrongProfile {
     fn help(&self) -> Option<String> {
-        Some(
-            match self {
-                Self::Several => "for several entry points, end the triple in -library",
-                Self::Threads(_) => "give x,y,z, with z at most 64 and a product from 1 to 1024",
-                Self::WaveSize(_) => "give least,most,preferred: powers of two from 4 to 128, or 0",
-                _ => return None,
-            }
-            .into(),
-        )
+        matches!(self, Self::Several)
+            .then(|| "for several entry points, end the triple in -library".into())
     }
 }
 
-type Properties<'ir> = Vec<Option<Metadata<'ir>>>;
+type Properties<'ir> = Vec<(u32, Metadata<'ir>)>;
 
 pub(super) fn write<'ir>(
     module: &Module<'ir>,
-    target: Target,
-    flags: Flags,
+    info: &ShaderInfo<'ir>,
     resources: Option<Metadata<'ir>>,
     report: &mut Report,
 ) {
     let add = |function: Option<Function<'ir>>, properties: Properties<'ir>| {
+        let tagged = properties
+            .iter()
+            .flat_map(|&(tag, value)| [number(module, tag), Some(value)]);
         let entry = module.metadata_node([
             function.map(|function| Metadata::constant(function.value())),
             Some(module.metadata_string(&function.map(|it| it.name()).unwrap_or_default())),
             None,
             resources,
-            (!properties.is_empty()).then(|| module.metadata_node(properties)),
+            (!properties.is_empty()).then(|| module.metadata_node(tagged)),
         ]);
-        module.add_named_metadata("dx.entryPoints", entry);
+        module.add_named_metadata(ENTRY_POINTS, entry);
     };
     let mut shared = Properties::new();
-    if !flags.is_empty() {
-        let bits = Metadata::constant(module.int(64).const_int(flags.bits().cast_signed()));
-        shared.extend([number(module, FLAGS_TAG), Some(bits)]);
+    if !info.flags.is_empty() {
+        let bits = module.int(64).const_int(info.flags.bits().cast_signed());
+        shared.push((entry_tag::FLAGS, Metadata::constant(bits)));
     }
-    let entries = entry_points(module);
-    if target.stage == Stage::Library {
+    if info.is_library() {
         add(None, std::mem::take(&mut shared));
-    } else if let Some(&second) = entries.get(1) {
-        report.error_in(second, BadEntry::Several);
+    } else {
+        check_profile(info, report);
     }
-    for entry in entries {
-        match properties(module, target, entry) {
-            Ok(own) => add(Some(entry), [shared.clone(), own].concat()),
-            Err(problem) => report.error_in(entry, problem),
-        }
+    for entry in &info.entry_points {
+        add(
+            Some(entry.function),
+            [shared.clone(), properties(module, info, entry)].concat(),
+        );
+    }
+}
+
+fn check_profile(info: &ShaderInfo<'_>, report: &mut Report) {
+    if let Some(second) = info.entry_points.get(1) {
+        report.error_in(second.function, WrongProfile::Several);
+    }
+    let wanted = info.target.stage;
+    for entry in info.entry_points.iter().filter(|it| it.stage != wanted) {
+        let (name, found) = (entry.function.name(), entry.stage);
+        report.error_in(
+            entry.function,
+            WrongProfile::Stage {
+                name,
+                found,
+                wanted,
+            },
+        );
     }
 }
 
 fn properties<'ir>(
     module: &Module<'ir>,
-    target: Target,
-    entry: Function<'ir>,
-) -> Result<Properties<'ir>, BadEntry> {
-    let stage = Stage::of_entry(entry).ok_or(BadEntry::UnknownStage)?;
-    let mut properties = Properties::new();
-    if target.stage == Stage::Library {
-        properties.extend([number(module, STAGE_TAG), number(module, stage as u32)]);
-    } else if stage != target.stage {
-        return Err(BadEntry::WrongStage {
-            name: entry.name(),
-            found: stage,
-            wanted: target.stage,
-        });
-    }
-    if stage != Stage::Compute {
-        return Ok(properties);
-    }
-    let mut add = |tag, values: &[u32]| {
-        properties.extend([number(module, tag), Some(numbers(module, values))]);
-    };
-    if let Some(text) = entry.string_attribute("hlsl.numthreads") {
-        add(
-            THREADS_TAG,
-            &threads(&text).ok_or_else(|| BadEntry::Threads(text.into()))?,
-        );
-    }
-    if let Some(text) = entry.string_attribute("hlsl.wavesize") {
-        match wave_sizes(&text).ok_or_else(|| BadEntry::WaveSize(text.into()))? {
-            [0, ..] => {}
-            range if target.at_least(8) => add(WAVE_RANGE_TAG, &range),
-            _ if !target.at_least(6) => return Err(BadEntry::WaveSizeTooEarly),
-            [size, 0, _] => add(WAVE_SIZE_TAG, &[size]),
-            _ => return Err(BadEntry::WaveRangeTooEarly),
-        }
-    }
-    Ok(properties)
-}
-
-fn list(text: &str) -> Option<Vec<u32>> {
-    text.split(',').map(|it| it.trim().parse().ok()).collect()
-}
-
-fn threads(text: &str) -> Option<[u32; 3]> {
-    let [x, y, z] = list(text)?.try_into().ok()?;
-    let total = x.checked_mul(y)?.checked_mul(z)?;
-    (z <= 64 && (1..=1024).contains(&total)).then_some([x, y, z])
-}
-
-fn wave_sizes(text: &str) -> Option<[u32; 3]> {
-    let mut sizes = list(text)?;
-    sizes.resize(sizes.len().max(3), 0);
-    let valid = |&size: &u32| size == 0 || size.is_power_of_two() && (4..=128).contains(&size);
-    sizes.iter().all(valid).then(|| sizes.try_into().ok())?
+    info: &ShaderInfo<'ir>,
+    entry: &EntryPoint<'ir>,
+) -> Properties<'ir> {
+    let stage = Metadata::constant(module.i32(entry.stage as u32));
+    let mut properties =
+        Properties::from_iter(info.is_library().then_some((entry_tag::STAGE, stage)));
+    properties.extend(
+        entry
+            .threads
+            .map(|it| (entry_tag::THREADS, numbers(module, &it))),
+    );
+    properties.extend(entry.wave_size.map(
+        |WaveSize {
+             min,
+             max,
+             preferred,
+         }| {
+            if info.target.at_least(8) {
+                (
+                    entry_tag::WAVE_RANGE,
+                    numbers(module, &[min, max, preferred]),
+                )
+            } else {
+                (entry_tag::WAVE_SIZE, numbers(module, &[min]))
+            }
+        },
+    ));
+    properties
 }

@@ -2,11 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::dxil::model::metadata::{BRANCH_HINT, LOOP_HINT, known_attachments};
 use crate::ir::{Metadata, Module, Opcode};
 use crate::pipeline::diagnostic::{Problem, Report};
-
-const BRANCH_HINT: &str = "dx.controlflow.hints";
-const LOOP_HINT: &str = "llvm.loop";
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 enum BadHint {
@@ -27,20 +25,6 @@ enum BadHint {
 }
 
 impl Problem for BadHint {}
-
-/// The kinds of metadata that an instruction may have in DXIL, besides `!dbg`.
-pub(crate) fn known_attachments(module: &Module<'_>) -> [u32; 7] {
-    [
-        "dx.nonuniform",
-        BRANCH_HINT,
-        "dx.precise",
-        "range",
-        "alias.scope",
-        "noalias",
-        LOOP_HINT,
-    ]
-    .map(|name| module.metadata_kind(name))
-}
 
 pub(super) fn translate(module: &Module<'_>, report: &mut Report) {
     let known = known_attachments(module);

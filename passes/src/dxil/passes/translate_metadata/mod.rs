@@ -1,48 +1,37 @@
 //! `dxil-translate-metadata`: writes DXIL's metadata, and removes what DXIL does not know.
+//!
+//! A front end describes a shader in its triple, in attributes and in the calls that create
+//! handles. The runtime reads all that from metadata:
+//!
+//! ```text
+//! define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="8,8,1"
+//! =>
+//! !dx.entryPoints = !{!0}
+//! !0 = !{ptr @main, !"main", null, null, !{i32 4, !{i32 8, i32 8, i32 1}}}
+//! ```
 
-mod entry;
+mod entry_points;
 mod hints;
 mod records;
 
-use crate::dxil::model::resources::Resources;
-use crate::dxil::model::shader_flags::Flags;
-use crate::dxil::model::target::Target;
+use crate::dxil::model::metadata::{
+    KEPT, MODULE_FLAGS, RESOURCES, SHADER_MODEL, VERSION, number, numbers,
+};
+use crate::dxil::model::shader_info::ShaderInfo;
 use crate::ir::{Metadata, Module};
 use crate::pipeline::diagnostic::Report;
-pub(crate) use entry::{FLAGS_TAG, STAGE_TAG, THREADS_TAG};
-pub(crate) use hints::known_attachments;
-
-const MODULE_FLAGS: &str = "llvm.module.flags";
-
-/// The named metadata that comes from the front end and stays.
-const KEPT: [&str; 4] = ["llvm.ident", "llvm.dbg.cu", MODULE_FLAGS, "dx.valver"];
-
-/// The named metadata that this pass writes.
-const WRITTEN: [&str; 4] = [
-    "dx.shaderModel",
-    "dx.version",
-    "dx.resources",
-    "dx.entryPoints",
-];
-
-/// Whether DXIL has named metadata called `name`.
-pub(crate) fn is_known_name(name: &str) -> bool {
-    KEPT.contains(&name) || WRITTEN.contains(&name)
-}
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    let target = match Target::of(module) {
-        Ok(target) => target,
-        Err(problem) => return report.error(problem),
+    let Some(info) = ShaderInfo::from_front_end(module, report) else {
+        return;
     };
-    let resources = Resources::of(module, report);
-    let flags = Flags::of(module, target, &resources);
     for name in module.named_metadata_names() {
         if !KEPT.contains(&name.as_str()) {
             module.erase_named_metadata(&name);
         }
     }
 
+    let target = info.target;
     let (model, version) = (target.shader_model, target.dxil_version);
     let profile = Some(module.metadata_string(target.stage.profile()));
     let model = [
@@ -50,26 +39,15 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         number(module, model.major),
         number(module, model.minor),
     ];
-    module.add_named_metadata("dx.shaderModel", module.metadata_node(model));
-    module.add_named_metadata(
-        "dx.version",
-        numbers(module, &[version.major, version.minor]),
-    );
-    let records = records::write(module, &resources, report);
+    module.add_named_metadata(SHADER_MODEL, module.metadata_node(model));
+    module.add_named_metadata(VERSION, numbers(module, &[version.major, version.minor]));
+    let records = records::write(module, &info.resources, report);
     if let Some(records) = records {
-        module.add_named_metadata("dx.resources", records);
+        module.add_named_metadata(RESOURCES, records);
     }
-    entry::write(module, target, flags, records, report);
+    entry_points::write(module, &info, records, report);
     weaken_module_flags(module);
     hints::translate(module, report);
-}
-
-fn number<'ir>(module: &Module<'ir>, value: u32) -> Option<Metadata<'ir>> {
-    Some(Metadata::constant(module.i32(value)))
-}
-
-fn numbers<'ir>(module: &Module<'ir>, values: &[u32]) -> Metadata<'ir> {
-    module.metadata_node(values.iter().map(|&value| number(module, value)))
 }
 
 /// The ways of merging a module flag that LLVM 3.7 lacks become a warning.

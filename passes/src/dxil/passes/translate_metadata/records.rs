@@ -1,15 +1,11 @@
 //! `!dx.resources`: a record for each binding, and the placeholder global that it names.
 
-use super::{number, numbers};
+use crate::dxil::model::metadata::{number, numbers, resource_tag};
 use crate::dxil::model::resources::{
     Binding, Class, ElementType, Kind, ResourceType, Resources, UNBOUNDED, is_padding,
 };
 use crate::ir::{Metadata, Module, Type, TypeKind, Value};
 use crate::pipeline::diagnostic::{Problem, Report};
-
-const ELEMENT_TYPE_TAG: u32 = 0;
-const STRIDE_TAG: u32 = 1;
-const FEEDBACK_TAG: u32 = 2;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the elements of resource {0} take 4 GiB or more")]
@@ -37,8 +33,7 @@ pub(super) fn write<'ir>(
 
 fn record<'ir>(module: &Module<'ir>, binding: &Binding<'ir>) -> Result<Metadata<'ir>, TooLarge> {
     let ty = binding.ty;
-    let size =
-        u32::try_from(ty.size(module.layout())).map_err(|_| TooLarge(binding.name.clone()))?;
+    let size = u32::try_from(binding.bytes).map_err(|_| TooLarge(binding.name.clone()))?;
     let number = |value| number(module, value);
     let flag = |on: bool| Some(Metadata::constant(module.int(1).const_int(on.into())));
     let mut fields = vec![
@@ -55,7 +50,7 @@ fn record<'ir>(module: &Module<'ir>, binding: &Binding<'ir>) -> Result<Metadata<
             let globally_coherent = false;
             let flags = [
                 globally_coherent,
-                binding.has_counter(),
+                binding.has_counter,
                 ty.rasterizer_ordered,
             ];
             fields.push(number(ty.kind as u32));
@@ -65,10 +60,10 @@ fn record<'ir>(module: &Module<'ir>, binding: &Binding<'ir>) -> Result<Metadata<
         Class::Sampler => fields.push(number(ty.mode)),
     }
     let tag = match (ty.element_type, ty.kind) {
-        (Some(element), _) => Some([ELEMENT_TYPE_TAG, element as u32]),
-        (_, Kind::StructuredBuffer) => Some([STRIDE_TAG, size]),
+        (Some(element), _) => Some([resource_tag::ELEMENT_TYPE, element as u32]),
+        (_, Kind::StructuredBuffer) => Some([resource_tag::STRIDE, size]),
         (_, Kind::FeedbackTexture2D | Kind::FeedbackTexture2DArray) => {
-            Some([FEEDBACK_TAG, ty.mode])
+            Some([resource_tag::FEEDBACK, ty.mode])
         }
         _ => None,
     };

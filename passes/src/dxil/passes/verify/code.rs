@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::types::{BadType, Types};
+use crate::dxil::model::attributes::KnownAttributes;
+use crate::dxil::model::metadata::known_attachments;
 use crate::dxil::model::ops::table::{BUFFER_STORE, RAW_BUFFER_STORE};
 use crate::dxil::model::ops::{Op, Unavailable};
 use crate::dxil::model::target::{Stage, Target};
-use crate::dxil::passes::prepare::KnownAttributes;
-use crate::dxil::passes::translate_metadata::known_attachments;
 use crate::ir::{Call, Function, Instruction, Module, Opcode, Type, Value};
 use crate::pipeline::diagnostic::{Problem, Report};
 

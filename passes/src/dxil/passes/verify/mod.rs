@@ -1,17 +1,23 @@
 //! `dxil-verify`: checks that a module is legal DXIL, and changes nothing.
+//!
+//! LLVM's verifier accepts much that DXIL lacks, such as `fneg`, an `i8` or a vector, and knows
+//! nothing of the metadata, which must agree with the code: a shader that adds two `double`s must
+//! have the shader flag for doubles.
 
 mod code;
 mod types;
 
 use rustc_hash::FxHashSet;
 
-use super::prepare::KnownAttributes;
-use super::translate_metadata::{FLAGS_TAG, STAGE_TAG, THREADS_TAG, is_known_name};
+use crate::dxil::model::attributes::KnownAttributes;
 use crate::dxil::model::calls::check_calls;
+use crate::dxil::model::entry_point::EntryPoint;
+use crate::dxil::model::metadata::{KEPT, SHADER_MODEL, VERSION, WRITTEN};
 use crate::dxil::model::shader_flags::Flags;
+use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::{Stage, Target};
 use crate::dxil::rewrite::variables::SHARED;
-use crate::ir::{Function, Metadata, Module, Value};
+use crate::ir::{Metadata, Module, Value};
 use crate::pipeline::diagnostic::{Problem, Report};
 use crate::transform::CallGraph;
 use types::{BadType, Types};
@@ -24,8 +30,6 @@ enum Illegal {
     MissingMetadata(&'static str),
     #[error("!{0} disagrees with the triple")]
     Disagrees(&'static str),
-    #[error("!dx.entryPoints must name exactly one function, which is defined")]
-    Entries,
     #[error("an entry point takes no arguments and returns nothing")]
     EntrySignature,
     #[error("a compute shader must state its size, as in \"hlsl.numthreads\"=\"8,8,1\"")]
@@ -52,38 +56,33 @@ impl Problem for Illegal {
 }
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    let target = match Target::of(module) {
-        Ok(target) => target,
-        Err(problem) => return report.error(problem),
+    let Some(info) = ShaderInfo::from_dxil(module, report) else {
+        return;
     };
-    let mut types = Types::default();
-    check_variables(module, target, &mut types, report);
+    let (target, mut types) = (info.target, Types::default());
+    check_variables(module, &info, &mut types, report);
     check_functions(module, target, &mut types, report);
     check_calls(&CallGraph::of(module, module.definitions()), target, report);
     code::check(module, target, &mut types, report);
     check_versions(module, target, report);
-    check_entries(module, target, report);
+    check_flags(&info, report);
+    for entry in &info.entry_points {
+        check_entry(entry, report);
+    }
 }
 
 fn check_variables<'ir>(
     module: &Module<'ir>,
-    target: Target,
+    info: &ShaderInfo<'ir>,
     types: &mut Types<'ir>,
     report: &mut Report,
 ) {
-    let children = |node: Metadata<'ir>| node.operands().into_iter().flatten();
-    let records = module
-        .named_metadata("dx.resources")
-        .into_iter()
-        .flat_map(children)
-        .flat_map(children);
-    let placeholders: FxHashSet<_> = records
-        .filter_map(|it| field(it, 1)?.as_constant())
-        .collect();
-    let is_library = target.stage == Stage::Library;
+    let bindings = info.resources.bindings().iter();
+    let placeholders: FxHashSet<_> = bindings.filter_map(|it| it.variable).collect();
+    let is_library = info.target.stage == Stage::Library;
     for variable in module.variables() {
         let name = variable.name();
-        if placeholders.contains(&variable.value()) || is_library && name == "llvm.global_ctors" {
+        if placeholders.contains(&variable) || is_library && name == "llvm.global_ctors" {
             continue;
         }
         let problem = match (
@@ -129,23 +128,19 @@ fn check_functions<'ir>(
     }
 }
 
-fn field(node: Metadata<'_>, index: usize) -> Option<Metadata<'_>> {
-    *node.operands().get(index)?
-}
-
 fn check_versions(module: &Module<'_>, target: Target, report: &mut Report) {
     for name in module.named_metadata_names() {
-        if !is_known_name(&name) {
+        if ![KEPT, WRITTEN].concat().contains(&name.as_str()) {
             report.error(Illegal::UnknownMetadata(name));
         }
     }
     let stated = [
         (
-            "dx.shaderModel",
+            SHADER_MODEL,
             Some(target.stage.profile()),
             target.shader_model,
         ),
-        ("dx.version", None, target.dxil_version),
+        (VERSION, None, target.dxil_version),
     ];
     for (name, profile, version) in stated {
         let [node] = module.named_metadata(name)[..] else {
@@ -157,58 +152,29 @@ fn check_versions(module: &Module<'_>, target: Target, report: &mut Report) {
             .into_iter()
             .flatten()
             .filter_map(Metadata::as_u32);
-        let text = field(node, 0).and_then(Metadata::as_str);
+        let text = node.operands().first().and_then(|it| (*it)?.as_str());
         if text.as_deref() != profile || !numbers.eq([version.major, version.minor]) {
             report.error(Illegal::Disagrees(name));
         }
     }
 }
 
-fn check_entries(module: &Module<'_>, target: Target, report: &mut Report) {
-    let entries = module.named_metadata("dx.entryPoints");
-    let Some(&first) = entries.first() else {
-        return report.error(Illegal::MissingMetadata("dx.entryPoints"));
-    };
-    let stated = property(first, FLAGS_TAG).and_then(|bits| bits.as_constant()?.as_u64());
-    let wrong = Flags::from_bits_retain(stated.unwrap_or(0)) ^ Flags::of_code(module);
-    for (name, _) in (wrong & Flags::VISIBLE_IN_FINAL_CODE).iter_names() {
+fn check_flags(info: &ShaderInfo<'_>, report: &mut Report) {
+    for (name, _) in ((info.flags ^ info.needed_flags) & Flags::CAUSED_BY_USE).iter_names() {
         report.error(Illegal::Flags(name.to_lowercase().replace('_', " ")));
     }
-    // A library's first entry is for the library itself.
-    let shaders = &entries[usize::from(target.stage == Stage::Library)..];
-    for &entry in shaders {
-        match entry_function(entry).filter(|_| target.stage == Stage::Library || shaders.len() == 1)
-        {
-            None => return report.error(Illegal::Entries),
-            Some(function) => check_entry(entry, function, target, report),
-        }
-    }
 }
 
-fn entry_function(entry: Metadata<'_>) -> Option<Function<'_>> {
-    field(entry, 0)?
-        .as_constant()?
-        .as_function()
-        .filter(|it| !it.is_declaration())
-}
-
-fn check_entry(entry: Metadata<'_>, function: Function<'_>, target: Target, report: &mut Report) {
-    let stage = property(entry, STAGE_TAG)
-        .and_then(Metadata::as_u32)
-        .unwrap_or(target.stage as u32);
-    if stage == Stage::Compute as u32 && property(entry, THREADS_TAG).is_none() {
+fn check_entry(entry: &EntryPoint<'_>, report: &mut Report) {
+    let EntryPoint {
+        function, stage, ..
+    } = *entry;
+    if stage == Stage::Compute && entry.threads.is_none() {
         report.error_in(function, Illegal::NoThreads);
     }
     // Only the stages of ray tracing have parameters.
-    let traces_rays = (Stage::RayGeneration as u32..=Stage::Callable as u32).contains(&stage);
+    let traces_rays = stage.profile() == Stage::Library.profile();
     if !function.return_type().is_void() || !traces_rays && function.parameters().next().is_some() {
         report.error_in(function, Illegal::EntrySignature);
     }
-}
-
-fn property(entry: Metadata<'_>, tag: u32) -> Option<Metadata<'_>> {
-    let properties = field(entry, 4)?.operands();
-    properties
-        .chunks_exact(2)
-        .find(|pair| pair[0].and_then(Metadata::as_u32) == Some(tag))?[1]
 }

@@ -1,0 +1,42 @@
+//! The attributes that DXIL has.
+
+use std::sync::LazyLock;
+
+use super::target::{Version, validator_version};
+use crate::ir::{Attribute, AttributeKinds, Module};
+
+/// The built-in attributes that LLVM 3.7 has, in today's spelling.
+static OLD_ATTRIBUTES: LazyLock<AttributeKinds> = LazyLock::new(|| {
+    AttributeKinds::named(
+        "align alignstack alwaysinline builtin byval captures cold convergent dereferenceable \
+         dereferenceable_or_null inalloca inlinehint inreg jumptable memory minsize naked nest \
+         noalias nobuiltin noduplicate noimplicitfloat noinline nonlazybind nonnull noredzone \
+         noreturn nounwind optnone optsize readnone readonly returned returns_twice safestack \
+         sanitize_address sanitize_memory sanitize_thread signext sret ssp sspreq sspstrong \
+         uwtable zeroext"
+            .split(' '),
+    )
+});
+
+/// Tells the attributes that DXIL has from those that it lacks.
+#[derive(Clone, Copy)]
+pub(crate) struct KnownAttributes {
+    /// With validation switched off, attributes that start with `exp-` are allowed.
+    experimental: bool,
+}
+
+impl KnownAttributes {
+    pub(crate) fn of(module: &Module<'_>) -> Self {
+        Self {
+            experimental: validator_version(module) == Some(Version::new(0, 0)),
+        }
+    }
+
+    pub(crate) fn contains(self, attribute: Attribute<'_>) -> bool {
+        let Some((key, _)) = attribute.as_pair() else {
+            return OLD_ATTRIBUTES.contains(attribute);
+        };
+        matches!(&*key, "fp32-denorm-mode" | "waveops-include-helper-lanes")
+            || self.experimental && key.starts_with("exp-")
+    }
+}

@@ -1,0 +1,72 @@
+//! Finding a module's ops, before and after `dxil-op-lower`.
+
+use std::ops::Deref;
+
+use super::table::{BUFFER_LOAD, CHECK_ACCESS, RAW_BUFFER_LOAD};
+use super::{Op, Shape};
+use crate::dxil::rewrite::calls::is_field_used;
+use crate::ir::{Call, Function, Module, Value};
+
+/// The intrinsics that return a value and a check bit, with the op that loads the value.
+const CHECKED_LOADS: [(&str, &Op); 2] = [
+    ("llvm.dx.resource.load.typedbuffer", &BUFFER_LOAD),
+    ("llvm.dx.resource.load.rawbuffer", &RAW_BUFFER_LOAD),
+];
+
+/// A call to an op, or to an intrinsic that will become that op.
+#[derive(Clone, Copy)]
+pub(crate) struct OpCall<'ir> {
+    pub op: &'static Op,
+    call: Call<'ir>,
+    /// 1 if the opcode comes before the op's operands, and 0 for an intrinsic.
+    first: u32,
+}
+
+impl<'ir> Deref for OpCall<'ir> {
+    type Target = Call<'ir>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.call
+    }
+}
+
+impl<'ir> OpCall<'ir> {
+    /// Reads a call to a `dx.op.*` function, unless its opcode or its number of operands is wrong.
+    pub(crate) fn of(call: Call<'ir>) -> Option<Self> {
+        let op = Op::with_code(call.all_args().next()?.as_u32()?)?;
+        let is_complete = call.arg_count() as usize == 1 + op.class.operands.len();
+        is_complete.then_some(Self { op, call, first: 1 })
+    }
+
+    /// The operand that has this place in the op's row of the table.
+    pub(crate) fn arg(self, index: u32) -> Value<'ir> {
+        self.operand(self.first + index)
+    }
+
+    /// The resource that the op works on, if it takes one.
+    pub(crate) fn handle(self) -> Option<Value<'ir>> {
+        (self.op.class.operands.first() == Some(&Shape::Handle)).then(|| self.arg(0))
+    }
+}
+
+/// All such calls, by callee.
+pub(crate) fn op_calls<'ir>(module: &Module<'ir>) -> impl Iterator<Item = OpCall<'ir>> + use<'ir> {
+    module.functions().into_iter().flat_map(calls_to)
+}
+
+fn calls_to(callee: Function<'_>) -> Vec<OpCall<'_>> {
+    let Some(intrinsic) = callee.intrinsic_name() else {
+        let is_op = callee.name().starts_with("dx.op.");
+        let calls = callee.calls().into_iter().filter(|_| is_op);
+        return calls.filter_map(OpCall::of).collect();
+    };
+    let load = CHECKED_LOADS.iter().find(|row| row.0 == intrinsic);
+    let op = load.map(|row| row.1).or_else(|| Op::lowering(intrinsic));
+    let ops = callee.calls().into_iter().flat_map(|call| {
+        let check = (load.is_some() && is_field_used(call, 1)).then_some(&CHECK_ACCESS);
+        op.into_iter()
+            .chain(check)
+            .map(move |op| OpCall { op, call, first: 0 })
+    });
+    ops.collect()
+}

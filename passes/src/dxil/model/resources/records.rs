@@ -1,0 +1,169 @@
+//! The resources of final DXIL: the records of `!dx.resources`, and the ops that create handles.
+
+use rustc_hash::FxHashMap;
+
+use super::{Binding, Class, ElementType, Kind, ResourceType, Resources};
+use crate::dxil::model::metadata::{RESOURCES, as_tagged, resource_tag};
+use crate::dxil::model::ops::table::{ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING};
+use crate::dxil::model::ops::{OpCall, op_calls};
+use crate::ir::{Metadata, Module, TypeKind};
+use crate::pipeline::diagnostic::Problem;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BadRecord {
+    #[error("!{RESOURCES} must be one node of four lists")]
+    Lists,
+    #[error("record {0} of the {1:?} list in !{RESOURCES} is malformed")]
+    Malformed(u32, Class),
+}
+
+impl Problem for BadRecord {}
+
+/// How an op says which resource it wants. Classes are given by number.
+#[derive(PartialEq, Eq, Hash)]
+enum Reference {
+    Id {
+        class: u32,
+        id: u32,
+    },
+    Registers {
+        lower: u32,
+        upper: u32,
+        space: u32,
+        class: u32,
+    },
+}
+
+impl<'ir> Resources<'ir> {
+    /// Reads `!dx.resources`. A handle that belongs to no record is left without a binding.
+    pub(crate) fn from_records(module: &Module<'ir>) -> Result<Self, BadRecord> {
+        let mut resources = Self::default();
+        let lists = match module.named_metadata(RESOURCES)[..] {
+            [] => return Ok(resources),
+            [node] if node.operands().len() == Class::ALL.len() => node.operands(),
+            _ => return Err(BadRecord::Lists),
+        };
+        for (class, list) in Class::ALL.into_iter().zip(lists) {
+            for (id, record) in (0..).zip(list.map(Metadata::operands).unwrap_or_default()) {
+                let binding = record
+                    .and_then(|it| read(class, it))
+                    .filter(|it| it.id == id);
+                resources
+                    .bindings
+                    .push(binding.ok_or(BadRecord::Malformed(id, class))?);
+            }
+        }
+        resources.find_handles(module);
+        Ok(resources)
+    }
+
+    fn find_handles(&mut self, module: &Module<'ir>) {
+        let mut known = FxHashMap::default();
+        for (index, binding) in self.bindings.iter().enumerate() {
+            let Binding {
+                id, lower, space, ..
+            } = *binding;
+            let (class, upper) = (binding.ty.class as u32, binding.upper());
+            known.insert(Reference::Id { class, id }, index);
+            known.insert(
+                Reference::Registers {
+                    lower,
+                    upper,
+                    space,
+                    class,
+                },
+                index,
+            );
+        }
+        let mut annotations = Vec::new();
+        for call in op_calls(module) {
+            if call.op.code == ANNOTATE_HANDLE.code {
+                annotations.push(call);
+            } else if let Some(&index) = reference(call).and_then(|it| known.get(&it)) {
+                self.created.insert(*call, index);
+            }
+        }
+        for call in annotations {
+            if let Some(&index) = call.arg(0).as_call().and_then(|it| self.created.get(&it)) {
+                self.created.insert(*call, index);
+            }
+        }
+    }
+}
+
+fn reference(call: OpCall<'_>) -> Option<Reference> {
+    if call.op.code == CREATE_HANDLE.code {
+        let (class, id) = (call.arg(0).as_u32()?, call.arg(1).as_u32()?);
+        Some(Reference::Id { class, id })
+    } else if call.op.code == CREATE_HANDLE_FROM_BINDING.code {
+        let field = |index| call.arg(0).const_member(index)?.as_u32();
+        let (lower, upper, space, class) = (field(0)?, field(1)?, field(2)?, field(3)?);
+        Some(Reference::Registers {
+            lower,
+            upper,
+            space,
+            class,
+        })
+    } else {
+        None
+    }
+}
+
+fn read(class: Class, record: Metadata<'_>) -> Option<Binding<'_>> {
+    let fields = record.operands();
+    let (&tags, fields) = fields.split_last()?;
+    let number = |index: usize| (*fields.get(index)?)?.as_u32();
+    let (mut bytes, mut has_counter) = (0, false);
+    let mut ty = match (class, fields.len()) {
+        (Class::Srv, 8) => ResourceType {
+            samples: number(7)?,
+            ..ResourceType::plain(class, Kind::with_number(number(6)?)?)
+        },
+        (Class::Uav, 10) => {
+            has_counter = number(8)? != 0;
+            ResourceType {
+                rasterizer_ordered: number(9)? != 0,
+                ..ResourceType::plain(class, Kind::with_number(number(6)?)?)
+            }
+        }
+        (Class::CBuffer, 7) => {
+            bytes = number(6)?;
+            ResourceType::plain(class, Kind::CBuffer)
+        }
+        (Class::Sampler, 7) => ResourceType {
+            mode: number(6)?,
+            ..ResourceType::plain(class, Kind::Sampler)
+        },
+        _ => return None,
+    };
+    for (tag, value) in as_tagged(tags)? {
+        let value = value.as_u32()?;
+        match tag {
+            resource_tag::ELEMENT_TYPE => ty.element_type = Some(ElementType::with_number(value)?),
+            resource_tag::STRIDE => bytes = value,
+            resource_tag::FEEDBACK => ty.mode = value,
+            _ => return None,
+        }
+    }
+    // The placeholder is a struct around the element, or an array of such structs.
+    let variable = fields[1]?.as_constant()?.as_variable()?;
+    let one = match variable.value_type().kind() {
+        TypeKind::Array { element, .. } => element,
+        _ => variable.value_type(),
+    };
+    (one.kind() == TypeKind::Struct).then_some(())?;
+    ty.contents = one.member(0);
+    Some(Binding {
+        id: number(0)?,
+        name: fields[2]?.as_str()?.into_owned(),
+        ty,
+        space: number(3)?,
+        lower: number(4)?,
+        size: number(5).filter(|&size| size > 0)?,
+        bytes: bytes.into(),
+        has_counter,
+        variable: Some(variable),
+        incremented: None,
+        decremented: None,
+    })
+}
