@@ -9,7 +9,7 @@ mod wiring;
 use std::borrow::Cow;
 
 use bstr::ByteSlice;
-use readers::Readers;
+pub(crate) use readers::Readers;
 
 use crate::run::outcome::Annotation;
 use crate::script::Script;

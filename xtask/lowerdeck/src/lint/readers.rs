@@ -15,15 +15,17 @@ const MAX_CONDITIONS: usize = 6;
 
 /// The prefixes that one file is checked with.
 #[derive(Debug, Default)]
-pub(super) struct Prefixes {
-    pub(super) checks: BTreeSet<String>,
+pub(crate) struct Prefixes {
+    pub(crate) checks: BTreeSet<String>,
+    /// A command has `--implicit-check-not`.
+    pub(crate) has_implicit_checks: bool,
     pub(super) comments: BTreeSet<String>,
 }
 
 /// What the test's FileCheck commands read, on any machine.
 #[derive(Debug, Default)]
-pub(super) struct Readers {
-    pub(super) own: Prefixes,
+pub(crate) struct Readers {
+    pub(crate) own: Prefixes,
     /// Other check files, each with the first RUN line that names it.
     pub(super) others: BTreeMap<PathBuf, (usize, Prefixes)>,
     /// RUN lines that use FileCheck in a way that only running them would tell, as in `sh -c`.
@@ -33,10 +35,21 @@ pub(super) struct Readers {
 }
 
 impl Readers {
-    /// `None` if the RUN lines cannot be expanded, as when they need another machine's substitutions.
-    pub(super) fn find(script: &Script<'_>, conditions_of_ifs: &[(usize, String)]) -> Option<Self> {
+    /// Those of the RUN lines as they are on this machine.
+    pub(crate) fn here(script: &Script<'_>) -> Self {
         let mut readers = Self::default();
         readers.add(script, script.lines());
+        readers
+    }
+
+    /// Those on any machine, whichever way its `%if`s go.
+    pub(crate) fn anywhere(script: &Script<'_>) -> Option<Self> {
+        Self::find(script, &super::conditions_of_ifs(script))
+    }
+
+    /// `None` if the RUN lines cannot be expanded, as when they need another machine's substitutions.
+    pub(super) fn find(script: &Script<'_>, conditions_of_ifs: &[(usize, String)]) -> Option<Self> {
+        let mut readers = Self::here(script);
         if conditions_of_ifs.is_empty() && script.skip().is_none() {
             return Some(readers);
         }
@@ -112,6 +125,7 @@ impl Readers {
         } else {
             &mut self.own
         };
+        prefixes.has_implicit_checks |= !options.implicit_check_not.is_empty();
         prefixes.checks.extend(
             options
                 .effective_check_prefixes()

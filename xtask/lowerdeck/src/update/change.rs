@@ -6,7 +6,6 @@ use std::io;
 use std::path::PathBuf;
 
 use super::diff;
-use super::text;
 use crate::run::outcome::Annotation;
 use crate::run::render::short_path;
 use crate::unix::files::Replacement;
@@ -32,7 +31,7 @@ pub(crate) fn cleaned(text: &str) -> Cow<'_, str> {
 }
 
 fn lines(text: &str) -> Vec<&str> {
-    text::lines(text).map(str::trim_end).collect()
+    text.lines().map(str::trim_end).collect()
 }
 
 impl Change {

@@ -1,4 +1,4 @@
-//! A unified diff of a test's old and new lines.
+//! A unified diff of a test's old and new lines, for `--diff`, `--check` and `--review`.
 
 use std::fmt::Write;
 use std::time::{Duration, Instant};
@@ -12,13 +12,13 @@ use crate::run::render::printable;
 
 const CONTEXT_LINES: usize = 3;
 /// After this long, the diff settles for larger hunks.
-const PATIENCE: Duration = Duration::from_secs(1);
+const MAX_TIME: Duration = Duration::from_secs(1);
 
 /// The diff, with ANSI colours.
 pub(crate) fn unified(name: &str, old: &[&str], new: &[&str]) -> String {
     // `TextDiff` also slides hunks together, in time that is quadratic in their number.
     let mut edits = Replace::new(Capture::new());
-    let deadline = Some(Instant::now() + PATIENCE);
+    let deadline = Some(Instant::now() + MAX_TIME);
     let Ok(()) = diff_slices_deadline(Algorithm::Patience, &mut edits, old, new, deadline);
 
     let (name, bold, cyan) = (

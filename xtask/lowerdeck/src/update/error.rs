@@ -1,36 +1,53 @@
 //! Why a test was not updated, and what the user should know about one that was.
 
-use crate::script::directives::ScriptError;
+use super::collect::limits::Excess;
+use crate::{Annotation, RunError, ScriptError, Test};
+
+/// Why a test cannot be updated.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+#[non_exhaustive]
+pub struct Refusal {
+    /// The place, and the first line of the cause.
+    pub headline: Annotation,
+    /// Further lines: a tool's own messages, and what to change.
+    pub details: String,
+    /// The same, to match on.
+    pub cause: Box<Cause>,
+}
 
 /// A reason to leave a test as it is. Each message says what to change.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe the variants")]
+pub enum Cause {
     #[error("{}", .0.message)]
-    Script(#[from] ScriptError),
+    Script(ScriptError),
     #[error("the file {0}")]
-    TooLarge(String),
+    FileTooLarge(Excess),
+    #[error("FileCheck cannot run: its input {0}")]
+    OutputTooLarge(Excess),
     #[error("the file is UTF-16; save it as UTF-8")]
     Utf16,
     #[error("this line is not UTF-8; save the file as UTF-8")]
-    Encoding { line: usize },
+    NotUtf8,
     #[error("cannot make a temporary copy: {0}")]
     Copy(std::io::Error),
     #[error("`--tool-binary {binary}` is not named like `{tool}`; name another tool with `--tool`")]
     WrongBinary { binary: String, tool: String },
     #[error("a RUN line failed, so the checks stay as they are\n{0}")]
-    Tool(String),
-    #[error("FileCheck cannot run: {reason}")]
-    FileCheck { line: usize, reason: String },
+    Tool(RunError),
+    #[error("FileCheck cannot run: {0}")]
+    FileCheckFlags(String),
     #[error("no RUN line has FileCheck read this file\nhelp: end one with `| FileCheck %s`")]
     NoFileCheck,
-    #[error("cannot read the flags after UTC_ARGS: {reason}")]
-    RecordedFlags { line: usize, reason: String },
+    #[error("cannot read the flags after UTC_ARGS: {0}")]
+    RecordedFlags(String),
     #[error(
         "this RUN line and the one on line {other} share the prefix {prefix}, but {subject} differs \
          between them\nhelp: give each a prefix of its own too, as in `--check-prefixes={prefix},ONE`"
     )]
     Conflict {
-        line: usize,
         other: usize,
         prefix: String,
         subject: String,
@@ -38,9 +55,9 @@ pub(crate) enum Error {
     #[error(
         "FileCheck gets bytes that are not UTF-8 text\nhelp: `opt` writes bitcode unless it is given `-S`"
     )]
-    Binary { line: usize },
+    BinaryOutput,
     #[error("FileCheck gets nothing to check\nhelp: `2>&1` sends it a tool's messages too")]
-    NoOutput { line: usize },
+    NoOutput,
     #[error(
         "the new checks would change what the RUN lines print\n\
          help: write this test's checks by hand, or keep its comments from the tools"
@@ -48,8 +65,8 @@ pub(crate) enum Error {
     Feedback,
     #[error("there is no function named `{0}` to update")]
     NoSuchFunction(String),
-    #[error("the output is not IR, so its checks are all written at once\nhelp: drop `--function`")]
-    FunctionOfListing,
+    #[error("the output has no functions, so it is all checked at once\nhelp: drop `--function`")]
+    NoFunctions,
     #[error(
         "the output has none of the file's functions, so nothing would be checked\n\
          help: `--include-generated-funcs` checks new functions, and `--check-globals all` globals"
@@ -58,66 +75,92 @@ pub(crate) enum Error {
     #[error("the filters leave no line of the output, so only labels would be checked")]
     AllFiltered,
     #[error(
-        "a tool did not understand its command line: {message}\n\
+        "a tool did not understand its command line: {0}\n\
          help: fix the RUN line, or write the check by hand if the test is about this message"
     )]
-    Usage { line: usize, message: String },
+    Usage(String),
     #[error("the new checks would fail on this RUN line\n{report}\nhelp: {help}")]
-    Fails {
-        line: usize,
-        report: String,
-        help: &'static str,
-    },
-    /// Cuts a draft short that is bound to fail. The next one repairs the names.
-    #[error("two values would share a capture")]
-    Clash,
+    Fails { report: String, help: &'static str },
     #[error("the checks change on every update\nhelp: try `--reset-variable-names`")]
-    Restless,
+    Unstable,
+}
+
+/// A cause, and the line of the test that it is about.
+#[derive(Debug)]
+pub(crate) struct Error {
+    pub line: Option<usize>,
+    pub cause: Box<Cause>,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Cause {
+    pub(crate) fn at(self, line: impl Into<Option<usize>>) -> Error {
+        let (line, cause) = (line.into(), Box::new(self));
+        Error { line, cause }
+    }
+}
+
+impl From<Cause> for Error {
+    fn from(cause: Cause) -> Self {
+        cause.at(None)
+    }
+}
+
+impl From<ScriptError> for Error {
+    fn from(error: ScriptError) -> Self {
+        let line = error.line;
+        Cause::Script(error).at(line)
+    }
 }
 
 impl Error {
-    /// The line of the test that the message is about.
-    pub(crate) fn line(&self) -> Option<usize> {
-        match *self {
-            Self::Script(ScriptError { line, .. }) => line,
-            Self::Encoding { line }
-            | Self::FileCheck { line, .. }
-            | Self::RecordedFlags { line, .. }
-            | Self::Conflict { line, .. }
-            | Self::Binary { line }
-            | Self::NoOutput { line }
-            | Self::Usage { line, .. }
-            | Self::Fails { line, .. } => Some(line),
-            _ => None,
+    pub(crate) fn in_test(self, test: &Test) -> Refusal {
+        let message = self.cause.to_string();
+        let (headline, details) = message.split_once('\n').unwrap_or((&message, ""));
+        Refusal {
+            headline: Severity::Remark.at(self.line, headline).in_test(test, true),
+            details: details.to_owned(),
+            cause: self.cause,
         }
     }
 }
 
 /// Something that an update did or left undone, which the user might not expect.
-#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Warning {
-    /// In the text before the update.
-    pub line: Option<usize>,
-    pub message: String,
     pub severity: Severity,
+    /// In the text before the update.
+    line: Option<usize>,
+    message: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Severity {
     Remark,
-    /// A hand-written check gives way to a function's first block. That needs the user's consent,
-    /// but is just what someone expects who names the file.
+    /// A hand-written check gives way to generated ones that cover it. That needs the user's
+    /// consent, but is just what someone expects who names the file.
     Conversion,
     /// Something is no longer checked. That needs the user's consent.
     Loss,
 }
 
-impl Warning {
-    pub(crate) fn new(line: Option<usize>, message: impl Into<String>) -> Self {
-        Self {
-            line,
+impl Severity {
+    pub(crate) fn at(self, line: impl Into<Option<usize>>, message: impl Into<String>) -> Warning {
+        Warning {
+            severity: self,
+            line: line.into(),
             message: message.into(),
-            severity: Severity::Remark,
+        }
+    }
+}
+
+impl Warning {
+    pub(crate) fn in_test(self, test: &Test, is_error: bool) -> Annotation {
+        Annotation {
+            path: test.path().to_owned(),
+            line: self.line,
+            message: self.message,
+            is_error,
         }
     }
 }

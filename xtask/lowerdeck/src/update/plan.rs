@@ -1,37 +1,16 @@
-//! Decides whether a test is the updater's to touch, runs it, and works out its new text.
+//! Reads a test, runs it, and works out its new text.
 
-use std::borrow::Cow;
-use std::fmt;
 use std::path::Path;
 
 use super::change::{Change, cleaned};
-use super::collect as intercept;
-use super::collect::limits;
-use super::draft::{Job, Regenerated, file_flags, regenerate};
-use super::error::{Error, Severity, Warning};
-use super::existing::check as directive;
+use super::collect::{self, limits};
+use super::draft::{Regenerated, regenerate};
+use super::error::{Cause, Refusal, Result, Severity};
 use super::options::Flags;
-use super::options::note::Origin;
-use super::text::Whereabouts;
-use crate::run::control::Control;
-use crate::run::outcome::Annotation;
-use crate::script::features;
-use crate::script::{Script, Skip};
-use crate::suite::Test;
-
-/// Which tests an update takes on. Each includes the ones before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Reach {
-    /// Those whose first line says that their checks are generated.
-    Generated,
-    /// Those with no checks yet.
-    New,
-    /// Generated ones that are expected to fail. Overwriting their checks counts as a
-    /// [loss](Change::losses).
-    Failing,
-    /// Those with hand-written checks, which are replaced, and those that would not run.
-    All,
-}
+use super::scope::{Reach, Reason, reason_to_leave};
+use crate::lint::Readers;
+use crate::script::{Script, features};
+use crate::{Annotation, Control, Test};
 
 /// What updating a test comes to.
 #[derive(Debug)]
@@ -42,49 +21,6 @@ pub enum Plan {
     Current(Vec<Annotation>),
     /// It needs new text.
     Change(Change),
-}
-
-/// Why a test is left alone.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Reason {
-    /// Its first line forbids generating checks.
-    OptedOut,
-    /// Its first line names this other generator.
-    OtherScript(String),
-    /// Its checks are not generated.
-    HandWritten,
-    /// No RUN line has FileCheck read it.
-    NoFileCheck,
-    /// It does not run here.
-    Skipped(Skip),
-    /// An `XFAIL` line applies, so its checks may be what a tool should print and does not.
-    ExpectedFailure,
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::OptedOut => f.write_str("its first line says not to generate checks"),
-            Self::OtherScript(script) => {
-                write!(f, "{script} generates it; `--force-update` takes it over")
-            }
-            Self::HandWritten => f.write_str("its checks are not generated"),
-            Self::NoFileCheck => f.write_str("no RUN line has FileCheck read it"),
-            Self::Skipped(skip) => skip.fmt(f),
-            Self::ExpectedFailure => f.write_str("it is expected to fail"),
-        }
-    }
-}
-
-/// Why a test cannot be updated.
-#[derive(Debug, thiserror::Error)]
-#[error("{}\n{details}", headline.message)]
-pub struct Refusal {
-    /// The place and the cause.
-    pub headline: Annotation,
-    /// Further lines: a tool's own messages, and what to change.
-    pub details: String,
 }
 
 impl Test {
@@ -113,46 +49,13 @@ impl Test {
         } else {
             reach
         };
-        Updater {
+        let updater = Updater {
             test: self,
             given: flags,
             reach,
             control,
-        }
-        .plan()
-        .map_err(|error| {
-            let message = error.to_string();
-            let (headline, details) = message.split_once('\n').unwrap_or((&message, ""));
-            let headline = annotation(self, error.line(), headline.to_owned(), true);
-            Refusal {
-                headline,
-                details: details.to_owned(),
-            }
-        })
-    }
-}
-
-/// Whether the test's first line says that its checks are generated, in a format that
-/// [`Test::plan_update`] refreshes. Only then is an update the answer to a failing check.
-pub fn would_refresh(test: &Test) -> bool {
-    let bytes = test.read().unwrap_or_default();
-    matches!(
-        Origin::of(&first_line(&bytes)),
-        Origin::Script | Origin::Ours
-    )
-}
-
-fn first_line(bytes: &[u8]) -> Cow<'_, str> {
-    let mut lines = bytes.split(|byte| b"\r\n".contains(byte));
-    String::from_utf8_lossy(lines.next().unwrap_or_default())
-}
-
-fn annotation(test: &Test, line: Option<usize>, message: String, is_error: bool) -> Annotation {
-    Annotation {
-        path: test.path().to_owned(),
-        line,
-        message,
-        is_error,
+        };
+        updater.plan().map_err(|error| error.in_test(self))
     }
 }
 
@@ -164,58 +67,46 @@ struct Updater<'a> {
 }
 
 impl<'a> Updater<'a> {
-    fn plan(&self) -> Result<Plan, Error> {
+    fn plan(&self) -> Result<Plan> {
         let bytes = self.test.read()?;
         if crate::text::is_utf16(&bytes) {
-            return Err(Error::Utf16);
+            return Err(Cause::Utf16.into());
         }
-        if let Some(reason) = self.reason_to_leave(&bytes)? {
+        if let Some(reason) = reason_to_leave(self.test, &bytes, self.given, self.reach)? {
             return Ok(Plan::Leave(reason));
         }
-        limits::check(&bytes).map_err(Error::TooLarge)?;
+        limits::check(&bytes).map_err(Cause::FileTooLarge)?;
         let old = String::from_utf8(bytes).map_err(|error| {
             let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-            Error::Encoding {
-                line: 1 + memchr::memchr_iter(b'\n', valid).count(),
-            }
+            Cause::NotUtf8.at(valid.split(|&byte| byte == b'\n').count())
         })?;
-        let text = &*cleaned(&old);
         // LLVM's tools refuse a byte-order mark, and the new text is clean.
-        let result = if text != old {
-            self.on_copy(text)?
-        } else {
+        let text = &*cleaned(&old);
+        let new = if text == old {
             self.run(text, None)?
+        } else {
+            self.run_on_copy(text)?
         };
-        let Some(Regenerated {
-            text: new,
-            warnings,
-            reads_only_ir,
-        }) = result
-        else {
+        let Some(new) = new else {
             return Ok(Plan::Leave(Reason::HandWritten));
         };
-        let (mut remarks, mut losses) = (Vec::new(), Vec::new());
-        for Warning {
-            line,
-            message,
-            severity,
-        } in warnings
-        {
-            let list = match (severity, self.reach) {
-                (Severity::Conversion, Reach::All) => continue,
-                (Severity::Remark, _) | (_, Reach::All) => &mut remarks,
-                _ => &mut losses,
-            };
-            list.push(annotation(self.test, line, message, false));
+        let (mut warnings, mut losses) = (Vec::new(), Vec::new());
+        for warning in new.warnings {
+            match (warning.severity, self.reach) {
+                (Severity::Conversion, Reach::All) => {}
+                (Severity::Remark, _) | (_, Reach::All) => {
+                    warnings.push(warning.in_test(self.test, false))
+                }
+                _ => losses.push(warning.in_test(self.test, false)),
+            }
         }
-        let warnings = remarks;
-        if new == old {
+        if new.text == old {
             return Ok(Plan::Current(warnings));
         }
-        if !reads_only_ir {
-            self.confirm(text, &new)?;
+        if new.may_feed_back {
+            self.confirm(text, &new.text)?;
         }
-        let path = self.test.path().to_owned();
+        let (path, new) = (self.test.path().to_owned(), new.text);
         Ok(Plan::Change(Change {
             path,
             old,
@@ -225,125 +116,49 @@ impl<'a> Updater<'a> {
         }))
     }
 
-    fn reason_to_leave(&self, bytes: &[u8]) -> Result<Option<Reason>, Error> {
-        let generated = match Origin::of(&first_line(bytes)) {
-            Origin::OptedOut => return Ok(Some(Reason::OptedOut)),
-            Origin::OtherScript(script) if !self.given.force_update => {
-                return Ok(Some(Reason::OtherScript(script.to_owned())));
-            }
-            Origin::Unstated if self.reach == Reach::Generated => {
-                return Ok(Some(Reason::HandWritten));
-            }
-            origin => origin != Origin::Unstated,
-        };
-        if self.reach == Reach::All && !self.test.config.unsupported {
-            return Ok(None);
-        }
-        // Whatever is wrong with the RUN lines of other tests is for the runner to report.
-        let script = match self.test.script(bytes) {
-            Err(_) if !generated => {
-                return Ok(Some(Reason::NoFileCheck));
-            }
-            script => script?,
-        };
-        let readers = intercept::readers(&script);
-        let has_checks = |options: &lowerdeck_filecheck::Options| {
-            !options.implicit_check_not.is_empty()
-                || directive::any_of(
-                    &String::from_utf8_lossy(bytes),
-                    &options.effective_check_prefixes(),
-                )
-        };
-        Ok(match script.skip() {
-            Some(skip) => Some(Reason::Skipped(skip.clone())),
-            None if generated && self.reach == Reach::Failing => None,
-            None if script.expects_failure() => Some(Reason::ExpectedFailure),
-            None if generated => None,
-            None if readers.is_empty() => Some(Reason::NoFileCheck),
-            None => readers
-                .iter()
-                .any(has_checks)
-                .then_some(Reason::HandWritten),
-        })
-    }
-
     /// The script, with its RUN lines even if the runner would skip them, or an `%if` would take
     /// every FileCheck away.
-    fn script(&self, text: &str) -> Result<Script<'a>, Error> {
+    fn script(&self, text: &str) -> Result<Script<'a>> {
         let mut script = self.test.script(text.as_bytes())?;
         if script.skip().is_some() {
             let features = &self.test.config.features;
             script.lines = script
                 .expand(&mut |condition| Ok(features::evaluate(condition, features)?.holds))?;
         }
-        if self.reach == Reach::All && intercept::readers(&script).is_empty() {
+        if self.reach == Reach::All && Readers::here(&script).own.checks.is_empty() {
             script.lines = script.expand(&mut |_| Ok(true))?;
         }
         Ok(script)
     }
 
     /// Updates `text`, which the tools read from `copy` if there is one.
-    fn run(&self, text: &str, copy: Option<&Path>) -> Result<Option<Regenerated>, Error> {
-        let flags = file_flags(text, self.given)?;
-        let mut script = self.script(text)?;
-        let dormant = &intercept::dormant_prefixes(&mut script);
-        intercept::use_tool_binary(&mut script, &flags)?;
-        if let Some(copy) = copy {
-            intercept::use_copy(&mut script, copy);
+    fn run(&self, text: &str, copy: Option<&Path>) -> Result<Option<Regenerated>> {
+        let flags = self.given.for_file(text)?;
+        let collected = collect::run(self.script(text)?, copy, &flags, self.control)?;
+        let converts = self.reach == Reach::All;
+        if collected.outputs.is_empty() && converts {
+            return Err(Cause::NoFileCheck.into());
         }
-        let feeds = intercept::feeds(&script, &flags, self.control)?;
-        let convert = self.reach == Reach::All;
-        if feeds.is_empty() && convert {
-            return Err(Error::NoFileCheck);
-        }
-        let (path, output_folder, folder) =
-            (self.test.path(), script.output_folder(), script.folder());
-        let folders = [
-            path.parent(),
-            copy.and_then(Path::parent),
-            Some(&output_folder),
-            Some(&folder),
-        ];
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let whereabouts = &Whereabouts::new(&name, folders.into_iter().flatten());
-        let mut result = regenerate(&Job {
-            text,
-            feeds: &feeds,
-            dormant,
-            given: self.given,
-            convert,
-            whereabouts,
-        })?;
-        if let Some(new) = result
-            .as_mut()
-            .filter(|new| new.text != text && script.expects_failure())
-        {
-            let message = "the test is expected to fail, but passes with the new checks";
-            new.warnings.push(Warning {
-                severity: Severity::Loss,
-                ..Warning::new(None, message)
-            });
-        }
-        Ok(result)
+        regenerate(text, &collected, self.given, converts)
     }
 
-    fn on_copy(&self, text: &str) -> Result<Option<Regenerated>, Error> {
-        let folder = tempfile::tempdir().map_err(Error::Copy)?;
+    fn run_on_copy(&self, text: &str) -> Result<Option<Regenerated>> {
+        let folder = tempfile::tempdir().map_err(Cause::Copy)?;
         let copy = folder
             .path()
             .join(self.test.path().file_name().unwrap_or_default());
-        std::fs::write(&copy, text).map_err(Error::Copy)?;
+        std::fs::write(&copy, text).map_err(Cause::Copy)?;
         self.run(text, Some(&copy))
     }
 
-    /// Any tool but an IR reader may see the new comments, and print something else for them.
-    fn confirm(&self, old: &str, new: &str) -> Result<(), Error> {
-        let gives_new = |text| matches!(self.on_copy(text), Ok(Some(result)) if result.text == new);
+    /// Makes sure that the tools print the same when they see the new checks.
+    fn confirm(&self, old: &str, new: &str) -> Result<()> {
+        let gives_new = |text| matches!(self.run_on_copy(text), Ok(Some(it)) if it.text == new);
         // If a copy of the old text misleads the tools too, they just miss the test's neighbours.
         if gives_new(new) || !gives_new(old) {
             Ok(())
         } else {
-            Err(Error::Feedback)
+            Err(Cause::Feedback.into())
         }
     }
 }

@@ -162,5 +162,5 @@ fn a_comment_does_not_cut_a_listing_short() {
 #[test]
 fn a_listing_has_no_functions_to_choose_from() {
     let test = format!("; RUN: echo OpNop | FileCheck %s\n{ADD}");
-    refused(&test, "--function f").has("the output is not IR");
+    refused(&test, "--function f").has("the output has no functions");
 }

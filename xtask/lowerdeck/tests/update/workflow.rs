@@ -160,6 +160,7 @@ fn a_test_without_check_lines_need_not_be_new() {
             "; RUN: echo a | FileCheck %s --implicit-check-not=b\n",
         ),
         ("b.ll", "; RUN: false | FileCheck %S/checks.txt\n"),
+        ("checks.txt", ""),
     ]);
     update(&suite, ". --check").exits(0).has("2 not generated");
 }

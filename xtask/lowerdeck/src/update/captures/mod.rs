@@ -8,4 +8,4 @@ mod template;
 
 pub(crate) use names::{Name, Names};
 pub(crate) use shapes::{LABEL_OPERAND, Regexes};
-pub(crate) use template::{Lead, Spelling, Template, Variable};
+pub(crate) use template::{Spelling, Template, Variable};

@@ -1,8 +1,6 @@
 //! The names of FileCheck variables, interned so that they compare as numbers.
 
-use std::hash::BuildHasher;
-use std::ops::Range;
-
+use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::update::draft::writer::ends_in_keyword;
@@ -12,70 +10,46 @@ pub(crate) struct Name(u32);
 
 #[derive(Default)]
 pub(crate) struct Names {
-    /// All names, end to end.
-    text: String,
-    spans: Vec<Range<usize>>,
-    /// By the hash of the text, or by the next free number if another text has that.
-    by_hash: FxHashMap<u32, Name>,
+    texts: IndexSet<String, FxBuildHasher>,
     /// Names that mean something throughout the file, so that no local value may be given one.
     reserved: FxHashSet<Name>,
 }
 
 impl Names {
+    /// Reserves `prefixes`: FileCheck would read the definition `[[A:` as a directive of `A`.
+    pub(crate) fn avoiding(prefixes: &[&str]) -> Self {
+        let mut names = Self::default();
+        names.reserved = prefixes.iter().map(|prefix| names.intern(prefix)).collect();
+        names
+    }
+
     pub(crate) fn intern(&mut self, text: &str) -> Name {
-        let start = self.text.len();
-        self.text.push_str(text);
-        self.intern_from(start)
+        let known = self.texts.get_index_of(text);
+        Name(known.unwrap_or_else(|| self.texts.insert_full(text.to_owned()).0) as u32)
     }
 
     /// Joins `parts` into an upper-case name that FileCheck accepts and that lit ignores: it would
     /// run the rest of a line that defines `[[DRY_RUN:`.
     pub(crate) fn identifier(&mut self, parts: &[&str]) -> Name {
-        let start = self.text.len();
-        for part in parts {
-            let letter = |c: char| {
-                if c.is_ascii_alphanumeric() {
-                    c.to_ascii_uppercase()
-                } else {
-                    '_'
-                }
-            };
-            self.text.extend(part.chars().map(letter));
-        }
-        if self
-            .text
-            .as_bytes()
-            .get(start)
-            .is_none_or(u8::is_ascii_digit)
+        let mut text = parts
+            .concat()
+            .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        text.make_ascii_uppercase();
+        if text
+            .bytes()
+            .next()
+            .is_none_or(|first| first.is_ascii_digit())
         {
-            self.text.insert(start, '_');
+            text.insert(0, '_');
         }
-        if ends_in_keyword(&self.text[start..]) {
-            self.text.push('_');
+        if ends_in_keyword(&text) {
+            text.push('_');
         }
-        self.intern_from(start)
-    }
-
-    /// Interns the end of `text`, and takes it off again if it is known.
-    fn intern_from(&mut self, start: usize) -> Name {
-        let fresh = Name(self.spans.len() as u32);
-        let mut slot = FxBuildHasher.hash_one(&self.text[start..]) as u32;
-        loop {
-            let name = *self.by_hash.entry(slot).or_insert(fresh);
-            if name == fresh {
-                self.spans.push(start..self.text.len());
-                return name;
-            }
-            if *self.text(name) == self.text[start..] {
-                self.text.truncate(start);
-                return name;
-            }
-            slot = slot.wrapping_add(1);
-        }
+        Name(self.texts.insert_full(text).0 as u32)
     }
 
     pub(crate) fn text(&self, name: Name) -> &str {
-        &self.text[self.spans[name.0 as usize].clone()]
+        &self.texts[name.0 as usize]
     }
 
     pub(crate) fn reserve(&mut self, name: Name) {
@@ -88,7 +62,7 @@ impl Names {
 
     /// Makes `wanted` distinct from each other, from `taken` and from the reserved names. The first
     /// to want a free name gets it; the others count its number up until they find a free one.
-    pub(crate) fn share_out(&mut self, wanted: &mut [Name], taken: &mut FxHashSet<Name>) {
+    pub(crate) fn make_distinct(&mut self, wanted: &mut [Name], taken: &mut FxHashSet<Name>) {
         let mut take = |names: &Self, name| !names.is_reserved(name) && taken.insert(name);
         let refused: Vec<_> = wanted
             .iter_mut()

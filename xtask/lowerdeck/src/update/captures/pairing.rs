@@ -1,5 +1,7 @@
 //! Pairs the unchanged lines of two texts.
 //!
+//! This is the longest increasing subsequence of the pairs of equal lines. For `a b c` and `b a c`,
+//! the pairs are (0, 1), (1, 0) and (2, 2), and either of the first two can go with the third.
 //! A diff library would pair other lines than LLVM's script does, and so give other names.
 
 use std::cmp::Reverse;
@@ -32,53 +34,27 @@ pub(crate) fn rising_pairs(old: &[u64], new: &[u64]) -> Vec<Pair> {
 
 /// Pairs of equal lines, the rarest first, up to twice as many as there are lines.
 fn candidates(old: &[u64], new: &[u64]) -> Vec<Pair> {
-    #[derive(Default)]
-    struct Count {
-        first: usize,
-        old: usize,
-        new: usize,
+    // For each text, where it stands among the old lines and among the new ones.
+    let mut places = FxHashMap::<u64, (Vec<usize>, Vec<usize>)>::default();
+    for (index, &line) in old.iter().enumerate() {
+        places.entry(line).or_default().0.push(index);
     }
-    let mut counts = FxHashMap::<u64, Count>::default();
-    for (first, &line) in old.iter().enumerate() {
-        counts
-            .entry(line)
-            .or_insert(Count {
-                first,
-                ..Count::default()
-            })
-            .old += 1;
+    for (index, &line) in new.iter().enumerate() {
+        places.entry(line).and_modify(|it| it.1.push(index));
     }
-    for line in new {
-        if let Some(count) = counts.get_mut(line) {
-            count.new += 1;
-        }
-    }
-    let mut by_rarity: Vec<_> = counts
-        .values()
-        .map(|it| (it.old * it.new, it.first))
-        .collect();
-    by_rarity.sort_unstable();
+    let mut places = Vec::from_iter(places.into_values());
+    places.sort_unstable_by_key(|(old, new)| (old.len() * new.len(), old[0]));
 
-    let mut room = 2 * (old.len() + new.len());
-    let mut places = FxHashMap::<u64, Vec<usize>>::default();
-    for (pairs, first) in by_rarity.into_iter().filter(|&(pairs, _)| pairs > 0) {
-        let Some(left) = room.checked_sub(pairs) else {
+    let room = 2 * (old.len() + new.len());
+    let mut pairs = Vec::new();
+    for (old, new) in places {
+        if pairs.len() + old.len() * new.len() > room {
             break;
-        };
-        room = left;
-        places.insert(old[first], Vec::new());
-    }
-    for (index, line) in new.iter().enumerate() {
-        if let Some(places) = places.get_mut(line) {
-            places.push(index);
         }
+        pairs.extend(
+            old.iter()
+                .flat_map(|&old| new.iter().map(move |&new| (old, new))),
+        );
     }
-    let partners = |(index, line)| {
-        places
-            .get(line)
-            .into_iter()
-            .flatten()
-            .map(move |&it| (index, it))
-    };
-    old.iter().enumerate().flat_map(partners).collect()
+    pairs
 }

@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use lowerdeck_filecheck::directive::{self, Variable};
 use rustc_hash::FxBuildHasher;
 
 use super::names::{Name, Names};
@@ -21,6 +22,13 @@ pub(crate) enum Regexes {
     Any,
 }
 
+impl Regexes {
+    fn admit(self, variable: &Variable<'_>) -> bool {
+        let has_bracket = variable.regex.is_some_and(|regex| regex.contains(']'));
+        !variable.name.contains(char::is_lowercase) && (self == Self::Any || !has_bracket)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Shapes {
     /// For each line, the hash of its text and where its variables end in `names`.
@@ -31,27 +39,17 @@ pub(crate) struct Shapes {
 impl Shapes {
     pub(crate) fn of_patterns(patterns: &[&str], regexes: Regexes, names: &mut Names) -> Self {
         let mut shapes = Self::default();
-        let (mut text, mut variables) = (String::new(), Vec::new());
         for pattern in patterns {
-            let mut rest = *pattern;
-            while let Some(open) = rest.bytes().position(|byte| byte == b'[') {
-                let (before, after) = (&rest[..open], &rest[open + 1..]);
-                let Some((name, after)) = split_variable(after, regexes) else {
-                    text.extend([before, "["]);
-                    rest = after;
-                    continue;
-                };
+            let (mut text, mut copied) = (String::new(), 0);
+            for variable in directive::variables(pattern).filter(|it| regexes.admit(it)) {
                 // What marks a label belongs to its hole, as it does in a template.
+                let before = &pattern[copied..variable.span.start];
                 text.extend([before.strip_suffix(LABEL_OPERAND).unwrap_or(before), HOLE]);
-                rest = after
-                    .strip_prefix(':')
-                    .filter(|_| before.is_empty())
-                    .unwrap_or(after);
-                variables.push(names.intern(name));
+                let is_heading = before.is_empty() && pattern[variable.span.end..].starts_with(':');
+                copied = variable.span.end + usize::from(is_heading);
+                shapes.names.push(names.intern(variable.name));
             }
-            text.push_str(rest);
-            shapes.push(&text, variables.drain(..));
-            text.clear();
+            shapes.push(&(text + &pattern[copied..]), std::iter::empty());
         }
         shapes
     }
@@ -100,20 +98,4 @@ impl Shapes {
     pub(crate) fn all_variables(&self) -> &[Name] {
         &self.names
     }
-}
-
-/// Splits `[NAME]]rest` or `[NAME:regex]]rest` into the name and the rest.
-fn split_variable(text: &str, regexes: Regexes) -> Option<(&str, &str)> {
-    let text = text.strip_prefix('[')?;
-    let in_name = |b: u8| b.is_ascii_uppercase() || b.is_ascii_digit() || b == b'_';
-    let (name, mut rest) = text.split_at(text.bytes().position(|b| !in_name(b))?);
-    if let Some(regex) = rest.strip_prefix(':') {
-        let mut depth = 0;
-        let end = regex.bytes().position(|byte| {
-            depth += i32::from(byte == b'[' && regexes == Regexes::Any) - i32::from(byte == b']');
-            depth < 0
-        })?;
-        rest = &regex[end..];
-    }
-    Some((name, rest.strip_prefix("]]")?)).filter(|_| !name.is_empty())
 }

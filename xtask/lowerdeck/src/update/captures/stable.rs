@@ -1,4 +1,20 @@
 //! Gives new check lines the variable names of the old ones, so that unchanged lines stay unchanged.
+//!
+//! Unnamed values are captured by their number, so one new instruction would rename all below it:
+//!
+//! ```text
+//! old checks                  natural names                 stable names
+//!                             [[TMP1:%.*]] = freeze ...     [[TMP3:%.*]] = freeze ...
+//! [[TMP1:%.*]] = load ...     [[TMP2:%.*]] = load ...       [[TMP1:%.*]] = load ...
+//! [[TMP2:%.*]] = neg [[TMP1]] [[TMP3:%.*]] = neg [[TMP2]]   [[TMP2:%.*]] = neg [[TMP1]]
+//! ```
+//!
+//! With their variables blanked out, old and new lines are paired as in a diff. A pair asks for
+//! the renamings that would make its lines equal, here `TMP2` to `TMP1`. Pairs whose requests fit
+//! together form a group, and the largest group's names are settled. That tells more lines apart,
+//! so the search is repeated in each gap between its pairs. Variables that are left keep their
+//! natural name, or count its number up until it is free. The steps are those of LLVM's script,
+//! since both must choose the same names.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -11,9 +27,9 @@ use super::shapes::Shapes;
 
 /// Each round may settle just two lines of a gap, so rounds alone are quadratic. After this many
 /// lines have been looked at, on top of one round, gaps are paired from their ends instead.
-const EFFORT: usize = 100_000;
+const MAX_EFFORT: usize = 100_000;
 /// More rival groups than this add time and hardly ever hold the winner.
-const MOST_GROUPS: usize = 256;
+const MAX_GROUPS: usize = 256;
 
 /// The old and the new lines between two settled pairs.
 type Gap = (Range<usize>, Range<usize>);
@@ -63,8 +79,8 @@ impl Renaming {
             .map_or_else(|| !self.taken.contains(&old), |&given| given == old)
     }
 
-    fn extend(&mut self, wishes: impl IntoIterator<Item = (Name, Name)>) {
-        for (new, old) in wishes {
+    fn extend(&mut self, requests: impl IntoIterator<Item = (Name, Name)>) {
+        for (new, old) in requests {
             if self.to.insert(new, old).is_none() {
                 self.taken.insert(old);
             }
@@ -77,7 +93,7 @@ impl Renaming {
         left_over
             .retain(|&name| !self.to.contains_key(&name) && self.to.insert(name, name).is_none());
         let mut given = left_over.clone();
-        names.share_out(&mut given, &mut self.taken);
+        names.make_distinct(&mut given, &mut self.taken);
         self.to.extend(left_over.into_iter().zip(given));
         self.to
     }
@@ -110,15 +126,15 @@ impl Matcher<'_> {
     /// Makes two lines equal, as far as the settled names allow, and says whether they are.
     fn settle(&mut self, pair: Pair) -> bool {
         self.old.hash(pair.0) == self.new.hash(pair.1)
-            && wishes(self.old, self.new, pair).all(|wish| {
-                let allowed = self.settled.allows(&wish);
-                self.settled.extend(allowed.then_some(wish));
+            && requests(self.old, self.new, pair).all(|request| {
+                let allowed = self.settled.allows(&request);
+                self.settled.extend(allowed.then_some(request));
                 allowed
             })
     }
 
     fn pair_gap_by_gap(&mut self) {
-        let mut effort = EFFORT + self.old.len() + self.new.len();
+        let mut effort = MAX_EFFORT + self.old.len() + self.new.len();
         let mut gaps: Vec<Gap> = vec![(0..self.old.len(), 0..self.new.len())];
         while let Some((old, new)) = gaps.pop() {
             if old.is_empty() || new.is_empty() {
@@ -162,7 +178,7 @@ impl Matcher<'_> {
             // The keys are equal, so the settled names in the two lines are.
             wanted.clear();
             wanted.extend(
-                wishes(self.old, self.new, pair).filter(|(new, _)| new_name(*new).is_none()),
+                requests(self.old, self.new, pair).filter(|(new, _)| new_name(*new).is_none()),
             );
             if !is_one_to_one(&mut wanted) {
                 continue;
@@ -170,11 +186,11 @@ impl Matcher<'_> {
             let mut best: Option<usize> = None;
             for (index, group) in groups.iter().enumerate() {
                 let larger = best.is_none_or(|best| group.pairs.len() > groups[best].pairs.len());
-                if larger && wanted.iter().all(|wish| group.renaming.allows(wish)) {
+                if larger && wanted.iter().all(|request| group.renaming.allows(request)) {
                     best = Some(index);
                 }
             }
-            if best.is_none() && groups.len() < MOST_GROUPS {
+            if best.is_none() && groups.len() < MAX_GROUPS {
                 best = Some(groups.len());
                 groups.push(Group::default());
             }
@@ -201,7 +217,7 @@ impl Matcher<'_> {
 }
 
 /// The renamings, from new to old, that would make two lines equal.
-fn wishes<'s>(
+fn requests<'s>(
     old: &'s Shapes,
     new: &'s Shapes,
     pair: Pair,
@@ -212,12 +228,12 @@ fn wishes<'s>(
         .zip(old.variables(pair.0).iter().copied())
 }
 
-fn is_one_to_one(wishes: &mut Vec<(Name, Name)>) -> bool {
-    wishes.sort_unstable();
-    wishes.dedup();
-    let one_each = wishes.array_windows().all(|[one, next]| one.0 != next.0);
-    wishes.sort_unstable_by_key(|&(_, old)| old);
-    one_each && wishes.array_windows().all(|[one, next]| one.1 != next.1)
+fn is_one_to_one(requests: &mut Vec<(Name, Name)>) -> bool {
+    requests.sort_unstable();
+    requests.dedup();
+    let one_each = requests.array_windows().all(|[one, next]| one.0 != next.0);
+    requests.sort_unstable_by_key(|&(_, old)| old);
+    one_each && requests.array_windows().all(|[one, next]| one.1 != next.1)
 }
 
 /// A line's text with the names that are settled so far.

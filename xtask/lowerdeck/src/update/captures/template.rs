@@ -1,36 +1,27 @@
 //! Lines of output with holes where FileCheck variables go.
+//!
+//! A variable's spelling is known only once all its appearances are: a label that is only ever
+//! `exit:` is captured as `[[EXIT:.*:]]`, but as `[[EXIT:.*]]:` if `label %exit` appears too. Its
+//! name may come from the old checks. So lines are collected first, and rendered at the end.
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::names::{Name, Names};
-use super::shapes::{HOLE, LABEL_OPERAND, Regexes, Shapes};
+use super::shapes::{HOLE, Regexes, Shapes};
 use super::stable;
-use crate::update::text::lines;
-
-/// What stands before a name at one of its appearances.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Lead {
-    #[default]
-    Nothing,
-    Percent,
-    Label,
-}
-
-impl Lead {
-    fn text(self) -> &'static str {
-        match self {
-            Self::Nothing => "",
-            Self::Percent => "%",
-            Self::Label => LABEL_OPERAND,
-        }
-    }
-}
 
 /// The text around a name at one of its appearances.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Spelling {
-    pub lead: Lead,
+    /// Such as `%` or `label %`.
+    pub lead: &'static str,
     pub colon: bool,
+}
+
+impl Spelling {
+    pub(crate) fn after(lead: &'static str) -> Self {
+        Self { lead, colon: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -45,12 +36,26 @@ pub(crate) struct Variable {
     pub global: bool,
 }
 
+impl Variable {
+    /// One that belongs to a single template.
+    pub(crate) fn local(name: Name, regex: &'static str, fixed: bool) -> Self {
+        Self {
+            name,
+            regex,
+            defined: false,
+            fixed,
+            global: false,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Hole {
-    variable: u32,
+    variable: usize,
     spelling: Spelling,
 }
 
+#[derive(Default)]
 pub(crate) struct Template {
     /// The lines, each ended by a line feed, with a `HOLE` for each of `holes`.
     text: String,
@@ -61,16 +66,6 @@ pub(crate) struct Template {
 }
 
 impl Template {
-    /// With room for this many lines like `%sum = add nsw i32 %left, %right`.
-    pub(crate) fn with_capacity(lines: usize) -> Self {
-        Self {
-            text: String::with_capacity(32 * lines),
-            holes: Vec::with_capacity(3 * lines),
-            variables: Vec::with_capacity(lines),
-            shared: Vec::with_capacity(lines),
-        }
-    }
-
     /// Declares a variable and returns its index.
     pub(crate) fn declare(&mut self, variable: Variable) -> usize {
         self.variables.push(variable);
@@ -86,46 +81,22 @@ impl Template {
     pub(crate) fn push_variable(&mut self, variable: usize, spelling: Spelling) {
         let shared = self.shared[variable].get_or_insert(spelling);
         if shared.lead != spelling.lead {
-            shared.lead = Lead::Nothing;
+            shared.lead = "";
         }
         shared.colon &= spelling.colon;
         self.text.push_str(HOLE);
-        self.holes.push(Hole {
-            variable: variable as u32,
-            spelling,
-        });
+        self.holes.push(Hole { variable, spelling });
     }
 
     pub(crate) fn end_line(&mut self) {
         self.text.push('\n');
     }
 
-    /// Whether a variable is used after another has taken over its name, so that checks would fail.
-    pub(crate) fn has_shadowed_use(&self) -> bool {
-        let mut holders = FxHashMap::with_capacity_and_hasher(self.variables.len(), FxBuildHasher);
-        let mut successors = vec![usize::MAX; self.variables.len()];
-        for (index, variable) in self.variables.iter().enumerate() {
-            if let Some(earlier) = holders
-                .insert(variable.name, index)
-                .filter(|_| !variable.defined)
-            {
-                successors[earlier] = index;
-            }
-        }
-        // Variables are declared in the order of their first holes.
-        let mut newest = 0;
-        self.holes.iter().any(|hole| {
-            let index = hole.variable as usize;
-            newest = newest.max(index);
-            successors[index] <= newest
-        })
-    }
-
     /// Gives every variable a name of its own.
     pub(crate) fn separate_names(&mut self, names: &mut Names) {
         let locals = self.variables.iter().filter(|variable| !variable.global);
         let mut wanted: Vec<_> = locals.map(|variable| variable.name).collect();
-        names.share_out(&mut wanted, &mut FxHashSet::default());
+        names.make_distinct(&mut wanted, &mut FxHashSet::default());
         let locals = self
             .variables
             .iter_mut()
@@ -146,7 +117,7 @@ impl Template {
     ) -> String {
         let natural = self.render(names);
         let written = |line: &&str| !line.is_empty();
-        let new = || lines(&natural).skip(skipped).map(str::trim_ascii);
+        let new = || natural.lines().skip(skipped).map(str::trim_ascii);
         if old.is_empty()
             || new()
                 .filter(written)
@@ -174,22 +145,28 @@ impl Template {
 
     /// The patterns, a line each. A variable's first appearance defines it.
     pub(crate) fn render(&self, names: &Names) -> String {
-        let mut patterns = String::with_capacity(self.text.len() + 16 * self.holes.len());
+        let mut patterns = String::new();
         let mut defined: Vec<_> = self.variables.iter().map(|it| it.defined).collect();
         let mut copied = 0;
         let places = memchr::memchr_iter(HOLE.as_bytes()[0], self.text.as_bytes());
-        for (place, &Hole { variable, spelling }) in places.zip(&self.holes) {
-            let index = variable as usize;
+        for (
+            place,
+            &Hole {
+                variable: index,
+                spelling,
+            },
+        ) in places.zip(&self.holes)
+        {
             let shared = self.shared[index].unwrap_or_default();
             patterns.push_str(&self.text[copied..place]);
             if spelling.lead != shared.lead {
-                patterns.push_str(spelling.lead.text());
+                patterns.push_str(spelling.lead);
             }
             patterns.push_str("[[");
             patterns.push_str(names.text(self.variables[index].name));
             if !std::mem::replace(&mut defined[index], true) {
                 patterns.push(':');
-                patterns.extend([shared.lead.text(), self.variables[index].regex]);
+                patterns.extend([shared.lead, self.variables[index].regex]);
                 patterns.extend(shared.colon.then_some(':'));
             }
             patterns.push_str("]]");
@@ -204,12 +181,10 @@ impl Template {
     fn shapes(&self, skipped: usize) -> Shapes {
         let mut shapes = Shapes::default();
         let mut rest = self.holes.as_slice();
-        for (index, line) in lines(&self.text).enumerate() {
+        for (index, line) in self.text.lines().enumerate() {
             let holes;
             (holes, rest) = rest.split_at(line.bytes().filter(|b| HOLE.as_bytes() == [*b]).count());
-            let variables = holes
-                .iter()
-                .map(|hole| &self.variables[hole.variable as usize]);
+            let variables = holes.iter().map(|hole| &self.variables[hole.variable]);
             let names = variables.clone().map(|variable| variable.name);
             match variables.clone().any(|variable| variable.global) {
                 _ if index < skipped => {}

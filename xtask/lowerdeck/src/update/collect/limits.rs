@@ -1,17 +1,24 @@
 //! The largest texts that the updater takes. `docs/limits.md` states them for users.
 
-pub(crate) const MOST_BYTES: usize = 256 << 20;
-const MOST_LINES: usize = 5_000_000;
+const MAX_BYTES: usize = 256 << 20;
+const MAX_LINES: usize = 5_000_000;
 
-/// Refuses a test or an output that is too large, with the end of a sentence about it.
-pub(crate) fn check(text: &[u8]) -> Result<(), String> {
-    if text.len() > MOST_BYTES {
-        Err(format!(
-            "is over the updater's limit of {} MiB",
-            MOST_BYTES >> 20
-        ))
-    } else if memchr::memchr_iter(b'\n', text).count() > MOST_LINES {
-        Err(format!("is over the updater's limit of {MOST_LINES} lines"))
+/// The limit that a test or an output is over. It displays as the end of a sentence about that.
+#[derive(Debug, thiserror::Error)]
+pub enum Excess {
+    /// Its size.
+    #[error("is over the updater's limit of {} MiB", MAX_BYTES >> 20)]
+    Bytes,
+    /// Its number of lines.
+    #[error("is over the updater's limit of {MAX_LINES} lines")]
+    Lines,
+}
+
+pub(crate) fn check(text: &[u8]) -> Result<(), Excess> {
+    if text.len() > MAX_BYTES {
+        Err(Excess::Bytes)
+    } else if memchr::memchr_iter(b'\n', text).count() > MAX_LINES {
+        Err(Excess::Lines)
     } else {
         Ok(())
     }

@@ -1,96 +1,94 @@
-//! What the test's FileCheck commands were given, and which of them get generated checks.
+//! What one FileCheck command of the test was given, and by whom.
 
-use lowerdeck_filecheck::Options;
+use std::path::Path;
 
-use crate::update::draft::prefixes::Run;
-use crate::update::error::Error;
-use crate::update::existing::OldChecks;
-use crate::update::formats::llvm_ir::module::Module;
-use crate::update::options::Flags;
+use lowerdeck_filecheck::{Options, command};
+
+use super::limits;
+use crate::script::Script;
+use crate::shell::{CheckCall, is_filecheck};
+use crate::syntax::Command;
+use crate::update::error::{Cause, Result};
 use crate::update::text::static_regex;
 
-/// One FileCheck command that reads its checks from the test.
-#[derive(Clone, Debug)]
-pub(crate) struct Feed {
+/// What tools say of a command line that they do not understand.
+const USAGE_ERROR: &str = r"(?imx) ^usage:.* | ^.*(
+    (unknown|unrecogni[sz]ed|invalid|unexpected)\ (command\ line\ )?(argument|option)s?:?\ ['`‘]?-
+    | unknown\ (\w+\ )?pass | for\ the\ --?\S+\ option: | positional\ (command\ line\ )?arguments
+    | could\ not\ open\ input\ file | try\ .*\ --help
+).*";
+
+pub(crate) struct Output {
     /// Of its RUN line.
     pub line: usize,
     pub options: Options,
-    pub input: Vec<u8>,
-    /// The tool under test pipes straight into it, which is the one form that LLVM's script knows.
-    pub from_tool: bool,
+    pub bytes: Vec<u8>,
+    /// The commands before FileCheck in its pipeline.
+    pub producers: Vec<Command>,
     /// The test hides a command's failure or redirects its messages, and does not ask for help.
-    pub may_be_error: bool,
+    may_be_error: bool,
 }
 
-impl Feed {
+impl Output {
+    /// `None` for a FileCheck that is negated or takes its checks from another file.
+    pub(super) fn of(
+        call: CheckCall<'_>,
+        line: usize,
+        script: &Script<'_>,
+    ) -> Result<Option<Self>> {
+        let invocation = command::parse(call.args)
+            .map_err(|error| Cause::FileCheckFlags(error.to_string()).at(line))?;
+        let real = |path: &Path| call.folder.join(path).canonicalize().ok();
+        let check_file = invocation.check_file.as_deref().and_then(real);
+        if call.negated || check_file != real(script.test.path()) {
+            return Ok(None);
+        }
+        limits::check(&call.input).map_err(|excess| Cause::OutputTooLarge(excess).at(line))?;
+
+        let lines = || script.lines().iter();
+        let mentions = |words: &regex::Regex| lines().any(|run| words.is_match(&run.text));
+        let is_call = |command: &Command| check_args(command).is_some_and(|it| it == call.args);
+        let producers = lines()
+            .filter(|run| run.line == line)
+            .flat_map(|run| &run.list.pipelines)
+            .find_map(|it| Some(it.commands[..it.commands.iter().position(is_call)?].to_vec()));
+        Ok(Some(Self {
+            line,
+            options: invocation.options,
+            bytes: call.input,
+            producers: producers.unwrap_or_default(),
+            may_be_error: mentions(static_regex!(r"2>|&>|\|\||(^|[ ;&(])(not|!) "))
+                && !mentions(static_regex!(r" (--?help[-a-z]*|-h)( |$)")),
+        }))
+    }
+
     pub(crate) fn prefixes(&self) -> Vec<&str> {
         self.options.effective_check_prefixes()
     }
 
-    /// Whether it reads a prefix whose checks are generated.
-    pub(crate) fn reads_any_of(&self, runs: &[Run<'_>]) -> bool {
-        self.prefixes()
-            .iter()
-            .any(|prefix| runs.iter().any(|run| run.has(prefix)))
+    pub(crate) fn text(&self) -> Result<&str> {
+        match str::from_utf8(&self.bytes) {
+            Ok("") if !self.options.allow_empty => Err(Cause::NoOutput.at(self.line)),
+            text => text.map_err(|_| Cause::BinaryOutput.at(self.line)),
+        }
+    }
+
+    /// The program that pipes straight into FileCheck.
+    pub(crate) fn program(&self) -> &str {
+        self.producers
+            .last()
+            .map_or("", |command| &command.words[0].text)
     }
 
     /// The line in which a tool complains about its command line, if that is what it printed.
-    pub(crate) fn usage_error(&self) -> Option<String> {
-        let complaint = static_regex!(
-            r"(?im)^(usage:.*|.*((unknown|unrecogni[sz]ed|invalid|unexpected) (command line )?(argument|option)s?:? (-|['`‘]-)|unknown (\w+ )?pass|for the --?\S+ option:|positional (command line )?arguments|could not open input file|try .* --help).*)"
-        );
-        let input = str::from_utf8(&self.input)
-            .ok()
-            .filter(|_| self.may_be_error)?;
-        Some(complaint.find(input)?.as_str().to_owned())
-    }
-
-    pub(crate) fn module(&self, flags: &Flags) -> Option<Module<'_>> {
-        Module::parse(str::from_utf8(&self.input).ok()?, flags)
-    }
-
-    fn run<'a>(&'a self, module: Option<&'a Module<'a>>) -> Result<Run<'a>, Error> {
-        let line = self.line;
-        let output = str::from_utf8(&self.input).map_err(|_| Error::Binary { line })?;
-        if output.is_empty() && !self.options.allow_empty {
-            return Err(Error::NoOutput { line });
-        }
-        Ok(Run {
-            line,
-            prefixes: self.prefixes(),
-            output,
-            module,
-        })
+    pub(crate) fn usage_error(&self) -> Option<&str> {
+        let text = self.text().ok().filter(|_| self.may_be_error)?;
+        Some(static_regex!(USAGE_ERROR).find(text)?.as_str())
     }
 }
 
-/// The feeds whose checks are generated. Those that LLVM's script would take always are. Any other
-/// is if it has a prefix of its own and nobody wrote checks for that by hand, so error tests and
-/// other hand-written parts of a generated file stay. With `convert`, a file in which that leaves
-/// nothing is taken whole.
-pub(crate) fn adopt<'a>(
-    feeds: &'a [Feed],
-    modules: &'a [Option<Module<'a>>],
-    old: &OldChecks<'_, '_>,
-    convert: bool,
-) -> Result<Vec<Run<'a>>, Error> {
-    let all = || feeds.iter().zip(modules.iter().map(Option::as_ref));
-    let is_primary = |feed: &Feed, module: Option<_>| feed.from_tool && module.is_some();
-    let primaries = all().filter(|&(feed, module)| is_primary(feed, module));
-    let taken: Vec<_> = primaries.flat_map(|(feed, _)| feed.prefixes()).collect();
-    let is_free = |feed: &Feed| {
-        let mut own = feed.prefixes();
-        own.retain(|prefix| !taken.contains(prefix));
-        !own.is_empty() && !own.iter().any(|prefix| old.is_hand_written(prefix))
-    };
-    let mut adopted: Vec<_> = all()
-        .filter(|&(feed, module)| is_primary(feed, module) || is_free(feed))
-        .collect();
-    if adopted.is_empty() && convert {
-        adopted.extend(all());
-    }
-    adopted
-        .into_iter()
-        .map(|(feed, module)| feed.run(module))
-        .collect()
+/// The arguments of a FileCheck command.
+pub(super) fn check_args(command: &Command) -> Option<Vec<&str>> {
+    let mut words = command.words.iter().map(|word| word.text.as_str());
+    words.any(is_filecheck).then(|| words.collect())
 }

@@ -1,135 +1,160 @@
-//! Checks for LLVM IR, in the format of `update_test_checks.py`: which prefixes check which
-//! functions, and what one block tells the next.
+//! A draft while it is being written: which prefixes check which functions, and what one block
+//! passes on to the next.
 
-use std::borrow::Cow;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use rustc_hash::FxHashSet;
-
-use super::prefixes::{Run, choose_prefixes, dissenter};
+use super::context::Context;
+use super::prefixes::{self, dissenter};
 use super::repairs::{Repair, Repairs};
 use super::writer::Writer;
-use crate::update::captures::Names;
-use crate::update::error::Error;
-use crate::update::existing::OldChecks;
-use crate::update::formats::llvm_ir::captures::{Captured, Style};
-use crate::update::formats::llvm_ir::compare::alike;
-use crate::update::formats::llvm_ir::module::{self, Function, Module};
-use crate::update::formats::llvm_ir::scan::Context;
+use crate::update::captures::{Name, Names};
+use crate::update::error::Result;
+use crate::update::existing::Existing;
+use crate::update::formats::lines::WHOLE_OUTPUT;
+use crate::update::formats::{NewBlock, Run};
 use crate::update::options::Flags;
-use crate::update::text::Whereabouts;
 
-pub(crate) use crate::update::formats::llvm_ir::globals::Placement;
-
-/// Writes the IR checks of one file, from top to bottom.
-pub(crate) struct Generator<'a> {
-    /// Those that print IR.
+pub(crate) struct Draft<'a> {
+    pub context: &'a Context<'a>,
+    /// Those of `context`, perhaps with their prefixes in another order.
     pub runs: &'a [Run<'a>],
-    /// As they stand at the top of the file. Methods take the flags in force at their place.
-    pub file_flags: &'a Flags,
+    pub old: &'a Existing<'a>,
     pub repairs: Repairs,
-    pub old: &'a OldChecks<'a, 'a>,
-    pub whereabouts: &'a Whereabouts,
+    pub out: Writer<'a>,
     pub names: Names,
-    pub captured: Captured<'a>,
+    /// For each prefix, the globals that its checks have captured: from `!4` to `DBG4`.
+    pub captured: FxHashMap<&'a str, FxHashMap<Name, Name>>,
     /// The keys of the functions that have a block.
-    pub checked: FxHashSet<&'a str>,
+    pub(super) checked: FxHashSet<&'a str>,
     /// The prefixes that have a block.
-    pub used: FxHashSet<&'a str>,
+    pub(super) used: FxHashSet<&'a str>,
 }
 
-impl<'a> Generator<'a> {
-    pub(crate) fn new(
+impl<'a> Draft<'a> {
+    pub(super) fn new(
+        context: &'a Context<'a>,
         runs: &'a [Run<'a>],
-        file_flags: &'a Flags,
+        old: &'a Existing<'a>,
         repairs: Repairs,
-        old: &'a OldChecks<'a, 'a>,
-        whereabouts: &'a Whereabouts,
-        names: Names,
     ) -> Self {
-        let (captured, checked, used) = Default::default();
+        let separates_names = repairs.has(Repair::SeparateNames);
+        let guarded = if separates_names {
+            &context.all_prefixes[..]
+        } else {
+            &[]
+        };
         Self {
+            context,
             runs,
-            file_flags,
-            repairs,
             old,
-            whereabouts,
-            names,
-            captured,
-            checked,
-            used,
+            repairs,
+            out: Writer::new(old.source.marker, guarded),
+            names: Names::avoiding(guarded),
+            captured: FxHashMap::default(),
+            checked: FxHashSet::default(),
+            used: FxHashSet::default(),
         }
     }
 
-    pub(crate) fn has_checked(&self, name: &str) -> bool {
+    /// The old checks, unless their names are to be ignored.
+    pub(crate) fn old_names(&self) -> Option<&'a Existing<'a>> {
+        (!self.context.flags.reset_variable_names).then_some(self.old)
+    }
+
+    /// Those of `prefixes` whose captures a check of the last one may use.
+    pub(crate) fn visible_prefixes(&self, prefixes: &[&'a str]) -> Vec<&'a str> {
+        let own = prefixes[prefixes.len() - 1];
+        let is_always_read =
+            |prefix: &&str| dissenter(self.runs, own, |it| it.has(prefix)).is_none();
+        let is_strict = self.repairs.has(Repair::StrictSharing);
+        prefixes
+            .iter()
+            .copied()
+            .filter(|prefix| !is_strict || is_always_read(prefix))
+            .collect()
+    }
+
+    pub(super) fn has_checked(&self, name: &str) -> bool {
         self.checked
-            .contains(&*module::key(Cow::Borrowed(name), self.file_flags))
-    }
-
-    /// Whether `run` prints IR, but not the function with this name.
-    pub(crate) fn is_missing(&self, name: &str, run: &Run<'_>) -> bool {
-        let key = module::key(Cow::Borrowed(name), self.file_flags);
-        run.module.is_some() && printing(run, &key).is_none()
-    }
-
-    pub(crate) fn has_used(&self, prefix: &str) -> bool {
-        self.used.contains(prefix)
+            .contains(&*self.context.flags.function_key(name.into()))
     }
 
     /// The key of every function that some run prints, perhaps more than once.
-    pub(crate) fn printed(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub(super) fn printed(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.runs
             .iter()
-            .flat_map(functions)
-            .map(|function| &*function.key)
+            .filter(|run| !run.is_listing)
+            .flat_map(Run::keys)
     }
 
     /// Writes the blocks of the function with this name, unless that is done already.
-    pub(crate) fn function(
-        &mut self,
-        name: &str,
-        flags: &Flags,
-        out: &mut Writer<'_>,
-    ) -> Result<(), Error> {
-        let key = module::key(Cow::Borrowed(name), self.file_flags);
-        if self.checked.contains(&*key) {
-            return Ok(());
-        }
-        for (prefix, run) in self.prefixes_for(&key, flags)? {
-            self.write_function(&key, prefix, run.prefixes_through(prefix), flags, out)?;
+    pub(super) fn function(&mut self, name: &str, flags: &Flags) -> Result<()> {
+        if !self.has_checked(name) {
+            let key = self.context.flags.function_key(name.into());
+            for (prefix, run) in self.prefixes_for(&key, flags)? {
+                self.block(&key, run.prefixes_through(prefix), flags);
+            }
         }
         Ok(())
     }
 
-    fn prefixes_for(&self, key: &str, flags: &Flags) -> Result<Vec<(&'a str, &'a Run<'a>)>, Error> {
-        choose_prefixes(
-            self.runs,
-            || format!("the function @{key}"),
-            |run| printing(run, key).is_some(),
-            |one, other| agree_on(key, one, other, flags),
-        )
+    fn prefixes_for(&self, key: &str, flags: &Flags) -> Result<Vec<(&'a str, &'a Run<'a>)>> {
+        let subject = match key {
+            WHOLE_OUTPUT => "the output",
+            _ => &format!("the function @{key}"),
+        };
+        let prints = |run: &Run<'_>| run.function(key).is_some();
+        prefixes::choose(self.runs, subject, prints, |one, other| {
+            one.agrees_on(key, other, flags)
+        })
+    }
+
+    /// Writes the block of the last of `prefixes`.
+    fn block(&mut self, key: &str, prefixes: &[&'a str], flags: &Flags) {
+        let prefix = prefixes[prefixes.len() - 1];
+        // The runs agree up to the names of arguments, and the last one supplies those.
+        let run = self.runs.iter().rfind(|run| run.has(prefix));
+        let printing = run.and_then(|run| Some((run, run.module.functions.get_key_value(key)?)));
+        if let Some((run, (key, function))) = printing {
+            let block = NewBlock {
+                key,
+                prefix,
+                prefixes,
+                run,
+                function,
+                flags,
+            };
+            run.format.write_block(&block, self);
+            self.checked.insert(key);
+            self.used.insert(prefix);
+        }
     }
 
     /// Writes a block for every function of every output, prefix by prefix.
-    pub(crate) fn all_functions(
-        &mut self,
-        flags: &Flags,
-        out: &mut Writer<'_>,
-    ) -> Result<(), Error> {
-        let runs = self.runs;
+    pub(super) fn all_functions(&mut self, flags: &Flags) -> Result<()> {
+        let (runs, old) = (self.runs, self.old);
         let mut written = FxHashSet::default();
         for (prefix, run) in self.prefixes_at_end(flags)? {
             let first = runs.iter().find(|run| run.has(prefix)).unwrap_or(run);
-            for key in functions(first).map(|function| &*function.key) {
+            for key in first.keys() {
                 if written.contains(&(prefix, key)) {
                     continue;
                 }
                 if !written.is_empty() {
-                    out.spacer();
+                    self.out.spacer();
                 }
-                let agree = |one: &Run<'_>, other: &Run<'_>| agree_on(key, one, other, flags);
-                if dissenter(runs, first, prefix, agree).is_none() {
-                    written.insert((prefix, key));
-                    self.write_or_keep(key, prefix, flags, out)?;
+                if dissenter(runs, prefix, |other| first.agrees_on(key, other, flags)).is_some() {
+                    continue;
+                }
+                written.insert((prefix, key));
+                let start = self.out.text().len();
+                self.block(key, &[prefix], flags);
+                // Under `--function`, another function keeps its old block. The new one was needed
+                // all the same, so that later blocks know which globals it captures.
+                let kept = old.blocks_of(key).find(|block| block.prefix == prefix);
+                if let Some(kept) = kept.filter(|_| !flags.selects(key)) {
+                    self.out.truncate(start);
+                    old.lines_of(kept).for_each(|line| self.out.keep(line));
                 }
             }
         }
@@ -138,81 +163,23 @@ impl<'a> Generator<'a> {
 
     /// LLVM's script tries every prefix of every run, so a function that two prefixes of one run
     /// agree on gets two labels. The repair takes one prefix for a run's whole output.
-    fn prefixes_at_end(&self, flags: &Flags) -> Result<Vec<(&'a str, &'a Run<'a>)>, Error> {
-        if self.repairs.has(Repair::ShareWithCare) {
-            let keys = |run: &Run<'a>| functions(run).map(|function| &*function.key);
+    fn prefixes_at_end(&self, flags: &Flags) -> Result<Vec<(&'a str, &'a Run<'a>)>> {
+        if self.repairs.has(Repair::StrictSharing) {
             let agree = |one: &Run<'a>, other: &Run<'a>| {
-                keys(one).eq(keys(other)) && keys(one).all(|key| agree_on(key, one, other, flags))
+                one.keys().eq(other.keys())
+                    && one.keys().all(|key| one.agrees_on(key, other, flags))
             };
-            return choose_prefixes(self.runs, || "the output".to_owned(), |_| true, agree);
+            return prefixes::choose(self.runs, "the output", |run| !run.is_listing, agree);
         }
         for key in self.printed() {
             self.prefixes_for(key, flags)?;
         }
         let prefixes = |run: &'a Run<'a>| run.prefixes.iter().map(move |&prefix| (prefix, run));
-        Ok(self.runs.iter().flat_map(prefixes).collect())
+        Ok(self
+            .runs
+            .iter()
+            .filter(|run| !run.is_listing)
+            .flat_map(prefixes)
+            .collect())
     }
-
-    /// Under `--function`, another function's old block is copied. It is generated all the same,
-    /// so that later blocks know which globals it captures.
-    fn write_or_keep(
-        &mut self,
-        key: &str,
-        prefix: &'a str,
-        flags: &Flags,
-        out: &mut Writer<'_>,
-    ) -> Result<(), Error> {
-        let old = self.old;
-        match old
-            .blocks_of(key)
-            .find(|block| block.prefix == prefix && !flags.selects(key))
-        {
-            Some(block) => {
-                self.write_function(key, prefix, &[prefix], flags, &mut out.aside())?;
-                old.lines_of(block).for_each(|line| out.keep(line.text));
-                Ok(())
-            }
-            None => self.write_function(key, prefix, &[prefix], flags, out),
-        }
-    }
-
-    /// How to capture for `prefix`, which comes last in `through`.
-    pub(crate) fn style(
-        &self,
-        context: Option<Context>,
-        module: &'a Module<'a>,
-        through: &[&'a str],
-    ) -> Style<'a> {
-        let mut visible = through.to_vec();
-        if let (true, Some(prefix)) = (self.repairs.has(Repair::ShareWithCare), through.last()) {
-            visible.retain(|it| self.runs.iter().all(|run| run.has(it) || !run.has(prefix)));
-        }
-        let narrow = self.repairs.has(Repair::NarrowPatterns);
-        Style {
-            context,
-            local_regex: if narrow { "[-a-zA-Z$._0-9]+" } else { ".*" },
-            clash_prefix: self
-                .file_flags
-                .prefix_filecheck_ir_name
-                .as_deref()
-                .unwrap_or_default(),
-            tbaa_words: &module.tbaa_words,
-            visible,
-            old: (!self.file_flags.reset_variable_names).then_some(self.old),
-        }
-    }
-}
-
-fn functions<'a>(run: &Run<'a>) -> impl Iterator<Item = &'a Function<'a>> + use<'a> {
-    run.module.into_iter().flat_map(|module| &module.functions)
-}
-
-fn printing<'a>(run: &Run<'a>, key: &str) -> Option<&'a Function<'a>> {
-    run.module?.function(key)
-}
-
-/// Whether both runs print the function, and alike.
-fn agree_on(key: &str, one: &Run<'_>, other: &Run<'_>, flags: &Flags) -> bool {
-    let both = printing(one, key).zip(printing(other, key));
-    both.is_some_and(|(one, other)| alike(one, other, flags))
 }

@@ -1,316 +1,336 @@
-//! Walks a test from top to bottom, copying the user's lines and putting checks in their places.
+//! One draft: walks a test from top to bottom, copies the user's lines, leaves out the old checks,
+//! and puts new ones in their places.
 
-use std::borrow::Cow;
+use lowerdeck_filecheck::directive::{self, Kind};
+use rustc_hash::FxHashSet;
 
-use super::blocks::{Generator, Placement};
-use super::writer::Writer;
-use crate::update::error::Error;
-use crate::update::existing::check::{Check, Kind};
-use crate::update::existing::source::{Line, Role};
-use crate::update::existing::{OldChecks, Owner};
-use crate::update::formats::llvm_ir::syntax::{Header, after_define, without_comment};
-use crate::update::options::Flags;
+use super::Draft;
+use super::context::Context;
+use super::prefixes;
+use super::repairs::{Repair, Repairs};
+use super::writer::Written;
+use crate::update::error::{Cause, Result};
+use crate::update::existing::source::{ANYTHING, Line, NOTHING, Role, UNUSED_HEADING};
+use crate::update::existing::{Existing, Owner};
+use crate::update::formats::lines::WHOLE_OUTPUT;
+use crate::update::formats::llvm_ir::LlvmIr;
+use crate::update::formats::{Format, Placement, Site};
 use crate::update::options::note::Origin;
-use crate::update::text::static_regex;
+use crate::update::options::{Flags, recorded};
 
-/// Where the walk stands.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Place {
-    Outside,
-    /// Under a `define` line, whose checks are still to be written.
-    Opening,
-    Inside,
-    /// Among the old checks under a function that was written on one line.
-    AfterOneLiner,
-    /// In a function that `--function` passes over.
-    PassedOver,
+pub(super) fn write(
+    old: &Existing<'_>,
+    context: &Context<'_>,
+    repairs: Repairs,
+) -> Result<Written> {
+    let runs = match repairs.has(Repair::StrictSharing) {
+        true => prefixes::shared_first(&context.runs),
+        false => context.runs.clone(),
+    };
+    let sites = match context.at_end {
+        true => Vec::new(),
+        false => context.format.sites(&old.source),
+    };
+    let mut layout = Layout {
+        draft: Draft::new(context, &runs, old, repairs),
+        flags: context.flags.clone(),
+        disabled: context.flags.disable.then(|| context.flags.clone()),
+        has_flag_changes: false,
+        converts_listings: !runs
+            .iter()
+            .flat_map(|run| &run.prefixes)
+            .any(|it| old.has_listing(it)),
+        defined: Vec::new(),
+        current: None,
+        is_pending: false,
+        follows_removed: false,
+    };
+    layout.draft.out.comment(&context.note(LlvmIr.generator()));
+    layout.walk(&sites)?;
+    layout.finish()
 }
 
-/// A check, spacer or separator that was left out of the new text.
-pub(crate) struct Dropped {
-    /// Of its line.
-    pub index: usize,
-    /// The function that it stood in, as an index into `Layout::functions`.
-    pub function: Option<usize>,
-}
-
-pub(crate) struct Layout<'a> {
-    pub old: &'a OldChecks<'a, 'a>,
-    pub generator: Generator<'a>,
-    pub out: Writer<'a>,
+struct Layout<'a> {
+    draft: Draft<'a>,
     /// The flags in force at the last line that was not disabled.
-    pub flags: Flags,
-    /// The names of the functions that the file defines, in order.
-    pub functions: Vec<Cow<'a, str>>,
-    pub dropped: Vec<Dropped>,
-    pub rules: Rules<'a>,
-    place: Place,
-    after_drop: bool,
-}
-
-/// Which checks a layout replaces, and where the new ones go.
-pub(crate) struct Rules<'a> {
-    pub ir_prefixes: Vec<&'a str>,
-    pub listing_prefixes: Vec<&'a str>,
-    /// The prefixes whose blocks stay as they are.
-    pub dormant: &'a [String],
-    /// The prefixes of listings have hand-written checks, which go too.
-    pub converts_listings: bool,
-    /// Functions are checked at the end of the file.
-    pub at_end: bool,
-    pub evicts: bool,
+    flags: Flags,
+    /// The flags in force, while `--disable` is among them.
+    disabled: Option<Flags>,
+    has_flag_changes: bool,
+    /// The file has no listing yet, so the hand-written checks of listed prefixes go.
+    converts_listings: bool,
+    /// The names of the functions so far.
+    defined: Vec<&'a str>,
+    /// The latest function, unless `--function` passes it over.
+    current: Option<&'a Site<'a>>,
+    /// Its checks are still to be written.
+    is_pending: bool,
+    follows_removed: bool,
 }
 
 impl<'a> Layout<'a> {
-    pub(crate) fn new(
-        old: &'a OldChecks<'a, 'a>,
-        generator: Generator<'a>,
-        out: Writer<'a>,
-        flags: Flags,
-        rules: Rules<'a>,
-    ) -> Self {
-        let (functions, dropped, after_drop) = Default::default();
-        let place = Place::Outside;
-        Self {
-            old,
-            generator,
-            out,
-            flags,
-            functions,
-            dropped,
-            rules,
-            place,
-            after_drop,
+    fn walk(&mut self, sites: &'a [Site<'a>]) -> Result<()> {
+        let lines = &self.draft.old.source.lines;
+        let appendix = self.start_of_appendix();
+        let mut sites = sites.iter().peekable();
+        for (index, line) in lines.iter().enumerate() {
+            if matches!(line.role, Role::Note) {
+                continue;
+            }
+            self.follow_flags(line)
+                .map_err(|cause| cause.at(index + 1))?;
+            self.write_pending(index)?;
+            while let Some(site) = sites.next_if(|site| site.lines.start <= index) {
+                self.enter(site)?;
+                self.write_pending(index)?;
+            }
+            if (self.disabled.is_some() && index < appendix) || self.is_dormant(index) {
+                self.draft.out.line(&[line.text]);
+            } else {
+                self.copy_or_remove(index, line);
+            }
         }
+        self.write_pending(lines.len())
     }
 
-    /// Writes the user's lines and all checks for IR.
-    pub(crate) fn walk(&mut self) -> Result<(), Error> {
-        let source = self.old.source;
-        let appendix = self.start_of_appendix();
-        let mut changes = source.flag_changes.iter().peekable();
-        let mut disabled = self.flags.disable.then(|| self.flags.clone());
-        for (index, line) in source.lines.iter().enumerate() {
-            if let Some((_, change)) = changes.next_if(|(number, _)| *number == line.number) {
-                let flags = disabled.take().as_ref().unwrap_or(&self.flags).then(change);
-                if flags.disable {
-                    disabled = Some(flags)
-                } else {
-                    self.flags = flags
-                }
-            }
-            match line.role {
-                Role::Note => {}
-                _ if disabled.is_some() && index < appendix => self.copy_disabled(line),
-                _ if self.is_old_listing(index) => self.drop_line(index),
-                _ if self.rules.ir_prefixes.is_empty() || self.is_dormant(index) => {
-                    self.out.line(&[line.text])
-                }
-                _ if self.rules.at_end => self.copy_without_checks(index, line),
-                _ => self.step(index, line)?,
+    fn follow_flags(&mut self, line: &Line<'_>) -> Result<(), Cause> {
+        if let Some(change) = recorded::flags_in(line.text) {
+            let flags = self
+                .disabled
+                .take()
+                .as_ref()
+                .unwrap_or(&self.flags)
+                .then(change)?;
+            self.has_flag_changes = true;
+            match flags.disable {
+                true => self.disabled = Some(flags),
+                false => self.flags = flags,
             }
         }
-        self.finish()
+        Ok(())
     }
 
     /// Where the generated lines start that an earlier update added at the end. They are replaced
     /// even if the file ends disabled.
     fn start_of_appendix(&self) -> usize {
-        let lines = &self.old.source.lines;
-        let appended = |&index: &usize| match (self.old.owners[index], lines[index].role) {
+        let (old, at_end) = (self.draft.old, self.draft.context.at_end);
+        let is_appended = |index: usize| match (old.owners[index], old.source.lines[index].role) {
             (Owner::Globals | Owner::Listing(_), _) | (_, Role::Note) => true,
-            (_, Role::Spacer) => self.rules.at_end,
-            _ => self.rules.at_end && self.old.is_generated(index),
+            (_, Role::Spacer) => at_end,
+            _ => at_end && old.is_generated(index),
         };
-        (0..lines.len())
-            .rev()
-            .take_while(appended)
-            .last()
-            .unwrap_or(lines.len())
+        let last_own = (0..old.owners.len()).rposition(|index| !is_appended(index));
+        last_own.map_or(0, |index| index + 1)
     }
 
-    fn finish(&mut self) -> Result<(), Error> {
-        if self.rules.at_end || self.functions.is_empty() {
+    fn enter(&mut self, site: &'a Site<'a>) -> Result<()> {
+        if self.disabled.is_some() {
+            return Ok(());
+        }
+        if self.defined.is_empty() {
             self.write_globals(Placement::BeforeFunctions)?;
         }
-        if self.rules.at_end {
+        self.defined.push(&site.name);
+        self.is_pending = self.flags.selects(&site.name);
+        self.current = self.is_pending.then_some(site);
+        let old = self.draft.old;
+        if !self.is_pending
+            && old
+                .blocks_of(&site.name)
+                .any(|it| old.is_generated_block(it))
+        {
+            // Its block stays, but later blocks must know which globals it captures.
+            let start = self.draft.out.text().len();
+            self.draft.function(&site.name, &self.flags)?;
+            self.draft.out.truncate(start);
+        }
+        Ok(())
+    }
+
+    /// Writes the current function's checks, if they belong above line `index`.
+    fn write_pending(&mut self, index: usize) -> Result<()> {
+        let Some(site) = self.current.filter(|_| self.is_pending) else {
+            return Ok(());
+        };
+        let is_old_check =
+            || self.is_replaceable(index) || self.draft.old.owners[index] == Owner::Globals;
+        let is_enabled = self.disabled.is_none();
+        if index >= site.opening.end
+            || (index >= site.opening.start && is_enabled && is_old_check())
+        {
+            self.is_pending = false;
+            if is_enabled {
+                self.draft.function(&site.name, &self.flags)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn copy_or_remove(&mut self, index: usize, line: &Line<'a>) {
+        let is_in_opening =
+            self.is_pending && self.current.is_some_and(|it| it.opening.contains(&index));
+        self.follows_removed = match is_in_opening {
+            true => line.text.is_empty(),
+            false => self.is_old_listing(index) || self.removes(index, line),
+        };
+        if self.follows_removed {
+            return;
+        }
+        let is_passed_over = self.flags.function.is_some()
+            && (self.is_replaceable(index) || matches!(line.role, Role::Spacer));
+        let Context { format, at_end, .. } = self.draft.context;
+        match format.indentation(line, &self.flags) {
+            _ if is_passed_over => self.draft.out.keep(line.text),
+            Some(new) if !at_end && !is_in_opening => {
+                self.draft.out.line(&[new, line.text.trim_start()])
+            }
+            _ => self.draft.out.line(&[line.text]),
+        }
+    }
+
+    fn is_dormant(&self, index: usize) -> bool {
+        let dormant = &self.draft.context.collected.dormant;
+        let block = self.draft.old.block_at(index);
+        block.is_some_and(|block| dormant.iter().any(|prefix| prefix == block.prefix))
+    }
+
+    fn is_old_listing(&self, index: usize) -> bool {
+        let (old, context) = (self.draft.old, self.draft.context);
+        match (old.owners[index], old.check(index)) {
+            (Owner::Listing(prefix), _) => context.generates(prefix),
+            (_, Some(check)) if self.converts_listings => {
+                context.generates(check.prefix) && !self.has_blocks(check.prefix)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether `prefix` is checked function by function.
+    fn has_blocks(&self, prefix: &str) -> bool {
+        self.draft
+            .runs
+            .iter()
+            .any(|run| !run.is_listing && run.has(prefix))
+    }
+
+    /// Whether line `index` is a check that new blocks may replace.
+    fn is_replaceable(&self, index: usize) -> bool {
+        let removes_leftovers = self.draft.repairs.has(Repair::RemoveLeftovers);
+        let check = self.draft.old.check(index);
+        check.is_some_and(|it| (!it.is_foreign || removes_leftovers) && self.has_blocks(it.prefix))
+    }
+
+    fn removes(&self, index: usize, line: &Line<'a>) -> bool {
+        let Draft {
+            context,
+            old,
+            repairs,
+            ..
+        } = self.draft;
+        let is_inside = context.at_end || self.current.is_some_and(|it| it.lines.contains(&index));
+        let goes_outside = || context.format.removes_outside(line, self.follows_removed);
+        match line.role {
+            Role::Spacer => is_inside,
+            Role::Separator => is_inside || goes_outside(),
+            _ if !self.is_replaceable(index) => false,
+            _ if is_inside || old.owners[index] == Owner::Globals => true,
+            _ if self.flags.function.is_some() => old
+                .block_at(index)
+                .is_some_and(|block| self.flags.selects(&block.function)),
+            _ => {
+                let is_converted = old.source.origin == Origin::Unstated;
+                goes_outside() || (is_converted && repairs.has(Repair::RemoveLeftovers))
+            }
+        }
+    }
+
+    fn write_globals(&mut self, placement: Placement) -> Result<()> {
+        let format = self.draft.context.format;
+        format.write_globals(placement, &self.flags, &mut self.draft)
+    }
+
+    /// Writes all that belongs at the end of the file.
+    fn finish(mut self) -> Result<Written> {
+        if self.defined.is_empty() {
+            self.write_globals(Placement::BeforeFunctions)?;
+        }
+        if self.draft.context.at_end {
             // LLVM's script ignores `-p` for these blocks.
             let flags = Flags {
                 preserve_names: false,
                 ..self.flags.clone()
             };
-            self.generator.all_functions(&flags, &mut self.out)?;
+            self.draft.all_functions(&flags)?;
         }
-        self.write_globals(Placement::AfterFunctions)
+        self.write_globals(Placement::AfterFunctions)?;
+        self.draft.function(WHOLE_OUTPUT, &self.flags)?;
+
+        let prefixes = self
+            .draft
+            .runs
+            .iter()
+            .flat_map(|run| run.prefixes.iter().copied());
+        let prefixes = Vec::from_iter(prefixes);
+        self.require_checks(&prefixes)?;
+        if !self.flags.no_generate_body_for_unused_prefixes {
+            self.write_unused(prefixes);
+        }
+        let unchecked = self.unchecked_functions();
+        Ok(self.draft.out.finish(unchecked))
     }
 
-    fn is_dormant(&self, index: usize) -> bool {
-        let Owner::Block(block) = self.old.owners[index] else {
-            return false;
-        };
-        let prefix = self.old.blocks[block].prefix;
-        self.rules.dormant.iter().any(|it| it == prefix)
+    /// Refuses to make a test that passes whatever its tools print.
+    fn require_checks(&self, prefixes: &[&str]) -> Result<(), Cause> {
+        match &self.draft.context.flags.function {
+            Some(name) if !self.defined.contains(&&**name) && !self.draft.has_checked(name) => {
+                Err(Cause::NoSuchFunction(name.clone()))
+            }
+            _ if self.draft.checked.is_empty()
+                && directive::count(self.draft.out.text(), prefixes) == 0 =>
+            {
+                Err(Cause::NothingChecked)
+            }
+            _ => Ok(()),
+        }
     }
 
-    fn is_old_listing(&self, index: usize) -> bool {
-        let Rules {
-            ir_prefixes,
-            listing_prefixes,
-            converts_listings,
+    /// FileCheck refuses a prefix that has no check, so each gets one that always passes.
+    fn write_unused(&mut self, mut prefixes: Vec<&'a str>) {
+        let Draft {
+            context,
+            old,
+            used,
+            out,
             ..
-        } = &self.rules;
-        match (self.old.owners[index], self.old.source.lines[index].check()) {
-            (Owner::Listing(prefix), _) => {
-                listing_prefixes.contains(&prefix) || ir_prefixes.contains(&prefix)
-            }
-            (_, Some(check)) => *converts_listings && listing_prefixes.contains(&check.prefix),
-            _ => false,
+        } = &mut self.draft;
+        prefixes.retain(|prefix| !used.contains(prefix));
+        let dormant = context.collected.dormant.iter().map(String::as_str);
+        prefixes.extend(dormant.filter(|prefix| old.mentions(prefix, true)));
+        prefixes.sort_unstable();
+        prefixes.dedup();
+        if !prefixes.is_empty() {
+            out.heading(UNUSED_HEADING);
         }
-    }
-
-    /// The check on `line`, if it is one that IR checks replace.
-    fn live<'l>(&self, line: &'l Line<'a>) -> Option<&'l Check<'a>> {
-        let known = |check: &&Check<'_>| check.kind != Kind::Foreign || self.rules.evicts;
-        line.check()
-            .filter(known)
-            .filter(|check| self.rules.ir_prefixes.contains(&check.prefix))
-    }
-
-    fn drop_line(&mut self, index: usize) {
-        let last = self.functions.len().checked_sub(1);
-        let function = last.filter(|_| self.place != Place::Outside);
-        self.dropped.push(Dropped { index, function });
-    }
-
-    fn copy_disabled(&mut self, line: &Line<'a>) {
-        // A function whose code starts disabled gets no block.
-        if self.place == Place::Opening && !without_comment(line.text).is_empty() {
-            self.place = Place::Inside;
-        }
-        self.out.line(&[line.text]);
-    }
-
-    fn copy_without_checks(&mut self, index: usize, line: &Line<'a>) {
-        if self.live(line).is_some() || matches!(line.role, Role::Spacer | Role::Separator) {
-            self.drop_line(index);
-        } else {
-            self.out.line(&[line.text]);
-        }
-    }
-
-    fn step(&mut self, index: usize, line: &Line<'a>) -> Result<(), Error> {
-        if self.place == Place::Opening {
-            if line.text.is_empty() {
-                return Ok(());
-            }
-            let is_generated =
-                self.live(line).is_some() || self.old.owners[index] == Owner::Globals;
-            if line.text.trim_ascii_start().starts_with(';') && !is_generated {
-                self.out.line(&[line.text]);
-                return Ok(());
-            }
-            self.write_function()?;
-            self.place = Place::Inside;
-        }
-        let is_old_block = self.live(line).is_some() || matches!(line.role, Role::Spacer);
-        if self.place == Place::AfterOneLiner && !is_old_block {
-            self.place = Place::Outside;
-        }
-        let defined = defined_at(&self.old.source.lines[index..]);
-        if defined.is_some() && self.functions.is_empty() {
-            self.write_globals(Placement::BeforeFunctions)?;
-        }
-        self.after_drop = self.drops(index, line);
-        if self.after_drop {
-            self.drop_line(index);
-        } else if is_old_block && self.flags.function.is_some() {
-            self.out.keep(line.text);
-        } else {
-            self.copy_indented(line);
-        }
-        if let Some(name) = defined {
-            self.enter(name, line.text)?;
-        } else if matches!(line.role, Role::Text) && without_comment(line.text).trim_ascii() == "}"
-        {
-            self.place = Place::Outside;
-        }
-        Ok(())
-    }
-
-    fn drops(&self, index: usize, line: &Line<'a>) -> bool {
-        let inside = matches!(self.place, Place::Inside | Place::AfterOneLiner);
-        let Some(check) = self.live(line) else {
-            return matches!(
-                (line.role, inside),
-                (Role::Separator, _) | (Role::Spacer, true)
-            );
-        };
-        match (self.old.owners[index], &self.flags.function) {
-            _ if inside => true,
-            (Owner::Globals, _) => true,
-            (Owner::Block(block), Some(only)) => self.old.blocks[block].function == *only,
-            (_, Some(_)) => false,
-            (_, None) => {
-                let converting = self.old.source.origin == Origin::Unstated;
-                self.after_drop
-                    || check.pattern.contains('@')
-                    || check.pattern.contains("[[")
-                    || (converting && self.rules.evicts)
+        for prefix in prefixes {
+            match context.is_ours {
+                true => out.check(prefix, Kind::Not, 1, NOTHING),
+                false => out.check(prefix, Kind::Plain, 1, ANYTHING),
             }
         }
     }
 
-    fn enter(&mut self, name: Cow<'a, str>, define: &str) -> Result<(), Error> {
-        let one_line = without_comment(define).ends_with('}');
-        let selected = self.flags.selects(&name);
-        if !selected && self.old.blocks_of(&name).any(|block| block.generated) {
-            // Its block stays, so later blocks must know which globals it captures.
-            self.generator
-                .function(&name, &self.flags, &mut self.out.aside())?;
+    /// The functions that got no block, each with whether the test defines it. There are none to
+    /// report if the user has chosen which functions go unchecked.
+    fn unchecked_functions(&self) -> Vec<(String, bool)> {
+        if self.flags.function.is_some() || self.has_flag_changes {
+            return Vec::new();
         }
-        self.functions.push(name);
-        self.place = match (selected, one_line) {
-            (true, false) => Place::Opening,
-            (true, true) => self.write_function().map(|()| Place::AfterOneLiner)?,
-            (false, _) => Place::PassedOver,
-        };
-        Ok(())
+        let mut seen = FxHashSet::default();
+        let defined = self.defined.iter().map(|&name| (name, true));
+        defined
+            .chain(self.draft.printed().map(|key| (key, false)))
+            .filter(|&(name, _)| !self.draft.has_checked(name) && seen.insert(name))
+            .map(|(name, is_defined)| (name.to_owned(), is_defined))
+            .collect()
     }
-
-    fn copy_indented(&mut self, line: &Line<'_>) {
-        let content = line.text.trim_start();
-        let is_case = || static_regex!("^i[0-9]+ [0-9]+, label %[^ ]").is_match(content);
-        let indent = match content {
-            _ if line.starts_in_string => return self.out.line(&[line.text]),
-            _ if content.len() == line.text.len() => "",
-            _ if content.starts_with("#dbg_") || (self.flags.version() >= 7 && is_case()) => "    ",
-            _ => "  ",
-        };
-        self.out.line(&[indent, content]);
-    }
-
-    fn write_function(&mut self) -> Result<(), Error> {
-        let name = self.functions.last().map_or("", |name| name);
-        self.generator.function(name, &self.flags, &mut self.out)
-    }
-
-    fn write_globals(&mut self, placement: Placement) -> Result<(), Error> {
-        self.generator
-            .globals(placement, &self.flags, &mut self.out)
-    }
-}
-
-/// The name of the function whose definition starts at the first of `lines`.
-pub(crate) fn defined_at<'a>(lines: &[Line<'a>]) -> Option<Cow<'a, str>> {
-    after_define(lines.first()?.text)?;
-    // The name may stand on a later line, but not past another `define`.
-    let mut code = lines
-        .iter()
-        .map(|line| without_comment(line.text))
-        .enumerate();
-    let header = code.find_map(|(index, code)| match after_define(code) {
-        Some(_) if index > 0 => Some(None),
-        _ => Header::parse(code).map(Some),
-    })??;
-    Some(header.plain_name())
 }

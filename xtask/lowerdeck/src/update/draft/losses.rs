@@ -1,146 +1,155 @@
-//! What a pass leaves unchecked that the user may have expected it to check.
+//! What new text leaves unchecked that the old text checked. It is found by comparing the two, so
+//! it holds for every format, however that lays out its checks.
 
-use rustc_hash::FxHashSet;
+use lowerdeck_filecheck::directive::Kind;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::{Dropped, Layout};
-use super::prefixes::Run;
+use super::context::Context;
 use crate::update::error::{Severity, Warning};
-use crate::update::existing::check::{Check, Kind};
-use crate::update::existing::source::ANY_TEXT;
-use crate::update::existing::{ATTRIBUTES_COMMENT, Owner};
+use crate::update::existing::Existing;
+use crate::update::existing::check::{ATTRIBUTES_COMMENT, Check};
+use crate::update::formats::{Run, Site};
 
-pub(crate) fn warnings(layout: &Layout<'_>, runs: &[Run<'_>]) -> Vec<Warning> {
-    let mut warnings = lost_checks(layout);
-    let lost = lost_functions(layout, runs);
-    warnings.extend(layout.rules.dormant.iter().map(|prefix| {
-        let message =
-            format!("an `%if` switches off the prefix {prefix} here, so it is not updated");
-        Warning::new(None, message)
-    }));
-    // Otherwise the user has chosen which functions go unchecked.
-    if layout.flags.function.is_none() && layout.old.source.flag_changes.is_empty() {
-        warnings.extend(unchecked_functions(layout, &lost));
+/// `unchecked` has the functions that got no block, each with whether the test defines it.
+pub(super) fn warnings(
+    old: &Existing<'_>,
+    new: &Existing<'_>,
+    unchecked: &[(String, bool)],
+    context: &Context<'_>,
+) -> Vec<Warning> {
+    let sites = context.format.sites(&old.source);
+    let texts = Texts {
+        old,
+        new,
+        sites,
+        context,
+    };
+    let mut warnings = texts.lost_checks();
+    let lost = texts.lost_functions();
+    for (name, is_defined) in unchecked {
+        let message = match is_defined {
+            _ if lost.iter().any(|(lost, _)| lost == name) => continue,
+            true => format!("@{name} is not in the output, so it has no checks"),
+            false => {
+                format!("@{name} is new in the output; `--include-generated-funcs` would check it")
+            }
+        };
+        warnings.push(Severity::Remark.at(None, message));
     }
-    warnings.extend(lost.into_iter().map(|(name, line)| Warning {
-        line: Some(line),
-        message: format!("@{name} is not in the output of this RUN line, so its checks go"),
-        severity: Severity::Loss,
-    }));
+    for (name, line) in lost {
+        let message = format!("@{name} is not in the output of this RUN line, so its checks go");
+        warnings.push(Severity::Loss.at(line, message));
+    }
     warnings
 }
 
-/// Each function whose generated checks go because a run no longer prints it, with the RUN line.
-fn lost_functions<'a>(layout: &'a Layout<'_>, runs: &[Run<'_>]) -> Vec<(&'a str, usize)> {
-    let mut lost = Vec::new();
-    for dropped in &layout.dropped {
-        let Owner::Block(block) = layout.old.owners[dropped.index] else {
-            continue;
-        };
-        let block = &layout.old.blocks[block];
-        // The block of a function that the user has renamed or copied goes by its new name.
-        let name = dropped
-            .function
-            .map_or(&block.function, |it| &layout.functions[it]);
-        let lacks_it =
-            |run: &&Run<'_>| run.has(block.prefix) && layout.generator.is_missing(name, run);
-        if let Some(run) = runs.iter().find(lacks_it).filter(|_| block.generated) {
-            lost.push((&**name, run.line));
-        }
-    }
-    lost.dedup();
-    lost
+struct Texts<'a> {
+    old: &'a Existing<'a>,
+    new: &'a Existing<'a>,
+    /// In the old text.
+    sites: Vec<Site<'a>>,
+    context: &'a Context<'a>,
 }
 
-/// Names each hand-written check that is gone.
-fn lost_checks(layout: &Layout<'_>) -> Vec<Warning> {
-    let lines = &layout.old.source.lines;
-    let lost = layout.dropped.iter().filter_map(|dropped| {
-        let check = lines[dropped.index].check()?;
-        (!is_generated(layout, dropped, check)).then_some((dropped, check))
-    });
-    let lost: Vec<_> = lost.collect();
-    if lost.is_empty() {
-        return Vec::new();
+impl Texts<'_> {
+    /// The function that an old line stands in, or else the one that its block's label names. The
+    /// two differ where the user has renamed or copied a function.
+    fn function_at(&self, index: usize) -> Option<&str> {
+        let site = self
+            .sites
+            .get(self.sites.partition_point(|site| site.lines.end <= index));
+        let site = site.filter(|site| site.lines.contains(&index));
+        site.map(|site| &*site.name)
+            .or_else(|| Some(&self.old.block_at(index)?.function))
     }
-    let new_checks = layout.out.text().lines().filter_map(Check::parse);
-    let new_patterns: FxHashSet<_> = new_checks.map(|check| check.pattern).collect();
-    let warning = |(dropped, check): (&Dropped, &Check<'_>)| {
-        let line = &lines[dropped.index];
-        let is_covered = !check.kind.is_hand_written()
-            && (new_patterns.contains(check.pattern) || is_replaced(layout, dropped, check));
-        Warning {
-            line: Some(line.number),
-            message: format!("this hand-written check goes: {}", line.text.trim_start()),
-            severity: if is_covered {
+
+    /// Each function that a run has generated checks for no longer, with the line of the run.
+    fn lost_functions(&self) -> Vec<(&str, usize)> {
+        let mut lost = Vec::new();
+        for block in self
+            .old
+            .blocks
+            .iter()
+            .filter(|it| self.old.is_generated_block(it))
+        {
+            let name = self.function_at(block.label).unwrap_or(&block.function);
+            let checks =
+                |run: &Run<'_>, name| self.new.blocks_of(name).any(|it| run.has(it.prefix));
+            let mut runs = self
+                .context
+                .runs
+                .iter()
+                .filter(|it| it.has(block.prefix) && !it.is_listing);
+            let run = runs.find(|run| !checks(run, name) && !checks(run, &block.function));
+            lost.extend(run.map(|run| (name, run.output.line)));
+        }
+        lost.dedup();
+        lost
+    }
+
+    /// Names each hand-written check that is gone.
+    fn lost_checks(&self) -> Vec<Warning> {
+        let (old, new) = (self.old, self.new);
+        let is_users = |&(index, check): &(usize, &Check<'_>)| {
+            self.context.generates(check.prefix) && !old.is_generated(index)
+        };
+        let checks = (0..old.owners.len()).filter_map(|index| Some((index, old.check(index)?)));
+        let mut lost = Vec::from_iter(checks.filter(is_users));
+        if lost.is_empty() {
+            return Vec::new();
+        }
+        let text = |index: usize| old.source.lines[index].text.trim_start();
+        let mut remaining = FxHashMap::<&str, isize>::default();
+        for line in &new.source.lines {
+            *remaining.entry(line.text.trim_start()).or_default() += 1;
+        }
+        lost.retain(|&(index, _)| {
+            *remaining
+                .entry(text(index))
+                .and_modify(|it| *it -= 1)
+                .or_insert(-1)
+                < 0
+        });
+
+        let new_checks = new.source.lines.iter().filter_map(|line| line.check());
+        let new_patterns = FxHashSet::from_iter(new_checks.map(|check| check.pattern));
+        let warning = |(index, check): (usize, &Check<'_>)| {
+            let is_covered = !check.is_hand_written()
+                && (new_patterns.contains(check.pattern) || self.gives_way_to_block(index, check));
+            let severity = if is_covered {
                 Severity::Conversion
             } else {
                 Severity::Loss
-            },
-        }
-    };
-    lost.into_iter().map(warning).collect()
-}
+            };
+            severity.at(
+                index + 1,
+                format!("this hand-written check goes: {}", text(index)),
+            )
+        };
+        lost.into_iter().map(warning).collect()
+    }
 
-/// Whether the updater wrote the check, and no person put it among generated ones.
-fn is_generated(layout: &Layout<'_>, dropped: &Dropped, check: &Check<'_>) -> bool {
-    let has_form = match check.kind {
-        Kind::Plain => {
-            check.padded
-                || check.pattern.starts_with(ATTRIBUTES_COMMENT)
-                || layout.old.owners[dropped.index] == Owner::Globals
-        }
-        kind => !kind.is_hand_written() || check.pattern == ANY_TEXT,
-    };
-    has_form && layout.old.is_generated(dropped.index)
-}
-
-fn is_replaced(layout: &Layout<'_>, dropped: &Dropped, check: &Check<'_>) -> bool {
-    let old = layout.old;
-    let function = match old.owners[dropped.index] {
-        Owner::Block(block) => Some(&old.blocks[block].function),
-        _ => dropped.function.map(|function| &layout.functions[function]),
-    };
-    // A check that was added beside a generated block says something that the block does not.
-    let gets_first_block = |name: &str| {
-        let mut blocks = old.blocks_of(name);
-        layout.generator.has_checked(name)
-            && !blocks.any(|block| block.generated && block.prefix == check.prefix)
-    };
-    let in_block = check.kind == Kind::Label
-        || (layout.flags.filters.is_empty() && !is_beyond_a_body(check.pattern));
-    in_block && function.is_some_and(|name| gets_first_block(name))
+    /// Whether the check is about a function that gets its first generated block. One that was
+    /// added beside such a block says something that the block does not.
+    fn gives_way_to_block(&self, index: usize, check: &Check<'_>) -> bool {
+        let is_in_body = self.context.flags.filters.is_empty() && !is_beyond_a_body(check.pattern);
+        let gets_first_block = |name| {
+            let mut old_blocks = self
+                .old
+                .blocks_of(name)
+                .filter(|it| it.prefix == check.prefix);
+            self.new.blocks_of(name).next().is_some()
+                && !old_blocks.any(|block| self.old.is_generated_block(block))
+        };
+        (check.kind == Kind::Label || is_in_body)
+            && self.function_at(index).is_some_and(gets_first_block)
+    }
 }
 
 /// Whether the pattern is for a global or a comment.
 fn is_beyond_a_body(pattern: &str) -> bool {
-    let starts = [
-        "@",
-        "!",
-        ";",
-        "declare",
-        "attributes",
-        "target",
-        ATTRIBUTES_COMMENT,
-    ];
-    starts.iter().any(|start| pattern.starts_with(start)) || pattern.contains("= !")
-}
-
-/// Names the functions that only the output has, which the format does not check unless asked to,
-/// and those that only the test has.
-fn unchecked_functions(layout: &Layout<'_>, lost: &[(&str, usize)]) -> Vec<Warning> {
-    let defined = layout.functions.iter().map(|name| (&**name, true));
-    let printed = layout.generator.printed().map(|name| (name, false));
-    let mut seen: FxHashSet<_> = lost.iter().map(|(name, _)| *name).collect();
-    let unchecked = defined
-        .chain(printed)
-        .filter(|(name, _)| !layout.generator.has_checked(name) && seen.insert(*name));
-    let warning = |(name, is_defined)| {
-        let message = if is_defined {
-            format!("@{name} is not in the output, so it has no checks")
-        } else {
-            format!("@{name} is new in the output; `--include-generated-funcs` would check it")
-        };
-        Warning::new(None, message)
-    };
-    unchecked.map(warning).collect()
+    let starts = ["@", "!", ";", "declare", "attributes", "target"];
+    starts.iter().any(|start| pattern.starts_with(start))
+        || pattern.starts_with(ATTRIBUTES_COMMENT)
+        || pattern.contains("= !")
 }

@@ -1,244 +1,141 @@
 //! The updater as a pure function: from old text and tools' output to new text that passes, and
 //! that a second update would not change.
+//!
+//! LLVM's formats do not always pass. `%a` and `%A` are both captured as `A`, so this fails:
+//!
+//! ```text
+//! ; CHECK-NEXT:    [[A:%.*]] = load i8, ptr [[P]]
+//! ; CHECK-NEXT:    [[A:%.*]] = load i8, ptr [[Q]]
+//! ; CHECK-NEXT:    [[SUM:%.*]] = add i8 [[A]], [[A]]
+//! ```
+//!
+//! So each text is a draft, which FileCheck judges. The first is in LLVM's format. If it fails,
+//! the next has every [`Repair`], and each repair that proves needless is taken out again. The
+//! draft that passes is then updated in its turn, until nothing changes.
 
-pub(crate) mod blocks;
-pub(crate) mod layout;
-pub(crate) mod losses;
+mod blocks;
+mod context;
+mod layout;
+mod losses;
 pub(crate) mod prefixes;
-pub(crate) mod repairs;
-pub(crate) mod rewrite;
-pub(crate) mod verify;
+mod repairs;
+mod verify;
 pub(crate) mod writer;
 
-use self::prefixes::Run;
-use self::repairs::{Repair, Repairs};
-use self::rewrite::{Draft, Inputs, is_another_language, rewrite};
-use self::verify::{Rejection, Verifier};
-use super::collect::output::{self as feed, Feed};
-use super::error::{Error, Warning};
-use super::existing::OldChecks;
-use super::existing::source::{self, Source};
+pub(crate) use self::blocks::Draft;
+use self::context::Context;
+pub(crate) use self::repairs::Repair;
+use self::repairs::Repairs;
+use self::writer::Written;
+use super::collect::Collected;
+use super::error::{Cause, Result, Severity, Warning};
+use super::existing::Existing;
+use super::options::Flags;
 use super::options::note::Origin;
-use super::options::{CheckGlobals, Flags, NEW_FILE_VERSION};
-use super::text::Whereabouts;
 
-/// Removing hand-written checks can change how the next pass reads the lines around them. That
-/// settles within two passes or three.
-const MOST_PASSES: usize = 8;
-
-pub(crate) struct Job<'a> {
-    pub text: &'a str,
-    pub feeds: &'a [Feed],
-    /// Prefixes that only RUN lines read which an `%if` switches off here.
-    pub dormant: &'a [String],
-    /// From the command line.
-    pub given: &'a Flags,
-    /// Replace hand-written checks even if the file has no others.
-    pub convert: bool,
-    pub whereabouts: &'a Whereabouts,
-}
+/// Removing hand-written checks can change how the next update reads the lines around them. That
+/// settles within two rounds or three.
+const MAX_ROUNDS: usize = 8;
 
 pub(crate) struct Regenerated {
     pub text: String,
     pub warnings: Vec<Warning>,
-    /// The checks are all for IR from the tool under test, which ignores comments.
-    pub reads_only_ir: bool,
+    /// A tool may print something else once the test has these checks.
+    pub may_feed_back: bool,
 }
 
-/// The flags at the top of a file: those given, then those of its note.
-pub(crate) fn file_flags(text: &str, given: &Flags) -> Result<Flags, Error> {
-    let first_line = text.lines().next().unwrap_or_default();
-    let noted = match Origin::of(first_line) {
-        Origin::Unstated => Flags {
-            version: given.version.or(Some(NEW_FILE_VERSION)),
-            ..Flags::default()
-        },
-        _ => source::flags_on(1, first_line)?.unwrap_or_default(),
-    };
-    Ok(given.then(&noted))
-}
-
-/// Returns `None` if all the file's checks are hand-written and stay so.
-pub(crate) fn regenerate(job: &Job<'_>) -> Result<Option<Regenerated>, Error> {
-    let mut flags = file_flags(job.text, job.given)?;
-    let source = Source::parse(job.text)?;
-    let old = OldChecks::find(&source);
-    let modules: Vec<_> = job.feeds.iter().map(|feed| feed.module(&flags)).collect();
-    let runs = feed::adopt(job.feeds, &modules, &old, job.convert)?;
-    if runs.is_empty() {
+/// Returns `None` if all checks are hand-written and stay so. With `converts`, they do not.
+pub(crate) fn regenerate(
+    text: &str,
+    collected: &Collected,
+    given: &Flags,
+    converts: bool,
+) -> Result<Option<Regenerated>> {
+    let old = Existing::read(text);
+    let Some(context) = Context::new(&old, collected, given.for_file(text)?, converts)? else {
         return Ok(None);
-    }
-    // Thread counts, flags and bindings of final DXIL are in metadata that no function refers to.
-    let is_dxil =
-        |run: &Run<'_>| run.module.is_some() && run.output.contains("\n!dx.entryPoints = ");
-    if source.origin == Origin::Unstated && runs.iter().any(is_dxil) {
-        flags.check_globals.get_or_insert(CheckGlobals::All);
-    }
-    let substance = require_substance(job.feeds, &runs, &flags);
-    let all_prefixes: Vec<_> = job.feeds.iter().flat_map(Feed::prefixes).collect();
-    let recorded = recorded_flags(job.text, &flags, &old)?;
-    let (runs, all_prefixes, whereabouts) = (&runs, &all_prefixes, job.whereabouts);
-    let inputs = Inputs {
-        runs,
-        all_prefixes,
-        dormant: job.dormant,
-        flags: &flags,
-        recorded: &recorded,
-        whereabouts,
-        ours: source.origin == Origin::Ours
-            || runs.iter().any(|run| run.module.is_none())
-            || is_another_language(&source),
     };
-
-    let verifier = Verifier {
-        original: job.text,
-        feeds: job.feeds,
-        runs,
+    let mut warnings = Vec::from_iter(overruled(given, &context.flags));
+    let text = match first_draft(text, &old, &context)? {
+        None => text.to_owned(),
+        Some(draft) => settle(draft, &old, &context, &mut warnings)?,
     };
-    // Version 0.1.0 wrote open listings in the script's name. They stay so until they go stale.
-    let as_released = Inputs {
-        ours: false,
-        ..inputs
-    };
-    let current = (inputs.ours && source.origin == Origin::Script)
-        .then(|| passing_draft(&old, &as_released, &verifier, None).ok())
-        .flatten()
-        .filter(|draft| draft.written.text == job.text);
-    let Draft {
-        written,
-        mut warnings,
-        is_final,
-    } = match current.map_or_else(|| passing_draft(&old, &inputs, &verifier, None), Ok) {
-        Ok(draft) if draft.written.text == job.text => draft,
-        draft => substance.and(draft)?,
-    };
-    if written.text == job.text {
-        warnings.clear();
-    } else if source.origin == Origin::Unstated {
-        warnings.extend(left_hand_written(job.feeds, runs));
-    }
-    warnings.extend(overruled(job.given, &flags));
-    let text = if is_final || written.text == job.text {
-        written.text
-    } else {
-        settle(written.text, &inputs, &verifier)?
-    };
-    let reads_only_ir =
-        runs.iter().all(|run| run.module.is_some()) && job.feeds.iter().all(|feed| feed.from_tool);
+    let may_feed_back = !context
+        .runs
+        .iter()
+        .all(|it| it.format.claims(it.output, &context.flags));
     Ok(Some(Regenerated {
         text,
         warnings,
-        reads_only_ir,
+        may_feed_back,
     }))
 }
 
-/// Refuses checks that would say nothing about what the tools do.
-fn require_substance(feeds: &[Feed], runs: &[Run<'_>], flags: &Flags) -> Result<(), Error> {
-    let listed = |feed: &&Feed| {
-        runs.iter()
-            .any(|it| it.line == feed.line && it.module.is_none())
-    };
-    for feed in feeds.iter().filter(listed) {
-        if let Some(message) = feed.usage_error() {
-            let line = feed.line;
-            return Err(Error::Usage { line, message });
+/// A draft that passes, or `None` if the file is up to date.
+fn first_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Result<Option<Written>> {
+    // Version 0.1.0 wrote open listings in the script's name. They stay so until they go stale.
+    if context.is_ours && matches!(old.source.origin, Origin::Script(_)) {
+        let mut as_released = context.clone();
+        as_released.is_ours = false;
+        if passing_draft(text, old, &as_released, false).is_ok_and(|draft| draft.text == text) {
+            return Ok(None);
         }
     }
-    let keeps_a_line = |run: &Run<'_>| match run.module {
-        Some(module) => {
-            let mut lines = module.functions.iter().flat_map(|function| &function.body);
-            lines.any(|line| !line.is_empty())
-        }
-        None => {
-            let mut lines = run.output.lines().collect();
-            flags.filters.apply(&mut lines);
-            lines.iter().any(|line| !line.is_empty())
-        }
-    };
-    if flags.filters.is_empty() || runs.iter().any(keeps_a_line) {
-        Ok(())
-    } else {
-        Err(Error::AllFiltered)
+    match passing_draft(text, old, context, false) {
+        Ok(draft) if draft.text == text => Ok(None),
+        draft => context.require_substance().and(draft.map(Some)),
     }
 }
 
-fn overruled(given: &Flags, flags: &Flags) -> Option<Warning> {
-    (flags.then(given) != *flags).then(|| {
-        let message = "the flags on this line overrule the command line's; edit them here";
-        Warning::new(Some(1), message)
-    })
-}
-
-fn left_hand_written(feeds: &[Feed], runs: &[Run<'_>]) -> impl Iterator<Item = Warning> {
-    feeds
-        .iter()
-        .filter(|feed| !feed.reads_any_of(runs))
-        .map(|feed| {
-            let message =
-                "kept this RUN line's hand-written checks; delete them to get generated ones";
-            Warning::new(Some(feed.line), message)
-        })
-}
-
-/// A `--function` in the note would stop the file's other functions from ever being updated.
-fn recorded_flags(text: &str, flags: &Flags, old: &OldChecks<'_, '_>) -> Result<Flags, Error> {
-    let noted = file_flags(text, &Flags::default())?.function.is_some();
-    let others = old
-        .blocks
-        .iter()
-        .any(|block| block.generated && !flags.selects(&block.function));
-    let function = flags.function.clone().filter(|_| noted || !others);
-    Ok(Flags {
-        function,
-        ..flags.clone()
-    })
-}
-
-/// Updates `text`, which passes, until nothing changes.
-fn settle(mut text: String, inputs: &Inputs<'_>, verifier: &Verifier<'_>) -> Result<String, Error> {
-    for _ in 0..MOST_PASSES {
-        let source = Source::parse(&text)?;
-        let next = passing_draft(&OldChecks::find(&source), inputs, verifier, Some(&text))?
-            .written
-            .text;
-        if next == text {
-            return Ok(text);
+/// Updates `draft` until nothing changes, and says how the result differs from `old`.
+fn settle(
+    mut draft: Written,
+    old: &Existing<'_>,
+    context: &Context<'_>,
+    warnings: &mut Vec<Warning>,
+) -> Result<String> {
+    warnings.append(&mut draft.warnings);
+    warnings.extend(remarks(old, context));
+    for _ in 0..MAX_ROUNDS {
+        let new = Existing::read(&draft.text);
+        let next = passing_draft(&draft.text, &new, context, true)?;
+        if next.text == draft.text {
+            warnings.extend(losses::warnings(old, &new, &next.unchecked, context));
+            return Ok(next.text);
         }
-        text = next;
+        draft = next;
     }
-    Err(Error::Restless)
+    Err(Cause::Unstable.into())
 }
 
 /// LLVM's format if it passes, and otherwise that format with the fewest repairs that do.
 fn passing_draft(
-    old: &OldChecks<'_, '_>,
-    inputs: &Inputs<'_>,
-    verifier: &Verifier<'_>,
-    known_to_pass: Option<&str>,
-) -> Result<Draft, Error> {
-    let attempt = |repairs| -> Result<Result<Draft, Rejection<'_>>, Error> {
-        let mut draft = rewrite(old, inputs, repairs)?;
-        if known_to_pass == Some(&draft.written.text) {
+    text: &str,
+    old: &Existing<'_>,
+    context: &Context<'_>,
+    text_passes: bool,
+) -> Result<Written> {
+    let attempt = |repairs| -> Result<_> {
+        let draft = layout::write(old, context, repairs)?;
+        if text_passes && draft.text == text {
             return Ok(Ok(draft));
         }
-        Ok(verifier.verify(&draft.written).map(|warnings| {
-            draft.warnings.extend(warnings);
-            draft
-        }))
+        Ok(verify::verify(&draft, text, context).map(|warnings| Written { warnings, ..draft }))
     };
     // Clashing names are by far the most common fault, so their repair is tried alone first.
     for repairs in [Repairs::NONE, Repairs::only(Repair::SeparateNames)] {
-        match attempt(repairs) {
-            Ok(Ok(draft)) => return Ok(draft),
-            Ok(Err(_)) | Err(Error::Clash) => {}
-            Err(error) => return Err(error),
+        if let Ok(draft) = attempt(repairs)? {
+            return Ok(draft);
         }
     }
-    // Sharing with care can find a conflict in globals that would not be checked anyway.
-    let careless = Repairs::ALL.without(Repair::ShareWithCare);
+    // Strict sharing can find a conflict in globals that would not be checked anyway.
+    let lenient = Repairs::ALL.without(Repair::StrictSharing);
     let (mut repairs, mut draft) = match attempt(Repairs::ALL) {
-        Ok(verdict) => (Repairs::ALL, verdict.map_err(|it| verifier.explain(it))?),
-        Err(conflict) => (careless, attempt(careless)?.map_err(|_| conflict)?),
+        Ok(verdict) => (
+            Repairs::ALL,
+            verdict.map_err(|it| it.explain(text, context))?,
+        ),
+        Err(conflict) => (lenient, attempt(lenient)?.map_err(|_| conflict)?),
     };
     for repair in Repairs::EACH {
         if let Ok(Ok(simpler)) = attempt(repairs.without(repair)) {
@@ -246,4 +143,37 @@ fn passing_draft(
         }
     }
     Ok(draft)
+}
+
+fn overruled(given: &Flags, flags: &Flags) -> Option<Warning> {
+    let given = Flags {
+        version: given.version.or(flags.version),
+        ..given.clone()
+    };
+    let in_force = flags.recorded();
+    let message = "the flags on this line overrule the command line's; edit them here";
+    let is_overruled = given.recorded().iter().any(|flag| !in_force.contains(flag));
+    is_overruled.then(|| Severity::Remark.at(1, message))
+}
+
+/// What to say of a file that changes, apart from the checks that it loses.
+fn remarks(old: &Existing<'_>, context: &Context<'_>) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    for prefix in &context.collected.dormant {
+        let message =
+            format!("an `%if` switches off the prefix {prefix} here, so it is not updated");
+        warnings.push(Severity::Remark.at(None, message));
+    }
+    for output in &context.collected.outputs {
+        if old.source.origin == Origin::Unstated && !context.generates_for(output) {
+            let message =
+                "kept this RUN line's hand-written checks; delete them to get generated ones";
+            warnings.push(Severity::Remark.at(output.line, message));
+        }
+    }
+    if context.collected.expects_failure {
+        let message = "the test is expected to fail, but passes with the new checks";
+        warnings.push(Severity::Loss.at(None, message));
+    }
+    warnings
 }

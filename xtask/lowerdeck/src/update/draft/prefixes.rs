@@ -1,86 +1,65 @@
-//! The FileCheck commands of a test, and which of their prefixes gets a block of checks.
+//! Which prefix checks what, when RUN lines share some.
+//!
+//! With `--check-prefixes=CHECK,A` and `--check-prefixes=CHECK,B`, a function that both runs print
+//! alike gets one block, under `CHECK`. Otherwise each run falls back on its next prefix.
 
 use std::cmp::Reverse;
 
-use crate::update::error::Error;
-use crate::update::formats::llvm_ir::module::Module;
+use crate::update::error::{Cause, Error, Result};
+use crate::update::formats::Run;
 
-/// A FileCheck command whose checks are generated.
-#[derive(Clone, Debug)]
-pub(crate) struct Run<'a> {
-    /// Of its RUN line.
-    pub line: usize,
-    pub prefixes: Vec<&'a str>,
-    pub output: &'a str,
-    /// `None` if the output is not IR.
-    pub module: Option<&'a Module<'a>>,
-}
-
-impl<'a> Run<'a> {
-    pub(crate) fn has(&self, prefix: &str) -> bool {
-        self.prefixes.contains(&prefix)
-    }
-
-    /// Its prefixes up to and including `prefix`.
-    pub(crate) fn prefixes_through(&self, prefix: &str) -> &[&'a str] {
-        let position = self.prefixes.iter().position(|own| *own == prefix);
-        &self.prefixes[..position.map_or(0, |position| position + 1)]
-    }
-}
-
-/// Puts the prefixes that more runs share first, as LLVM's script expects its users to.
-pub(crate) fn shared_prefixes_first<'a>(runs: &[Run<'a>]) -> Vec<Run<'a>> {
+/// Puts the prefixes that more runs share first, as LLVM's scripts expect their users to.
+pub(super) fn shared_first<'a>(runs: &[Run<'a>]) -> Vec<Run<'a>> {
+    let readers = |prefix: &&str| runs.iter().filter(|run| run.has(prefix)).count();
     let mut sorted = runs.to_vec();
     for run in &mut sorted {
-        run.prefixes
-            .sort_by_key(|prefix| Reverse(runs.iter().filter(|it| it.has(prefix)).count()));
+        run.prefixes.sort_by_key(|prefix| Reverse(readers(prefix)));
     }
     sorted
 }
 
-/// The first run with `prefix` that does not agree with `run`.
-pub(crate) fn dissenter<'r, 'a>(
-    runs: &'r [Run<'a>],
-    run: &Run<'a>,
+/// The first run with `prefix` that does not agree.
+pub(crate) fn dissenter<'a>(
+    runs: &'a [Run<'a>],
     prefix: &str,
-    agree: impl Fn(&Run<'a>, &Run<'a>) -> bool,
-) -> Option<&'r Run<'a>> {
-    runs.iter()
-        .find(|other| other.has(prefix) && !agree(run, other))
+    agrees: impl Fn(&'a Run<'a>) -> bool,
+) -> Option<&'a Run<'a>> {
+    runs.iter().find(|run| run.has(prefix) && !agrees(run))
+}
+
+pub(crate) fn conflict(run: &Run<'_>, other: &Run<'_>, prefix: &str, subject: &str) -> Error {
+    let (other, prefix, subject) = (other.output.line, prefix.into(), subject.into());
+    Cause::Conflict {
+        other,
+        prefix,
+        subject,
+    }
+    .at(run.output.line)
 }
 
 /// For each run that prints the subject, the first of its prefixes on which all runs agree. Each
 /// prefix is returned once, with the first run that chose it.
-pub(crate) fn choose_prefixes<'r, 'a>(
-    runs: &'r [Run<'a>],
-    subject: impl Fn() -> String,
+pub(super) fn choose<'a>(
+    runs: &'a [Run<'a>],
+    subject: &str,
     prints: impl Fn(&Run<'a>) -> bool,
     agree: impl Fn(&Run<'a>, &Run<'a>) -> bool,
-) -> Result<Vec<(&'a str, &'r Run<'a>)>, Error> {
+) -> Result<Vec<(&'a str, &'a Run<'a>)>> {
     let mut chosen: Vec<(&str, &Run<'_>)> = Vec::new();
-    for run in runs.iter().filter(|run| prints(run)) {
-        let mut conflict = None;
+    'runs: for run in runs.iter().filter(|run| prints(run)) {
+        let mut last_dissent = None;
         for &prefix in &run.prefixes {
-            let known = chosen.iter().any(|(earlier, _)| *earlier == prefix);
-            let other = if known {
-                None
-            } else {
-                dissenter(runs, run, prefix, &agree)
-            };
-            conflict = other.map(|other| (prefix, other.line));
-            if conflict.is_none() {
-                chosen.extend((!known).then_some((prefix, run)));
-                break;
+            if chosen.iter().any(|(earlier, _)| *earlier == prefix) {
+                continue 'runs;
             }
+            let Some(other) = dissenter(runs, prefix, |other| agree(run, other)) else {
+                chosen.push((prefix, run));
+                continue 'runs;
+            };
+            last_dissent = Some((other, prefix));
         }
-        if let Some((prefix, other)) = conflict {
-            let (line, prefix) = (run.line, prefix.to_owned());
-            return Err(Error::Conflict {
-                line,
-                other,
-                prefix,
-                subject: subject(),
-            });
+        if let Some((other, prefix)) = last_dissent {
+            return Err(conflict(run, other, prefix, subject));
         }
     }
     Ok(chosen)

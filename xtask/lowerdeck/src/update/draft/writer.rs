@@ -1,15 +1,15 @@
 //! Builds the new text of a test, line by line.
 
+use lowerdeck_filecheck::directive::{self, Kind};
+
 use crate::script::directives::Keyword;
-use crate::update::existing::check::{self as directive, Kind};
-use crate::update::options::note::ARGS_KEY;
+use crate::update::error::Warning;
+use crate::update::options::recorded::ARGS_KEY;
 
 /// Whether lit or the updater would act on `word` and a colon. They look inside words too.
 pub(crate) fn ends_in_keyword(word: &str) -> bool {
-    let ends_in = |keyword: &str| {
-        word.as_bytes().last() == keyword.as_bytes().last() && word.ends_with(keyword)
-    };
-    ends_in(&ARGS_KEY[..ARGS_KEY.len() - 1]) || Keyword::ALL.iter().any(|it| ends_in(it.name()))
+    let mut keywords = Keyword::ALL.iter().map(|keyword| keyword.name());
+    word.ends_with(ARGS_KEY.trim_end_matches(':')) || keywords.any(|it| word.ends_with(it))
 }
 
 pub(crate) struct Writer<'a> {
@@ -24,7 +24,11 @@ pub(crate) struct Writer<'a> {
 /// The new text of a test.
 pub(crate) struct Written {
     pub text: String,
-    kept: Vec<usize>,
+    /// The functions that got no block, each with whether the test defines it.
+    pub unchecked: Vec<(String, bool)>,
+    /// What verifying it has found.
+    pub warnings: Vec<Warning>,
+    pub(super) kept: Vec<usize>,
 }
 
 impl Written {
@@ -47,18 +51,20 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// An empty writer for the same file, for lines that are thrown away.
-    pub(crate) fn aside(&self) -> Self {
-        Self::new(self.marker, self.guarded)
-    }
-
     pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
-    pub(crate) fn finish(self) -> Written {
+    /// Takes back what was written since the text had this length.
+    pub(crate) fn truncate(&mut self, length: usize) {
+        self.text.truncate(length);
+    }
+
+    pub(crate) fn finish(self, unchecked: Vec<(String, bool)>) -> Written {
         Written {
             text: self.text,
+            unchecked,
+            warnings: Vec::new(),
             kept: self.kept,
         }
     }
@@ -95,14 +101,15 @@ impl<'a> Writer<'a> {
 
     /// A directive whose pattern stands `gap` blanks after the colon.
     pub(crate) fn check(&mut self, prefix: &str, kind: Kind, gap: usize, pattern: &str) {
+        let hyphen = if kind == Kind::Plain { "" } else { "-" };
         self.text
-            .extend([self.marker, " ", prefix, kind.suffix(), ":"]);
+            .extend([self.marker, " ", prefix, hyphen, kind.suffix(), ":"]);
         self.text.extend(std::iter::repeat_n(' ', gap));
+        // A colon that would end a directive, of lit or of another prefix, becomes a regex.
         let mut copied = 0;
-        for colon in memchr::memchr_iter(b':', pattern.as_bytes()) {
-            let before = &pattern[..colon];
-            let is_guarded = || self.guarded.contains(&directive::prefix_at_end(before));
-            if ends_in_keyword(before) || (!self.guarded.is_empty() && is_guarded()) {
+        for (colon, _) in pattern.match_indices(':') {
+            let is_guarded = || directive::count(&pattern[copied..=colon], self.guarded) > 0;
+            if ends_in_keyword(&pattern[..colon]) || (!self.guarded.is_empty() && is_guarded()) {
                 self.text.extend([&pattern[copied..colon], "{{:}}"]);
                 copied = colon + 1;
             }

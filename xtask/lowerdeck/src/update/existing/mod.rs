@@ -7,35 +7,31 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use lowerdeck_filecheck::directive::{self, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::check::{self as directive, Check, Kind};
-use self::source::{ANY_TEXT, END_OF_LINE, Line, Role, Source};
-use super::formats::llvm_ir::syntax::{Header, after_define};
+use self::check::{ANY_HEAD, Check};
+use self::source::{Line, Role, Source};
 use super::options::note::Origin;
-
-/// How a version 1 label matches everything between `define` and the name.
-pub(crate) const ANY_HEAD: &str = "{{[^@]+}}";
-pub(crate) const ATTRIBUTES_COMMENT: &str = "Function Attrs: ";
+use super::text::static_regex;
 
 /// A label that names a function, and the checks of its prefix below.
 pub(crate) struct Block<'a> {
     pub function: Cow<'a, str>,
     pub prefix: &'a str,
-    /// Indices of lines, with the spacer that ends a generated block and any comments inside it.
+    /// The index of the label's line.
+    pub label: usize,
+    /// With the spacer that ends a generated block, and any comments inside it.
     lines: Range<usize>,
-    pub generated: bool,
-    /// It has a generated block's form, even if the file has no note yet.
-    has_spacer: bool,
-    /// LLVM's script takes names only from under a label in which `(` follows the name.
-    lends_names: bool,
+    /// It looks generated, even if the file has no note yet.
+    pub has_generated_form: bool,
 }
 
 /// What a line is a part of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Owner<'a> {
     Nothing,
-    /// An index into `OldChecks::blocks`.
+    /// An index into `Existing::blocks`.
     Block(usize),
     /// The checks of globals between two separators.
     Globals,
@@ -43,8 +39,8 @@ pub(crate) enum Owner<'a> {
     Listing(&'a str),
 }
 
-pub(crate) struct OldChecks<'s, 'a> {
-    pub source: &'s Source<'a>,
+pub(crate) struct Existing<'a> {
+    pub source: Source<'a>,
     pub blocks: Vec<Block<'a>>,
     /// One for each line.
     pub owners: Vec<Owner<'a>>,
@@ -52,169 +48,169 @@ pub(crate) struct OldChecks<'s, 'a> {
     captured_symbols: OnceCell<FxHashSet<String>>,
 }
 
-impl<'s, 'a> OldChecks<'s, 'a> {
-    pub(crate) fn find(source: &'s Source<'a>) -> Self {
-        let owners = vec![Owner::Nothing; source.lines.len()];
-        let mut old = Self {
+impl<'a> Existing<'a> {
+    pub(crate) fn read(text: &'a str) -> Self {
+        let source = Source::parse(text);
+        let mut existing = Self {
+            owners: vec![Owner::Nothing; source.lines.len()],
             source,
             blocks: Vec::new(),
-            owners,
             by_function: FxHashMap::default(),
             captured_symbols: OnceCell::new(),
         };
-        for (index, line) in source.lines.iter().enumerate() {
-            match line.role {
-                Role::Check(check) if check.kind == Kind::Label => old.add_block(index, &check),
-                Role::Separator => {
-                    let end = old.end_of_run(index, |check| check.kind == Kind::Plain);
-                    if matches!(old.role(end), Some(Role::Separator)) {
-                        old.owners[index..=end].fill(Owner::Globals);
-                    }
-                }
-                Role::Listing(prefix) => old.add_listing(index, prefix),
+        for index in 0..existing.owners.len() {
+            match existing.source.lines[index].role {
+                Role::Check(check) => existing.add_block(index, &check),
+                Role::Separator => existing.add_globals(index),
+                Role::Listing(prefix) => existing.add_listing(index, prefix),
                 _ => {}
             }
         }
-        old
+        existing
+    }
+
+    pub(crate) fn check(&self, index: usize) -> Option<&Check<'a>> {
+        self.source.lines.get(index)?.check()
     }
 
     fn role(&self, index: usize) -> Option<Role<'a>> {
         self.source.lines.get(index).map(|line| line.role)
     }
 
-    /// The index after the accepted checks that follow line `index`.
-    fn end_of_run(&self, index: usize, accepted: impl Fn(&Check<'a>) -> bool) -> usize {
-        let below = self.source.lines[index + 1..].iter();
-        index
-            + 1
-            + below
-                .take_while(|line| line.check().is_some_and(&accepted))
-                .count()
+    /// The lines of the checks of `prefix` that go on from line `head`. Beyond a comment, a check
+    /// is the user's unless it has a generated one's form.
+    fn checks_below(&self, head: usize, prefix: &str) -> Vec<usize> {
+        let mut found = vec![head];
+        for (index, line) in self.source.lines.iter().enumerate().skip(head + 1) {
+            let is_adjacent = found.last() == Some(&(index - 1));
+            match line.role {
+                Role::Check(check) if check.kind == Kind::Label || check.is_attributes() => break,
+                Role::Check(check) if check.prefix == prefix => {
+                    let goes_on = check.is_padded || matches!(check.kind, Kind::Next | Kind::Empty);
+                    found.extend((is_adjacent || goes_on).then_some(index));
+                }
+                Role::Spacer if !is_adjacent => {}
+                Role::Check(_) | Role::Text if !line.is_code() => {}
+                _ => break,
+            }
+        }
+        found
+    }
+
+    fn add_globals(&mut self, separator: usize) {
+        let is_plain = |line: &Line<'_>| line.check().is_some_and(|it| it.kind == Kind::Plain);
+        let end = self.source.find(separator + 1, |line| !is_plain(line));
+        if matches!(self.role(end), Some(Role::Separator)) {
+            self.owners[separator..=end].fill(Owner::Globals);
+        }
     }
 
     fn add_listing(&mut self, heading: usize, prefix: &'a str) {
-        let lines = &self.source.lines;
-        let blank_above = heading > 0 && lines[heading - 1].text.is_empty();
-        self.owners[heading - usize::from(blank_above)..=heading].fill(Owner::Listing(prefix));
-        let mut adjacent = true;
-        for (index, line) in lines.iter().enumerate().skip(heading + 1) {
-            if matches!(line.role, Role::Listing(_)) || !line.is_comment_or_empty() {
-                break;
-            }
-            // After a comment, a check is the user's unless it has a generated one's form.
-            let looks_generated = |check: &Check<'_>| {
-                matches!(check.kind, Kind::Next | Kind::Empty)
-                    || (check.kind == Kind::Plain && check.pattern.ends_with(END_OF_LINE))
-                    || check.pattern == ANY_TEXT
-            };
-            adjacent = line
-                .check()
-                .is_some_and(|it| it.prefix == prefix && (adjacent || looks_generated(it)));
-            if adjacent {
-                self.owners[index] = Owner::Listing(prefix);
-            }
+        let blank = heading
+            .checked_sub(1)
+            .filter(|&it| self.source.lines[it].text.is_empty());
+        for index in self.checks_below(heading, prefix).into_iter().chain(blank) {
+            self.owners[index] = Owner::Listing(prefix);
         }
     }
 
-    /// The spacer under the last check of a block, which may go on from `start` after comments.
-    fn spacer_from(&self, start: usize, prefix: &str) -> Option<usize> {
-        let is_inside = |line: &Line<'_>| match line.role {
-            Role::Check(check) => check.kind != Kind::Label,
-            Role::Text => line.is_comment_or_empty(),
-            _ => false,
-        };
-        let below = self.source.lines[start..].iter();
-        let end = start + below.take_while(|line| is_inside(line)).count();
-        let is_spacer = matches!(self.role(end), Some(Role::Spacer));
-        (is_spacer && is_part_of(&self.source.lines[end - 1], prefix)).then_some(end)
-    }
-
-    fn add_block(&mut self, index: usize, label: &Check<'a>) {
-        let after_head = label.pattern.split_once(ANY_HEAD).map(|(_, rest)| rest);
-        let Some(header) = Header::parse(after_head.unwrap_or(label.pattern)) else {
+    fn add_block(&mut self, label: usize, check: &Check<'a>) {
+        let Some(function) = check.function() else {
             return;
         };
-        let is_attributes = |check: &Check<'_>| check.pattern.starts_with(ATTRIBUTES_COMMENT);
-        let above = index
-            .checked_sub(1)
-            .and_then(|above| self.source.lines[above].check());
-        let start = index - usize::from(above.is_some_and(is_attributes));
-        let end = self.end_of_run(index, |check| {
-            check.prefix == label.prefix && check.kind != Kind::Label && !is_attributes(check)
-        });
-        let spacer = self.spacer_from(end, label.prefix);
-        let generated = spacer.is_some() && self.source.origin != Origin::Unstated;
-        let lines = start..spacer.filter(|_| generated).map_or(end, |it| it + 1);
-        let lends_names = after_head.is_none()
-            && header.tail.starts_with('(')
-            && (header.head.is_empty() || after_define(header.head).is_some());
-        for index in lines.clone() {
-            if is_part_of(&self.source.lines[index], label.prefix) {
-                self.owners[index] = Owner::Block(self.blocks.len());
-            }
+        let mut lines = self.checks_below(label, check.prefix);
+        let mut end = lines[lines.len() - 1] + 1;
+        let has_spacer = matches!(self.role(end), Some(Role::Spacer));
+        if has_spacer && self.source.origin != Origin::Unstated {
+            lines.push(end);
+            end += 1;
         }
-        let (function, prefix) = (header.plain_name(), label.prefix);
+        let is_attributes = |&above: &usize| self.check(above).is_some_and(Check::is_attributes);
+        let start = label.checked_sub(1).filter(is_attributes).unwrap_or(label);
+        for index in lines.into_iter().chain([start]) {
+            self.owners[index] = Owner::Block(self.blocks.len());
+        }
         self.by_function
             .entry(function.clone())
             .or_default()
             .push(self.blocks.len());
         self.blocks.push(Block {
             function,
-            prefix,
-            lines,
-            generated,
-            has_spacer: spacer.is_some(),
-            lends_names,
+            prefix: check.prefix,
+            label,
+            lines: start..end,
+            has_generated_form: has_spacer,
         });
     }
 
+    pub(crate) fn block_at(&self, index: usize) -> Option<&Block<'a>> {
+        match self.owners[index] {
+            Owner::Block(block) => Some(&self.blocks[block]),
+            _ => None,
+        }
+    }
+
     pub(crate) fn blocks_of(&self, function: &str) -> impl Iterator<Item = &Block<'a>> {
-        self.by_function
-            .get(function)
-            .into_iter()
-            .flatten()
-            .map(|&index| &self.blocks[index])
+        let indices = self.by_function.get(function).into_iter().flatten();
+        indices.map(|&index| &self.blocks[index])
     }
 
     /// The block's checks and its spacer.
-    pub(crate) fn lines_of(&self, block: &Block<'a>) -> impl Iterator<Item = &Line<'a>> {
-        let lines = self.source.lines[block.lines.clone()].iter();
-        lines.filter(|line| is_part_of(line, block.prefix))
+    pub(crate) fn lines_of(&self, block: &Block<'a>) -> impl Iterator<Item = &'a str> {
+        let own = |&index: &usize| self.owners[index] == self.owners[block.label];
+        block
+            .lines
+            .clone()
+            .filter(own)
+            .map(|index| self.source.lines[index].text)
     }
 
     /// The patterns that a function's body had under `prefix`, to take names from. As in LLVM's
-    /// script, they end at a comment.
+    /// script, they end at a comment, and only some labels count.
     pub(crate) fn function_patterns(&self, function: &str, prefix: &str) -> Vec<&'a str> {
-        let blocks = self
-            .blocks_of(function)
-            .filter(|it| it.prefix == prefix && it.lends_names);
-        let lines = blocks
-            .last()
-            .map_or(&[][..], |block| &self.source.lines[block.lines.clone()]);
-        let checks = lines
-            .iter()
-            .map_while(|line| line.check().filter(|check| check.prefix == prefix));
-        let body = checks.skip_while(|check| check.kind != Kind::Label).skip(1);
-        body.filter(|check| check.kind != Kind::Same)
+        let lends_names = |label: &Check<'_>| {
+            let form = static_regex!(r#"^(define [^@]*)?@("[^"]*"|[-a-zA-Z$._0-9]+) *\("#);
+            label.prefix == prefix
+                && form.is_match(label.pattern)
+                && !label.pattern.contains(ANY_HEAD)
+        };
+        let labels = self.blocks_of(function).map(|block| block.label);
+        let label = labels
+            .filter(|&it| self.check(it).is_some_and(lends_names))
+            .last();
+        let is_own = |label, index: usize| self.owners.get(index) == self.owners.get(label);
+        label
+            .into_iter()
+            .flat_map(|label| (label + 1..).take_while(move |&index| is_own(label, index)))
+            .filter_map(|index| self.check(index).filter(|check| check.kind != Kind::Same))
             .map(|check| check.pattern)
             .collect()
     }
 
+    /// The patterns of the lines that `prefix` lists.
     pub(crate) fn listing_patterns(&self, prefix: &str) -> Vec<&'a str> {
-        let lines = self.source.lines.iter().zip(&self.owners);
-        let listed = lines.filter(|(_, owner)| **owner == Owner::Listing(prefix));
-        listed
-            .filter_map(|(line, _)| Some(line.check()?.pattern))
-            .filter(|pattern| *pattern != ANY_TEXT)
-            .collect()
+        let lines = (0..self.owners.len()).filter(|&it| self.owners[it] == Owner::Listing(prefix));
+        let checks = lines.filter_map(|index| self.check(index).filter(|it| it.kind != Kind::Not));
+        checks.map(|check| check.pattern).collect()
+    }
+
+    pub(crate) fn has_listing(&self, prefix: &str) -> bool {
+        self.owners.contains(&Owner::Listing(prefix))
+    }
+
+    pub(crate) fn has_globals(&self, prefix: &str) -> bool {
+        let mut globals = (0..self.owners.len()).filter(|&it| self.owners[it] == Owner::Globals);
+        globals.any(|index| {
+            self.check(index)
+                .is_some_and(|check| check.prefix == prefix)
+        })
     }
 
     /// Whether a generated check defines `variable` as the name of a global, as in `@[[F:.*]]`.
     pub(crate) fn captures_symbol(&self, variable: &str) -> bool {
         let find_all = || {
-            let lines = self.source.lines.iter().enumerate();
-            let generated = lines.filter(|(index, _)| self.is_generated(*index));
-            let captures = generated.flat_map(|(_, line)| line.text.split("@[[").skip(1));
+            let generated = (0..self.owners.len()).filter(|&index| self.is_generated(index));
+            let captures = generated.flat_map(|it| self.source.lines[it].text.split("@[[").skip(1));
             captures
                 .filter_map(|rest| Some(rest.split_once(':')?.0.to_owned()))
                 .collect()
@@ -224,36 +220,31 @@ impl<'s, 'a> OldChecks<'s, 'a> {
             .contains(variable)
     }
 
-    pub(crate) fn lists_as_unused(&self, prefix: &str) -> bool {
-        let mut lines = self.source.lines.iter();
-        lines.any(|line| matches!(line.role, Role::Note) && directive::any_of(line.text, &[prefix]))
+    /// Whether `prefix` has a directive in the list of unused prefixes, or else outside it.
+    pub(crate) fn mentions(&self, prefix: &str, as_unused: bool) -> bool {
+        let lines = self.source.lines.iter();
+        let mut lines = lines.filter(|line| matches!(line.role, Role::Note) == as_unused);
+        lines.any(|line| line.text.contains(prefix) && directive::count(line.text, &[prefix]) > 0)
     }
 
+    pub(crate) fn is_generated_block(&self, block: &Block<'_>) -> bool {
+        block.has_generated_form && self.source.origin != Origin::Unstated
+    }
+
+    /// Whether a tool wrote the line, and no person put it among generated ones.
     pub(crate) fn is_generated(&self, index: usize) -> bool {
+        let has_form = |check: &Check<'_>| {
+            !check.is_hand_written()
+                && (check.kind != Kind::Plain || check.is_padded || check.is_attributes())
+        };
+        let check = self.check(index);
         match self.owners[index] {
             Owner::Nothing => false,
-            Owner::Block(block) => self.blocks[block].generated,
-            Owner::Globals | Owner::Listing(_) => true,
+            Owner::Globals => true,
+            Owner::Listing(_) => check.is_none_or(|check| check.is_padded || has_form(check)),
+            Owner::Block(block) => {
+                self.is_generated_block(&self.blocks[block]) && check.is_none_or(has_form)
+            }
         }
     }
-
-    /// Whether `prefix` has checks and a person wrote all of them. The answer must not change when
-    /// the file gets its note, or the next update would take on other RUN lines than this one.
-    pub(crate) fn is_hand_written(&self, prefix: &str) -> bool {
-        let mut checks = self.source.lines.iter().enumerate().filter(|(_, line)| {
-            !matches!(line.role, Role::Note) && directive::any_of(line.text, &[prefix])
-        });
-        let has_block = self
-            .blocks
-            .iter()
-            .any(|it| it.prefix == prefix && it.has_spacer);
-        !has_block
-            && checks.clone().next().is_some()
-            && !checks.any(|(index, _)| self.is_generated(index))
-    }
-}
-
-/// Whether a line within a block of `prefix` is the block's own, and not the user's comment.
-fn is_part_of(line: &Line<'_>, prefix: &str) -> bool {
-    matches!(line.role, Role::Spacer) || line.check().is_some_and(|check| check.prefix == prefix)
 }

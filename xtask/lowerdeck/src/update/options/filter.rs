@@ -2,94 +2,78 @@
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
-use super::pattern::Pattern;
+use super::Pattern;
 
+/// What a [`Filter`] does with the lines that it matches.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Effect {
+pub enum FilterKind {
+    /// `--filter`: checks them. A line that no filter matches then gets no check.
     Keep,
+    /// `--filter-out`: does not check them.
     Drop,
+    /// `--filter-out-after`: checks nothing after the first.
     Stop,
 }
 
-impl Effect {
-    const ALL: [Self; 3] = [Self::Keep, Self::Drop, Self::Stop];
+use FilterKind::{Drop, Keep, Stop};
 
-    fn flag(self) -> &'static str {
-        match self {
-            Self::Keep => "filter",
-            Self::Drop => "filter-out",
-            Self::Stop => "filter-out-after",
-        }
-    }
+/// Each kind's flag and help, in the order of their declaration.
+#[rustfmt::skip]
+const FLAGS: [(FilterKind, &str, &str); 3] = [
+    (Keep, "filter", "Check only the lines that match; the first filter to match decides"),
+    (Drop, "filter-out", "Do not check the lines that match"),
+    (Stop, "filter-out-after", "Check nothing after the first line that matches"),
+];
 
-    fn help(self) -> &'static str {
-        match self {
-            Self::Keep => "Check only the lines that match; the first filter to match decides",
-            Self::Drop => "Do not check the lines that match",
-            Self::Stop => "Check nothing after the first line that matches",
-        }
+/// One of the filter flags, with its regular expression.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Filter(pub FilterKind, pub Pattern);
+
+impl Filter {
+    pub(crate) fn flag(&self) -> &'static str {
+        FLAGS[self.0 as usize].1
     }
 }
 
-/// The filters in the order given. That order runs across three flags, which clap's derive
-/// cannot express.
+/// The filters in the order given. The first to match a line decides on it.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Filters(Vec<(Effect, Pattern)>);
+pub struct Filters(pub Vec<Filter>);
 
 impl Filters {
-    pub(crate) fn extend(&mut self, more: &Self) {
-        for filter in &more.0 {
-            if !self.0.contains(filter) {
-                self.0.push(filter.clone());
-            }
-        }
-    }
-
-    /// Each filter as its flag, without dashes, and its pattern.
-    pub(crate) fn written(&self) -> impl Iterator<Item = (&'static str, &Pattern)> {
-        self.0
-            .iter()
-            .map(|(effect, pattern)| (effect.flag(), pattern))
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// Whether lines that get checks may be apart in the output.
     pub(crate) fn leave_gaps(&self) -> bool {
-        self.0.iter().any(|(effect, _)| *effect != Effect::Stop)
+        self.0.iter().any(|filter| filter.0 != Stop)
     }
 
-    pub(crate) fn apply(&self, lines: &mut Vec<&str>) {
-        if self.is_empty() {
-            return;
-        }
-        let (stops, choices): (Vec<_>, Vec<_>) = self
-            .0
-            .iter()
-            .partition(|(effect, _)| *effect == Effect::Stop);
-        let stops_at = |line: &&str| stops.iter().any(|(_, pattern)| pattern.is_match(line));
+    pub(crate) fn apply<'l>(&self, mut lines: Vec<&'l str>) -> Vec<&'l str> {
+        let (stops, choices): (Vec<_>, Vec<_>) = self.0.iter().partition(|it| it.0 == Stop);
+        let stops_at = |line: &&str| stops.iter().any(|filter| filter.1.is_match(line));
         if let Some(last) = lines.iter().position(stops_at) {
             lines.truncate(last + 1);
         }
-        let by_default = choices.iter().all(|(effect, _)| *effect == Effect::Drop);
+        let by_default = choices.iter().all(|filter| filter.0 == Drop);
         lines.retain(|line| {
-            let first = choices.iter().find(|(_, pattern)| pattern.is_match(line));
-            first.map_or(by_default, |(effect, _)| *effect == Effect::Keep)
+            let first = choices.iter().find(|filter| filter.1.is_match(line));
+            first.map_or(by_default, |filter| filter.0 == Keep)
         });
-        lines.pop_if(|line| line.is_empty());
+        lines.pop_if(|line| line.is_empty() && !self.is_empty());
+        lines
     }
 }
 
+// The order runs across three flags, which clap's derive cannot express.
 impl Args for Filters {
     fn augment_args(command: Command) -> Command {
-        command.args(Effect::ALL.map(|effect| {
-            Arg::new(effect.flag())
-                .long(effect.flag())
-                .help(effect.help())
+        command.args(FLAGS.map(|(kind, flag, help)| {
+            Arg::new(flag)
+                .long(flag)
+                .help(help)
                 .value_name("REGEX")
-                .value_parser(Pattern::parse)
+                .value_parser(move |regex: &str| regex.parse().map(|it| Filter(kind, it)))
                 .allow_hyphen_values(true)
                 .action(ArgAction::Append)
         }))
@@ -102,21 +86,25 @@ impl Args for Filters {
 
 impl FromArgMatches for Filters {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let mut given = Vec::new();
-        for effect in Effect::ALL {
-            let places = matches.indices_of(effect.flag()).into_iter().flatten();
-            let patterns = matches
-                .get_many::<Pattern>(effect.flag())
-                .into_iter()
-                .flatten();
-            given.extend(places.zip(patterns.map(|pattern| (effect, pattern.clone()))));
-        }
-        given.sort_by_key(|(place, _)| *place);
-        Ok(Self(given.into_iter().map(|(_, filter)| filter).collect()))
+        let mut filters = Self::default();
+        filters.update_from_arg_matches(matches).map(|()| filters)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        self.extend(&Self::from_arg_matches(matches)?);
+        let given = |flag| {
+            Some(
+                matches
+                    .indices_of(flag)?
+                    .zip(matches.get_many::<Filter>(flag)?),
+            )
+        };
+        let mut given = Vec::from_iter(FLAGS.iter().filter_map(|it| given(it.1)).flatten());
+        given.sort_by_key(|(place, _)| *place);
+        for (_, filter) in given {
+            if !self.0.contains(filter) {
+                self.0.push(filter.clone());
+            }
+        }
         Ok(())
     }
 }

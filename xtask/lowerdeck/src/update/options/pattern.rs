@@ -1,6 +1,7 @@
 //! The regular expressions that flags take.
 
 use std::borrow::Cow;
+use std::str::FromStr;
 
 use fancy_regex::{Regex, RegexBuilder};
 
@@ -8,78 +9,83 @@ use crate::script::pattern::compile;
 
 /// A regular expression as Python reads it, look-around and back-references included.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern {
+pub struct Pattern {
     written: String,
-    regex: Regex,
+    anywhere: Regex,
+    /// Matches the line that defines a global whose whole name matches.
+    as_global: Regex,
 }
 
-type Parsed = Result<Pattern, String>;
+/// A regular expression is malformed.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct PatternError(String);
+
+impl FromStr for Pattern {
+    type Err = PatternError;
+
+    fn from_str(written: &str) -> Result<Self, PatternError> {
+        let build = |source: &str| {
+            let limited = compile(source).map_err(|error| PatternError(error.to_string()))?;
+            // A search that gave up would count as no match, and silently drop a check.
+            let regex = RegexBuilder::new(limited.as_str())
+                .backtrack_limit(usize::MAX)
+                .build();
+            regex.map_err(|error| PatternError(error.to_string()))
+        };
+        let written = written.trim_matches('"').to_owned();
+        Ok(Self {
+            anywhere: build(&written)?,
+            as_global: build(&format!("^[@!]{written} = "))?,
+            written,
+        })
+    }
+}
 
 impl Pattern {
-    /// A pattern that may match anywhere in a line.
-    pub(crate) fn parse(written: &str) -> Parsed {
-        Self::within("", written, "")
-    }
-
-    /// A pattern for the line that defines a global whose name matches.
-    pub(crate) fn parse_global(written: &str) -> Parsed {
-        Self::within("^[@!]", written, " = ")
-    }
-
-    fn within(before: &str, written: &str, after: &str) -> Parsed {
-        let written = written.trim_matches('"').to_owned();
-        let limited = compile(&format!("{before}{written}{after}"))?;
-        // A search that gave up would count as no match, and silently drop a check.
-        let regex = RegexBuilder::new(limited.as_str())
-            .backtrack_limit(usize::MAX)
-            .build();
-        let regex = regex.map_err(|error| error.to_string())?;
-        Ok(Self { written, regex })
-    }
-
-    pub(crate) fn as_str(&self) -> &str {
+    /// As it was written.
+    pub fn as_str(&self) -> &str {
         &self.written
     }
 
     pub(crate) fn is_match(&self, line: &str) -> bool {
-        self.regex.is_match(line).unwrap_or(false)
+        self.anywhere.is_match(line).unwrap_or(false)
     }
 
     pub(crate) fn matches_start(&self, text: &str) -> bool {
-        matches!(self.regex.find(text), Ok(Some(found)) if found.start() == 0)
+        matches!(self.anywhere.find(text), Ok(Some(found)) if found.start() == 0)
     }
 
-    /// Replaces each match with the pattern itself, as a FileCheck regex in which every group
-    /// has become the text that it matched.
-    pub(crate) fn stand_in<'t>(&self, text: Cow<'t, str>) -> Cow<'t, str> {
-        let (mut result, mut copied) = (String::new(), 0);
-        for groups in self.regex.captures_iter(&text).flatten() {
-            let mut groups = groups.iter();
-            let Some(whole) = groups.next().flatten().filter(|m| m.start() < m.end()) else {
-                continue;
-            };
-            result.push_str(&text[copied..whole.start()]);
-            result.push_str("{{");
-            let mut rest = self.as_str();
-            for group in groups {
-                let Some((before, inside)) = rest.split_once('(') else {
-                    break;
-                };
-                let Some((_, after)) = inside.split_once(')') else {
-                    break;
-                };
-                result.push_str(before);
-                result.push_str(&regex::escape(group.map_or("", |m| m.as_str())));
-                rest = after;
-            }
-            result.push_str(rest);
-            result.push_str("}}");
-            copied = whole.end();
-        }
-        if copied == 0 {
+    pub(crate) fn matches_global(&self, line: &str) -> bool {
+        self.as_global.is_match(line).unwrap_or(false)
+    }
+
+    /// Replaces each match with the pattern itself, as a FileCheck regex in which every group has
+    /// become the text that it matched: `(tmp|new)_[0-9]+` turns `tmp_42` into `{{tmp_[0-9]+}}`.
+    pub(crate) fn generalize<'t>(&self, text: Cow<'t, str>) -> Cow<'t, str> {
+        let group = crate::update::text::static_regex!(r"\(.*?\)");
+        let generalized = self
+            .anywhere
+            .replace_all(&text, |found: &fancy_regex::Captures<'_>| {
+                let mut matched = found
+                    .iter()
+                    .skip(1)
+                    .map(|it| it.map_or("", |it| it.as_str()));
+                let regex = group.replace_all(&self.written, |written: &regex::Captures<'_>| {
+                    matched
+                        .next()
+                        .map_or_else(|| written[0].to_owned(), regex::escape)
+                });
+                if found[0].is_empty() {
+                    String::new()
+                } else {
+                    ["{{", &regex, "}}"].concat()
+                }
+            });
+        if generalized == text {
             text
         } else {
-            Cow::Owned(result + &text[copied..])
+            generalized.into_owned().into()
         }
     }
 }

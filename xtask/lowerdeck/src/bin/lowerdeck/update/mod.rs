@@ -1,9 +1,13 @@
 //! `lowerdeck update`, and the `--update` of `lowerdeck test`.
 
+mod review;
 mod session;
 
+use std::collections::HashSet;
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use lowerdeck::update::{Flags, Reach};
@@ -49,38 +53,41 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         !args.review || io::stdin().is_terminal(),
         "`--review` needs a terminal; `--diff` shows the same"
     );
-    let modes = [
-        (args.check, Mode::Check),
-        (args.diff, Mode::Diff),
-        (args.review, Mode::Review),
-    ];
-    let mode = modes
-        .into_iter()
-        .find_map(|(on, mode)| on.then_some(mode))
-        .unwrap_or_default();
+    let (mode, reach) = match args {
+        Args { check: true, .. } => (Mode::Check, Reach::New),
+        Args { diff: true, .. } => (Mode::Diff, Reach::New),
+        Args { review: true, .. } => (Mode::Review, Reach::Failing),
+        _ => (Mode::Write, Reach::New),
+    };
     let tests = args.suite.discover()?;
-    let files = args
-        .suite
-        .paths_and_filters()
-        .0
-        .into_iter()
-        .filter(|path| path.is_file());
-    let named = files.filter_map(|path| path.canonicalize().ok()).collect();
+    let real = |path: &Path| path.canonicalize().ok();
+    let given = HashSet::<_>::from_iter(
+        args.suite
+            .paths_and_filters()
+            .0
+            .iter()
+            .filter_map(|it| real(it)),
+    );
+    let named = tests
+        .iter()
+        .map(Test::path)
+        .filter(|path| real(path).is_some_and(|it| given.contains(&it)));
 
     lowerdeck::catch_interrupts()?;
-    let mut session = Session::new(mode, args.verbose, named);
-    session.update(&tests, &args.flags, Reach::New, args.suite.scheduler())?;
+    let mut session = Session {
+        mode,
+        verbose: args.verbose,
+        named: Arc::new(named.map(Path::to_owned).collect()),
+        ..Session::default()
+    };
+    session.update(&tests, args.flags.clone(), reach, args.suite.scheduler())?;
     session.summarize(&args.suite.presentation().command)?;
-    Ok(if session.has_failed() {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    })
+    Ok(u8::from(session.has_failed()).into())
 }
 
 /// Updates those of `failing` whose checks are generated, and says whether any changed.
 pub(crate) fn refresh(failing: &[Test], scheduler: Scheduler) -> io::Result<bool> {
     let mut session = Session::default();
-    session.update(failing, &Flags::default(), Reach::Generated, scheduler)?;
-    Ok(session.has_changed())
+    session.update(failing, Flags::default(), Reach::Generated, scheduler)?;
+    Ok(session.tally.changed > 0)
 }

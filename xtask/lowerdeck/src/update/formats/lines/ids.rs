@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use crate::update::captures::{Name, Names, Variable};
 
 /// A type's name spells out this many of the types that it is made of.
-const DEEPEST_TYPE: usize = 3;
+const MAX_TYPE_DEPTH: usize = 3;
 /// A longer description, such as a mangled name, is harder to read than the opcode.
-const LONGEST_NAME: usize = 32;
+const MAX_NAME_LENGTH: usize = 32;
 
 /// The ids of `line`, outside strings.
 pub(crate) fn find(line: &str) -> impl Iterator<Item = Range<usize>> {
@@ -55,8 +55,8 @@ impl<'a> Namer<'a> {
     /// A name that describes its id is fixed. One that only counts may give way to an old name.
     pub(crate) fn variable(&mut self, id: &str, names: &mut Names) -> Variable {
         let description = self
-            .describe(id, DEEPEST_TYPE)
-            .filter(|it| it.len() <= LONGEST_NAME);
+            .describe(id, MAX_TYPE_DEPTH)
+            .filter(|it| it.len() <= MAX_NAME_LENGTH);
         let described = description.is_some();
         let stem = description.unwrap_or_else(|| self.opcode(id));
         let plain = names.identifier(&[&stem]);
@@ -72,13 +72,7 @@ impl<'a> Namer<'a> {
         } else {
             names.identifier(&[&stem, joint, &count.to_string()])
         };
-        Variable {
-            name,
-            regex: "[0-9]+",
-            defined: false,
-            fixed,
-            global: false,
-        }
+        Variable::local(name, "[0-9]+", fixed)
     }
 
     fn describe(&self, id: &str, depth: usize) -> Option<String> {

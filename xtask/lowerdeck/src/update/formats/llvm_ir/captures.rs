@@ -1,81 +1,63 @@
 //! Turns the names in lines of IR into FileCheck variables.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::scan::{Class, Context, Scanner, Token};
-use crate::update::captures::{Lead, Name, Names, Spelling, Template, Variable};
-use crate::update::existing::OldChecks;
+use crate::update::captures::{LABEL_OPERAND, Name, Spelling, Template, Variable};
+use crate::update::draft::{Draft, Repair};
+use crate::update::formats::Run;
 
 const OPERATIONS: [&str; 2] = ["@llvm.", "@dx.op."];
+const NARROW_REGEX: &str = "[-a-zA-Z$._0-9]+";
 const SYMBOL_REGEX: &str = r#"[a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"\\.-]*"#;
 
-/// The globals that earlier checks captured: for each prefix, from `!4` to `DBG4`.
-#[derive(Default)]
-pub(crate) struct Captured<'a>(FxHashMap<&'a str, FxHashMap<Name, Name>>);
-
-impl<'a> Captured<'a> {
-    /// The variable that holds `global` under the last of `prefixes` to have one.
-    pub(crate) fn get(&self, prefixes: &[&str], global: Name) -> Option<Name> {
-        prefixes
-            .iter()
-            .rev()
-            .find_map(|prefix| self.0.get(prefix)?.get(&global).copied())
-    }
-
-    pub(crate) fn extend(&mut self, prefix: &'a str, captures: Vec<(Name, Name)>) {
-        self.0.entry(prefix).or_default().extend(captures);
-    }
-}
-
-/// How to name and match what a block captures.
-pub(crate) struct Style<'s> {
-    /// `None` leaves every name as it is.
-    pub context: Option<Context>,
-    pub local_regex: &'static str,
-    /// Goes before a name that reads like the capture of a number.
-    pub clash_prefix: &'s str,
-    pub tbaa_words: &'s FxHashMap<&'s str, String>,
-    /// The prefixes whose captures of globals this block may use.
-    pub visible: Vec<&'s str>,
-    /// `None` if names are chosen afresh.
-    pub old: Option<&'s OldChecks<'s, 's>>,
-}
-
 /// The lines of one function or one group of globals, as they are being captured.
-pub(crate) struct Block<'s, 'l> {
-    style: Style<'s>,
-    captured: &'s Captured<'s>,
-    names: &'s mut Names,
-    template: Template,
-    /// The variable of each name, and whether the name had a sigil that keeps it apart.
+pub(super) struct Capturer<'d, 'a, 'l> {
+    pub template: Template,
+    /// The globals that these lines are the first to capture, each with its variable.
+    pub new_globals: Vec<(Name, Name)>,
+    /// `None` leaves every name as it is.
+    context: Option<Context>,
+    run: &'a Run<'a>,
+    /// The prefixes whose captures of globals these lines may use.
+    visible: Vec<&'a str>,
+    draft: &'d mut Draft<'a>,
+    /// The variable of each name, and whether the name starts with a dot that becomes `DOT`.
     variables: FxHashMap<(&'l str, bool), usize>,
-    new_globals: Vec<(Name, Name)>,
 }
 
-impl<'s, 'l> Block<'s, 'l> {
-    pub(crate) fn new(
-        style: Style<'s>,
-        captured: &'s Captured<'s>,
-        names: &'s mut Names,
-        lines: usize,
+impl<'d, 'a, 'l> Capturer<'d, 'a, 'l> {
+    /// Captures for the last of `prefixes`.
+    pub(super) fn new(
+        context: Option<Context>,
+        run: &'a Run<'a>,
+        prefixes: &[&'a str],
+        draft: &'d mut Draft<'a>,
     ) -> Self {
-        let variables = FxHashMap::with_capacity_and_hasher(lines, FxBuildHasher);
-        let (template, new_globals) = (Template::with_capacity(lines), Vec::new());
+        let (template, new_globals, variables) = Default::default();
+        let visible = draft.visible_prefixes(prefixes);
         Self {
-            style,
-            captured,
-            names,
             template,
-            variables,
             new_globals,
+            context,
+            run,
+            visible,
+            draft,
+            variables,
         }
     }
 
+    /// The variable in which an earlier check captured this global.
+    pub(super) fn captured(&mut self, global: &str) -> Option<Name> {
+        let global = self.draft.names.intern(global);
+        let mut prefixes = self.visible.iter().rev();
+        prefixes.find_map(|prefix| self.draft.captured.get(prefix)?.get(&global).copied())
+    }
+
     /// Adds a line. Locals that first appear in a `fixed` one never take an old check's name.
-    pub(crate) fn add_line(&mut self, line: &'l str, fixed: bool) {
+    pub(super) fn add_line(&mut self, line: &'l str, fixed: bool) {
         let mut copied = 0;
         for token in self
-            .style
             .context
             .into_iter()
             .flat_map(|it| Scanner::new(line, it))
@@ -85,19 +67,17 @@ impl<'s, 'l> Block<'s, 'l> {
             }
             // The format reads `%.x` as `%dotx`, but leaves the label `.x:` as it is.
             let dotted = token.name.starts_with('.') && token.class != Class::LabelHeading;
-            let variable = match self.variables.get(&(token.name, dotted)) {
-                Some(&variable) => variable,
-                None => {
-                    let variable = self.variable(&token, dotted, fixed);
-                    let variable = self.template.declare(variable);
-                    self.variables.insert((token.name, dotted), variable);
-                    variable
-                }
-            };
+            let known = self.variables.get(&(token.name, dotted)).copied();
+            let variable = known.unwrap_or_else(|| {
+                let variable = self.variable(&token, dotted, fixed);
+                let variable = self.template.declare(variable);
+                self.variables.insert((token.name, dotted), variable);
+                variable
+            });
             let lead = match token.class {
-                Class::Value => Lead::Percent,
-                Class::LabelOperand => Lead::Label,
-                _ => Lead::Nothing,
+                Class::Value => "%",
+                Class::LabelOperand => LABEL_OPERAND,
+                _ => "",
             };
             let colon = token.class == Class::LabelHeading;
             self.template.push_text(&line[copied..token.span.start]);
@@ -109,18 +89,13 @@ impl<'s, 'l> Block<'s, 'l> {
         self.template.end_line();
     }
 
-    /// The lines, and the globals that they are the first to capture.
-    pub(crate) fn finish(self) -> (Template, Vec<(Name, Name)>) {
-        (self.template, self.new_globals)
-    }
-
     /// The name of an intrinsic or a DXIL op is the operation itself, and a capture would let any
     /// other pass. One that LLVM's script has captured stays so, or adopting a file would change it.
     fn stays_literal(&mut self, symbol: &str) -> bool {
         OPERATIONS.iter().any(|start| symbol.starts_with(start)) && {
-            let variable = self.names.identifier(&[&symbol[1..]]);
-            let old = self.style.old;
-            !old.is_some_and(|old| old.captures_symbol(self.names.text(variable)))
+            let variable = self.draft.names.identifier(&[&symbol[1..]]);
+            let old = self.draft.old_names();
+            !old.is_some_and(|old| old.captures_symbol(self.draft.names.text(variable)))
         }
     }
 
@@ -133,48 +108,37 @@ impl<'s, 'l> Block<'s, 'l> {
             Class::Symbol => return self.global(token.name, "", SYMBOL_REGEX),
         };
         let unnumbered = token.name.trim_end_matches(|c: char| c.is_ascii_digit());
-        let name = match unnumbered {
-            _ if dotted => self.names.identifier(&["dot", &token.name[1..]]),
-            "" => self.names.identifier(&[stem, token.name]),
+        let clash_prefix = self.draft.context.flags.prefix_filecheck_ir_name.as_deref();
+        let parts = match unnumbered {
+            _ if dotted => ["dot", &token.name[1..]],
+            "" => [stem, token.name],
             _ if unnumbered.len() < token.name.len() && unnumbered.eq_ignore_ascii_case(stem) => {
-                self.names
-                    .identifier(&[self.style.clash_prefix, token.name])
+                [clash_prefix.unwrap_or_default(), token.name]
             }
-            _ => self.names.identifier(&[token.name]),
+            _ => ["", token.name],
         };
-        let regex = self.style.local_regex;
-        Variable {
-            name,
-            regex,
-            defined: false,
-            fixed,
-            global: false,
-        }
+        let is_narrow = self.draft.repairs.has(Repair::NarrowPatterns);
+        let regex = if is_narrow { NARROW_REGEX } else { ".*" };
+        Variable::local(self.draft.names.identifier(&parts), regex, fixed)
     }
 
     fn global(&mut self, written: &str, stem: &str, regex: &'static str) -> Variable {
-        let global = self.names.intern(written);
-        let known = self.captured.get(&self.style.visible, global);
+        let known = self.captured(written);
         let name = known.unwrap_or_else(|| {
-            let name = match self
-                .style
-                .tbaa_words
-                .get(written)
-                .filter(|_| stem == "TBAA")
-            {
-                Some(word) => self.names.identifier(&[word, "_", stem, &written[1..]]),
-                None => self.names.identifier(&[stem, &written[1..]]),
+            let tbaa_word = self.run.module.globals.tbaa_words.get(written);
+            let names = &mut self.draft.names;
+            let name = match tbaa_word.filter(|_| stem == "TBAA") {
+                Some(word) => names.identifier(&[word, "_", stem, &written[1..]]),
+                None => names.identifier(&[stem, &written[1..]]),
             };
-            self.names.reserve(name);
-            self.new_globals.push((global, name));
+            names.reserve(name);
+            self.new_globals.push((names.intern(written), name));
             name
         });
         Variable {
-            name,
-            regex,
             defined: known.is_some(),
-            fixed: true,
             global: true,
+            ..Variable::local(name, regex, true)
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Whether one block of checks can serve two printings of a function.
 
-use super::module::Function;
-use super::scan::{Class, Context, Scanner};
+use super::scan::{Class, Context, Scanner, Token};
 use super::syntax::without_comment;
+use crate::update::formats::Function;
 use crate::update::options::Flags;
 
 /// The part of a body line that gets checked.
-pub(crate) fn checked_part<'l>(line: &'l str, flags: &Flags) -> &'l str {
+pub(super) fn checked_part<'l>(line: &'l str, flags: &Flags) -> &'l str {
     if flags.check_inst_comments {
         line.split_once("; preds = ")
             .map_or(line, |(code, _)| code.trim_ascii_end())
@@ -16,32 +16,25 @@ pub(crate) fn checked_part<'l>(line: &'l str, flags: &Flags) -> &'l str {
 }
 
 /// The same text, apart from comments and the names of arguments.
-pub(crate) fn alike(one: &Function<'_>, other: &Function<'_>, flags: &Flags) -> bool {
-    if std::ptr::eq(one, other) {
-        return true;
-    }
+pub(super) fn alike(one: &Function<'_>, other: &Function<'_>, flags: &Flags) -> bool {
     let signatures = flags.checks_signature();
-    if one.attributes != other.attributes || (signatures && one.head != other.head) {
+    if one.preamble != other.preamble || (signatures && one.head != other.head) {
         return false;
     }
-    let identical = one.body == other.body && (!signatures || one.signature == other.signature);
+    let identical = one.body == other.body && (!signatures || one.tail == other.tail);
     identical || anonymous(one, flags) == anonymous(other, flags)
 }
 
 /// What is checked of `function`, with each argument's position in place of its name.
 fn anonymous(function: &Function<'_>, flags: &Flags) -> String {
-    let values = |line| {
-        let tokens = Scanner::new(
-            line,
-            Context::Function {
-                labels: false,
-                symbols: false,
-            },
-        );
-        tokens.filter(|token| token.class == Class::Value && !flags.preserve_names)
+    let context = Context::Function {
+        labels: false,
+        symbols: false,
     };
+    let is_captured = |token: &Token<'_>| token.class == Class::Value && !flags.preserve_names;
+    let values = |line| Scanner::new(line, context).filter(is_captured);
     let signature = if flags.checks_signature() {
-        &*function.signature
+        &*function.tail
     } else {
         ""
     };

@@ -2,26 +2,65 @@
 
 use std::borrow::Cow;
 
+use lowerdeck_filecheck::directive::Kind;
 use regex::Captures;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::captures::Block;
-use super::module::{Global, Section};
+use super::captures::Capturer;
 use super::scan::{Context, Scanner};
 use super::syntax::without_comment;
-use crate::update::draft::blocks::Generator;
-use crate::update::draft::prefixes::{Run, dissenter};
-use crate::update::draft::repairs::Repair;
-use crate::update::draft::writer::Writer;
-use crate::update::error::Error;
-use crate::update::existing::check::Kind;
+use crate::update::draft::prefixes::{conflict, dissenter};
+use crate::update::draft::{Draft, Repair};
+use crate::update::error::Result;
+use crate::update::formats::{Placement, Run};
 use crate::update::options::{CheckGlobals, Flags};
 use crate::update::text::{escape, replace, static_regex};
 
+/// The groups in which globals are checked, in the order of the output.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Placement {
-    BeforeFunctions,
-    AfterFunctions,
+pub(super) enum Section {
+    /// The next two together.
+    Variables,
+    NumberedVariables,
+    NamedVariables,
+    Attributes,
+    Metadata,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Global<'a> {
+    /// From the start of the module. LLVM's script compares these too.
+    offset: usize,
+    pub line: &'a str,
+}
+
+/// The globals of one output.
+#[derive(Default)]
+pub(crate) struct Globals<'a> {
+    sections: [Vec<Global<'a>>; 5],
+    /// What goes before `_TBAA` in the capture of each tag.
+    pub(super) tbaa_words: FxHashMap<&'a str, String>,
+}
+
+impl<'a> Globals<'a> {
+    /// Adds `line` if it defines a global.
+    pub(super) fn add(&mut self, line: &'a str, offset: usize) {
+        let sections: &[_] = match line.as_bytes() {
+            _ if !line.contains(" = ") => &[],
+            [b'@', b'0'..=b'9', ..] => &[Section::Variables, Section::NumberedVariables],
+            [b'@', ..] => &[Section::Variables, Section::NamedVariables],
+            [b'!', b'0'..=b'9', ..] => &[Section::Metadata],
+            _ if line.starts_with("attributes #") => &[Section::Attributes],
+            _ => &[],
+        };
+        for &section in sections {
+            self.sections[section as usize].push(Global { offset, line });
+        }
+    }
+
+    pub(super) fn section(&self, section: Section) -> &[Global<'a>] {
+        &self.sections[section as usize]
+    }
 }
 
 /// The patterns for one section under one prefix, each with the offset of its global.
@@ -30,144 +69,130 @@ struct Group<'a> {
     patterns: Vec<(usize, String)>,
 }
 
-impl<'a> Generator<'a> {
-    /// Writes the groups that belong here.
-    pub(crate) fn globals(
-        &mut self,
-        placement: Placement,
-        flags: &Flags,
-        out: &mut Writer<'_>,
-    ) -> Result<(), Error> {
-        use Section::{Attributes, Metadata, NamedVariables, NumberedVariables, Variables};
-        let careful = self.repairs.has(Repair::ShareWithCare);
-        let sections: &[_] = match (flags.globals(), placement) {
-            (CheckGlobals::All, Placement::BeforeFunctions) if careful => &[Variables],
-            (CheckGlobals::All, Placement::BeforeFunctions) => &[NumberedVariables, NamedVariables],
-            (CheckGlobals::All, Placement::AfterFunctions) => &[Attributes, Metadata],
-            (CheckGlobals::Smart, Placement::AfterFunctions) => &[Metadata],
-            _ => &[],
-        };
-        let mut groups = Vec::new();
-        for &section in sections {
-            groups.extend(self.groups(section, flags)?);
+/// Writes the groups that belong at `placement`.
+pub(super) fn write(placement: Placement, flags: &Flags, draft: &mut Draft<'_>) -> Result<()> {
+    use Section::{Attributes, Metadata, NamedVariables, NumberedVariables, Variables};
+    let is_strict = draft.repairs.has(Repair::StrictSharing);
+    let sections: &[_] = match (flags.globals(), placement) {
+        (CheckGlobals::All, Placement::BeforeFunctions) if is_strict => &[Variables],
+        (CheckGlobals::All, Placement::BeforeFunctions) => &[NumberedVariables, NamedVariables],
+        (CheckGlobals::All, Placement::AfterFunctions) => &[Attributes, Metadata],
+        (CheckGlobals::Smart, Placement::AfterFunctions) => &[Metadata],
+        _ => &[],
+    };
+    let mut groups = Vec::new();
+    for &section in sections {
+        groups.extend(groups_of(section, flags, draft)?);
+    }
+    if !is_strict {
+        groups = script_order(groups, placement, draft.runs);
+    }
+    for group in &groups {
+        draft.out.separator();
+        for (_, pattern) in &group.patterns {
+            draft.out.check(group.prefix, Kind::Plain, 1, pattern);
         }
-        if !careful {
-            groups = script_order(groups, placement, self.runs);
-        }
-        for group in &groups {
-            out.separator();
-            for (_, pattern) in &group.patterns {
-                out.check(group.prefix, Kind::Plain, 1, pattern);
+    }
+    if !groups.is_empty() {
+        draft.out.separator();
+    }
+    Ok(())
+}
+
+/// For each run, the group of its first prefix that has something to check.
+fn groups_of<'a>(section: Section, flags: &Flags, draft: &mut Draft<'a>) -> Result<Vec<Group<'a>>> {
+    let mut groups: Vec<Group<'a>> = Vec::new();
+    for run in draft.runs.iter().filter(|run| !run.is_listing) {
+        for &prefix in &run.prefixes {
+            if groups.iter().any(|group| group.prefix == prefix) {
+                break;
+            }
+            let Some(printer) = printer(section, run, prefix, draft)? else {
+                continue;
+            };
+            let patterns = patterns(section, printer, run.prefixes_through(prefix), flags, draft);
+            if !patterns.is_empty() {
+                groups.push(Group { prefix, patterns });
+                break;
             }
         }
-        if !groups.is_empty() {
-            out.separator();
-        }
-        Ok(())
     }
+    Ok(groups)
+}
 
-    /// For each run, the group of its first prefix that has something to check.
-    fn groups(&mut self, section: Section, flags: &Flags) -> Result<Vec<Group<'a>>, Error> {
-        let mut groups: Vec<Group<'a>> = Vec::new();
-        for run in self.runs {
-            for &prefix in &run.prefixes {
-                if groups.iter().any(|group| group.prefix == prefix) {
-                    break;
-                }
-                let Some(printer) = self.printer(section, run, prefix)? else {
-                    continue;
-                };
-                if let Some(group) =
-                    self.group(section, printer, run.prefixes_through(prefix), flags)
-                {
-                    groups.push(group);
-                    break;
-                }
-            }
-        }
-        Ok(groups)
+/// The run whose globals `prefix` can check, if there is one.
+fn printer<'a>(
+    section: Section,
+    run: &'a Run<'a>,
+    prefix: &str,
+    draft: &Draft<'a>,
+) -> Result<Option<&'a Run<'a>>> {
+    let globals = |run: &'a Run<'a>| run.module.globals.section(section);
+    let is_last = |run: &Run<'_>| run.prefixes.last() == Some(&prefix);
+    if !draft.repairs.has(Repair::StrictSharing) {
+        // LLVM's script lets a run overrule the earlier ones under its last prefix.
+        let mut runs = draft.runs.iter().filter(|run| run.has(prefix));
+        let first = runs.next();
+        return Ok(runs.fold(first, |so_far, run| {
+            (is_last(run) || so_far.map(globals) == Some(globals(run))).then_some(run)
+        }));
     }
-
-    /// The run whose globals `prefix` can check, if there is one.
-    fn printer(
-        &self,
-        section: Section,
-        run: &'a Run<'a>,
-        prefix: &str,
-    ) -> Result<Option<&'a Run<'a>>, Error> {
-        let globals = |run: &Run<'a>| run.module.map_or(&[][..], |module| module.globals(section));
-        let is_last = |run: &Run<'_>| run.prefixes.last() == Some(&prefix);
-        if !self.repairs.has(Repair::ShareWithCare) {
-            // LLVM's script lets a run overrule the earlier ones under its last prefix.
-            let mut runs = self.runs.iter().filter(|run| run.has(prefix));
-            let first = runs.next();
-            return Ok(runs.fold(first, |so_far, run| {
-                (is_last(run) || so_far.map(globals) == Some(globals(run))).then_some(run)
-            }));
-        }
-        let lines = |run: &Run<'a>| globals(run).iter().map(|global| global.line);
-        match dissenter(self.runs, run, prefix, |one, other| {
-            lines(one).eq(lines(other))
-        }) {
-            None => Ok(Some(run)),
-            Some(other) if is_last(run) => Err(Error::Conflict {
-                line: run.line,
-                other: other.line,
-                prefix: prefix.to_owned(),
-                subject: "a global".to_owned(),
-            }),
-            Some(_) => Ok(None),
-        }
-    }
-
-    fn group(
-        &mut self,
-        section: Section,
-        printer: &Run<'a>,
-        through: &[&'a str],
-        flags: &Flags,
-    ) -> Option<Group<'a>> {
-        let (module, prefix) = (printer.module?, *through.last()?);
-        let style = self.style(
-            (!flags.preserve_names).then_some(Context::Global),
-            module,
-            through,
-        );
-        let mut globals = module.globals(section).to_vec();
-        if flags.globals() == CheckGlobals::Smart {
-            keep_reachable(&mut globals, |name| {
-                self.captured
-                    .get(&style.visible, self.names.intern(name))
-                    .is_some()
-            });
-        }
-        let wanted = &flags.global_value_regex;
-        globals.retain(|it| wanted.is_empty() || wanted.iter().any(|name| name.is_match(it.line)));
-
-        let lines: Vec<_> = globals
-            .iter()
-            .map(|global| literal(global.line, flags))
-            .collect();
-        let mut block = Block::new(style, &self.captured, &mut self.names, lines.len());
-        lines.iter().for_each(|line| block.add_line(line, true));
-        let (template, new_globals) = block.finish();
-        self.captured.extend(prefix, new_globals);
-
-        let patterns = template.render(&self.names);
-        let patterns = patterns
-            .lines()
-            .map(|line| self.whereabouts.hide(portable(line)).into());
-        let patterns: Vec<_> = globals
-            .iter()
-            .map(|global| global.offset)
-            .zip(patterns)
-            .collect();
-        (!patterns.is_empty()).then_some(Group { prefix, patterns })
+    let lines = |run| globals(run).iter().map(|global| global.line);
+    match dissenter(draft.runs, prefix, |other| lines(run).eq(lines(other))) {
+        Some(other) if is_last(run) => Err(conflict(run, other, prefix, "a global")),
+        other => Ok(other.is_none().then_some(run)),
     }
 }
 
-/// The order of LLVM's script. A prefix's two groups of variables become one. Of two other groups,
-/// the first goes to the front. What remains is written for one prefix of each run only.
+/// The patterns for the globals of `run` under the last of `prefixes`, each with its offset.
+fn patterns<'a>(
+    section: Section,
+    run: &'a Run<'a>,
+    prefixes: &[&'a str],
+    flags: &Flags,
+    draft: &mut Draft<'a>,
+) -> Vec<(usize, String)> {
+    let context = (!flags.preserve_names).then_some(Context::Global);
+    let mut capturer = Capturer::new(context, run, prefixes, draft);
+    let mut globals = run.module.globals.section(section).to_vec();
+    if flags.globals() == CheckGlobals::Smart {
+        keep_reachable(&mut globals, |name| capturer.captured(name).is_some());
+    }
+    let wanted = &flags.global_value_regex;
+    globals
+        .retain(|it| wanted.is_empty() || wanted.iter().any(|name| name.matches_global(it.line)));
+
+    let lines = Vec::from_iter(globals.iter().map(|global| literal(global.line, flags)));
+    lines.iter().for_each(|line| capturer.add_line(line, true));
+    let Capturer {
+        template,
+        new_globals,
+        ..
+    } = capturer;
+    let prefix = prefixes[prefixes.len() - 1];
+    draft
+        .captured
+        .entry(prefix)
+        .or_default()
+        .extend(new_globals);
+
+    let (patterns, paths) = (
+        template.render(&draft.names),
+        &draft.context.collected.paths,
+    );
+    let patterns = patterns
+        .lines()
+        .map(|line| paths.hide(portable(line)).into());
+    globals
+        .iter()
+        .map(|global| global.offset)
+        .zip(patterns)
+        .collect()
+}
+
+/// Orders groups as LLVM's script does. A prefix's numbered and named variables are merged into one
+/// group. If a prefix has both attributes and metadata, its attributes come first. Each run then
+/// adds the remaining group of its first prefix that had any.
 fn script_order<'a>(
     groups: Vec<Group<'a>>,
     placement: Placement,
@@ -219,12 +244,8 @@ fn keep_reachable(nodes: &mut Vec<Global<'_>>, mut is_captured: impl FnMut(&str)
 /// A global's line as a pattern with no captures yet.
 fn literal<'l>(line: &'l str, flags: &Flags) -> Cow<'l, str> {
     let escaped = escape(without_comment(line).into());
-    if !line.starts_with('@')
-        || !flags
-            .global_hex_value_regex
-            .iter()
-            .any(|it| it.is_match(line))
-    {
+    let mut in_hex = flags.global_hex_value_regex.iter();
+    if !line.starts_with('@') || !in_hex.any(|name| name.matches_global(line)) {
         return escaped;
     }
     replace(

@@ -64,22 +64,22 @@ impl<'a> Header<'a> {
             tail: tail.trim_ascii_start(),
         })
     }
+}
 
-    /// The name without quotes and escapes, which is the same however it was written.
-    pub(crate) fn plain_name(&self) -> Cow<'a, str> {
-        let mut rest = self.name.trim_matches('"');
-        if !rest.contains('\\') {
-            return Cow::Borrowed(rest);
-        }
-        let mut bytes = Vec::new();
-        while let Some((before, after)) = rest.split_once('\\') {
-            let code = after
-                .get(..2)
-                .and_then(|hex| u8::from_str_radix(hex, 16).ok());
-            bytes.extend(before.bytes().chain([code.unwrap_or(b'\\')]));
-            rest = code.map_or(after.strip_prefix('\\').unwrap_or(after), |_| &after[2..]);
-        }
-        bytes.extend(rest.bytes());
-        Cow::Owned(String::from_utf8_lossy(&bytes).into_owned())
+/// The name without quotes and escapes, which is the same however it was written.
+pub(crate) fn plain_name(name: &str) -> Cow<'_, str> {
+    let mut rest = name.trim_matches('"');
+    if !rest.contains('\\') {
+        return Cow::Borrowed(rest);
     }
+    let mut bytes = Vec::new();
+    while let Some((before, after)) = rest.split_once('\\') {
+        let code = after
+            .get(..2)
+            .and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        bytes.extend(before.bytes().chain([code.unwrap_or(b'\\')]));
+        rest = code.map_or(after.strip_prefix('\\').unwrap_or(after), |_| &after[2..]);
+    }
+    bytes.extend(rest.bytes());
+    Cow::Owned(String::from_utf8_lossy(&bytes).into_owned())
 }

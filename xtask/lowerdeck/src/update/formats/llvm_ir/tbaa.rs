@@ -2,26 +2,21 @@
 
 use rustc_hash::FxHashMap;
 
+use super::globals::{Globals, Section};
+use crate::update::text::static_regex;
+
 /// The word that goes before `_TBAA` for each tag (`!4`) that `output` uses. It is empty if any tag
 /// is of the new struct-path format, whose types do not start with their names.
-pub(crate) fn type_words<'a>(
+pub(super) fn type_words<'a>(
     output: &'a str,
-    metadata: impl Iterator<Item = &'a str>,
+    globals: &Globals<'a>,
 ) -> Option<FxHashMap<&'a str, String>> {
-    const ATTACHMENT: &str = "!tbaa ";
-    let mut tags = memchr::memmem::find_iter(output.as_bytes(), "!tbaa !").peekable();
-    tags.peek()?;
-    let nodes: FxHashMap<_, _> = metadata
-        .filter_map(|line| line.split_once(" = !{"))
-        .collect();
+    let metadata = globals.section(Section::Metadata).iter();
+    let nodes = FxHashMap::from_iter(metadata.filter_map(|node| node.line.split_once(" = !{")));
     let mut words = FxHashMap::default();
-    for start in tags.map(|at| at + ATTACHMENT.len()) {
-        let digits = output[start + 1..]
-            .bytes()
-            .take_while(u8::is_ascii_digit)
-            .count();
-        let tag = &output[start..=start + digits];
-        if digits > 0 && !words.contains_key(tag) {
+    for attachment in static_regex!("!tbaa ![0-9]+").find_iter(output) {
+        let tag = attachment.as_str().trim_start_matches("!tbaa ");
+        if !words.contains_key(tag) {
             let accessed = nodes.get(tag)?.split(',').nth(1)?.trim();
             let name = nodes
                 .get(accessed)?
@@ -35,17 +30,11 @@ pub(crate) fn type_words<'a>(
 }
 
 fn word(type_name: &str) -> String {
-    let short = |name: &str| {
-        if name.starts_with("omnipotent") {
-            "char"
-        } else {
-            name
-        }
-        .to_owned()
+    let (name, suffix) = match type_name.split_once(' ') {
+        Some((_, pointee)) if type_name.starts_with('p') => (pointee.trim_start(), "ptr"),
+        _ if type_name.starts_with("any") => ("any", "ptr"),
+        _ => (type_name, ""),
     };
-    match type_name.split_once(' ') {
-        Some((_, pointee)) if type_name.starts_with('p') => short(pointee.trim_start()) + "ptr",
-        _ if type_name.starts_with("any") => "anyptr".to_owned(),
-        _ => short(type_name),
-    }
+    let is_char = name.starts_with("omnipotent");
+    [if is_char { "char" } else { name }, suffix].concat()
 }
