@@ -74,7 +74,7 @@ pub struct Directive {
     /// Such as `NEXT` or `COUNT`, or empty.
     pub suffix: &'static str,
     /// Whether its prefix is one of those given, so that FileCheck obeys it. If not, it is a word
-    /// in capitals at the start of a comment, and without a suffix it may be mere prose.
+    /// in capitals where directives stand, and without a suffix it may be mere prose.
     pub active: bool,
 }
 
@@ -92,7 +92,8 @@ pub fn scan(
             .collect()
     }
     let (checks, comments) = (names(check_prefixes), names(comment_prefixes));
-    let linter = Linter {
+    let mut linter = Linter {
+        margin: None,
         mentioned: mentioned_prefixes(text),
         checks: &checks,
         comments: &comments,
@@ -107,6 +108,7 @@ pub fn scan(
             Suffix::Valid { kind, count, .. } => Some((found, suffix_name(kind, count))),
             _ => None,
         });
+        linter.note_margin(line, found.first().map(|found| found.start - start));
         linter.line(
             &line[..own.map_or(line.len(), |(found, _)| found.start - start)],
             number,
@@ -146,9 +148,22 @@ struct Linter<'a> {
     checks: &'a [&'a str],
     comments: &'a [&'a str],
     mentioned: FxHashSet<&'a [u8]>,
+    /// The indentation of the last directive or RUN line, if it stood outside any comment.
+    margin: Option<&'a [u8]>,
 }
 
-impl Linter<'_> {
+impl<'a> Linter<'a> {
+    /// `directive` is where on the line the first active directive starts.
+    fn note_margin(&mut self, line: &'a [u8], directive: Option<usize>) {
+        if let Some(start) = line.find("RUN:").or(directive) {
+            let before = line[..start].trim_start_with(|c| c == '\u{feff}');
+            self.margin = Some(before).filter(|before| before.trim_ascii().is_empty());
+        } else if line.find("--- ").is_some_and(|at| at <= 2) {
+            // What follows is a part for `split-file`, or YAML.
+            self.margin = None;
+        }
+    }
+
     /// Looks at the first word of the line and of each comment in it.
     fn line(&self, line: &[u8], number: usize, scan: &mut Scan) {
         let mut cursor = Cursor::new(line, 0..line.len());
@@ -179,8 +194,11 @@ impl Linter<'_> {
             {
                 return scan.suspects.push(suspect);
             }
+            // Elsewhere, `NAME:` is a label or a key.
+            let is_in_place =
+                in_comment || is_first && (self.margin == Some(gap) || word.starts_with(b"CHECK"));
             if let Some(directive) =
-                directive.filter(|directive| in_comment || !directive.suffix.is_empty())
+                directive.filter(|directive| is_in_place || !directive.suffix.is_empty())
             {
                 return scan.directives.push(directive);
             }

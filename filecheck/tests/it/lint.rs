@@ -119,3 +119,20 @@ fn a_directive_without_a_suffix_needs_the_mark_of_a_comment() {
         assert!(!is_listed(gap), "{gap:?}");
     }
 }
+
+#[test]
+fn outside_comments_a_directive_stands_where_the_others_do() {
+    let idle = |text: &str| {
+        Vec::from_iter(
+            scan(text)
+                .directives
+                .into_iter()
+                .filter(|it| !it.active)
+                .map(|it| it.prefix),
+        )
+    };
+    assert_eq!(idle("RUN: tool\nARM: a\n  KEY: b"), ["ARM"]);
+    assert_eq!(idle("; RUN: tool\n  CHECK: a\n  ARM: a"), ["ARM"]);
+    assert_eq!(idle("; RUN: tool\nLABEL: nop\nCHECK-ARM: a"), ["CHECK-ARM"]);
+    assert_eq!(idle("RUN: split-file\nARM: a\n#--- a.yaml\nID: 1"), ["ARM"]);
+}

@@ -20,6 +20,9 @@ use crate::suite::Test;
 impl Test {
     /// Looks for mistakes in the test, and runs nothing.
     pub fn lint(&self) -> Vec<Annotation> {
+        if !self.has_run_lines() {
+            return Vec::new();
+        }
         let found = self
             .read()
             .and_then(|text| Ok(check(&self.script(&text)?, &text)));

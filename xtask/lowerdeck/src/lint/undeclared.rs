@@ -1,7 +1,7 @@
 //! Features that no configuration knows, and that therefore never turn up.
 
 use crate::script::Script;
-use crate::script::directives::ScriptError;
+use crate::script::directives::{Keyword, ScriptError};
 use crate::script::features;
 use crate::text;
 
@@ -14,6 +14,11 @@ pub(super) fn check(
         .directives
         .conditions
         .iter()
+        // Any name may be part of another machine's triple.
+        .filter(|item| {
+            item.keyword == Keyword::Requires
+                || config.lit.as_ref().is_none_or(|lit| lit.triple.is_none())
+        })
         .map(|item| (item.line, &item.text));
     let conditions = listed.chain(
         conditions_of_ifs

@@ -1,5 +1,7 @@
 //! RUN lines that name FileCheck, but do not run it or ignore its verdict.
 
+use std::path::Path;
+
 use crate::shell::{is_filecheck, unwrap_command};
 use crate::syntax::{Command, List, Pipeline, RedirectKind, When};
 
@@ -62,7 +64,9 @@ fn names_input(command: &Command) -> bool {
 fn lacks_pipe(command: &Command, is_unfed: bool) -> bool {
     let words = words(command);
     let has_check_call = words.windows(2).skip(1).any(|pair| {
-        is_filecheck(pair[0]) && (pair[1].contains('/') || pair[1].contains("-check-prefix"))
+        is_filecheck(pair[0])
+            && !Path::new(pair[0]).is_dir()
+            && (pair[1].contains('/') || pair[1].contains("-check-prefix"))
     });
     let merges_first = || {
         let (_, rest) = command.text.split_once("2>&1").unwrap_or_default();

@@ -2,13 +2,15 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::time::Duration;
+use std::path::Path;
+use std::time::{Duration, Instant};
 
 use crate::run::control::Control;
 use crate::run::render;
 use crate::script::Script;
 use crate::shell::record::{Halt, LineRecord, Transcript};
 use crate::shell::{CheckCall, Shell, State, bash};
+use crate::suite::Test;
 
 /// The environment variable in which a test finds its own [name](crate::Test::name).
 pub const TEST_NAME_VARIABLE: &str = "LIT_CURRENT_TESTCASE";
@@ -43,7 +45,7 @@ impl Script<'_> {
         control: &Control,
         mut handler: impl FnMut(usize, CheckCall<'_>),
     ) -> Result<(), RunError> {
-        let _permit = crate::run::permit::wait(self, control);
+        let _permit = crate::run::permit::wait(self.test, self.uses_output_folder(), control);
         control.start_clock(self.test.config.timeout);
         let transcript = self.execute(control, Some(&mut handler));
         // The limit is for the RUN lines, and not for what the caller makes of their output.
@@ -99,7 +101,7 @@ impl Script<'_> {
         shell: &mut Shell<'_>,
         mut handler: Option<&mut Intercept<'_>>,
     ) -> Transcript {
-        let mut lines = Vec::new();
+        let (mut lines, mut jobs) = (Vec::new(), Vec::new());
         let result = self.lines.iter().try_for_each(|line| {
             let record = lines.push_mut(LineRecord {
                 line: line.line,
@@ -118,7 +120,17 @@ impl Script<'_> {
                     Some(&mut |call| handler(line.line, call)),
                 ),
                 None => shell.run(&line.list, &mut record.pipelines, None),
-            }
+            }?;
+            jobs.extend(shell.state.jobs.drain(..).map(|job| (lines.len(), job)));
+            Ok(())
+        });
+        let ended = Instant::now();
+        let result = result.and_then(|()| {
+            jobs.iter_mut().try_for_each(|(line_count, job)| {
+                // A transcript ends with the line to blame.
+                job.finish(ended, shell.control)
+                    .inspect_err(|_| lines.truncate(*line_count))
+            })
         });
         Transcript {
             lines,
@@ -140,12 +152,19 @@ impl Script<'_> {
 
     fn initial_state(&self) -> State {
         let mut environment = self.test.config.shell.environment.clone();
-        environment.insert(TEST_NAME_VARIABLE.into(), self.test.name().into());
-        for name in ["TMPDIR", "TMP", "TEMP", "TEMPDIR"].map(OsString::from) {
-            if name == "TMPDIR" || environment.contains_key(&name) {
-                environment.insert(name, self.temp_dir.path().into());
-            }
-        }
+        let variables = test_variables(self.test, self.temp_dir.path());
+        environment.extend(variables.map(|(name, value)| (name.into(), value)));
         State::new(self.folder(), environment)
     }
+}
+
+/// The variables that differ from test to test.
+pub(super) fn test_variables(
+    test: &Test,
+    temp_dir: &Path,
+) -> impl Iterator<Item = (&'static str, OsString)> {
+    let folders = ["TMPDIR", "TMP", "TEMP", "TEMPDIR"].map(|name| (name, temp_dir.into()));
+    folders
+        .into_iter()
+        .chain([(TEST_NAME_VARIABLE, test.name().into())])
 }

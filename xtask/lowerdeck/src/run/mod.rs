@@ -2,6 +2,7 @@
 
 pub(crate) mod control;
 pub(crate) mod execute;
+mod in_lit;
 pub(crate) mod outcome;
 mod permit;
 pub(crate) mod render;
@@ -49,6 +50,14 @@ impl Test {
 
     fn judge(&self, control: &Control) -> Result<Outcome, ScriptError> {
         let text = self.read()?;
+        if let Some(lit) = self.config.lit.as_ref().filter(|lit| lit.needs_python()) {
+            let lints = self.script(&text).map(|script| lint::check(&script, &text));
+            let lints = lints.unwrap_or_default();
+            return Ok(Outcome {
+                lints,
+                ..in_lit::run(self, lit, control)
+            });
+        }
         let script = self.script_in(&text, control.take_temp_dir())?;
         let lints = lint::check(&script, &text);
         let mut outcome = match script.skip.clone() {
@@ -66,7 +75,12 @@ impl Test {
             outcome = Outcome::new(Verdict::Fail);
         }
         control.return_temp_dir(script.temp_dir);
-        Ok(Outcome { lints, ..outcome })
+        let is_stale = outcome.fails_own_checks(self) && self.has_generated_checks(&text);
+        Ok(Outcome {
+            lints,
+            is_stale,
+            ..outcome
+        })
     }
 }
 
@@ -78,7 +92,7 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
         .retries
         .or(config.lit.as_ref().map(|lit| lit.retries))
         .unwrap_or(0);
-    let _permit = permit::wait(script, control);
+    let _permit = permit::wait(script.test, script.uses_output_folder(), control);
     let mut failures = 0;
     loop {
         control.start_clock(config.timeout);
@@ -94,7 +108,11 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
                 failures += 1;
                 continue;
             }
-            Some(_) if script.expects_failure => Verdict::ExpectedFailure,
+            // XFAIL is about what the commands do, and does not excuse one that never ran.
+            Some(Halt::Failed) if script.expects_failure => Verdict::ExpectedFailure,
+            Some(Halt::BadCommand(_)) if script.expects_failure && config.shell.follows_lit => {
+                Verdict::ExpectedFailure
+            }
             Some(_) => Verdict::Fail,
         };
         // In a lit suite, `%t` is elsewhere and always stays.

@@ -33,6 +33,18 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Pass,
+        Self::FlakyPass,
+        Self::ExpectedFailure,
+        Self::Unsupported,
+        Self::Skipped,
+        Self::Fail,
+        Self::UnexpectedPass,
+        Self::Timeout,
+        Self::Unresolved,
+    ];
+
     /// lit's name for it, such as `XFAIL`.
     pub fn code(self) -> &'static str {
         match self {
@@ -127,6 +139,10 @@ pub struct Outcome {
     pub(crate) lints: Vec<ScriptError>,
     /// Of the last attempt.
     pub(crate) transcript: Transcript,
+    /// What lit had to say, if it ran the test.
+    pub(crate) lit_output: String,
+    /// Whether generated checks failed, which an update would refresh.
+    pub(crate) is_stale: bool,
     /// Where a failed test's temporary files are.
     pub(crate) kept_folder: Option<PathBuf>,
 }
@@ -154,6 +170,8 @@ impl Outcome {
             error: None,
             lints: Vec::new(),
             transcript: Transcript::default(),
+            lit_output: String::new(),
+            is_stale: false,
             kept_folder: None,
         }
     }
@@ -166,9 +184,40 @@ impl Outcome {
         }
     }
 
-    /// Whether the test failed in FileCheck and nowhere else, so that updating it might help.
-    pub(crate) fn is_mismatch(&self) -> bool {
-        self.verdict == Verdict::Fail && self.failed_stage().is_some_and(|stage| stage.is_check)
+    /// Whether checks in the test's own file did not match, and nothing else failed.
+    pub(crate) fn fails_own_checks(&self, test: &Test) -> bool {
+        let reads_test = |stage: &StageRecord| match &stage.mismatch {
+            Some(mismatch) => {
+                mismatch.check_file.canonicalize().ok() == test.path.canonicalize().ok()
+            }
+            None => Annotation::of_message(&stage.stderr).is_some_and(|error| {
+                error.path == test.path
+                    && [" in input", " previous match"]
+                        .iter()
+                        .any(|words| error.message.contains(words))
+            }),
+        };
+        self.verdict == Verdict::Fail
+            && self.failed_stage().is_some_and(reads_test)
+            && !self.misses_stderr()
+    }
+
+    /// Whether FileCheck failed for want of input, while the stage before it wrote to stderr.
+    pub(crate) fn misses_stderr(&self) -> bool {
+        let stages = self
+            .transcript
+            .lines
+            .last()
+            .and_then(|line| line.pipelines.last());
+        let mut neighbours = stages.into_iter().flat_map(|stages| stages.array_windows());
+        self.verdict == Verdict::Fail
+            && neighbours.any(|[tool, check]| {
+                tool.succeeded
+                    && tool.piped_nothing
+                    && !tool.stderr.is_empty()
+                    && check.is_check
+                    && !check.succeeded
+            })
     }
 
     /// The places to point at: the failing CHECK or RUN line, and what lint found.
@@ -190,9 +239,12 @@ impl Outcome {
                 .collect(),
         };
         let message = match &self.transcript.halt {
-            Some(Halt::Error(message)) => Some(message.clone()),
+            Some(Halt::Error(message) | Halt::BadCommand(message)) => Some(message.clone()),
             Some(Halt::Stopped(_)) => Some("the test timed out".into()),
             _ if located.iter().any(|error| error.path == test.path) => None,
+            _ if !self.lit_output.is_empty() => {
+                Some(format!("lit's verdict is {}", self.verdict.code()))
+            }
             _ => stage.map(|stage| format!("{}: {}", stage.command, stage.status)),
         };
         let line = self

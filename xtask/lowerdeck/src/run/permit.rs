@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use crate::run::control::Control;
-use crate::script::Script;
+use crate::suite::Test;
 
 /// The right to run, until it is dropped.
 #[derive(Debug, Default)]
@@ -15,9 +15,9 @@ pub(crate) struct Permit<'a> {
 }
 
 /// Waits for a slot in the test's parallelism group, and for any other run of the same test, which
-/// would have the same `%t`. Returns early if the test is cancelled.
-pub(crate) fn wait<'a>(script: &Script<'a>, control: &Control) -> Permit<'a> {
-    let Some(lit) = &script.test.config.lit else {
+/// would have the same `%t` if it `has_files`. Returns early if the test is cancelled.
+pub(crate) fn wait<'a>(test: &'a Test, has_files: bool, control: &Control) -> Permit<'a> {
+    let Some(lit) = &test.config.lit else {
         return Permit::default();
     };
     // Waiting is not the test's own time.
@@ -41,10 +41,7 @@ pub(crate) fn wait<'a>(script: &Script<'a>, control: &Control) -> Permit<'a> {
         .free_slots
         .as_deref()
         .filter(|free| until(&|| take_slot(free)));
-    let file = script
-        .uses_output_folder()
-        .then(|| File::open(script.test.path()).ok())
-        .flatten();
+    let file = has_files.then(|| File::open(test.path()).ok()).flatten();
     let lock =
         file.filter(|file| until(&|| !matches!(file.try_lock(), Err(TryLockError::WouldBlock))));
     Permit {

@@ -85,6 +85,20 @@ impl Outcome {
         {
             text = transcript(test, &self.transcript, presentation);
         }
+        if self.verdict.is_failure() || presentation.show_all {
+            let shown_lines = if presentation.show_all {
+                usize::MAX
+            } else {
+                SHOWN_LINES
+            };
+            output(&mut text, "lit", &self.lit_output, shown_lines);
+        }
+        if self.misses_stderr() {
+            _ = writeln!(
+                text,
+                "{WARNING}hint:{WARNING:#} the tool wrote only to stderr; `2>&1` before the `|` sends that to FileCheck"
+            );
+        }
         if let Some(skip) = self.skip.as_ref().filter(|_| presentation.show_all) {
             _ = writeln!(text, "{skip}");
         }
@@ -106,7 +120,7 @@ impl Outcome {
         if self.verdict.is_failure() {
             text += &presentation.suggest("rerun: ", "test", test);
         }
-        if self.is_mismatch() {
+        if self.is_stale {
             text += &presentation.suggest("update:", "update", test);
         }
         if presentation.color {
@@ -180,7 +194,7 @@ pub(crate) fn transcript(
     }
     let message = match &transcript.halt {
         None | Some(Halt::Failed) => return text,
-        Some(Halt::Error(message)) => printable(message),
+        Some(Halt::Error(message) | Halt::BadCommand(message)) => printable(message),
         Some(Halt::Stopped(Stop::Cancelled)) => "interrupted".into(),
         Some(Halt::Stopped(Stop::TimedOut)) => {
             format!("timed out after {} s", test.config.timeout.as_secs_f64())

@@ -16,6 +16,7 @@ use std::time::Duration;
 
 use super::control::{Control, Stop, lock};
 use crate::suite::Test;
+use crate::unix::limits::affordable_workers;
 use crate::unix::orphans::Orphans;
 use crate::unix::signals::is_interrupted;
 
@@ -79,8 +80,8 @@ impl Scheduler {
         let jobs = self
             .jobs
             .or_else(|| std::thread::available_parallelism().ok());
-        let started = pool.add_workers(jobs.map_or(1, NonZeroUsize::get).min(tests.len()));
-        started.inspect_err(|_| pool.close())?;
+        let workers = affordable_workers(jobs.map_or(1, NonZeroUsize::get).min(tests.len()));
+        pool.add_workers(workers).inspect_err(|_| pool.close())?;
 
         let (mut received, mut delivered) = (0, 0);
         let mut waiting = BTreeMap::new();

@@ -44,6 +44,8 @@ pub enum Skip {
     Unsupported(String),
     /// The configuration rules it out.
     Configuration,
+    /// lit ran the test, and gave this reason.
+    Lit(String),
 }
 
 impl fmt::Display for Skip {
@@ -52,6 +54,7 @@ impl fmt::Display for Skip {
             Self::Requires(condition) => write!(f, "requires {condition}"),
             Self::Unsupported(condition) => write!(f, "unsupported with {condition}"),
             Self::Configuration => f.write_str("switched off by the configuration"),
+            Self::Lit(reason) => f.write_str(reason),
         }
     }
 }
@@ -109,8 +112,13 @@ impl Test {
             }));
         }
         let conditions = &script.directives.conditions;
-        script.expects_failure =
-            first(conditions, Keyword::Xfail, true, &self.config.features)?.is_some();
+        script.expects_failure = first(
+            conditions,
+            Keyword::Xfail,
+            true,
+            &with_triple(conditions, &self.config),
+        )?
+        .is_some();
         script.skip = reason_to_skip(conditions, &self.config)?;
         if script.skip.is_none() {
             script.lines = script.expand(&mut |condition| {
@@ -186,7 +194,16 @@ impl Script<'_> {
         };
         let mut expander = Expander {
             substitutions: Cow::Borrowed(&self.test.config.substitutions),
-            paths: Paths { source, temporary },
+            paths: Paths {
+                source,
+                temporary,
+                has_temp_dir: self
+                    .test
+                    .config
+                    .lit
+                    .as_ref()
+                    .is_some_and(|lit| lit.has_temp_dir_substitution),
+            },
             recursion_limit: self.test.config.recursion_limit,
         };
         let preamble: Vec<_> = self
@@ -236,8 +253,13 @@ impl Script<'_> {
 fn reason_to_skip(conditions: &[Directive], config: &Config) -> Result<Option<Skip>, ScriptError> {
     let missing =
         first(conditions, Keyword::Requires, false, &config.features)?.map(Skip::Requires);
-    let unsupported =
-        first(conditions, Keyword::Unsupported, true, &config.features)?.map(Skip::Unsupported);
+    let unsupported = first(
+        conditions,
+        Keyword::Unsupported,
+        true,
+        &with_triple(conditions, config),
+    )?
+    .map(Skip::Unsupported);
     let mut outside_limit = None;
     // Such a suite runs only the tests that need one of these features.
     if let Some(limit) = config
@@ -256,6 +278,21 @@ fn reason_to_skip(conditions: &[Directive], config: &Config) -> Result<Option<Sk
         outside_limit = (!needs_one).then_some(Skip::Configuration);
     }
     Ok(missing.or(unsupported).or(outside_limit))
+}
+
+/// The features, and for an old lit the names in `conditions` that are part of the target triple.
+fn with_triple<'a>(conditions: &[Directive], config: &'a Config) -> Cow<'a, Features> {
+    let mut features = Cow::Borrowed(&config.features);
+    if let Some(triple) = config.lit.as_ref().and_then(|lit| lit.triple.as_ref()) {
+        let evaluations = conditions
+            .iter()
+            .flat_map(|item| features::evaluate(&item.text, &config.features));
+        let names = evaluations.flat_map(|evaluation| evaluation.names);
+        features
+            .to_mut()
+            .extend(names.filter(|name| triple.contains(name)).map(String::from));
+    }
+    features
 }
 
 /// The first item of `keyword` whose value is `wanted`. The later ones must be well-formed too.

@@ -38,33 +38,33 @@ impl Key {
     }
 }
 
-/// The places where `word` stands in `line` without being part of a longer name, path or flag.
-pub(crate) fn word_matches<'a>(
-    word: &'a str,
-    line: &'a str,
-) -> impl Iterator<Item = Range<usize>> + 'a {
+/// Whether the word at `range` of `line` is no part of a longer name, path or flag.
+pub(crate) fn is_whole_word(line: &str, range: Range<usize>) -> bool {
     let separates = |c: char| c.is_whitespace() || "|&;<>()'\"`".contains(c);
     let in_name = |c: char| c.is_alphanumeric() || c == '_';
-    line.match_indices(word)
-        .map(|(at, _)| at..at + word.len())
-        .filter(move |range| {
-            let (before, after) = (
-                line[..range.start].chars().next_back(),
-                line[range.end..].chars().next(),
-            );
-            if word.starts_with('%') {
-                !(word.ends_with(in_name) && after.is_some_and(in_name))
-            } else {
-                before.is_none_or(separates) && after.is_none_or(separates)
-            }
-        })
+    let before = line[..range.start].chars().next_back();
+    let after = line[range.end..].chars().next();
+    let word = &line[range];
+    if word.starts_with('%') {
+        !(word.ends_with(in_name) && after.is_some_and(in_name))
+    } else {
+        before.is_none_or(separates) && after.is_none_or(separates)
+    }
 }
 
 impl Substitution {
     fn apply(&self, line: &mut String) -> Result<(), String> {
         let value = |range| Ok((range, Cow::Borrowed(self.value.as_str())));
         let replaced = match &self.key {
-            Key::Word(word) => splice(line, word_matches(word, line).map(value)),
+            Key::Word(word) => {
+                let found = line.match_indices(word).map(|(at, _)| at..at + word.len());
+                splice(
+                    line,
+                    found
+                        .filter(|range| is_whole_word(line, range.clone()))
+                        .map(value),
+                )
+            }
             Key::Regex(regex) if regex.is_plain() => splice(
                 line,
                 line.match_indices(regex.source())
@@ -126,6 +126,8 @@ pub(crate) struct Paths<'a> {
     pub(crate) source: &'a str,
     /// `%t`
     pub(crate) temporary: &'a str,
+    /// Whether `%T` stands for the folder of `%t`.
+    pub(crate) has_temp_dir: bool,
 }
 
 impl Paths<'_> {
@@ -157,6 +159,7 @@ impl Paths<'_> {
             "s" => Some(self.source),
             "S" | "p" => Path::new(self.source).parent()?.to_str(),
             "t" => Some(self.temporary),
+            "T" if self.has_temp_dir => Path::new(self.temporary).parent()?.to_str(),
             _ => None,
         }
     }
@@ -265,7 +268,7 @@ impl Expander<'_> {
         for substitution in self.substitutions.iter() {
             substitution.apply(&mut line)?;
         }
-        if line.contains("%T") {
+        if !self.paths.has_temp_dir && line.contains("%T") {
             return Err("%T is no longer supported; make a folder with `mkdir %t.dir`".into());
         }
         let standard = line.match_indices('%').filter_map(|(at, _)| {

@@ -1,6 +1,8 @@
 //! Runs RUN lines: lit's internal shell, and `bash` for suites that ask for it.
 
+mod background;
 pub(crate) mod bash;
+mod bitcode;
 mod builtins;
 mod glob;
 mod names;

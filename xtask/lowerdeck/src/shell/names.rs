@@ -80,8 +80,10 @@ pub fn replaceable_builtin(name: &str) -> Result<String, String> {
     ))
 }
 
-/// Whether `program` is FileCheck, however a suite spells it: `/usr/bin/FileCheck-22`.
+/// Whether `program` is FileCheck, however a suite spells it: `/usr/bin/FileCheck-22`, or
+/// `filecheck` for the one in Python.
 pub(crate) fn is_filecheck(program: &str) -> bool {
     let name = program.rsplit('/').next().unwrap_or(program);
-    name == "FileCheck" || name.starts_with("FileCheck-")
+    let (stem, version) = name.split_once('-').unwrap_or((name, ""));
+    stem == "FileCheck" || stem == "filecheck" && version.bytes().all(|byte| byte.is_ascii_digit())
 }

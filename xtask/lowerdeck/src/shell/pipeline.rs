@@ -3,6 +3,8 @@
 //! Neighbouring programs run side by side. A built-in command runs on the calling thread, once
 //! the stages before it have ended, so a test needs no thread of its own.
 
+use super::background::Job;
+use super::bitcode;
 use super::builtins::filecheck::CheckHandler;
 use super::builtins::{self, Call};
 use super::programs::Programs;
@@ -91,7 +93,17 @@ impl Shell<'_> {
         let are_concurrent = |a: &Stage<'_>, b: &Stage<'_>| {
             a.is_program() && b.is_program() && !b.is_external_check()
         };
+        // lit suites often check a tool's messages alone, and let its bitcode pass by.
+        let checks_messages = |stage: &Stage<'_>| matches!(stage.streams.stderr, Target::Stdout);
+        let allows_bitcode =
+            handler.is_some() || self.settings.follows_lit && stages.iter().any(checks_messages);
         for group in stages.chunk_by_mut(are_concurrent) {
+            if group[0].is_check()
+                && !allows_bitcode
+                && bitcode::reaches(&group[0], &input, &self.state.folder)
+            {
+                return Err(Halt::Error(bitcode::MESSAGE.into()));
+            }
             let mut output = Output::new(records.len() + group.len() < count);
             let result = match group[0].action {
                 Action::Builtin(builtin) => {
@@ -112,6 +124,7 @@ impl Shell<'_> {
             (shown, input) = output.finish().map_err(|cause| cause.to_string())?;
             if let (Some(record), Some(stage)) = (records.last_mut(), group.last()) {
                 record.stdout += &shown;
+                record.piped_nothing = input.is_empty();
                 // Its complaint went down the pipe, where the user would not see it.
                 if !record.succeeded && matches!(stage.streams.stderr, Target::Stdout) {
                     record.stderr += &input.excerpt();
@@ -143,7 +156,7 @@ impl Shell<'_> {
         Ok(())
     }
 
-    /// The job runs until the test ends. As in any shell, its status does not count.
+    /// Its status counts when the test ends.
     fn start_in_background(&mut self, stages: &mut [Stage<'_>]) -> Result<(), String> {
         if let Some(stage) = stages.iter().find(|stage| !stage.is_program()) {
             return Err(format!(
@@ -163,6 +176,12 @@ impl Shell<'_> {
                 }
             }
         }
-        Programs::start(stages, Input::default(), &self.state, self.control).map(drop)
+        let programs = Programs::start(stages, Input::default(), &self.state, self.control)?;
+        let jobs = programs.into_processes().zip(&*stages);
+        let deciding = jobs.skip(if self.settings.pipefail { 0 } else { last });
+        self.state
+            .jobs
+            .extend(deciding.map(|(process, stage)| Job::new(process, stage)));
+        Ok(())
     }
 }

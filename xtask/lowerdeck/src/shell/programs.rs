@@ -234,6 +234,10 @@ impl Programs {
         });
     }
 
+    pub(super) fn into_processes(self) -> impl Iterator<Item = Process> {
+        self.programs.into_iter().map(|program| program.process)
+    }
+
     pub(super) fn into_records(self, stages: &[Stage<'_>]) -> impl Iterator<Item = StageRecord> {
         self.programs
             .into_iter()

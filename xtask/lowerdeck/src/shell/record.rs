@@ -76,6 +76,8 @@ pub(crate) struct StageRecord {
     /// What no other command read.
     pub(crate) stdout: String,
     pub(crate) stderr: String,
+    /// Whether the next stage got no input from it.
+    pub(crate) piped_nothing: bool,
     /// Whether the command is FileCheck, built in or not.
     pub(crate) is_check: bool,
     pub(crate) mismatch: Option<Mismatch>,
@@ -92,12 +94,19 @@ pub(crate) struct LineRecord {
 }
 
 /// Why a script did not reach its end. It concerns the last line that was started.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Halt {
     /// The line's status was a failure.
+    #[error("a command failed")]
     Failed,
     /// The shell could not do as asked. Neither `not` nor `||` rescues that.
+    #[error("{0}")]
     Error(String),
+    /// Such an error, where a program is missing or a command misused. To lit it is a failure like
+    /// any other, which `XFAIL` expects.
+    #[error("{0}")]
+    BadCommand(String),
+    #[error("the test was stopped")]
     Stopped(Stop),
 }
 

@@ -88,7 +88,7 @@ impl Streams {
             (RedirectKind::Duplicate, _) | (_, "/dev/stderr" | "/dev/fd/2") => {
                 Ok(self.stderr.clone())
             }
-            (_, "FileCheck") => {
+            (_, "FileCheck" | "filecheck") => {
                 Err("`> FileCheck` writes a file and checks nothing; use `| FileCheck`".into())
             }
             _ => {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::glob;
 use super::names::{Builtin, is_filecheck};
-use super::record::{StageRecord, Status};
+use super::record::{Halt, StageRecord, Status};
 use super::redirect::Streams;
 use super::state::{Environment, ShellSettings, State, find_program};
 use crate::syntax::{Command, Word};
@@ -76,14 +76,14 @@ pub(super) enum Action {
 /// A command that is ready to run.
 #[derive(Debug)]
 pub(super) struct Stage<'a> {
-    text: &'a str,
+    pub(super) text: &'a str,
     /// The command's name comes first.
     pub(super) args: Vec<String>,
     pub(super) environment: Environment,
     pub(super) action: Action,
     pub(super) streams: Streams,
     /// Outermost first.
-    negations: Vec<Negation>,
+    pub(super) negations: Vec<Negation>,
 }
 
 impl<'a> Stage<'a> {
@@ -92,17 +92,19 @@ impl<'a> Stage<'a> {
         is_alone: bool,
         state: &State,
         settings: &ShellSettings,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Halt> {
         let words = read_files(&command.words, &state.folder)?;
         let (prefixes, words) = unwrap_command(&words, &settings.external);
         let args: Vec<_> = words
             .iter()
             .flat_map(|word| glob::expand(word, &state.folder))
             .collect();
-        let name = args.first().ok_or("`not` and `!` need a command")?;
+        let name = args
+            .first()
+            .ok_or_else(|| Halt::BadCommand("`not` and `!` need a command".into()))?;
 
         let environment = with_prefixes(state.environment.clone(), &prefixes);
-        let negations = prefixes
+        let negations: Vec<_> = prefixes
             .iter()
             .filter_map(|prefix| match prefix {
                 Prefix::Negate(negation) => Some(*negation),
@@ -110,10 +112,21 @@ impl<'a> Stage<'a> {
             })
             .collect();
 
+        if let Some(substitution) = command.substitution
+            && !(settings.follows_lit
+                && negations.is_empty()
+                && (substitution.is_quoted || name == "echo"))
+        {
+            return Err(Halt::Error(format!(
+                "RUN lines have no command substitution, so {} would stay text; use `%{{readfile:PATH}}` or `sh -c '...'`, or single quotes if text is meant",
+                substitution.spelling
+            )));
+        }
+
         let action = match Builtin::named(name).filter(|_| !settings.external.contains(name)) {
             Some(builtin) => {
                 if builtin.is_part_of_shell(is_alone) {
-                    check_shell_builtin(name, is_alone, &prefixes)?;
+                    check_shell_builtin(name, is_alone, &prefixes).map_err(Halt::BadCommand)?;
                 }
                 Action::Builtin(builtin)
             }
@@ -124,7 +137,8 @@ impl<'a> Stage<'a> {
                     &state.environment
                 };
                 Action::Program(
-                    find_program(name, searched, &state.folder).ok_or_else(|| not_found(name))?,
+                    find_program(name, searched, &state.folder)
+                        .ok_or_else(|| Halt::BadCommand(not_found(name)))?,
                 )
             }
         };
@@ -160,9 +174,13 @@ impl<'a> Stage<'a> {
         matches!(self.action, Action::Program(_))
     }
 
+    pub(super) fn is_check(&self) -> bool {
+        is_filecheck(&self.args[0])
+    }
+
     /// Whether it is a FileCheck program that is meant to pass.
     pub(super) fn is_external_check(&self) -> bool {
-        self.is_program() && is_filecheck(&self.args[0]) && !self.is_negated()
+        self.is_program() && self.is_check() && !self.is_negated()
     }
 
     pub(super) fn is_negated(&self) -> bool {
@@ -182,7 +200,8 @@ impl<'a> Stage<'a> {
             succeeded,
             stdout: String::new(),
             stderr,
-            is_check: is_filecheck(&self.args[0]),
+            piped_nothing: false,
+            is_check: self.is_check(),
             mismatch: None,
         }
     }
@@ -204,7 +223,7 @@ fn with_prefixes(mut environment: Environment, prefixes: &[Prefix<'_>]) -> Envir
     environment
 }
 
-fn succeeds(status: Status, negations: &[Negation]) -> bool {
+pub(super) fn succeeds(status: Status, negations: &[Negation]) -> bool {
     let mut crashed = matches!(status, Status::Signal(_));
     let mut success = status == Status::Exit(0);
     // As in lit, a crash counts as an ordinary failure for `!`, and for `not` repeated.

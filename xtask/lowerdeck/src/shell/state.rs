@@ -5,6 +5,8 @@ use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use super::background::Job;
+
 pub(crate) type Environment = BTreeMap<OsString, OsString>;
 
 /// What a configuration says about the shell.
@@ -12,8 +14,9 @@ pub(crate) type Environment = BTreeMap<OsString, OsString>;
 pub(crate) struct ShellSettings {
     pub(crate) environment: Environment,
     pub(crate) pipefail: bool,
-    /// Whether wrong arguments to a built-in command satisfy `not`, as they do in lit.
-    pub(crate) not_accepts_misuse: bool,
+    /// Whether to accept what lit does and is likely a mistake, such as wrong arguments to a
+    /// built-in command after `not`.
+    pub(crate) follows_lit: bool,
     /// Built-in commands to take from `PATH` instead.
     pub(crate) external: Vec<String>,
     /// Gives an external shell the built-in tools.
@@ -27,6 +30,8 @@ pub(crate) struct State {
     pub(super) environment: Environment,
     /// The arguments of `umask` and of each `ulimit` flag, by command.
     pub(super) limits: BTreeMap<String, String>,
+    /// What the current line has started in the background.
+    pub(crate) jobs: Vec<Job>,
 }
 
 impl State {
@@ -36,6 +41,7 @@ impl State {
             folder_stack: Vec::new(),
             environment,
             limits: BTreeMap::new(),
+            jobs: Vec::new(),
         }
     }
 }

@@ -131,6 +131,10 @@ impl Input {
         Err(too_large())
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        matches!(self, Self::Bytes(bytes) if bytes.get_ref().is_empty())
+    }
+
     /// The input as the report shows it, if it is at hand.
     pub(super) fn excerpt(&self) -> String {
         let mut excerpt = Excerpt::default();

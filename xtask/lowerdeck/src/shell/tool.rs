@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::names::UTILITIES;
 use super::pipeline::Shell;
-use super::record::{Halt, Status};
+use super::record::Status;
 use super::redirect::{Streams, Target};
 use super::stage::Stage;
 use super::state::{ShellSettings, State};
@@ -35,11 +35,12 @@ pub fn run_tool(words: impl IntoIterator<Item = String>) -> io::Result<u8> {
         words,
         redirects: Vec::new(),
         text: String::new(),
+        substitution: None,
     };
     let external = UTILITIES.map(String::from).into();
     let settings = ShellSettings {
         external,
-        not_accepts_misuse: true,
+        follows_lit: true,
         ..ShellSettings::default()
     };
     let state = State::new(std::env::current_dir()?, std::env::vars_os().collect());
@@ -58,9 +59,9 @@ pub fn run_tool(words: impl IntoIterator<Item = String>) -> io::Result<u8> {
         temp_dir: &TempDir::new(),
     };
     let mut records = Vec::new();
-    if let Err(Halt::Error(message)) = shell.run_stages(&mut [stage], &mut records, None) {
-        return Err(io::Error::other(message));
-    }
+    shell
+        .run_stages(&mut [stage], &mut records, None)
+        .map_err(io::Error::other)?;
     Ok(match records.pop() {
         Some(record) if record.succeeded => 0,
         Some(record) if record.status == Status::Exit(2) => 2,

@@ -129,9 +129,7 @@ impl Walker<'_> {
         // A site configuration in a build folder stands for tests in a source folder.
         let within = path.strip_prefix(root).expect("the root is an ancestor");
         let source = config.source_root.join(within);
-        let is_folder = fs::metadata(&source)
-            .map_err(Error::reading(given))?
-            .is_dir();
+        let is_folder = source.is_dir();
         let mut folder = config.source_root.clone();
         for name in if is_folder {
             within
@@ -144,11 +142,16 @@ impl Walker<'_> {
         if is_folder {
             return self.walk(&folder, &config);
         }
+        let before = self.tests.len();
+        let is_listed = self.ask_format(&source, &config)?;
+        if self.tests.len() == before {
+            fs::metadata(&source).map_err(Error::reading(given))?;
+        }
         let takes_any = config
             .lit
             .as_ref()
             .map_or(config.files.is_empty(), |lit| lit.standalone);
-        if takes_any || is_test(&source, &config) {
+        if takes_any || !is_listed && is_test(&source, &config) {
             self.tests.push(Test {
                 path: source,
                 config,
@@ -197,31 +200,41 @@ impl Walker<'_> {
         Ok(config)
     }
 
+    /// Adds the tests that a custom format finds for `path`, and says whether there is such a format.
+    fn ask_format(&mut self, path: &Path, config: &Arc<Config>) -> Result<bool, Error> {
+        let Some(lit) = config
+            .lit
+            .as_ref()
+            .filter(|lit| lit.format != lit::Format::ShTest)
+        else {
+            return Ok(false);
+        };
+        let within = path.strip_prefix(&config.source_root).unwrap_or(path);
+        let found = lit.handle.find(within).map_err(Error::in_config(path))?;
+        self.tests.extend(found.iter().map(|path| Test {
+            path: config.source_root.join(path),
+            config: config.clone(),
+        }));
+        Ok(true)
+    }
+
     fn walk(&mut self, folder: &Path, config: &Arc<Config>) -> Result<(), Error> {
-        if let Some(lit) = &config.lit {
-            if lit.foreign_format.is_some() {
-                // The folder stands for its tests, and reports that they cannot be run.
-                self.tests.push(Test {
-                    path: folder.to_owned(),
-                    config: config.clone(),
-                });
-            }
-            if lit.foreign_format.is_some() || lit.standalone {
-                return Ok(());
-            }
+        if config.lit.as_ref().is_some_and(|lit| lit.standalone) {
+            return Ok(());
         }
         let real = folder.canonicalize().map_err(Error::reading(folder))?;
         if self.open_folders.iter().any(|open| open.starts_with(&real)) {
             return Ok(());
         }
         self.open_folders.insert(real.clone());
+        let is_listed = self.ask_format(folder, config)?;
         for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
             let entry = entry.map_err(Error::reading(folder))?;
             let path = entry.path();
             let kind = entry.file_type().map_err(Error::reading(&path))?;
             if kind.is_dir() || kind.is_symlink() && path.is_dir() {
                 self.descend(&path, config)?;
-            } else if is_test(&path, config) {
+            } else if !is_listed && is_test(&path, config) {
                 self.tests.push(Test {
                     path,
                     config: config.clone(),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::script::directives::ScriptError;
 use crate::suite::config::Config;
+use crate::suite::config::lit::Format;
 
 /// A test that [`discover`](crate::discover) found.
 #[derive(Debug, Clone)]
@@ -59,19 +60,17 @@ impl Test {
         }
     }
 
-    pub(crate) fn read(&self) -> Result<Vec<u8>, ScriptError> {
-        if self.config.unsupported {
-            return Ok(Vec::new());
-        }
-        if let Some(format) = self
-            .config
+    /// Not so for a format such as GoogleTest, whose tests need not even be files.
+    pub(crate) fn has_run_lines(&self) -> bool {
+        self.config
             .lit
             .as_ref()
-            .and_then(|lit| lit.foreign_format.as_ref())
-        {
-            return Err(ScriptError::new(format!(
-                "these tests have lit's format `{format}`, and lowerdeck runs only ShTest; run them with lit, and leave them out here with --filter-out"
-            )));
+            .is_none_or(|lit| lit.format != Format::Other)
+    }
+
+    pub(crate) fn read(&self) -> Result<Vec<u8>, ScriptError> {
+        if self.config.unsupported || !self.has_run_lines() {
+            return Ok(Vec::new());
         }
         std::fs::read(&self.path)
             .map_err(|cause| ScriptError::new(format!("cannot read the test: {cause}")))

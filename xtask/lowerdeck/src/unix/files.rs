@@ -1,8 +1,8 @@
-//! Files: replacing one atomically.
+//! What only Unix knows about files: owners and modes, and so how to replace one atomically.
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
@@ -66,4 +66,10 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
     }
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     Replacement::prepare(path, contents)?.commit()
+}
+
+/// The start of a file that is no pipe. Its position stays where it is.
+pub(crate) fn first_bytes<const N: usize>(file: &File) -> Option<[u8; N]> {
+    let mut bytes = [0; N];
+    file.read_exact_at(&mut bytes, 0).ok().map(|()| bytes)
 }

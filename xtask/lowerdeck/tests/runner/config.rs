@@ -163,3 +163,19 @@ fn nothing_is_written_into_the_suite() {
     assert_eq!(suite.path("").read_dir().unwrap().count(), 1);
     assert_eq!(suite.home.join("tmp").read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn thousands_of_substitutions_expand_through_each_other() {
+    let chain: String = (0..3000)
+        .map(|n| format!("'%v{n}' = '%v{}'\n", n + 1))
+        .collect();
+    let suite = Suite::new(&[
+        (
+            "lowerdeck.toml",
+            &format!("[substitutions]\n{chain}'%v3000' = 'end'"),
+        ),
+        ("d/lowerdeck.toml", "substitutions.'%first' = '%v0'"),
+        ("d/a.test", "RUN: test %first = end"),
+    ]);
+    suite.run("test .").ends(1, 0, 0);
+}

@@ -257,3 +257,20 @@ fn an_update_that_blocks_times_out_and_heeds_a_signal() {
         .has("timed out after 0.3 s");
     assert_eq!(suite.read("a.test"), text);
 }
+
+#[test]
+fn many_workers_make_do_with_few_files() {
+    let suite = Suite::new(&[]);
+    for index in 0..24 {
+        suite.write(
+            &format!("{index}.test"),
+            "RUN: sleep 0.1 | sort | sort | count 0",
+        );
+    }
+    for limit in ["-Sn", "-n"] {
+        let script = format!("ulimit {limit} 128; exec \"$0\" test . -j24");
+        let mut limited = suite.program("sh");
+        limited.args(["-c", &script, env!("CARGO_BIN_EXE_lowerdeck")]);
+        suite.run_command(&mut limited).ends(24, 0, 0);
+    }
+}

@@ -152,7 +152,29 @@ const UNLIKE_LIT: &[(&str, &str)] = &[
         "PASS",
         "RUN: yes | cat | head -n 1 // RUN: cat /dev/zero | head -c 1",
     ),
-    ("PASS", "RUN: sleep 100 & true"),
+    ("PASS", "RUN: sleep 100 & true & yes | head -n 1 &"),
+    ("PASS", "RUN: sh -c 'kill $$' & true"),
+    ("FAIL", "RUN: false & true"),
+    (
+        "FAIL",
+        "RUN: sh -c 'sleep 0.2; exit 3' | sort & // RUN: true",
+    ),
+    ("FAIL", "RUN: not true & true"),
+    ("XFAIL", "XFAIL: * // RUN: false"),
+    ("FAIL", "XFAIL: * // RUN: absent"),
+    ("FAIL", "XFAIL: * // RUN: true < absent"),
+    ("FAIL", "RUN: not grep $(echo a) /dev/null"),
+    ("FAIL", r#"RUN: not grep -e "$(echo a)" /dev/null || true"#),
+    ("FAIL", "RUN: not grep `echo a` /dev/null"),
+    ("FAIL", "RUN: true > $(mktemp)"),
+    (
+        "PASS",
+        r#"RUN: echo '$(a) `b`' \$(c) "\$(d)" "`e'" // RUN: sh -c "test $(echo a) = a""#,
+    ),
+    (
+        "PASS",
+        r#"RUN: sh -c 'test "$TMP:$TEMP:$TEMPDIR" = "$TMPDIR:$TMPDIR:$TMPDIR"'"#,
+    ),
     ("FAIL", "RUN: echo a | FileCheck %s & true // CHECK: a"),
     (
         "PASS",
@@ -273,4 +295,22 @@ fn limits_are_named() {
         .has("`%if` nests more than 100 deep")
         .has("longer than 4 MiB");
     assert!(run.text.len() < 10_000);
+}
+
+#[test]
+fn bitcode_is_checked_only_for_being_bitcode() {
+    let run = |command: &str, checks: &str| {
+        let text = format!("RUN: printf 'BC\\300\\336 name' > %t\nRUN: {command}\n{checks}");
+        Suite::new(&[("a.test", &text)]).run("test .")
+    };
+    for command in [
+        "cat %t | FileCheck %s",
+        "FileCheck %s < %t",
+        "FileCheck %s --input-file %t",
+    ] {
+        run(command, "CHECK: name")
+            .ends(0, 1, 0)
+            .has("bitcode; pass the tool `-S`");
+        run(command, "CHECK: {{^}}BC").ends(1, 0, 0);
+    }
 }

@@ -28,6 +28,10 @@ fn each_mistake_is_reported_and_fails_the_test() {
             "3: error: no RUN line enables the prefix `AVX`",
         ),
         (
+            "CHECKED\nCHECK: a\nAVX: vaddps",
+            "3: error: no RUN line enables the prefix `AVX`",
+        ),
+        (
             "RUN: true // CHECK: a // CHECK: b",
             "2: error: no FileCheck reads this file, so the prefix `CHECK` is idle and its 2 lines",
         ),
@@ -165,4 +169,12 @@ fn wrong_arguments_do_not_satisfy_not() {
     suite("RUN: not diff -q %s %s 2>&1 | grep unsupported")
         .run("test .")
         .ends(1, 0, 0);
+}
+
+#[test]
+fn filecheck_may_be_spelled_in_lower_case() {
+    suite("RUN: echo a | filecheck %s // CHECK: a // CHECK-NEXT b // ARM: c")
+        .run("lint a.test")
+        .has("3: error: `CHECK-NEXT` has no colon")
+        .has("4: error: no RUN line enables the prefix `ARM`");
 }

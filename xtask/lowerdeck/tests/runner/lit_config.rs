@@ -85,17 +85,8 @@ fn lint_is_printed_but_changes_no_verdict() {
 }
 
 #[test]
-fn other_formats_and_broken_files_are_named() {
-    let files = [
-        ("a.test", "RUN: true"),
-        (
-            "unit/lit.local.cfg",
-            "import lit.formats\nconfig.test_format = lit.formats.GoogleTest('.', 'Tests')",
-        ),
-    ];
-    run("", &files, "test .")
-        .ends(1, 1, 0)
-        .has("format `GoogleTest`, and lowerdeck runs only ShTest");
+fn a_broken_configuration_is_named() {
+    let files = [("a.test", "RUN: true")];
     run("undefined_name", &files, "test .")
         .exits(2)
         .has("NameError")
@@ -174,6 +165,9 @@ fn the_default_time_limit_yields_to_the_configuration_and_the_flag() {
     run("", &files, "test -a .").has("time limit: 600 s");
     run(limited, &files, "test -a .").has("time limit: 7 s");
     run(limited, &files, "test -a . --timeout 0").lacks("time limit");
+    run("lit_config.maxIndividualTestTime = 0", &files, "test -a .")
+        .ends(1, 0, 0)
+        .lacks("time limit");
 }
 
 #[test]
@@ -241,4 +235,181 @@ fn a_configuration_cleans_up_after_ctrl_c() {
 #[test]
 fn wrong_arguments_satisfy_not_as_in_lit() {
     run("", &[("a.test", "RUN: not diff -q %s %s")], "test .").ends(1, 0, 0);
+}
+
+#[test]
+fn a_configuration_gets_the_real_standard_library() {
+    let config = "
+import shutil, subprocess, sys
+assert 'run' in vars(sys.modules['subprocess']) and 'which' in vars(sys.modules['shutil'])
+from concurrent.futures import ThreadPoolExecutor
+with ThreadPoolExecutor(4) as pool:
+    config.available_features.update(pool.map(lambda name: subprocess.getoutput('echo ' + name), 'abcd'))";
+    run(
+        config,
+        &[("a.test", "REQUIRES: a, b, c, d\nRUN: true")],
+        "test .",
+    )
+    .ends(1, 0, 0);
+}
+
+#[test]
+fn a_compiled_pattern_keeps_its_flags() {
+    let config =
+        "import re\nconfig.substitutions.append((re.compile('y e s', re.I | re.X), 'true'))";
+    run(config, &[("a.test", "RUN: YES")], "test .").ends(1, 0, 0);
+}
+
+#[test]
+fn an_xfail_test_has_to_start() {
+    let files = [
+        ("a.test", "XFAIL: *\nRUN: false > %t"),
+        ("Output", "a file"),
+    ];
+    run("", &files, "test .").ends(0, 1, 0).has("cannot create");
+}
+
+#[test]
+fn a_command_substitution_cannot_satisfy_not() {
+    let files = [
+        ("a.test", "RUN: not grep \"$(echo a)\" %s"),
+        ("b.test", "RUN: echo \"$(CC)\" `a`"),
+    ];
+    run("", &files, "test .")
+        .ends(1, 1, 0)
+        .has("FAIL: suite :: a.test")
+        .has("no command substitution");
+}
+
+#[test]
+fn a_filecheck_in_the_background_is_waited_for() {
+    let config = format!(
+        "config.substitutions.append(('%check', '{}/FileCheck'))",
+        llvm_tools().display()
+    );
+    let files = [(
+        "a.test",
+        "RUN: sh -c 'sleep 2.2; echo b' | %check %s &\nRUN: true\nCHECK: a",
+    )];
+    run(&config, &files, "test .")
+        .ends(0, 1, 0)
+        .has("a.test:1: RUN")
+        .has("failed in the background");
+}
+
+#[test]
+fn a_change_to_lits_runner_reaches_every_test() {
+    let patch = "
+import lit.Test, lit.TestRunner
+plain = lit.TestRunner.executeShTest
+def strict(*args):
+    result = plain(*args)
+    return lit.Test.Result(lit.Test.FAIL, 'found a leak') if 'leak' in result.output else result
+lit.TestRunner.executeShTest = strict";
+    let files = [
+        ("a.test", "RUN: echo leak"),
+        ("b.test", "RUN: true"),
+        ("c.test", "XFAIL: *\nRUN: echo leak"),
+        ("d.test", "REQUIRES: true && !true\nRUN: false"),
+        ("e/lit.local.cfg", patch),
+    ];
+    run("", &files, "test .")
+        .ends(2, 1, 1)
+        .has("lit | found a leak")
+        .has("XFAIL: suite :: c.test")
+        .has("skipped: Test requires");
+}
+
+#[test]
+fn an_extended_format_runs_in_lit_within_our_time_limit() {
+    let config = "
+import os
+class Twice(lit.formats.ShTest):
+    def execute(self, test, lit_config):
+        if 'crash' in test.getFullName():
+            os._exit(1)
+        test.config.substitutions.append(('%mode', 'true'))
+        return super().execute(test, lit_config)
+config.test_format = Twice()";
+    let suite = Suite::new(&[
+        ("lit.cfg", &format!("{LIT_CONFIG}{config}")),
+        ("a.test", "RUN: %mode"),
+        ("crash.test", ""),
+        ("slow.test", "RUN: sh -c 'echo $$ > %S/pid; exec sleep 100'"),
+    ]);
+    suite
+        .run_command(&mut suite.lit_command("test a.test"))
+        .ends(1, 0, 0);
+    suite
+        .run_command(&mut suite.lit_command("test . --timeout 2"))
+        .ends(1, 2, 0)
+        .has("UNRESOLVED: suite :: crash.test")
+        .has("TIMEOUT: suite :: slow.test");
+    let pid = Pid::from_raw(suite.read("pid").trim().parse().unwrap()).unwrap();
+    wait_until("the process is gone", || {
+        rustix::process::test_kill_process(pid).is_err()
+    });
+}
+
+#[test]
+fn googletest_programs_are_run_and_can_be_rerun() {
+    let program = |failures: &str, code: u8| {
+        format!(
+            r#"#!/bin/sh
+test "$1" = --gtest_list_tests && exec printf 'Math.\n  Adds\n'
+echo '{{"testsuites": [{{"name": "Math", "testsuite": [{{"name": "Adds", "result": "COMPLETED"{failures}}}]}}]}}' > "${{GTEST_OUTPUT#json:}}"
+printf '[ RUN      ] Math.Adds\n[  FAILED  ] Math.Adds\n'
+exit {code}"#
+        )
+    };
+    let suite = Suite::new(&[
+        (
+            "lit.cfg",
+            &format!("{LIT_CONFIG}config.test_format = lit.formats.GoogleTest('.', 'Tests')"),
+        ),
+        ("d/GoodTests", &program("", 0)),
+        (
+            "d/BadTests",
+            &program(r#", "failures": [{"failure": "1 + 1 is 3"}]"#, 1),
+        ),
+    ]);
+    let run = |args| suite.run_command(&mut suite.lit_command(args));
+    run("test .")
+        .ends(1, 1, 0)
+        .has("1 + 1 is 3")
+        .has("lowerdeck test d/BadTests/0/1");
+    run("test d/BadTests/0/1").ends(0, 1, 0);
+    run("test d/GoodTests").ends(1, 0, 0);
+    run("test d/AbsentTests")
+        .exits(2)
+        .has("cannot read d/AbsentTests");
+    run("lint .").exits(0);
+    assert_eq!(suite.path("d").read_dir().unwrap().count(), 2);
+}
+
+/// The installed lit stands in for lit 15, with the three differences put back before we look.
+#[test]
+fn an_older_lit_is_followed() {
+    let launcher = std::fs::read_to_string(lit()).unwrap().replace(
+        "from lit.main import main",
+        "import re, lit, lit.TestRunner, lit.BooleanExpression
+lit.__versioninfo__ = (15, 0, 0)
+lit.TestRunner.applySubstitutions = lambda lines, pairs: [re.sub(*pairs[0], line) for line in lines]
+lit.BooleanExpression.BooleanExpression.evaluate = lambda string, variables, triple: None
+from lit.main import main",
+    );
+    let config = r"
+config.target_triple = 'x86_64-linux-gnu'
+config.substitutions.append((r'%twice<(\w+)>', r'\1\1'))";
+    let suite = Suite::new(&[
+        ("old-lit", &launcher),
+        ("lit.cfg", &format!("{LIT_CONFIG}{config}")),
+        ("a.test", "RUN: test %T/a.test.tmp = %t"),
+        ("b.test", "RUN: test %twice<a> = aa"),
+        ("c.test", "XFAIL: arm, x86 && linux\nRUN: false"),
+        ("d.test", "UNSUPPORTED: -gnu\nRUN: false"),
+    ]);
+    let run = |lit| suite.run_command(suite.command("test .").env("LOWERDECK_LIT", lit));
+    run(suite.path("old-lit")).ends(3, 0, 1).lacks("warning");
+    run(lit()).ends(0, 4, 0);
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{RedirectKind, Word};
+use super::{CommandSubstitution, RedirectKind, Word};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Token {
-    Word(Word),
+    Word(Word, Option<CommandSubstitution>),
     Redirect(Option<u32>, RedirectKind),
     Pipe,
     And,
@@ -36,7 +36,7 @@ pub(super) fn tokens(line: &str) -> Result<Vec<(Token, Range<usize>)>, String> {
         let start = line.len() - rest.len();
         let token = match operator(&mut rest) {
             Some(token) => token,
-            None => Token::Word(word(&mut rest)?),
+            None => word(&mut rest)?,
         };
         tokens.push((token, start..line.len() - rest.len()));
         rest = rest.trim_start();
@@ -62,10 +62,10 @@ fn operator(rest: &mut &str) -> Option<Token> {
     })
 }
 
-fn word(rest: &mut &str) -> Result<Word, String> {
+fn word(rest: &mut &str) -> Result<Token, String> {
     let (mut text, mut glob) = (String::new(), String::new());
     let mut is_glob = false;
-    let mut quote = None;
+    let (mut quote, mut substitution) = (None, None);
     let mut chars = rest.chars();
     loop {
         *rest = chars.as_str();
@@ -85,7 +85,22 @@ fn word(rest: &mut &str) -> Result<Word, String> {
             (Some('\\'), Some('"')) if chars.as_str().starts_with(['"', '\\', '$']) => {
                 (chars.next().unwrap_or_default(), true)
             }
-            (Some(c), _) => (c, quote.is_some()),
+            (Some(c), Some('\'')) => (c, true),
+            (Some(c), _) => {
+                let spelling = match c {
+                    '$' if chars.as_str().starts_with('(') => Some("`$(...)`"),
+                    '`' if chars.as_str().contains('`') && !text.ends_with('\\') => {
+                        Some("the backquotes")
+                    }
+                    _ => None,
+                };
+                let is_quoted = quote.is_some();
+                substitution = substitution.or(spelling.map(|spelling| CommandSubstitution {
+                    spelling,
+                    is_quoted,
+                }));
+                (c, is_quoted)
+            }
         };
         is_glob |= !quoted && "*?".contains(c);
         if "{}".contains(c) || quoted && "*?[]\\".contains(c) {
@@ -94,8 +109,6 @@ fn word(rest: &mut &str) -> Result<Word, String> {
         glob.push(c);
         text.push(c);
     }
-    Ok(Word {
-        text,
-        glob: is_glob.then_some(glob),
-    })
+    let glob = is_glob.then_some(glob);
+    Ok(Token::Word(Word { text, glob }, substitution))
 }

@@ -52,6 +52,17 @@ pub struct Command {
     pub redirects: Vec<Redirect>,
     /// The command as it stands in the line.
     pub text: String,
+    /// The first that no other interpreter is meant to see.
+    pub(crate) substitution: Option<CommandSubstitution>,
+}
+
+/// `$(...)` or backquotes, outside single quotes. A shell would run it, and lit takes it for text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct CommandSubstitution {
+    /// For a message.
+    pub(crate) spelling: &'static str,
+    /// Whether it stands in double quotes.
+    pub(crate) is_quoted: bool,
 }
 
 /// A word, with its quotes and escapes removed.

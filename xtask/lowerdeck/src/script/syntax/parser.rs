@@ -4,7 +4,7 @@ use std::iter::Peekable;
 use std::ops::Range;
 
 use super::lexer::{self, Token};
-use super::{Command, List, Pipeline, Redirect, When};
+use super::{Command, List, Pipeline, Redirect, When, Word};
 
 /// Parses one RUN line whose substitutions have been applied. An empty line is an empty list.
 ///
@@ -65,40 +65,60 @@ impl Parser<'_> {
         }
     }
 
-    fn word(&mut self, what: &str) -> Result<(super::Word, Range<usize>), String> {
-        match self
-            .tokens
-            .next_if(|(token, _)| matches!(token, Token::Word(word) if !word.text.is_empty()))
-        {
-            Some((Token::Word(word), span)) => Ok((word, span)),
-            _ => Err(self.expected(what)),
-        }
-    }
-
     fn command(&mut self) -> Result<Command, String> {
-        let (name, mut extent) = self.word("a command")?;
-        let (mut words, mut redirects) = (vec![name], Vec::new());
+        let mut command = Command {
+            words: Vec::new(),
+            redirects: Vec::new(),
+            text: String::new(),
+            substitution: None,
+        };
+        let (name, mut extent) = self.word("a command", &mut command)?;
+        command.words.push(name);
         while let Some((token, span)) = self
             .tokens
-            .next_if(|(token, _)| matches!(token, Token::Word(_) | Token::Redirect(..)))
+            .next_if(|(token, _)| matches!(token, Token::Word(..) | Token::Redirect(..)))
         {
             extent.end = span.end;
             if let Token::Redirect(descriptor, kind) = token {
-                let (target, span) = self.word("a file name")?;
+                let (target, span) = self.word("a file name", &mut command)?;
                 extent.end = span.end;
-                redirects.push(Redirect {
+                command.redirects.push(Redirect {
                     descriptor,
                     kind,
                     target,
                 });
-            } else if let Token::Word(word) = token {
-                words.push(word);
+            } else if let Token::Word(word, substitution) = token {
+                let is_script = takes_script(&command.words);
+                let substitution = substitution.filter(|found| !(found.is_quoted && is_script));
+                command.substitution = command.substitution.or(substitution);
+                command.words.push(word);
             }
         }
-        Ok(Command {
-            words,
-            redirects,
-            text: self.line[extent].to_owned(),
-        })
+        command.text = self.line[extent].to_owned();
+        Ok(command)
     }
+
+    /// The next word of `command`, which cannot be empty.
+    fn word(&mut self, what: &str, command: &mut Command) -> Result<(Word, Range<usize>), String> {
+        let is_word =
+            |(token, _): &_| matches!(token, Token::Word(word, _) if !word.text.is_empty());
+        let Some((Token::Word(word, substitution), span)) = self.tokens.next_if(is_word) else {
+            return Err(self.expected(what));
+        };
+        command.substitution = command.substitution.or(substitution);
+        Ok((word, span))
+    }
+}
+
+/// Whether the word after these is a program for an interpreter, as after `sh -c` or `perl -e`.
+fn takes_script(words: &[Word]) -> bool {
+    let is_interpreter = |word: &Word| {
+        let name = word.text.rsplit('/').next().unwrap_or_default();
+        name.ends_with("sh")
+            || ["python", "perl", "ruby", "node"]
+                .iter()
+                .any(|start| name.starts_with(start))
+    };
+    let is_flag = |word: &Word| word.text.starts_with('-') && word.text.ends_with(['c', 'e']);
+    words.last().is_some_and(is_flag) && words.iter().any(is_interpreter)
 }

@@ -28,7 +28,7 @@ pub(super) fn run(
 ) -> Result<StageRecord, Halt> {
     let outcome = dispatch(builtin, &mut call, handler);
     let name = &call.stage.args[0];
-    if !settings.not_accepts_misuse
+    if !settings.follows_lit
         && let Some(message) = hidden_misuse(builtin, &call, &outcome)
     {
         return Err(format!("'{name}': {message}; `not` does not excuse that").into());
@@ -37,7 +37,7 @@ pub(super) fn run(
         Ok(()) => (0, None),
         Err(Failure::Exit(code)) => (code, None),
         Err(Failure::Usage(message)) if builtin.is_part_of_shell(call.is_alone) => {
-            return Err(format!("'{name}': {message}").into());
+            return Err(Halt::BadCommand(format!("'{name}': {message}")));
         }
         Err(Failure::Usage(message)) => (2, Some(message)),
         Err(Failure::Error(message)) => (1, Some(message)),

@@ -1,17 +1,17 @@
 //! lit configurations, evaluated by one Python process that lives as long as their tests.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdout, Command, Stdio};
-use std::sync::atomic::AtomicUsize;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Config, Error, LitSettings, Options, locate_lit};
+use super::python::{Python, PythonError};
+use super::{Config, Error, LitSettings, Options};
+use crate::run::control::Control;
 use crate::script::features::Features;
 use crate::script::pattern::LazyRegex;
 use crate::script::quoting;
@@ -27,83 +27,59 @@ pub(crate) const LOCAL_FILES: [&str; 2] = ["lit.local.cfg.py", "lit.local.cfg"];
 /// lit has no limit of its own, so its suites may hold tests that take minutes.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
 
-/// The script's exit code when it cannot import lit.
-const NO_LIT: i32 = 3;
+/// A suite's `test_format`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+pub(crate) enum Format {
+    ShTest,
+    /// Its tests have RUN lines, but it finds or runs them in its own way.
+    ExtendedShTest,
+    /// Such as GoogleTest.
+    Other,
+}
 
+/// A configuration within the Python process.
 #[derive(Debug, Clone)]
-pub(super) struct Handle {
+pub(crate) struct Handle {
     id: usize,
-    _python: Arc<Mutex<Python>>,
+    python: Arc<Python>,
 }
 
-#[derive(Debug)]
-struct Python {
-    child: Child,
-    replies: BufReader<ChildStdout>,
+/// What lit makes of a test.
+#[derive(Deserialize)]
+pub(crate) struct LitResult {
+    pub(crate) code: String,
+    pub(crate) is_failure: bool,
+    pub(crate) output: String,
 }
 
-impl Python {
-    fn start(options: &Options) -> Result<Self, String> {
-        let lit = locate_lit::locate()?;
-        let mut child = Command::new(&lit.python[0])
-            .args(&lit.python[1..])
-            .args(["-c", include_str!("evaluate.py")])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .map_err(|cause| {
-                format!(
-                    "a lit configuration needs Python, and `{}` cannot be started: {cause}\n\
-                     help: install Python 3 and lit, or describe the suite in a lowerdeck.toml",
-                    lit.python[0]
-                )
-            })?;
-        let replies = BufReader::new(child.stdout.take().expect("stdout is piped"));
-        let mut python = Self { child, replies };
-        let folders = options
-            .path
-            .iter()
-            .filter_map(|folder| std::path::absolute(folder).ok());
-        let path: Vec<_> = folders
-            .map(|folder| folder.to_string_lossy().into_owned())
-            .collect();
-        let launcher = lit.launcher.as_deref().map(Path::to_string_lossy);
-        python.send(&json!({ "launcher": launcher, "params": options.params, "path": path }));
-        Ok(python)
+impl Handle {
+    pub(super) fn is_patched(&self) -> bool {
+        self.python.is_patched.load(Ordering::Relaxed)
     }
 
-    fn send(&mut self, request: &serde_json::Value) {
-        // If Python has died, reading its reply finds that out.
-        if let Some(stdin) = &mut self.child.stdin {
-            _ = stdin.write_all(format!("{request}\n").as_bytes());
-        }
+    /// The tests that the format finds in a folder, or for another path. All are within the suite.
+    pub(crate) fn find(&self, path: &Path) -> Result<Vec<PathBuf>, PythonError> {
+        self.python.configure(
+            "find",
+            json!({ "config": self.id, "path": components(path) }),
+        )
     }
 
-    fn evaluate(&mut self, file: &Path, parent: Option<usize>) -> Result<Reply, String> {
-        self.send(&json!({ "path": file.to_string_lossy(), "parent": parent }));
-        let mut reply = String::new();
-        if self
-            .replies
-            .read_line(&mut reply)
-            .is_ok_and(|length| length > 0)
-        {
-            return serde_json::from_str(&reply)
-                .map_err(|cause| format!("a setting has an unexpected type: {cause}"));
-        }
-        Err(match self.child.wait().ok().and_then(|status| status.code()) {
-            Some(NO_LIT) => "a lit configuration needs Python's `lit` package, which was not found\n\
-                 help: run `pip install lit`, set LOWERDECK_LIT to a `lit` script, or describe the suite in a lowerdeck.toml",
-            _ => "lit could not evaluate this configuration",
-        }
-        .into())
+    pub(crate) fn run(
+        &self,
+        path: &Path,
+        environment: &BTreeMap<&str, String>,
+        control: &Control,
+    ) -> Result<LitResult, PythonError> {
+        let arguments =
+            json!({ "config": self.id, "path": components(path), "environment": environment });
+        self.python
+            .call("run", arguments, || control.stop().is_some())
     }
 }
 
-impl Drop for Python {
-    fn drop(&mut self) {
-        // Waiting closes stdin, which asks Python to exit.
-        _ = self.child.wait();
-    }
+fn components(path: &Path) -> Vec<String> {
+    path.iter().map(|name| name.display().to_string()).collect()
 }
 
 /// A `TestingConfig`, as the script describes it.
@@ -112,8 +88,8 @@ struct Reply {
     id: usize,
     words: Vec<String>,
     name: String,
-    source_root: Option<PathBuf>,
-    exec_root: Option<PathBuf>,
+    source_root: PathBuf,
+    exec_root: PathBuf,
     suffixes: Vec<String>,
     excludes: Vec<String>,
     substitutions: Vec<(String, String, bool)>,
@@ -124,7 +100,10 @@ struct Reply {
     timeout: Option<u64>,
     unsupported: bool,
     pipefail: bool,
-    foreign_format: Option<String>,
+    format: Format,
+    is_patched: bool,
+    has_temp_dir_substitution: bool,
+    triple: Option<String>,
     execute_external: bool,
     preamble: Vec<String>,
     retries: usize,
@@ -135,7 +114,7 @@ struct Reply {
 /// Loads the lit configurations of one run. Python starts when the first is met.
 #[derive(Debug, Default)]
 pub(crate) struct Loader {
-    python: Option<Arc<Mutex<Python>>>,
+    python: Option<Arc<Python>>,
     /// Folders share their patterns, so that each is compiled once.
     patterns: HashMap<String, Arc<LazyRegex>>,
     groups: HashMap<String, Arc<AtomicUsize>>,
@@ -149,22 +128,15 @@ impl Loader {
         parent: Option<&Config>,
         options: &Options,
     ) -> Result<Config, Error> {
-        let (handle, reply) =
-            self.evaluate(file, parent, options)
-                .map_err(|message| Error::Config {
-                    path: file.to_owned(),
-                    line: None,
-                    message,
-                })?;
+        let (handle, reply) = self
+            .evaluate(file, parent, options)
+            .map_err(Error::in_config(file))?;
         let mut config = parent.cloned().unwrap_or_else(|| Config {
             suite_name: reply.name,
-            source_root: root(reply.source_root, file),
+            source_root: reply.source_root,
             ..Config::default()
         });
-        let exec_root = config
-            .lit
-            .take()
-            .map_or_else(|| root(reply.exec_root, file), |lit| lit.exec_root);
+        let exec_root = reply.exec_root;
         config.files.push(file.to_owned());
         if !reply.words.is_empty() {
             Arc::make_mut(&mut config.declared_features).extend(reply.words);
@@ -183,7 +155,9 @@ impl Loader {
             lit: Some(LitSettings {
                 handle,
                 exec_root,
-                foreign_format: reply.foreign_format,
+                format: reply.format,
+                has_temp_dir_substitution: reply.has_temp_dir_substitution,
+                triple: reply.triple,
                 execute_external: reply.execute_external,
                 preamble: reply.preamble,
                 retries: reply.retries,
@@ -200,20 +174,19 @@ impl Loader {
         file: &Path,
         parent: Option<&Config>,
         options: &Options,
-    ) -> Result<(Handle, Reply), String> {
+    ) -> Result<(Handle, Reply), PythonError> {
         let python = match &mut self.python {
             Some(python) => python,
-            absent => absent.insert(Arc::new(Mutex::new(Python::start(options)?))),
+            absent => absent.insert(Arc::new(Python::start(options)?)),
         };
         let parent = parent.and_then(|parent| Some(parent.lit.as_ref()?.handle.id));
-        let reply = python
-            .lock()
-            .expect("no holder panics")
-            .evaluate(file, parent)?;
+        let arguments = json!({ "path": file.to_string_lossy(), "parent": parent });
+        let reply: Reply = python.configure("evaluate", arguments)?;
+        python.is_patched.store(reply.is_patched, Ordering::Relaxed);
         Ok((
             Handle {
                 id: reply.id,
-                _python: python.clone(),
+                python: python.clone(),
             },
             reply,
         ))
@@ -256,15 +229,6 @@ impl Loader {
     }
 }
 
-/// The folder that a suite's configuration `file` names, or else its own.
-fn root(setting: Option<PathBuf>, file: &Path) -> PathBuf {
-    let folder = setting.unwrap_or_else(|| file.with_file_name(""));
-    folder
-        .canonicalize()
-        .or_else(|_| std::path::absolute(&folder))
-        .unwrap_or(folder)
-}
-
 fn shell_settings(
     variables: BTreeMap<String, String>,
     pipefail: bool,
@@ -276,7 +240,7 @@ fn shell_settings(
             .map(|(name, value)| (name.into(), value.into()))
             .collect(),
         pipefail,
-        not_accepts_misuse: true,
+        follows_lit: true,
         external: options.external.clone(),
         tool_program: options.tool_program.clone(),
     }

@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use super::python::PythonError;
+
 /// How to start a Python that can import lit.
 #[derive(Debug)]
 pub(super) struct Installation {
@@ -15,13 +17,10 @@ pub(super) struct Installation {
 }
 
 /// Prefers the launcher's own interpreter: it surely has lit, and is no slow version-manager shim.
-pub(super) fn locate() -> Result<Installation, String> {
+pub(super) fn locate() -> Result<Installation, PythonError> {
     let chosen = env::var_os("LOWERDECK_LIT").map(PathBuf::from);
     if let Some(script) = chosen.as_ref().filter(|script| !script.is_file()) {
-        return Err(format!(
-            "LOWERDECK_LIT names `{}`, which is no file",
-            script.display()
-        ));
+        return Err(PythonError::NoLauncher(script.clone()));
     }
     let path = env::var_os("PATH").unwrap_or_default();
     let on_path = env::split_paths(&path)

@@ -3,6 +3,7 @@
 pub(crate) mod lit;
 mod locate_lit;
 pub(crate) mod native;
+mod python;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -55,6 +56,16 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn in_config<E: std::fmt::Display>(
+        path: &std::path::Path,
+    ) -> impl FnOnce(E) -> Self {
+        move |cause| Self::Config {
+            path: path.to_owned(),
+            line: None,
+            message: cause.to_string(),
+        }
+    }
+
     pub(crate) fn reading(path: impl Into<PathBuf>) -> impl FnOnce(std::io::Error) -> Self {
         move |cause| Self::Read {
             path: path.into(),
@@ -91,10 +102,13 @@ pub(crate) struct Config {
 #[derive(Debug, Clone)]
 pub(crate) struct LitSettings {
     /// Names this configuration to the Python process, and keeps that process alive.
-    handle: lit::Handle,
+    pub(crate) handle: lit::Handle,
     pub(crate) exec_root: PathBuf,
-    /// The name of the test format, unless it is ShTest.
-    pub(crate) foreign_format: Option<String>,
+    pub(crate) format: lit::Format,
+    /// Whether `%T` exists, as it did before lit 22.
+    pub(crate) has_temp_dir_substitution: bool,
+    /// Before lit 16, any part of the target triple holds in `XFAIL` and `UNSUPPORTED`.
+    pub(crate) triple: Option<String>,
     pub(crate) execute_external: bool,
     pub(crate) preamble: Vec<String>,
     pub(crate) retries: usize,
@@ -103,4 +117,11 @@ pub(crate) struct LitSettings {
     pub(crate) standalone: bool,
     /// How many more tests of this folder's parallelism group may start.
     pub(crate) free_slots: Option<Arc<AtomicUsize>>,
+}
+
+impl LitSettings {
+    /// Whether only lit's own Python can run these tests.
+    pub(crate) fn needs_python(&self) -> bool {
+        self.format != lit::Format::ShTest || self.handle.is_patched()
+    }
 }

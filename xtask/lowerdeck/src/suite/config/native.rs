@@ -1,17 +1,18 @@
 //! `lowerdeck.toml`, and the defaults that apply without one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BinaryHeap};
 use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use aho_corasick::AhoCorasick;
 use serde::Deserialize;
 
 use super::{Config, Error, Options};
 use crate::script::quoting;
-use crate::script::substitution::{Key, Substitution, word_matches};
+use crate::script::substitution::{Key, Substitution, is_whole_word};
 use crate::shell::{self, Environment, ShellSettings, prepend_to_path};
 use crate::text;
 
@@ -117,7 +118,7 @@ pub(crate) fn defaults(folder: &Path, options: &Options) -> Config {
         shell: ShellSettings {
             environment,
             pipefail: true,
-            not_accepts_misuse: false,
+            follows_lit: false,
             external: options.external.clone(),
             tool_program: None,
         },
@@ -247,6 +248,9 @@ fn add_substitutions(
     substitutions: BTreeMap<String, String>,
     here: &str,
 ) -> Result<(), String> {
+    if substitutions.is_empty() {
+        return Ok(());
+    }
     config
         .substitutions
         .retain(|inherited| !substitutions.contains_key(inherited.key.spelling()));
@@ -260,33 +264,55 @@ fn add_substitutions(
             value,
         });
     }
-    order_by_use(&mut config.substitutions)
+    config.substitutions = ordered_by_use(&config.substitutions)?;
+    Ok(())
 }
 
 /// Puts each substitution before those that its value uses, so that one pass expands them all.
-fn order_by_use(substitutions: &mut [Substitution]) -> Result<(), String> {
-    for start in 0..substitutions.len() {
-        let rest = &mut substitutions[start..];
-        let is_used = |word: &str| {
-            rest.iter().any(|user| {
-                user.key.spelling() != word && word_matches(word, &user.value).next().is_some()
-            })
-        };
-        // Of `%cc` and `%cc-debug`, the longer must have its turn first.
-        let unused = (0..rest.len()).filter(|&index| !is_used(rest[index].key.spelling()));
-        let Some(next) = unused.max_by_key(|&index| rest[index].key.spelling().len()) else {
-            let names: Vec<_> = rest
-                .iter()
-                .map(|substitution| substitution.key.spelling())
-                .collect();
-            return Err(format!(
-                "some of these substitutions are defined by each other: {}",
-                names.join(", ")
-            ));
-        };
-        rest.swap(0, next);
+fn ordered_by_use(all: &[Substitution]) -> Result<Vec<Substitution>, String> {
+    let key = |index: usize| all[index].key.spelling();
+    let keys = AhoCorasick::new((0..all.len()).map(key)).map_err(|error| error.to_string())?;
+    let uses_of = |user: usize| {
+        let value = &all[user].value;
+        let found = keys.find_overlapping_iter(value);
+        let words = found.filter(|found| is_whole_word(value, found.range()));
+        Vec::from_iter(
+            words
+                .map(|found| found.pattern().as_usize())
+                .filter(|&used| used != user),
+        )
+    };
+    let uses = Vec::from_iter((0..all.len()).map(uses_of));
+    let mut user_counts = vec![0_usize; all.len()];
+    uses.iter()
+        .flatten()
+        .for_each(|&used| user_counts[used] += 1);
+
+    // Of `%cc` and `%cc-debug`, the longer must have its turn first.
+    let ranked = |index: usize| (key(index).len(), index);
+    let unused = (0..all.len()).filter(|&index| user_counts[index] == 0);
+    let mut ready = BinaryHeap::from_iter(unused.map(ranked));
+    let mut ordered = Vec::new();
+    while let Some((_, next)) = ready.pop() {
+        ordered.push(all[next].clone());
+        for &used in &uses[next] {
+            user_counts[used] -= 1;
+            ready.extend((user_counts[used] == 0).then(|| ranked(used)));
+        }
     }
-    Ok(())
+    let cyclic = Vec::from_iter(
+        (0..all.len())
+            .filter(|&index| user_counts[index] > 0)
+            .map(key),
+    );
+    if cyclic.is_empty() {
+        Ok(ordered)
+    } else {
+        Err(format!(
+            "some of these substitutions are defined by each other: {}",
+            cyclic.join(", ")
+        ))
+    }
 }
 
 /// Shortens serde's "unknown field `x`, expected one of `a`, `b`" where one key is the likely one.

@@ -67,6 +67,10 @@ pub(super) fn junit(
         let mut suite = TestSuite::new(&name);
         suite.set_time(results.iter().map(|result| result.elapsed).sum());
         suite.add_test_cases(results.iter().map(|result| junit_case(result, &name)));
+        // quick-junit counts these as `disabled`.
+        suite
+            .extra
+            .insert("skipped".into(), suite.disabled.to_string().into());
         report.add_test_suite(suite);
     }
     // quick-junit removes control characters, but not these two, which XML forbids as well.

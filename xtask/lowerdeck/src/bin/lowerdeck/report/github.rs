@@ -1,7 +1,7 @@
 //! Annotations for GitHub Actions, which shows them beside the line in a pull request.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use lowerdeck::{Annotation, short_path};
 
@@ -21,12 +21,7 @@ pub(super) fn annotate(details: &str, annotations: &[Annotation], title: &str) -
 
 /// The workflow command that makes `annotation` appear.
 pub(crate) fn command(annotation: &Annotation, title: &str) -> String {
-    let checkout = env::var_os("GITHUB_WORKSPACE");
-    let in_checkout =
-        checkout.and_then(|checkout| annotation.path.strip_prefix(Path::new(&checkout)).ok());
-    let file = in_checkout
-        .unwrap_or_else(|| short_path(&annotation.path))
-        .to_string_lossy();
+    let file = in_repository(&annotation.path);
     let level = if annotation.is_error {
         "error"
     } else {
@@ -38,10 +33,33 @@ pub(crate) fn command(annotation: &Annotation, title: &str) -> String {
         .unwrap_or_default();
     format!(
         "::{level} file={}{line},title={}::{}",
-        property(&file),
+        property(&file.to_string_lossy()),
         property(title),
         data(&annotation.message)
     )
+}
+
+/// `path` from the top of its repository, which may be checked out below the workspace.
+fn in_repository(path: &Path) -> PathBuf {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let workspace =
+        env::var_os("GITHUB_WORKSPACE").and_then(|folder| Path::new(&folder).canonicalize().ok());
+    let mut checkouts = real
+        .ancestors()
+        .filter(|folder| folder.join(".git").exists());
+    let top = match workspace
+        .as_deref()
+        .filter(|folder| real.starts_with(folder))
+    {
+        // The inner ones are submodules.
+        Some(workspace) => checkouts
+            .take_while(|folder| folder.starts_with(workspace))
+            .last()
+            .or(Some(workspace)),
+        None => checkouts.next(),
+    };
+    let within = top.and_then(|top| real.strip_prefix(top).ok());
+    within.unwrap_or_else(|| short_path(path)).to_owned()
 }
 
 fn data(text: &str) -> String {
