@@ -24,17 +24,6 @@ pub enum Plan {
 }
 
 impl Test {
-    /// Whether `text`, this test's contents, has generated checks that an update would refresh.
-    pub(crate) fn has_generated_checks(&self, text: &[u8]) -> bool {
-        let updater = Updater {
-            test: self,
-            given: &Flags::default(),
-            reach: Reach::Generated,
-            control: &Control::default(),
-        };
-        matches!(updater.reason_to_leave(text), Ok(None))
-    }
-
     /// Runs the test's RUN lines and works out its checks. Nothing is written to the test.
     ///
     /// # Errors
