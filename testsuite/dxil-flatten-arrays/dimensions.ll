@@ -37,10 +37,11 @@ define i32 @constant_bytes() {
 define float @in_struct(i32 %i, i32 %j) {
 ; CHECK-LABEL: define float @in_struct(
 ; CHECK-SAME: i32 [[I:%.*]], i32 [[J:%.*]]) {
-; CHECK-NEXT:    [[LOCAL_1DIM:%.*]] = alloca { i32, [4 x float] }, align 8
+; CHECK-NEXT:    [[LOCAL_1DIM:%.*]] = alloca [5 x float], align 8
 ; CHECK-NEXT:    [[TMP1:%.*]] = mul i32 [[I]], 2
 ; CHECK-NEXT:    [[TMP2:%.*]] = add i32 [[TMP1]], [[J]]
-; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds { i32, [4 x float] }, ptr [[LOCAL_1DIM]], i32 0, i32 1, i32 [[TMP2]]
+; CHECK-NEXT:    [[TMP4:%.*]] = add i32 [[TMP2]], 1
+; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [5 x float], ptr [[LOCAL_1DIM]], i32 0, i32 [[TMP4]]
 ; CHECK-NEXT:    [[X:%.*]] = load float, ptr [[TMP3]], align 4
 ; CHECK-NEXT:    ret float [[X]]
 ;
@@ -53,7 +54,7 @@ define float @in_struct(i32 %i, i32 %j) {
 ; Unrolling leaves such accesses on paths that never run.
 define i32 @past_the_end() {
 ; CHECK-LABEL: define i32 @past_the_end() {
-; CHECK-NEXT:    ret i32 undef
+; CHECK-NEXT:    ret i32 0
 ;
   %x = load i32, ptr getelementptr (i32, ptr @table, i32 6)
   ret i32 %x

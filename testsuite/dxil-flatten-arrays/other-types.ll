@@ -9,7 +9,7 @@ target triple = "dxil-pc-shadermodel6.6-library"
 @counts = addrspace(3) global [2 x [2 x float]] undef
 
 ;.
-; CHECK: @words.1dim = addrspace(3) global [8 x i16] undef
+; CHECK: @words = addrspace(3) global [4 x i32] undef
 ; CHECK: @counts.1dim = addrspace(3) global [4 x i32] undef
 ;.
 define float @blob(i32 %i) {
@@ -40,8 +40,16 @@ later:
 define void @narrow_store(i32 %i) {
 ; CHECK-LABEL: define void @narrow_store(
 ; CHECK-SAME: i32 [[I:%.*]]) {
-; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [8 x i16], ptr addrspace(3) @words.1dim, i32 0, i32 [[I]]
-; CHECK-NEXT:    store i16 1, ptr addrspace(3) [[TMP1]], align 2
+; CHECK-NEXT:    [[TMP1:%.*]] = udiv i32 [[I]], 2
+; CHECK-NEXT:    [[TMP2:%.*]] = urem i32 [[I]], 2
+; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(3) @words, i32 0, i32 [[TMP1]]
+; CHECK-NEXT:    [[TMP4:%.*]] = mul i32 [[TMP2]], 2
+; CHECK-NEXT:    [[TMP5:%.*]] = shl i32 [[TMP4]], 3
+; CHECK-NEXT:    [[TMP6:%.*]] = shl i32 65535, [[TMP5]]
+; CHECK-NEXT:    [[TMP7:%.*]] = xor i32 [[TMP6]], -1
+; CHECK-NEXT:    [[TMP8:%.*]] = shl i32 1, [[TMP5]]
+; CHECK-NEXT:    [[TMP9:%.*]] = atomicrmw and ptr addrspace(3) [[TMP3]], i32 [[TMP7]] monotonic, align 4
+; CHECK-NEXT:    [[TMP10:%.*]] = atomicrmw or ptr addrspace(3) [[TMP3]], i32 [[TMP8]] monotonic, align 4
 ; CHECK-NEXT:    ret void
 ;
   %slot = getelementptr i16, ptr addrspace(3) @words, i32 %i

@@ -48,20 +48,8 @@ define void @into_buffer(ptr %from) {
 ; CHECK-SAME: ptr [[FROM:%.*]]) {
 ; CHECK-NEXT:    [[BUFFER:%.*]] = call target("dx.RawBuffer", [[ITEM:%.*]], 1, 0) @llvm.dx.resource.handlefrombinding.tdx.RawBuffer_s_Items_1_0t(i32 0, i32 0, i32 1, i32 0, ptr null)
 ; CHECK-NEXT:    [[ITEM1:%.*]] = call ptr @llvm.dx.resource.getpointer.p0.tdx.RawBuffer_s_Items_1_0t(target("dx.RawBuffer", [[ITEM]], 1, 0) [[BUFFER]], i32 3)
-; CHECK-NEXT:    [[TMP1:%.*]] = load float, ptr [[FROM]], align 1
-; CHECK-NEXT:    store float [[TMP1]], ptr [[ITEM1]], align 1
-; CHECK-NEXT:    [[TMP2:%.*]] = getelementptr i8, ptr [[FROM]], i32 4
-; CHECK-NEXT:    [[TMP3:%.*]] = load float, ptr [[TMP2]], align 1
-; CHECK-NEXT:    [[TMP4:%.*]] = getelementptr i8, ptr [[ITEM1]], i32 4
-; CHECK-NEXT:    store float [[TMP3]], ptr [[TMP4]], align 1
-; CHECK-NEXT:    [[TMP5:%.*]] = getelementptr i8, ptr [[FROM]], i32 8
-; CHECK-NEXT:    [[TMP6:%.*]] = load i32, ptr [[TMP5]], align 1
-; CHECK-NEXT:    [[TMP7:%.*]] = getelementptr i8, ptr [[ITEM1]], i32 8
-; CHECK-NEXT:    store i32 [[TMP6]], ptr [[TMP7]], align 1
-; CHECK-NEXT:    [[TMP8:%.*]] = getelementptr i8, ptr [[FROM]], i32 12
-; CHECK-NEXT:    [[TMP9:%.*]] = load i32, ptr [[TMP8]], align 1
-; CHECK-NEXT:    [[TMP10:%.*]] = getelementptr i8, ptr [[ITEM1]], i32 12
-; CHECK-NEXT:    store i32 [[TMP9]], ptr [[TMP10]], align 1
+; CHECK-NEXT:    [[TMP1:%.*]] = load <4 x i32>, ptr [[FROM]], align 1
+; CHECK-NEXT:    store <4 x i32> [[TMP1]], ptr [[ITEM1]], align 1
 ; CHECK-NEXT:    ret void
 ;
   %buffer = call target("dx.RawBuffer", %Item, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)

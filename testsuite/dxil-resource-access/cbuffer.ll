@@ -31,7 +31,7 @@ define float @variable_row(i32 %i) {
 ; CHECK-SAME: i32 [[I:%.*]]) {
 ; CHECK-NEXT:    [[BUFFER:%.*]] = call target("dx.CBuffer", [[LAYOUT:%.*]]) @llvm.dx.resource.handlefrombinding.tdx.CBuffer_s_Layoutst(i32 0, i32 0, i32 1, i32 0, ptr null)
 ; CHECK-NEXT:    [[TMP1:%.*]] = mul i32 [[I]], 2
-; CHECK-NEXT:    [[TMP2:%.*]] = add i32 [[TMP1]], 1
+; CHECK-NEXT:    [[TMP2:%.*]] = add i32 1, [[TMP1]]
 ; CHECK-NEXT:    [[TMP3:%.*]] = call { float, float, float, float } @llvm.dx.resource.load.cbufferrow.4.f32.f32.f32.f32.tdx.CBuffer_s_Layoutst(target("dx.CBuffer", [[LAYOUT]]) [[BUFFER]], i32 [[TMP2]])
 ; CHECK-NEXT:    [[X:%.*]] = extractvalue { float, float, float, float } [[TMP3]], 1
 ; CHECK-NEXT:    ret float [[X]]

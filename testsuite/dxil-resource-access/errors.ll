@@ -13,10 +13,10 @@ define i32 @main() {
 
   %bytes = call target("dx.RawBuffer", i8, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
   %out = call ptr @llvm.dx.resource.getpointer(target("dx.RawBuffer", i8, 1, 0) %bytes, i32 0)
-; CHECK: error: {{.*}} the store writes part of a word that other threads may write too
-  store i8 1, ptr %out
-; CHECK: error: {{.*}} no intrinsic for an atomic operation on a resource
-  %old = atomicrmw add ptr %out, i32 1 monotonic
+; CHECK: error: {{.*}} DXIL has no such atomic operation on this resource
+  %sum = atomicrmw fadd ptr %out, float 1.0 monotonic
+; CHECK: error: {{.*}} DXIL has no such atomic operation on this resource
+  %byte = atomicrmw add ptr %out, i8 1 monotonic
 ; CHECK: error: {{.*}} a pointer into a resource can only be loaded from and stored to
   %address = ptrtoint ptr %out to i32
   ret i32 %address

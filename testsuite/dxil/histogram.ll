@@ -9,7 +9,7 @@ target triple = "dxil-pc-shadermodel6.2-compute"
 @bins = addrspace(3) global [1024 x i8] undef, align 4
 
 ;.
-; CHECK: @bins.1dim = addrspace(3) global [256 x i32] undef, align 4
+; CHECK: @bins.1dim = internal addrspace(3) global [256 x i32] undef, align 4
 ; CHECK: @[[GLOB0:[0-9]+]] = external constant %"RWStructuredBuffer<int32_t>"
 ;.
 define internal void @count({ ptr, i64 } %slice) {
@@ -58,17 +58,14 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="256,1,1" {
 ; CHECK-NEXT:    store i32 [[TMP14]], ptr [[TMP13]], align 4
 ; CHECK-NEXT:    br label %[[LOOP_I:.*]]
 ; CHECK:       [[LOOP_I]]:
-; CHECK-NEXT:    [[TMP15:%.*]] = phi i32 [ 0, [[TMP0:%.*]] ], [ [[TMP22:%.*]], %[[LOOP_I]] ]
+; CHECK-NEXT:    [[TMP15:%.*]] = phi i32 [ 0, [[TMP0:%.*]] ], [ [[TMP21:%.*]], %[[LOOP_I]] ]
 ; CHECK-NEXT:    [[TMP16:%.*]] = getelementptr inbounds [4 x i32], ptr [[BYTES_WIDE]], i32 0, i32 [[TMP15]]
 ; CHECK-NEXT:    [[TMP17:%.*]] = load i32, ptr [[TMP16]], align 4
-; CHECK-NEXT:    [[TMP18:%.*]] = zext i32 [[TMP17]] to i64
-; CHECK-NEXT:    [[INDEX_I:%.*]] = and i64 [[TMP18]], 255
-; CHECK-NEXT:    [[TMP19:%.*]] = trunc i64 [[INDEX_I]] to i32
+; CHECK-NEXT:    [[TMP19:%.*]] = and i32 [[TMP17]], 255
 ; CHECK-NEXT:    [[TMP20:%.*]] = getelementptr inbounds [256 x i32], ptr addrspace(3) @bins.1dim, i32 0, i32 [[TMP19]]
 ; CHECK-NEXT:    [[OLD_I:%.*]] = atomicrmw add ptr addrspace(3) [[TMP20]], i32 1 monotonic, align 4
-; CHECK-NEXT:    [[TMP21:%.*]] = add i32 [[TMP15]], 1
+; CHECK-NEXT:    [[TMP21]] = add i32 [[TMP15]], 1
 ; CHECK-NEXT:    [[DONE_I:%.*]] = icmp eq i32 [[TMP21]], 4
-; CHECK-NEXT:    [[TMP22]] = add i32 [[TMP15]], 1
 ; CHECK-NEXT:    br i1 [[DONE_I]], label %[[COUNT_EXIT:.*]], label %[[LOOP_I]]
 ; CHECK:       [[COUNT_EXIT]]:
 ; CHECK-NEXT:    call void @dx.op.barrier(i32 80, i32 9)
@@ -96,8 +93,9 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="256,1,1" {
 !0 = !{i32 1, i32 8}
 ;.
 ; CHECK: attributes #[[ATTR0]] = { nounwind memory(read) }
-; CHECK: attributes #[[ATTR1:[0-9]+]] = { nounwind }
+; CHECK: attributes #[[ATTR1:[0-9]+]] = { noduplicate nounwind }
 ; CHECK: attributes #[[ATTR2]] = { nounwind memory(none) }
+; CHECK: attributes #[[ATTR3:[0-9]+]] = { nounwind }
 ;.
 ; CHECK: [[META0:![0-9]+]] = !{i32 1, i32 8}
 ; CHECK: [[META1:![0-9]+]] = !{!"cs", i32 6, i32 2}
@@ -107,6 +105,6 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="256,1,1" {
 ; CHECK: [[META5]] = !{i32 0, ptr @[[GLOB0]], !"", i32 0, i32 0, i32 1, i32 12, i1 false, i1 false, i1 false, [[META6:![0-9]+]]}
 ; CHECK: [[META6]] = !{i32 1, i32 4}
 ; CHECK: [[META7:![0-9]+]] = !{ptr @main, !"main", null, [[META3]], [[META8:![0-9]+]]}
-; CHECK: [[META8]] = !{i32 0, i64 1048592, i32 4, [[META9:![0-9]+]]}
+; CHECK: [[META8]] = !{i32 0, i64 16, i32 4, [[META9:![0-9]+]]}
 ; CHECK: [[META9]] = !{i32 256, i32 1, i32 1}
 ;.

@@ -26,7 +26,7 @@ define <2 x float> @scale(<2 x float> %v, i32 %caller) {
 ; CHECK-NEXT:    call void @dx.op.rawBufferStore.i32(i32 140, [[DX_TYPES_HANDLE]] [[TMP1]], i32 [[CALLER]], i32 0, i32 1, i32 undef, i32 undef, i32 undef, i8 1, i32 4)
 ; CHECK-NEXT:    [[R_I0:%.*]] = fmul float [[V_I0]], 2.000000e+00
 ; CHECK-NEXT:    [[R_I1:%.*]] = fmul float [[V_I1]], 2.000000e+00
-; CHECK-NEXT:    [[R_UPTO0:%.*]] = insertelement <2 x float> poison, float [[R_I0]], i32 0
+; CHECK-NEXT:    [[R_UPTO0:%.*]] = insertelement <2 x float> zeroinitializer, float [[R_I0]], i32 0
 ; CHECK-NEXT:    [[R:%.*]] = insertelement <2 x float> [[R_UPTO0]], float [[R_I1]], i32 1
 ; CHECK-NEXT:    ret <2 x float> [[R]]
 ;

@@ -10,7 +10,7 @@ target triple = "dxil-pc-shadermodel6.6-compute"
 @partial = addrspace(3) global [16 x float] undef
 
 ;.
-; CHECK: @partial = addrspace(3) global [16 x float] undef
+; CHECK: @partial = internal addrspace(3) global [16 x float] undef
 ; CHECK: @Input = external constant %"StructuredBuffer<float>"
 ; CHECK: @Sums = external constant %"RWStructuredBuffer<float>"
 ;.
@@ -23,9 +23,9 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" "hlsl.wav
 ; CHECK-NEXT:    [[SUMS_ANNOT:%.*]] = call [[DX_TYPES_HANDLE]] @dx.op.annotateHandle(i32 216, [[DX_TYPES_HANDLE]] [[SUMS2]], [[DX_TYPES_RESOURCEPROPERTIES]] { i32 4108, i32 4 }) #[[ATTR0]]
 ; CHECK-NEXT:    [[ID5:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0) #[[ATTR0]]
 ; CHECK-NEXT:    [[LOCAL3:%.*]] = call i32 @dx.op.flattenedThreadIdInGroup.i32(i32 96) #[[ATTR0]]
-; CHECK-NEXT:    [[TMP0:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.rawBufferLoad.f32(i32 139, [[DX_TYPES_HANDLE]] [[INPUT_ANNOT]], i32 [[ID5]], i32 0, i8 1, i32 4) #[[ATTR2:[0-9]+]]
+; CHECK-NEXT:    [[TMP0:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.rawBufferLoad.f32(i32 139, [[DX_TYPES_HANDLE]] [[INPUT_ANNOT]], i32 [[ID5]], i32 0, i8 1, i32 4) #[[ATTR3:[0-9]+]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP0]], 0
-; CHECK-NEXT:    [[OF_WAVE6:%.*]] = call float @dx.op.waveActiveOp.f32(i32 119, float [[TMP1]], i8 0, i8 0)
+; CHECK-NEXT:    [[OF_WAVE6:%.*]] = call float @dx.op.waveActiveOp.f32(i32 119, float [[TMP1]], i8 0, i8 0), !dx.precise [[META13:![0-9]+]]
 ; CHECK-NEXT:    [[WAVE:%.*]] = lshr i32 [[LOCAL3]], 5
 ; CHECK-NEXT:    [[TMP2:%.*]] = getelementptr inbounds [16 x float], ptr addrspace(3) @partial, i32 0, i32 [[WAVE]]
 ; CHECK-NEXT:    store float [[OF_WAVE6]], ptr addrspace(3) [[TMP2]], align 4
@@ -72,8 +72,9 @@ exit:
 !0 = !{i32 1, i32 8}
 ;.
 ; CHECK: attributes #[[ATTR0]] = { nounwind memory(none) }
-; CHECK: attributes #[[ATTR1:[0-9]+]] = { nounwind }
-; CHECK: attributes #[[ATTR2]] = { nounwind memory(read) }
+; CHECK: attributes #[[ATTR1:[0-9]+]] = { noduplicate nounwind }
+; CHECK: attributes #[[ATTR2:[0-9]+]] = { nounwind }
+; CHECK: attributes #[[ATTR3]] = { nounwind memory(read) }
 ;.
 ; CHECK: [[META0:![0-9]+]] = !{i32 1, i32 8}
 ; CHECK: [[META1:![0-9]+]] = !{!"cs", i32 6, i32 6}
@@ -88,4 +89,5 @@ exit:
 ; CHECK: [[META10]] = !{i32 0, i64 524304, i32 4, [[META11:![0-9]+]], i32 11, [[META12:![0-9]+]]}
 ; CHECK: [[META11]] = !{i32 64, i32 1, i32 1}
 ; CHECK: [[META12]] = !{i32 32}
+; CHECK: [[META13]] = !{i32 1}
 ;.

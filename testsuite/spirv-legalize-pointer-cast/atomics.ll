@@ -93,7 +93,8 @@ define void @unshared() #0 {
 ; CHECK-NEXT:    [[TMP6:%.*]] = select i1 [[SWAPPED]], i32 6, i32 [[TMP5]]
 ; CHECK-NEXT:    [[TMP7:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(10) @own, i32 0, i32 0
 ; CHECK-NEXT:    store i32 [[TMP6]], ptr addrspace(10) [[TMP7]], align 4
-; CHECK-NEXT:    [[FLAG:%.*]] = zext i1 [[SWAPPED]] to i32
+; CHECK-NEXT:    [[SWAPPED1:%.*]] = icmp eq i32 [[TMP5]], [[OLD]]
+; CHECK-NEXT:    [[FLAG:%.*]] = zext i1 [[SWAPPED1]] to i32
 ; CHECK-NEXT:    store i32 [[FLAG]], ptr addrspace(10) @word, align 4
 ; CHECK-NEXT:    ret void
 ;

@@ -3,28 +3,31 @@
 //! Each call into LLVM's pass builder costs as much as several of our passes, so LLVM's passes run
 //! only if the module has something for them.
 
-use super::passes::finalize_linkage::has_dead_globals;
 use crate::ir::{Module, Opcode};
 use crate::pipeline::pass::Member;
 
 pub(crate) const PASSES: &[Member] = &[
     Member::always("dxil-inline"),
     Member::always("dxil-finalize-linkage"),
+    Member::always("dxil-canonicalize"),
     Member::always("dxil-promote-locals"),
-    // Before anything removes the handle of a resource that is never accessed.
-    Member::always("dxil-resource-implicit-binding"),
-    Member::when("required(globaldce)", has_dead_globals),
     Member::always("dxil-cbuffer-access"),
     // A pointer into a resource can be traced through phis only once its handle is known.
     Member::always("dxil-forward-handle-accesses"),
+    Member::always("dxil-dce"),
+    Member::always("dxil-resource-implicit-binding"),
+    Member::always("dxil-fix-irreducible"),
     Member::always("dxil-mem-intrinsics"),
-    Member::always("dxil-resource-access"),
+    Member::always("dxil-resource-access<strict>"),
     Member::always("dxil-intrinsic-expansion"),
     Member::always("dxil-data-scalarization"),
     Member::when("required(scalarizer<load-store>)", has_vectors),
+    // Not later, since it turns typed GEPs into GEPs over bytes.
+    Member::always("dxil-cse"),
     Member::always("dxil-flatten-arrays"),
     Member::when("required(dse)", has_stores),
     Member::always("dxil-legalize"),
+    Member::always("dxil-legalize-operands"),
     Member::always("dxil-translate-metadata"),
     Member::always("dxil-post-optimization-validation"),
     Member::always("dxil-op-lower"),

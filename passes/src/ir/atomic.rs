@@ -6,22 +6,35 @@ use llvm_sys::{LLVMAtomicOrdering, LLVMAtomicRMWBinOp};
 use super::ffi::gaps::lowerdeck_build_rmw_result;
 use super::{Builder, Instruction, Opcode, Value};
 
-/// The operations of `atomicrmw` that treat each bit alone.
+/// The operations of `atomicrmw` on integers that shader targets have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum RmwOperation {
-    Exchange,
+    Add,
+    Sub,
     And,
     Or,
     Xor,
+    Min,
+    Max,
+    UMin,
+    UMax,
+    Exchange,
 }
 
 impl RmwOperation {
     fn raw(self) -> LLVMAtomicRMWBinOp {
+        use LLVMAtomicRMWBinOp::*;
         match self {
-            Self::Exchange => LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpXchg,
-            Self::And => LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpAnd,
-            Self::Or => LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpOr,
-            Self::Xor => LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpXor,
+            Self::Add => LLVMAtomicRMWBinOpAdd,
+            Self::Sub => LLVMAtomicRMWBinOpSub,
+            Self::And => LLVMAtomicRMWBinOpAnd,
+            Self::Or => LLVMAtomicRMWBinOpOr,
+            Self::Xor => LLVMAtomicRMWBinOpXor,
+            Self::Min => LLVMAtomicRMWBinOpMin,
+            Self::Max => LLVMAtomicRMWBinOpMax,
+            Self::UMin => LLVMAtomicRMWBinOpUMin,
+            Self::UMax => LLVMAtomicRMWBinOpUMax,
+            Self::Exchange => LLVMAtomicRMWBinOpXchg,
         }
     }
 }
@@ -31,7 +44,7 @@ impl Instruction<'_> {
     pub(crate) fn rmw_operation(self) -> Option<RmwOperation> {
         use RmwOperation::*;
         let raw = unsafe { LLVMGetAtomicRMWBinOp(self.as_op(Opcode::AtomicRmw)?.raw()) };
-        [Exchange, And, Or, Xor]
+        [Add, Sub, And, Or, Xor, Min, Max, UMin, UMax, Exchange]
             .into_iter()
             .find(|it| it.raw() == raw)
     }

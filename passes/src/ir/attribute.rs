@@ -55,6 +55,14 @@ impl<'ir> Attribute<'ir> {
         }
     }
 
+    /// An attribute such as `byval(i32)`, with another type.
+    pub(crate) fn with_type(self, ty: Type<'ir>) -> Self {
+        assert!(self.as_type().is_some());
+        Self::new(unsafe {
+            LLVMCreateTypeAttribute(ty.context(), LLVMGetEnumAttributeKind(self.raw()), ty.raw())
+        })
+    }
+
     /// The key and value of a string attribute.
     pub(crate) fn as_pair(self) -> Option<(Cow<'ir, str>, Cow<'ir, str>)> {
         let (mut key_length, mut value_length) = (0, 0);

@@ -14,7 +14,8 @@ use super::ffi::gaps::{
 };
 use super::ffi::raw_parts;
 use super::{
-    Block, Call, FloatPredicate, Function, Instruction, IntPredicate, Module, Opcode, Type, Value,
+    Block, Call, FastMath, FloatPredicate, Function, Instruction, IntPredicate, Module, Opcode,
+    Type, Value,
 };
 
 /// Inserts instructions at one place, and has the module's methods for types and constants.
@@ -25,6 +26,7 @@ pub(crate) struct Builder<'m, 'ir> {
     module: &'m Module<'ir>,
     place: Cell<InsertionPoint<'ir>>,
     debug_location: LLVMMetadataRef,
+    fast_math: FastMath,
 }
 
 #[derive(Clone, Copy)]
@@ -39,9 +41,9 @@ impl<'ir> Module<'ir> {
     /// A builder that inserts before `instruction` and takes over its debug location.
     pub(crate) fn before(&self, instruction: Instruction<'ir>) -> Builder<'_, 'ir> {
         Builder {
-            module: self,
             place: Cell::new(InsertionPoint::Before(instruction)),
             debug_location: unsafe { LLVMInstructionGetDebugLoc(instruction.raw()) },
+            ..self.folder()
         }
     }
 
@@ -69,11 +71,17 @@ impl<'ir> Module<'ir> {
             module: self,
             place: Cell::new(InsertionPoint::Nowhere),
             debug_location: ptr::null_mut(),
+            fast_math: FastMath::default(),
         }
     }
 }
 
 impl<'ir> Builder<'_, 'ir> {
+    /// The same builder, giving these flags to arithmetic, comparisons and calls.
+    pub(crate) fn with_fast_math(self, fast_math: FastMath) -> Self {
+        Self { fast_math, ..self }
+    }
+
     /// Every instruction is made here. LLVM's builder is placed anew each time, since the block
     /// may have been split since the last.
     #[track_caller]
@@ -90,6 +98,13 @@ impl<'ir> Builder<'_, 'ir> {
         let value = Value::new(make(raw));
         if matches!(self.place.get(), InsertionPoint::Nowhere) && !value.is_constant() {
             value.detach();
+        }
+        if self.fast_math != FastMath::default()
+            && let Some(built) = value.as_instruction()
+            && (built.opcode().is_float_binary()
+                || matches!(built.opcode(), Opcode::FCmp | Opcode::Call))
+        {
+            built.set_fast_math(self.fast_math);
         }
         value
     }
@@ -162,12 +177,12 @@ impl<'ir> Builder<'_, 'ir> {
     /// A cast to the value's own type returns the value.
     #[track_caller]
     pub(crate) fn cast(&self, opcode: Opcode, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
+        if value.ty() == to {
+            return value;
+        }
         let is_valid =
             unsafe { lowerdeck_is_valid_cast(opcode.into(), value.ty().raw(), to.raw()) };
-        assert!(
-            is_valid || value.ty() == to,
-            "{opcode:?} cannot make {to} of {value}"
-        );
+        assert!(is_valid, "{opcode:?} cannot make {to} of {value}");
         self.build(|raw| unsafe {
             LLVMBuildCast(raw, opcode.into(), value.raw(), to.raw(), UNNAMED)
         })
@@ -181,6 +196,9 @@ impl<'ir> Builder<'_, 'ir> {
                 && value.ty().scalar().is_int()
                 && value.ty().lanes() == to.lanes()
         );
+        if value.ty() == to {
+            return value;
+        }
         self.build(|raw| unsafe {
             LLVMBuildIntCast2(raw, value.raw(), to.raw(), signed.into(), UNNAMED)
         })
@@ -471,6 +489,25 @@ impl<'ir> Builder<'_, 'ir> {
         args: &[Value<'ir>],
     ) -> Value<'ir> {
         self.call(self.intrinsic(name, overloads), args).value()
+    }
+
+    /// Calls an intrinsic that came after LLVM 22, which accepts it if it is declared.
+    pub(crate) fn call_newer_intrinsic(
+        &self,
+        name: &str,
+        overloads: &[Type<'ir>],
+        result: Type<'ir>,
+        args: &[Value<'ir>],
+    ) -> Call<'ir> {
+        let signature = result.function(&Vec::from_iter(args.iter().map(|arg| arg.ty())));
+        let name = name.to_owned() + &self.overload_suffix(overloads);
+        let known = self
+            .function(&name)
+            .filter(|it| it.value_type() == signature);
+        self.call(
+            known.unwrap_or_else(|| self.add_function(&name, signature)),
+            args,
+        )
     }
 
     /// Inserts an unnamed copy of `instruction`.

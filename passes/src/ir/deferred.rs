@@ -3,7 +3,9 @@
 use llvm_sys::prelude::LLVMValueRef;
 use rustc_hash::FxHashSet;
 
-use super::ffi::gaps::{lowerdeck_inline_calls, lowerdeck_promote_pointer_slots};
+use super::ffi::gaps::{
+    lowerdeck_inline_calls, lowerdeck_promote_pointer_slots, lowerdeck_remove_dead_blocks,
+};
 use super::{Function, Module};
 
 /// A utility, and the function to run it on.
@@ -23,6 +25,13 @@ impl<'ir> Module<'ir> {
         self.deferred
             .borrow_mut()
             .push((lowerdeck_inline_calls, function));
+    }
+
+    /// After this pass, folds the branches on constants, and erases the blocks that cannot be reached.
+    pub(crate) fn remove_dead_blocks_afterwards(&self, function: Function<'ir>) {
+        self.deferred
+            .borrow_mut()
+            .push((lowerdeck_remove_dead_blocks, function));
     }
 
     /// What to call, in order, once no handle is alive.

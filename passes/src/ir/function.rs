@@ -5,6 +5,7 @@ use std::iter;
 use llvm_sys::core::*;
 use rustc_hash::FxHashSet;
 
+use super::ffi::gaps::lowerdeck_is_irreducible;
 use super::ffi::subclass;
 use super::{Block, Call, Global, Instruction, Type, Value};
 
@@ -66,6 +67,11 @@ impl<'ir> Function<'ir> {
             next += 1;
         }
         blocks
+    }
+
+    /// Whether some cycle of blocks can be entered at two of them.
+    pub(crate) fn is_irreducible(self) -> bool {
+        self.blocks().nth(2).is_some() && unsafe { lowerdeck_is_irreducible(self.raw()) }
     }
 
     /// Erases all but the terminators of the blocks that cannot be reached.

@@ -76,12 +76,17 @@ impl<'ir> Instruction<'ir> {
         above
     }
 
-    /// Whether this is an `add`, `sub`, `mul` or `shl` marked `nuw` or `nsw`.
-    pub(crate) fn has_no_wrap(self) -> bool {
+    /// Whether this is an `add`, `sub`, `mul` or `shl` marked `nsw`.
+    pub(crate) fn has_no_signed_wrap(self) -> bool {
         matches!(
             self.opcode(),
             Opcode::Add | Opcode::Sub | Opcode::Mul | Opcode::Shl
-        ) && unsafe { LLVMGetNUW(self.raw()) != 0 || LLVMGetNSW(self.raw()) != 0 }
+        ) && unsafe { LLVMGetNSW(self.raw()) != 0 }
+    }
+
+    /// Whether this is a `mul` or `shl` marked `nuw`.
+    pub(crate) fn is_unsigned_product(self) -> bool {
+        matches!(self.opcode(), Opcode::Mul | Opcode::Shl) && unsafe { LLVMGetNUW(self.raw()) != 0 }
     }
 
     /// Whether this is an `or disjoint`.
@@ -105,6 +110,14 @@ impl<'ir> Instruction<'ir> {
             };
         assert!(fits, "{value} cannot be operand {index} of {self:?}");
         unsafe { LLVMSetOperand(self.raw(), index, value.raw()) }
+    }
+
+    /// Exchanges the operands of a binary operation.
+    pub(crate) fn swap_operands(self) {
+        assert!(self.opcode().is_binary());
+        let [left, right] = [0, 1].map(|index| self.operand(index));
+        self.set_operand(0, right);
+        self.set_operand(1, left);
     }
 
     pub(crate) fn source_position(self) -> Option<SourcePosition> {

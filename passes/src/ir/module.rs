@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::deferred::Deferred;
 use super::erasure::Sweep;
-use super::ffi::{borrowed_c_str, raw_parts, with_c_str};
+use super::ffi::{borrowed_c_str, raw_parts, take_message, with_c_str};
 use super::{Call, DataLayout, Function, Global, Instruction, Type, Value};
 
 pub(super) fn edit<R>(
@@ -153,6 +153,21 @@ impl<'ir> Module<'ir> {
         Global(Value::new(with_c_str(name, |name| unsafe {
             LLVMAddGlobalInAddressSpace(self.raw, ty.raw(), name, address_space)
         })))
+    }
+
+    /// What LLVM appends to the name of an intrinsic for these overloads, such as `.f32`.
+    pub(super) fn overload_suffix(&self, overloads: &[Type<'ir>]) -> String {
+        // Only a known intrinsic can be named, but any will do: the types are not checked.
+        const KNOWN: &str = "llvm.ctpop";
+        let (types, count) = raw_parts(overloads);
+        let name = unsafe {
+            let id = LLVMLookupIntrinsicID(KNOWN.as_ptr().cast(), KNOWN.len());
+            take_message(
+                LLVMIntrinsicCopyOverloadedName2(self.raw, id, types, count as usize, &mut 0)
+                    .cast(),
+            )
+        };
+        name[KNOWN.len()..].to_owned()
     }
 
     /// The declaration of the intrinsic `name`, given one type for each of its name's suffixes.

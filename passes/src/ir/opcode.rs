@@ -94,6 +94,14 @@ impl IntPredicate {
         }
     }
 
+    /// The same comparison, of unsigned numbers.
+    pub(crate) fn unsigned(self) -> Self {
+        [Self::Ugt, Self::Uge, Self::Ult, Self::Ule]
+            .into_iter()
+            .find(|it| it.signed() == self)
+            .unwrap_or(self)
+    }
+
     pub(crate) fn is_signed(self) -> bool {
         matches!(self, Self::Sgt | Self::Sge | Self::Slt | Self::Sle)
     }
@@ -104,6 +112,9 @@ impl IntPredicate {
 pub(crate) struct FastMath(pub(super) llvm_sys::LLVMFastMathFlags);
 
 impl FastMath {
+    /// What Clang allows by default, which is all but `contract`. DXIL's `fast` stands for this.
+    pub(crate) const FAST: Self =
+        Self(llvm_sys::LLVMFastMathAll & !llvm_sys::LLVMFastMathAllowContract);
     pub(crate) const AFN: Self = Self(llvm_sys::LLVMFastMathApproxFunc);
     pub(crate) const NNAN: Self = Self(llvm_sys::LLVMFastMathNoNaNs);
     pub(crate) const NSZ: Self = Self(llvm_sys::LLVMFastMathNoSignedZeros);

@@ -72,6 +72,10 @@ impl<'ir> Value<'ir> {
         self.is_a(LLVMIsAGlobalVariable).then_some(Global(self))
     }
 
+    pub(crate) fn is_argument(self) -> bool {
+        self.is_a(LLVMIsAArgument)
+    }
+
     pub(crate) fn is_block(self) -> bool {
         self.is_a(LLVMIsABasicBlock)
     }

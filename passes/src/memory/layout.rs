@@ -213,3 +213,26 @@ pub(super) fn parts<'ir>(
         }
     })
 }
+
+/// The one scalar that fills all of `ty`, if there is one.
+pub(crate) fn uniform_scalar<'ir>(layout: DataLayout<'ir>, ty: Type<'ir>) -> Option<Type<'ir>> {
+    match scalar_types(layout, ty, 0..UNBOUNDED_SIZE)[..] {
+        [only] if !has_padding(layout, ty) => Some(only),
+        _ => None,
+    }
+}
+
+/// Whether a value of type `ty`, with what follows it in an array, has bytes that no scalar holds.
+pub(crate) fn has_padding<'ir>(layout: DataLayout<'ir>, ty: Type<'ir>) -> bool {
+    ty.contains(|part| {
+        let filled = match part.kind() {
+            TypeKind::Struct => part
+                .subtypes()
+                .iter()
+                .map(|&it| layout.alloc_size(it))
+                .fold(0, u64::saturating_add),
+            _ => layout.store_size(part),
+        };
+        filled < layout.alloc_size(part) || is_padding(part)
+    })
+}

@@ -10,9 +10,9 @@ use std::ops::Range;
 
 use super::access::pieces::bits_type;
 use super::error::Budget;
-use super::layout::{UNBOUNDED_SIZE, dense_scalar, elements, is_scalar, member, members};
+use super::layout::{UNBOUNDED_SIZE, elements, is_scalar, member, members};
 use super::{MemoryError, Offset, Part, Place, few_scalars, from_bits};
-use crate::ir::{DataLayout, Instruction, IntPredicate, Module, Type, Value};
+use crate::ir::{Instruction, IntPredicate, Module, Type, Value};
 use crate::transform::control_flow::repeat;
 
 /// An array with more scalars than this to transfer gets a loop.
@@ -32,6 +32,8 @@ pub(crate) struct Transfer<'ir> {
     pub alignments: [u32; 2],
     pub may_overlap: bool,
     pub volatile: bool,
+    /// If set, a constant length is moved in vectors of up to four of this, whatever the scalars are.
+    pub lane: Option<Type<'ir>>,
 }
 
 impl<'ir> Transfer<'ir> {
@@ -51,13 +53,8 @@ impl<'ir> Transfer<'ir> {
             alignments: [0, 1].map(|arg| call.arg_alignment(arg)),
             may_overlap: name == "llvm.memmove",
             volatile: !volatile.is_zero(),
+            lane: None,
         })
-    }
-
-    /// The largest power of two, up to 8, that is sure to divide the length and the start.
-    fn granularity(&self, to: Option<&Place<'ir>>) -> u32 {
-        let start = to.map_or(1, |to| to.offset.alignment(8));
-        Offset::scaled(self.length, 1).alignment(start.max(self.alignments[0]).min(8))
     }
 
     /// Builds the loads and stores, and returns them; the caller erases the call. `locate` finds
@@ -67,7 +64,7 @@ impl<'ir> Transfer<'ir> {
         module: &Module<'ir>,
         mut locate: impl FnMut(Value<'ir>) -> Option<Place<'ir>>,
     ) -> Result<Vec<Instruction<'ir>>, MemoryError> {
-        let (layout, length) = (module.layout(), self.length.as_u64());
+        let (layout, mut length) = (module.layout(), self.length.as_u64());
         if length == Some(0) {
             return Ok(Vec::new());
         }
@@ -76,7 +73,8 @@ impl<'ir> Transfer<'ir> {
             .filter(|it| it.ty().is_pointer())
             .and_then(locate);
         for place in to.iter().chain(&from) {
-            place.check(layout, length.unwrap_or(0))?;
+            let inside = place.clamp(layout, length.unwrap_or(0))?;
+            length = length.map(|_| inside);
         }
         let loads_first = self.may_overlap && length.is_some_and(|it| it <= MAX_BUFFERED);
         let backwards = match self.may_overlap && !loads_first {
@@ -90,13 +88,17 @@ impl<'ir> Transfer<'ir> {
             built: Vec::new(),
             budget: Budget::default(),
         };
-        let known = to.as_ref().zip(length.filter(|_| backwards.is_zero()));
-        match known.and_then(|(to, length)| layout_at(layout, to, length)) {
-            Some((ty, bytes)) => {
-                let start = Offset::bytes(-(bytes.start as i64));
-                expansion.cover(self.at, ty, bytes, start, 0)?;
-            }
-            None => expansion.in_units(self.unit(module, to.as_ref()), backwards)?,
+        let forwards = length.filter(|_| backwards.is_zero());
+        let fills = |&(lane, length): &(Type<'ir>, u64)| length % layout.store_size(lane) == 0;
+        let known = || to.as_ref()?.layout_of(layout, forwards?, true);
+        if let Some((lane, length)) = self.lane.zip(forwards).filter(fills) {
+            expansion.in_vectors(lane, length)?;
+        } else if let Some((ty, bytes)) = known() {
+            let start = Offset::bytes(-(bytes.start as i64));
+            expansion.cover(self.at, ty, bytes, start, 0)?;
+        } else {
+            let length = length.map_or(self.length, |it| self.length.ty().const_int(it as i64));
+            expansion.in_units(self.unit(module, to.as_ref(), length), length, backwards)?;
         }
         Ok(expansion.built)
     }
@@ -118,8 +120,10 @@ impl<'ir> Transfer<'ir> {
 
     /// The scalar to move when the destination's own cannot be followed: its widest that fits, so
     /// that none is written in parts.
-    fn unit(&self, module: &Module<'ir>, to: Option<&Place<'ir>>) -> Type<'ir> {
-        let (layout, most) = (module.layout(), self.granularity(to));
+    fn unit(&self, module: &Module<'ir>, to: Option<&Place<'ir>>, length: Value<'ir>) -> Type<'ir> {
+        let (layout, start) = (module.layout(), to.map_or(1, |to| to.offset.alignment(8)));
+        // The largest power of two, up to 8, that is sure to divide the length and the start.
+        let most = Offset::scaled(length, 1).alignment(start.max(self.alignments[0]).min(8));
         let types = to.map_or_else(Vec::new, |to| to.scalar_types(layout, UNBOUNDED_SIZE));
         let fits = |ty: &Type<'ir>| {
             ty.bits()
@@ -130,47 +134,6 @@ impl<'ir> Transfer<'ir> {
             .filter(fits)
             .min_by_key(|it| Reverse(it.bits()));
         widest.unwrap_or(module.int(8 * most.min(4)))
-    }
-}
-
-/// A type and a range of its bytes that are laid out like `length` bytes at `place`.
-fn layout_at<'ir>(
-    layout: DataLayout<'ir>,
-    place: &Place<'ir>,
-    length: u64,
-) -> Option<(Type<'ir>, Range<u64>)> {
-    let (mut ty, mut offset) = (place.ty, place.offset.clone());
-    loop {
-        let (low, high) = offset.span(true).into_inner();
-        if low == high {
-            return Some((ty, u64::try_from(low).ok()?..low as u64 + length));
-        }
-        let part = match elements(layout, ty) {
-            Some((_, 0 | UNBOUNDED_SIZE..)) => return None,
-            Some((element, stride)) => {
-                let scalar = dense_scalar(layout, element, stride);
-                let (element, stride) = match scalar.filter(|_| offset.step() % stride as i64 != 0)
-                {
-                    Some(scalar) => (scalar, layout.store_size(scalar)),
-                    None => (element, stride),
-                };
-                // Whole elements make no difference to the layout.
-                offset = offset.split(stride as i64).1;
-                offset.constant = offset.constant.rem_euclid(stride as i64);
-                if let Some(start) = offset.as_constant() {
-                    let is_dense = layout.alloc_size(element) == stride;
-                    return is_dense
-                        .then(|| (element.array(0), start as u64..start as u64 + length));
-                }
-                Part::whole(layout, element)
-            }
-            None => members(layout, ty, low.max(0) as u64..UNBOUNDED_SIZE).next()?,
-        };
-        let (low, high) = offset.span(true).into_inner();
-        if low < part.offset as i64 || high + length as i64 > part.end() as i64 {
-            return None;
-        }
-        (ty, offset) = (part.ty, offset + -(part.offset as i64));
     }
 }
 
@@ -250,15 +213,39 @@ impl<'ir> Expansion<'_, 'ir> {
         Ok(())
     }
 
-    /// Moves the whole length as an array of `unit`.
-    fn in_units(&mut self, unit: Type<'ir>, backwards: Value<'ir>) -> Result<(), MemoryError> {
-        let Transfer { at, length, .. } = *self.transfer;
+    /// Moves `length` bytes in vectors of four of `lane`, and the rest in a shorter one.
+    fn in_vectors(&mut self, lane: Type<'ir>, length: u64) -> Result<(), MemoryError> {
+        let (module, size) = (self.module, self.module.layout().store_size(lane));
+        let whole = length - length % (4 * size);
+        self.in_units(
+            lane.vector(4),
+            module.int(64).const_int(whole as i64),
+            module.int(1).zero(),
+        )?;
+        let rest = match (length - whole) / size {
+            0 => return Ok(()),
+            1 => lane,
+            lanes => lane.vector(lanes as u32),
+        };
+        self.move_one(self.transfer.at, rest, &Offset::bytes(whole as i64))
+    }
+
+    /// Moves `length` bytes as an array of `unit`.
+    fn in_units(
+        &mut self,
+        unit: Type<'ir>,
+        length: Value<'ir>,
+        backwards: Value<'ir>,
+    ) -> Result<(), MemoryError> {
+        let at = self.transfer.at;
         let (b, size) = (
             self.module.before(at),
             self.module.layout().store_size(unit) as i64,
         );
         if let Some(count) = length.as_u64().map(|it| it / size as u64)
-            && (self.loads_first || count <= MAX_UNROLLED as u64 && backwards.is_zero())
+            && (self.loads_first
+                || count.saturating_mul(unit.member_count().max(1)) <= MAX_UNROLLED as u64
+                    && backwards.is_zero())
         {
             return (0..count as i64)
                 .try_for_each(|it| self.move_one(at, unit, &Offset::bytes(it * size)));
@@ -296,9 +283,19 @@ impl<'ir> Expansion<'_, 'ir> {
         } else if transfer.source.is_zero() && ty.target_name().is_none() {
             ty.zero()
         } else {
-            let bits = bits_type(&b, ty)?;
+            let lane = if transfer.lane.is_some() {
+                ty.scalar()
+            } else {
+                ty
+            };
+            let bits = bits_type(&b, lane)?;
             let ones = b.udiv(bits.const_int(-1), b.zext(b.int(8).const_int(-1), bits));
-            from_bits(&b, b.mul(b.zext(transfer.source, bits), ones), ty)
+            let filled = from_bits(&b, b.mul(b.zext(transfer.source, bits), ones), lane);
+            if lane == ty {
+                filled
+            } else {
+                b.aggregate(ty, &vec![filled; ty.member_count() as usize])
+            }
         };
         finish(b.store(value, offset.apply(&b, transfer.destination)), 0);
         Ok(())

@@ -48,3 +48,6 @@ pub(crate) use pointer_phis::rematerialize::erase_unused_getpointer;
 pub(crate) use pointer_phis::remove_pointer_merges;
 
 pub(crate) use compare::{Comparer, Position};
+
+pub(crate) use address::layout_of::Coverage;
+pub(crate) use layout::{has_padding, uniform_scalar};

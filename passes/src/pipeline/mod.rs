@@ -12,6 +12,7 @@ use itertools::Itertools;
 use crate::Error;
 use crate::ir::Session;
 use crate::read::spelling;
+use crate::transform::wrap_handle_phis;
 use diagnostic::Report;
 use parse::Step;
 use pass::{Action, Registry};
@@ -67,7 +68,7 @@ impl Pipeline {
         module: &Module<'_>,
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
-        verify(module).map_err(|findings| Error::BrokenInput {
+        verify_input(module).map_err(|findings| Error::BrokenInput {
             help: spelling::advice(&findings),
             findings,
         })?;
@@ -166,6 +167,22 @@ pub fn verify_after(name: &str, module: &Module<'_>) -> Result<(), Error> {
     verify(module).map_err(|findings| Error::BrokenOutput {
         after: name.to_owned(),
         findings,
+    })
+}
+
+/// Clang does not verify what it writes, so one kind of finding is mended here.
+fn verify_input(module: &Module<'_>) -> Result<(), String> {
+    const HANDLE_PHI: &str = "PHI nodes cannot have token type!";
+    verify(module).or_else(|findings| {
+        let others = findings
+            .lines()
+            .filter(|&line| line != HANDLE_PHI)
+            .join("\n");
+        if !others.is_empty() {
+            return Err(others);
+        }
+        Session::new(module).edit(wrap_handle_phis);
+        verify(module)
     })
 }
 

@@ -41,7 +41,7 @@ pub(crate) fn forward_members<'ir>(
         let is_extraction = matches!(user.opcode(), Opcode::ExtractValue | Opcode::ExtractElement);
         if is_extraction
             && !is_split(user.ty())
-            && only_rearranges(user.operand(0))
+            && (only_rearranges(user.operand(0)) || user.operand(0).is_constant())
             && let Some(path) = indices(user)
         {
             replacements.replace(

@@ -1,10 +1,12 @@
 //! Analyses and rewrites that suit any target.
 
+pub(crate) mod atomics;
 mod call_graph;
 mod constant_expressions;
 pub(crate) mod control_flow;
 mod dead_code;
 mod forward_members;
+mod handle_phis;
 mod inline;
 pub(crate) mod lanes;
 mod replacements;
@@ -17,3 +19,5 @@ pub(crate) use dead_code::{erase_unless_used, remove_dead_code};
 pub(crate) use forward_members::{forward_members, is_composite};
 pub(crate) use inline::inline;
 pub(crate) use replacements::Replacements;
+
+pub(crate) use handle_phis::wrap_handle_phis;

@@ -19,9 +19,11 @@ const DRIVER: &str = r#"
       ret ptr %at
     }
 
-    define ptr @field(i32 %register, i32 %index, i32 %offset) {
+    ; An offset past the stride wraps round, and so gives a wrong result.
+define ptr @field(i32 %register, i32 %index, i32 %offset) {
       %is.bytes = icmp ult i32 %register, 2
-      %used = select i1 %is.bytes, i32 0, i32 %offset
+      %in.element = urem i32 %offset, 16
+  %used = select i1 %is.bytes, i32 0, i32 %in.element
       %element = call ptr @element(i32 %register, i32 %index)
       %at = getelementptr i8, ptr %element, i32 %used
       ret ptr %at
@@ -96,6 +98,15 @@ fn define(declaration: &str) -> String {
             locate("%2") + &format!("store {stored} %3, ptr %at, align 1")
         }
         () if is("store.typedbuffer") => locate("0") + &format!("store {stored} %2, ptr %at"),
+        // Only `and` (1) and `or` are made of stores.
+        () if is("atomic.binop") => "%at = call ptr @field(i32 %0, i32 %2, i32 %3)
+            %r = load i32, ptr %at
+            %and = and i32 %r, %5
+            %or = or i32 %r, %5
+            %is.and = icmp eq i32 %1, 1
+            %new = select i1 %is.and, i32 %and, i32 %or
+            store i32 %new, ptr %at"
+            .to_owned(),
         () if is("load.cbufferrow") => format!(
             "%byte = mul i32 %1, 16
              %at = call ptr @element(i32 %0, i32 %byte)

@@ -46,7 +46,7 @@ const KINDS: [&[&str]; 2] = [
 
 #[test]
 fn llvm_stress_modules() {
-    let mut lowered = 0;
+    let (mut lowered, mut tried) = (0, 0);
     for seed in seeds(0..20) {
         let stress = Path::new(env!("LLVM_BINDIR")).join("llvm-stress");
         let output = Command::new(stress)
@@ -60,25 +60,37 @@ fn llvm_stress_modules() {
         let text = text.replacen("BB:\n", "BB:\n%5 = trunc i16 %word to i8\n", 1);
         let text = format!("target triple = \"dxil-pc-shadermodel6.6-library\"\n{text}");
         lowered += usize::from(survives(&text, "dxil"));
+        tried += 1;
     }
-    assert!(lowered > 0);
+    // Refusing every module would also break no pass.
+    assert!(
+        3 * lowered > tried,
+        "only {lowered} of {tried} were lowered"
+    );
 }
 
 #[test]
 fn mutated_tests() {
     let suite = Path::new(env!("CARGO_MANIFEST_DIR")).join("../testsuite");
-    let mut lowered = 0;
-    for pass in PASSES.iter().filter(|pass| pass.name.starts_with("dxil")) {
+    let (mut lowered, mut tried) = (0, 0);
+    for pass in PASSES
+        .iter()
+        .filter(|pass| pass.name.starts_with("dxil") && suite.join(pass.name).exists())
+    {
         for test in fs::read_dir(suite.join(pass.name)).unwrap() {
             let text = fs::read_to_string(test.unwrap().path()).unwrap();
             for seed in seeds(0..2) {
                 let mutant = mutate(&text, &mut Rng::with_seed(seed));
                 survives(&mutant, pass.name);
                 lowered += usize::from(survives(&mutant, "dxil"));
+                tried += 1;
             }
         }
     }
-    assert!(lowered > 0);
+    assert!(
+        10 * lowered > tried,
+        "only {lowered} of {tried} were lowered"
+    );
 }
 
 /// Tells whether `passes` succeeded. Panics unless they did, or refused the input.

@@ -9,8 +9,12 @@ pub(crate) const BYTES: &str = r#"target("dx.RawBuffer", i8, 1, 0)"#;
 pub(crate) const PIXELS: &str = r#"target("dx.TypedBuffer", <4 x i32>, 1, 0, 0)"#;
 pub(crate) const ITEMS: &str = r#"target("dx.RawBuffer", { i32, [2 x i16], <2 x i32> }, 1, 0)"#;
 
-/// Types of 64 bytes without padding.
-const OBJECTS: [&str; 7] = [
+/// Types of 64 bytes.
+const OBJECTS: [&str; 11] = [
+    "[8 x { i16, i32 }]",
+    "[4 x { i8, i64 }]",
+    "{ i32, [3 x { i64, i16 }], i8 }",
+    "[32 x i16]",
     "[16 x i32]",
     "[64 x i8]",
     "[8 x i64]",
@@ -40,7 +44,7 @@ pub(crate) fn random(seed: u64) -> String {
         count: 0,
         last: "%seed".to_owned(),
     };
-    let [first, second] = [(); 2].map(|()| shader.pick(&OBJECTS));
+    let [first, second, third] = [(); 3].map(|()| shader.pick(&OBJECTS));
     for output in 0..40 {
         shader.statement();
         let last = shader.last.clone();
@@ -50,7 +54,8 @@ pub(crate) fn random(seed: u64) -> String {
     format!(
         r#"target triple = "dxil-pc-shadermodel6.6-compute"
         @global = internal global {first} zeroinitializer, align 16
-        @handles = internal global [2 x {ITEMS}] poison
+        @shared = internal addrspace(3) global {third} undef, align 16
+@handles = internal global [2 x {ITEMS}] poison
         define void @shader() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {{
           %local = alloca {second}, align 16
           %constants = call {CONSTANTS} @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
@@ -62,7 +67,9 @@ pub(crate) fn random(seed: u64) -> String {
           %start = call ptr @llvm.dx.resource.getpointer({BYTES} %bytes, i32 0)
           %seed = load i32, ptr %start
           call void @llvm.memcpy(ptr align 4 %local, ptr align 4 %start, i32 64, i1 false)
-          {}
+%shared = addrspacecast ptr addrspace(3) @shared to ptr
+call void @llvm.memcpy(ptr align 4 %shared, ptr align 4 %local, i32 64, i1 false)
+{}
           ret void
         }}"#,
         shader.code
@@ -77,12 +84,10 @@ struct Shader {
     last: String,
 }
 
-/// A pointer, and what may be done with it.
+/// A pointer, and the bytes that may be accessed through it.
 struct Region {
     start: String,
     size: u32,
-    /// The fewest bytes that a store may write.
-    grain: u32,
 }
 
 impl Shader {
@@ -101,11 +106,15 @@ impl Shader {
     }
 
     fn statement(&mut self) {
-        match self.rng.u32(..10) {
+        match self.rng.u32(..14) {
             0..3 => self.arithmetic(),
             3..6 => self.access(false),
             6..8 => self.access(true),
             8 => self.fill(),
+            9 => self.copy(),
+            10 => self.aggregate(),
+            11 => self.compare_pointers(),
+            12 => self.long_arithmetic(),
             _ => {
                 let (handle, index) = (self.items(), self.index(2));
                 let slot = self.value(&format!("getelementptr {ITEMS}, ptr @handles, i32 {index}"));
@@ -151,7 +160,18 @@ impl Shader {
         }
         let shift = self.rng.u32(..20);
         let shifted = self.value(&format!("lshr i32 {}, {shift}", self.last));
-        self.value(&format!("urem i32 {shifted}, {count}"))
+        let index = self.value(&format!("urem i32 {shifted}, {count}"));
+        if self.rng.u32(..4) > 0 {
+            return index;
+        }
+        // The same number, by way of a sum that wraps.
+        let there = self.rng.i32(1 << 30..);
+        let far = self.value(&format!("add i32 {index}, {there}"));
+        let half_way = self.value(&format!("add i32 {far}, {}", i32::MIN));
+        self.value(&format!(
+            "add i32 {half_way}, {}",
+            i32::MIN.wrapping_sub(there)
+        ))
     }
 
     fn choose(&mut self, ty: &str, first: &str, second: &str) -> String {
@@ -163,7 +183,7 @@ impl Shader {
     }
 
     fn arithmetic(&mut self) {
-        let bits = self.pick(&[4, 8, 8, 24, 33]);
+        let bits = self.pick(&[4, 8, 8, 16, 24, 33]);
         let (ty, left, right) = (format!("i{bits}"), self.integer(bits), self.integer(bits));
         let small = self.value(&format!("and {ty} {right}, 2"));
         let small = self.value(&format!("or {ty} {small}, 1"));
@@ -188,6 +208,73 @@ impl Shader {
         };
         let result = self.value(&operation);
         self.absorb(&result, bits);
+    }
+
+    /// What is computed in words.
+    fn long_arithmetic(&mut self) {
+        let bits = self.pick(&[33, 48, 64, 96]);
+        let (ty, left, right) = (format!("i{bits}"), self.integer(bits), self.integer(bits));
+        let operation = match self.rng.u32(..3) {
+            0 if bits != 64 => {
+                format!("{} {ty} {left}, {right}", self.pick(&["add", "sub", "mul"]))
+            }
+            1 => format!(
+                "{} {ty} {left}, {}",
+                self.pick(&["shl", "lshr", "ashr"]),
+                self.rng.u32(..bits)
+            ),
+            _ => {
+                // With equal high words, the low ones decide.
+                let near = self.value(&format!("xor {ty} {left}, {}", 1u32 << 31));
+                let (predicate, other) = (
+                    self.pick(&["ult", "uge", "slt", "sgt", "eq"]),
+                    self.pick(&[&near, &right]),
+                );
+                let condition = self.value(&format!("icmp {predicate} {ty} {left}, {other}"));
+                format!("select i1 {condition}, {ty} {left}, {ty} {right}")
+            }
+        };
+        let result = self.value(&operation);
+        self.absorb(&result, bits);
+    }
+
+    /// A struct that holds a matrix, chosen between one that is built and a constant.
+    fn aggregate(&mut self) {
+        const STRUCT: &str = "{ i32, <6 x i32> }";
+        let (last, lane) = (self.last.clone(), self.index(6));
+        let matrix = self.value(&format!(
+            "insertelement <6 x i32> splat (i32 7), i32 {last}, i32 {lane}"
+        ));
+        let built = self.value(&format!(
+            "insertvalue {STRUCT} zeroinitializer, <6 x i32> {matrix}, 1"
+        ));
+        let constant = "{ i32 5, <6 x i32> <i32 1, i32 2, i32 3, i32 4, i32 5, i32 6> }";
+        let chosen = match self.rng.bool() {
+            true => self.choose(STRUCT, &built, constant),
+            false => constant.to_owned(),
+        };
+        let (matrix, lane) = (
+            self.value(&format!("extractvalue {STRUCT} {chosen}, 1")),
+            self.index(6),
+        );
+        let element = self.value(&format!("extractelement <6 x i32> {matrix}, i32 {lane}"));
+        self.absorb(&element, 32);
+    }
+
+    fn compare_pointers(&mut self) {
+        let region = self.region(false);
+        let [left, right] = [(); 2].map(|()| self.somewhere(&region, 4, 4));
+        let predicate = self.pick(&["ult", "uge", "eq", "ne"]);
+        let result = self.value(&format!("icmp {predicate} ptr {left}, {right}"));
+        self.absorb(&result, 1);
+    }
+
+    fn copy(&mut self) {
+        let (to, from) = (self.region(true), self.region(false));
+        let alignment = self.pick(&[1, 4, 4]);
+        let size = alignment * self.rng.u32(1..=to.size.min(from.size) / alignment);
+        let [to, from] = [to, from].map(|region| self.somewhere(&region, size, alignment));
+        self.line(&format!("call void @llvm.memmove(ptr align {alignment} {to}, ptr align {alignment} {from}, i32 {size}, i1 false)"));
     }
 
     fn items(&mut self) -> String {
@@ -216,27 +303,27 @@ impl Shader {
 
     fn region(&mut self, writable: bool) -> Region {
         let index = self.index(3);
-        let (start, size, grain) = match self.rng.u32(u32::from(writable)..7) {
-            0 => (self.pointer(CONSTANTS, "%constants", "0"), 64, 1),
-            1 => (self.pointer(BYTES, "%bytes", "16"), 64, 4),
-            2 => (self.pointer(PIXELS, "%pixels", &index), 16, 1),
+        let (start, size) = match self.rng.u32(u32::from(writable)..8) {
+            0 => (self.pointer(CONSTANTS, "%constants", "0"), 64),
+            1 => (self.pointer(BYTES, "%bytes", "16"), 64),
+            2 => (self.pointer(PIXELS, "%pixels", &index), 16),
             3 => {
+                // Up to three elements.
                 let handle = self.items();
-                (self.pointer(ITEMS, &handle, &index), 16, 1)
+                (self.pointer(ITEMS, &handle, &index), self.pick(&[16, 48]))
             }
-            4 => ("%local".to_owned(), 64, 1),
-            5 => ("@global".to_owned(), 64, 1),
+            4 => ("%local".to_owned(), 64),
+            5 => ("@global".to_owned(), 64),
+            6 => ("%shared".to_owned(), 64),
             _ => {
                 let (first, second) = (self.region(writable), self.region(writable));
-                let start = self.choose("ptr", &first.start, &second.start);
                 (
-                    start,
+                    self.choose("ptr", &first.start, &second.start),
                     first.size.min(second.size),
-                    first.grain.max(second.grain),
                 )
             }
         };
-        Region { start, size, grain }
+        Region { start, size }
     }
 
     /// A pointer to `size` bytes somewhere in `region`.
@@ -250,12 +337,7 @@ impl Shader {
 
     fn access(&mut self, stores: bool) {
         let region = self.region(stores);
-        let grain = if stores { region.grain } else { 1 };
-        let fitting: Vec<_> = ACCESSES
-            .into_iter()
-            .filter(|it| it.1 >= 8 * grain)
-            .collect();
-        let ((ty, bits), alignment) = (self.pick(&fitting), self.pick(&[1, 2, 4, 4]).max(grain));
+        let ((ty, bits), alignment) = (self.pick(&ACCESSES), self.pick(&[1, 2, 4, 4]));
         let pointer = self.somewhere(&region, bits / 8, alignment);
         if stores {
             let integer = self.integer(bits);
@@ -272,9 +354,9 @@ impl Shader {
 
     fn fill(&mut self) {
         let region = self.region(true);
-        let size = region.grain * self.rng.u32(1..=region.size / region.grain);
-        let (to, byte) = (self.somewhere(&region, size, region.grain), self.integer(8));
-        let alignment = region.grain;
+        let alignment = self.pick(&[1, 4]);
+        let size = alignment * self.rng.u32(1..=region.size / alignment);
+        let (to, byte) = (self.somewhere(&region, size, alignment), self.integer(8));
         self.line(&format!(
             "call void @llvm.memset(ptr align {alignment} {to}, i8 {byte}, i32 {size}, i1 false)"
         ));

@@ -4,6 +4,7 @@ pub(crate) mod attributes;
 pub(crate) mod calls;
 pub(crate) mod entry_point;
 pub(crate) mod metadata;
+pub(crate) mod non_uniform;
 pub(crate) mod ops;
 pub(crate) mod resources;
 pub(crate) mod shader_flags;

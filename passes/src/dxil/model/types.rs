@@ -1,5 +1,7 @@
 //! Rewriting the types of objects and resources.
 
+use super::metadata::has_module_flag;
+use super::target::Target;
 use crate::ir::{DataLayout, Module, Type, TypeKind};
 use crate::memory::member;
 use crate::pipeline::diagnostic::Problem;
@@ -79,6 +81,13 @@ pub(crate) fn bytes_as_words<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'
     } else {
         ty
     }
+}
+
+/// Whether `i16` and `half` have exactly 16 bits. Otherwise DXIL takes them for minimum-precision
+/// types, which may be computed in 32 bits, and take four bytes in a buffer.
+pub(crate) fn has_native_16_bit(module: &Module<'_>) -> bool {
+    Target::of(module).is_ok_and(|target| target.at_least(2))
+        && has_module_flag(module, "dx.nativelowprec")
 }
 
 /// Whether DXIL has values of the integer or floating-point type `ty`.

@@ -31,6 +31,7 @@ fn op_row(op: &Op) -> String {
         Memory::None => "none",
         Memory::Read => "read",
         Memory::Any => "any",
+        Memory::Barrier => "any; `noduplicate`",
     };
     let stages = op.stages.map_or_else(|| "all".to_owned(), alternatives);
     let (function, overloads) = (op.function_name(None), overloads.join(" "));

@@ -20,16 +20,21 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     aggregates::split(module, report);
     let objects = variables::collect(module, report, |ty| ty.contains(Type::is_vector));
     let mut rebuild = Rebuild::new(module, report);
-    for object in objects {
+    for object in objects.into_iter().filter(|it| !it.base.is_argument()) {
         let (old, new) = (object.ty, without_vectors(module, object.ty));
         if same_layout(module.layout(), old, new) {
             rebuild.relabel(&object, new, SUFFIX);
-        } else {
+        } else if !object.escapes {
             let view = fitted(module, &object, old);
             rebuild.reshape(object, view, without_vectors(module, view), SUFFIX);
         }
     }
     rebuild.finish();
+    variables::retype_parameters(module, |old| {
+        Some(without_vectors(module, old))
+            .filter(|&new| same_layout(module.layout(), old, new))
+            .unwrap_or(old)
+    });
 
     for function in module.functions() {
         let mut arrays = FxHashMap::default();

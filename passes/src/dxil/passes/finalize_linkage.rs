@@ -37,14 +37,3 @@ fn is_helper(function: Function<'_>) -> bool {
         || function.string_attribute("hlsl.export").is_some();
     !(function.is_declaration() || exported || is_entry_point(function))
 }
-
-/// Whether LLVM's `globaldce` may find something to remove.
-pub(crate) fn has_dead_globals(module: &Module<'_>) -> bool {
-    // Whatever is dead hangs from an unused global, from a constant, or from a dead function.
-    let mut functions = module.functions().into_iter();
-    functions.any(|it| !it.is_used() && it.is_declaration() || is_helper(it))
-        || module.variables().into_iter().any(|variable| {
-            let removable = variable.is_declaration() || !variable.has_plain_linkage();
-            removable && variable.users().iter().all(|user| user.is_constant())
-        })
-}

@@ -3,26 +3,50 @@
 //! `@grid = global [3 x [4 x i32]]` becomes `[12 x i32]`. However the pointer to `@grid[%y][%x]` was
 //! computed, it becomes `getelementptr [12 x i32], ptr @grid.1dim, i32 0, i32 (4 * %y + %x)`.
 
+use itertools::Itertools;
+
 use crate::dxil::model::types;
-use crate::dxil::rewrite::variables::{self, Rebuild, fitted};
+use crate::dxil::model::types::is_storable;
+use crate::dxil::rewrite::variables::{self, Object, Rebuild, fitted};
 use crate::ir::{Module, Type, TypeKind};
 use crate::pipeline::diagnostic::Report;
 
 const SUFFIX: &str = ".1dim";
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
+    variables::retype_parameters(module, |ty| flattened(module, ty));
     let objects = variables::collect(module, report, |_| true);
     let mut rebuild = Rebuild::new(module, report);
     for object in objects {
         let flat = flattened(module, object.ty);
-        if object.escapes && flat != object.ty {
-            rebuild.relabel(&object, flat, SUFFIX);
-        } else {
-            let ty = fitted(module, &object, flat);
-            rebuild.reshape(object, ty, unpacked(module, ty), SUFFIX);
-        }
+        let (view, stored) = match object.base.is_argument() {
+            true if flat == module.int(8).array(0) => (parameter_scalars(module, &object), None),
+            // Other code knows these by their declared types.
+            true => (flat, None),
+            false if object.escapes => (flat, None),
+            false => {
+                let ty = fitted(module, &object, flat);
+                (ty, Some(unpacked(module, ty)))
+            }
+        };
+        rebuild.reshape(object, view, stored.unwrap_or(view), SUFFIX);
     }
     rebuild.finish();
+}
+
+/// An array of any length of what a parameter is accessed as, or of words if that varies.
+fn parameter_scalars<'ir>(module: &Module<'ir>, parameter: &Object<'ir>) -> Type<'ir> {
+    let mut accessed = parameter
+        .accesses
+        .iter()
+        .map(|(at, _)| at.accessed_type().scalar());
+    let only = accessed
+        .all_equal_value()
+        .ok()
+        .filter(|&it| it.bits().is_none() || is_storable(it));
+    only.filter(|it| it.has_fixed_size())
+        .unwrap_or(module.int(32))
+        .array(0)
 }
 
 fn flattened<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {

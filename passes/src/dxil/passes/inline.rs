@@ -31,6 +31,9 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     for variable in module.variables() {
         if matches!(&*variable.name(), "llvm.used" | "llvm.compiler.used") {
             variable.erase();
+        } else if !variable.is_declaration() && !variable.name().starts_with("llvm.") {
+            // Not even a library exports variables.
+            variable.set_linkage(Linkage::Internal);
         }
     }
     // Or LLVM would take an entry point for dead code.

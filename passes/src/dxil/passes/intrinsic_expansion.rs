@@ -16,7 +16,11 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
     let target = Target::of(module).ok();
     let mut refused = Vec::new();
     rewrite_calls(module, report, expansion_for, |expansion, call| {
-        expand(&Site::new(module, target, call), expansion).inspect_err(|_| refused.push(call))
+        expand(
+            &Site::new(module, target, call, expansion.is_exact),
+            expansion,
+        )
+        .inspect_err(|_| refused.push(call))
     });
     // Op lowering would refuse these calls a second time.
     refused.into_iter().for_each(|call| call.discard());

@@ -4,8 +4,9 @@
 //! ...)`. After `sroa` that is `handlefrombinding(0, 3, ...)`, which can be given a record.
 
 use crate::dxil::model::resources::{FROM_BINDING, FROM_IMPLICIT_BINDING};
-use crate::ir::{Instruction, Module, Opcode, Session, TypeKind};
+use crate::ir::{Module, Opcode, Session};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::wrap_handle_phis;
 
 /// Promoting a variable that holds a pointer can make the variable that it points to promotable.
 /// Front ends nest such references a few deep; what is left after this stays in memory.
@@ -24,16 +25,8 @@ pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
         }
         before = locals;
     }
-    session.edit(|module| {
-        for phi in module
-            .instructions()
-            .filter(|it| it.opcode() == Opcode::Phi)
-        {
-            if phi.ty().kind() == TypeKind::Target {
-                wrap_in_struct(module, phi);
-            }
-        }
-    });
+    // `sroa` makes phis of handles.
+    session.edit(wrap_handle_phis);
 }
 
 fn count_locals(module: &Module<'_>) -> usize {
@@ -53,15 +46,4 @@ fn has_computed_binding(module: &Module<'_>) -> bool {
         .into_iter()
         .flat_map(|name| module.intrinsic_calls(name))
         .any(|call| !call.all_args().take(3).all(|number| number.is_constant()))
-}
-
-/// `sroa` makes phis of handles, which LLVM's verifier rejects. It accepts a phi of a struct that
-/// holds one, and `dxil-forward-handle-accesses` sees through that.
-fn wrap_in_struct<'ir>(module: &Module<'ir>, phi: Instruction<'ir>) {
-    let ty = module.literal_struct(&[phi.ty()], false);
-    let wrapped = phi.map_phi(module, ty, |b, handle| {
-        b.insert_value(ty.poison(), handle, 0)
-    });
-    let b = module.after_phis(phi.block());
-    phi.replace_and_erase(b.extract_value(wrapped, 0));
 }

@@ -58,6 +58,7 @@ fn aggregate_of(instruction: Instruction<'_>) -> Option<Type<'_>> {
     let ty = match instruction.opcode() {
         Opcode::Load | Opcode::Store => instruction.accessed_type(),
         Opcode::Phi | Opcode::Select | Opcode::Freeze | Opcode::InsertValue => instruction.ty(),
+        Opcode::ExtractValue if instruction.operand(0).is_constant() => instruction.operand(0).ty(),
         _ => return None,
     };
     (ty.is_aggregate() && ty.has_fixed_size()).then_some(ty)

@@ -1,15 +1,19 @@
 // What LLVM's C API cannot do. Each function says why it is here; gaps.rs declares them.
 
 #include "llvm-c/Core.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/TargetParser/Triple.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
@@ -153,6 +157,23 @@ extern "C" void lowerdeck_promote_pointer_slots(LLVMValueRef handle) {
     DominatorTree dominators(*function);
     PromoteMemToReg(slots, dominators);
   }
+}
+
+// The C API does this only as part of simplifycfg, which also speculates code and merges blocks.
+extern "C" void lowerdeck_remove_dead_blocks(LLVMValueRef handle) {
+  auto *function = unwrap<Function>(handle);
+  for (BasicBlock &block : *function)
+    ConstantFoldTerminator(&block);
+  EliminateUnreachableBlocks(*function);
+}
+
+// The C API has no analyses.
+extern "C" bool lowerdeck_is_irreducible(LLVMValueRef handle) {
+  CycleInfo cycles;
+  cycles.compute(*unwrap<Function>(handle));
+  return any_of(cycles.toplevel_cycles(), [](const Cycle *outer) {
+    return any_of(depth_first(outer), [](const Cycle *cycle) { return !cycle->isReducible(); });
+  });
 }
 
 // The C API inlines only by running a pass over the whole module.

@@ -88,7 +88,7 @@ pub(in crate::memory) fn walk<'ir, E: From<MemoryError>>(
         ..
     } = *access;
     let length = runs.last().map_or(0, |run| run.end);
-    let size = place.check(module.layout(), length)?;
+    let size = place.object_size(module.layout())?;
     let is_huge = size > u32::MAX.into() && size < UNBOUNDED_SIZE;
     let mut walk = Walk {
         module,
@@ -245,7 +245,9 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         let assume_in_range = !matches!(choice, Choice::Padded(part) if part.size >= size);
         let (low, high) = window.offset.span(assume_in_range).into_inner();
         let starts = low.max(0)..high.min(size as i64 - window.length as i64) + 1;
-        let (low, high) = reachable(&window.offset, starts)
+        let (low, high) = window
+            .offset
+            .reachable(starts)
             .ok_or_else(|| self.access.place.out_of_bounds(self.length, self.size))?;
         let bytes = low as u64..high as u64 + window.length;
         let parts = match choice {
@@ -291,7 +293,7 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
     ) -> Result<(), E> {
         let (module, ty, step) = (self.module, self.index_type, window.offset.step());
         let starts = low.max(part.offset as i64)..(high + 1).min(part.end() as i64);
-        let Some((first, last)) = reachable(&window.offset, starts) else {
+        let Some((first, last)) = window.offset.reachable(starts) else {
             return Ok(());
         };
         if (first, last) == (low, high) {
@@ -334,16 +336,4 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         self.path.truncate(depth);
         Ok(())
     }
-}
-
-/// The first and the last value in `range` that the strides of `offset` let it take.
-fn reachable(offset: &Offset<'_>, range: Range<i64>) -> Option<(i64, i64)> {
-    let step = offset.step().clamp(1, UNBOUNDED_SIZE as i64);
-    let past = |value: i64| (value - offset.constant % step).rem_euclid(step);
-    let last = range.end - 1;
-    let (first, last) = (
-        range.start + (step - past(range.start)) % step,
-        last - past(last),
-    );
-    (first <= last).then_some((first, last))
 }

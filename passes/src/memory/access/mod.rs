@@ -135,14 +135,30 @@ impl<'m, 'ir> Access<'m, 'ir> {
         touch: &mut Touch<'_, 'ir, E>,
     ) -> Result<Vec<Piece<'ir>>, E> {
         let (layout, mut place) = (self.module.layout(), self.place.clone());
-        place.check(layout, ranges.iter().map(|it| it.end).max().unwrap_or(0))?;
+        let length = ranges.iter().map(|it| it.end).max().unwrap_or(0);
+        let inside = place.clamp(layout, length)?;
+        if self.at.is_atomic() && inside < length {
+            return Err(MemoryError::Straddles.into());
+        }
         // The alignment says which byte of a scalar a variable offset starts at. More than that
         // is not needed, and often stated by accident.
         let widest = ranges.iter().map(|it| it.end - it.start).fold(4, u64::max);
         let useful = self.at.alignment().min(layout.abi_alignment(place.ty));
         let useful = 1 << widest.min(useful.into()).ilog2();
         place.offset = place.offset.aligned(&self.module.before(self.at), useful);
-        walk(&Self { place, ..*self }, &runs(ranges), touch)
+        let mut runs = runs(ranges, inside);
+        // The walk takes each run to lie inside the object. Of the last 3-vector in an array, the
+        // fourth lane does not.
+        let step = place.offset.step();
+        if self.at.accessed_type().lanes() == Some(4)
+            && step > 0
+            && place.offset.room_in_element(step) == length / 4 * 3
+            && let [run] = &runs[..]
+            && run.end == length
+        {
+            runs = vec![0..length / 4 * 3, length / 4 * 3..length];
+        }
+        walk(&Self { place, ..*self }, &runs, touch)
     }
 }
 
@@ -155,8 +171,12 @@ fn bit_offset<'ir>(b: &Builder<'_, 'ir>, window: &Window<'ir>, ty: Type<'ir>) ->
     )
 }
 
-/// Sorts ranges, and joins those that touch.
-fn runs(mut ranges: Vec<Range<u64>>) -> Vec<Range<u64>> {
+/// Sorts ranges, joins those that touch, and cuts them off at `end`.
+fn runs(mut ranges: Vec<Range<u64>>, end: u64) -> Vec<Range<u64>> {
+    ranges.retain_mut(|range| {
+        range.end = range.end.min(end);
+        !range.is_empty()
+    });
     ranges.sort_by_key(|range| range.start);
     ranges.dedup_by(|next, run| {
         let touches = next.start <= run.end;

@@ -21,8 +21,18 @@ impl KnownBits {
         Self::within(value, DEPTH)
     }
 
+    /// Whether the operation that computes `value` is certain to give its exact result.
+    pub(super) fn never_wraps(value: Value<'_>) -> bool {
+        Self::derive(value, DEPTH).is_some_and(|exact| exact.fits(value))
+    }
+
+    fn fits(self, value: Value<'_>) -> bool {
+        let any = Self::any(value);
+        any.low <= self.low && self.high <= any.high
+    }
+
     /// Any integer of `value`'s type.
-    pub(in crate::memory) fn any(value: Value<'_>) -> Self {
+    fn any(value: Value<'_>) -> Self {
         let high = (1 << (width(value) - 1)) - 1;
         Self::between(-high - 1, high, 0)
     }
@@ -39,11 +49,11 @@ impl KnownBits {
         let Some(known) = depth.checked_sub(1).and_then(|it| Self::derive(value, it)) else {
             return any;
         };
-        let wraps = known.low < any.low || known.high > any.high;
+
         let zeros = known.zeros.min(width(value) - 1);
         Self {
             zeros,
-            ..if wraps { any } else { known }
+            ..if known.fits(value) { known } else { any }
         }
     }
 
@@ -56,6 +66,11 @@ impl KnownBits {
             Opcode::SExt | Opcode::Trunc => of(0),
             Opcode::ZExt => of(0).unsigned(width(value.operand(0))),
             Opcode::Add => of(0).plus(of(1)),
+            Opcode::Or if value.as_instruction()?.is_disjoint() => of(0).plus(of(1)),
+            Opcode::Sub => {
+                let right = of(1);
+                of(0).plus(Self::between(-right.high, -right.low, right.zeros))
+            }
             Opcode::Mul => of(0).times(constant()?.into()),
             Opcode::Shl => of(0).times(1 << shift()?),
             Opcode::LShr => Self::between(0, of(0).unsigned(width(value)).high >> shift()?, 0),

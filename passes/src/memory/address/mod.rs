@@ -2,6 +2,7 @@
 
 mod confine;
 mod known_bits;
+pub(super) mod layout_of;
 pub(super) mod offset;
 
 use rustc_hash::FxHashMap;
@@ -48,8 +49,10 @@ impl<'ir> Place<'ir> {
         self.object.as_variable().is_some() || self.object.as_op(Opcode::Alloca).is_some()
     }
 
-    /// The object's size, unless `length` bytes from here are certain to leave it.
-    pub(crate) fn check(&self, layout: DataLayout<'ir>, length: u64) -> Result<u64, MemoryError> {
+    pub(in crate::memory) fn object_size(
+        &self,
+        layout: DataLayout<'ir>,
+    ) -> Result<u64, MemoryError> {
         if !self.ty.has_fixed_size() {
             return Err(MemoryError::Unsized(self.ty.to_string()));
         }
@@ -57,15 +60,35 @@ impl<'ir> Place<'ir> {
             .object
             .as_variable()
             .is_some_and(|it| it.is_declaration());
-        let size = match extent(layout, self.ty) {
+        Ok(match extent(layout, self.ty) {
             UNBOUNDED_SIZE if is_external || !self.is_variable() => UNBOUNDED_SIZE,
             _ => layout.alloc_size(self.ty).min(UNBOUNDED_SIZE),
-        };
+        })
+    }
+
+    /// How many of `length` bytes from here can be inside the object. It is an error if none can.
+    ///
+    /// Clang takes a 3-vector to have the size of a 4-vector, and so loads and copies too much.
+    pub(crate) fn clamp(&self, layout: DataLayout<'ir>, length: u64) -> Result<u64, MemoryError> {
+        let size = self.object_size(layout)?;
         let (low, high) = self.offset.span(false).into_inner();
-        if length <= size && high >= 0 && low <= (size - length) as i64 {
-            return Ok(size);
+        match self
+            .offset
+            .reachable(low.max(0)..(high + 1).min(size as i64))
+        {
+            Some((first, _)) => Ok(length.min(size - first as u64)),
+            None if length == 0 => Ok(0),
+            None => Err(self.out_of_bounds(length, size)),
         }
-        Err(self.out_of_bounds(length, size))
+    }
+
+    /// Refuses `length` bytes from here if more are outside the object than the fourth lanes
+    /// of 3-vectors can explain; see [`Place::clamp`].
+    pub(crate) fn check(&self, layout: DataLayout<'ir>, length: u64) -> Result<(), MemoryError> {
+        match self.clamp(layout, length)? >= length - length / 4 {
+            true => Ok(()),
+            false => Err(self.out_of_bounds(length, self.object_size(layout)?)),
+        }
     }
 
     /// The types of the scalars that `length` bytes from here may fall on, each once.
@@ -154,6 +177,9 @@ impl<'m, 'ir> Resolver<'m, 'ir> {
                     .for_each(|it| it.length = None);
             }
             address.offset = self.shortened(address.offset + step, link);
+            if self.module.layout().store_size(link.ty()) == 4 {
+                address.offset = address.offset.wrapped();
+            }
             self.known.insert(link, address.clone());
         }
         address

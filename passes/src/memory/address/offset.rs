@@ -4,15 +4,19 @@
 //! division. `getelementptr [8 x { i32, float }], ptr @a, i32 0, i32 %i, i32 1` has the offset
 //! `8 * %i + 4`, which is element `%i` and byte 4 of it, or element `2 * %i + 1` of an array of words.
 
-use std::ops::{Add, RangeInclusive};
+use std::ops::{Add, Range, RangeInclusive};
 
 use num_integer::Integer;
 
 use super::known_bits::KnownBits;
 use crate::ir::{Builder, Opcode, Type, Value};
+use crate::memory::layout::UNBOUNDED_SIZE;
 
 /// How many operations of an index to look through.
 const DEPTH: u32 = 4;
+
+/// A sum with a larger constant may wrap round to an index that is in bounds.
+const MAX_ADDEND: u64 = 1 << 28;
 
 /// A number of bytes: a constant, plus variables times their strides.
 #[derive(Clone, Debug, Default)]
@@ -111,30 +115,83 @@ impl<'ir> Offset<'ir> {
         Self { constant: 0, terms }
     }
 
+    /// The sum is exact, where the index's own arithmetic wraps. So it looks only through operations
+    /// that cannot wrap, or not on the way to an index that is in bounds.
     fn decompose(index: Value<'ir>, stride: i64, depth: u32) -> Self {
         let parts = || {
             let (instruction, depth) = (index.as_instruction()?, depth.checked_sub(1)?);
             let part = |operand, stride| Self::decompose(index.operand(operand), stride, depth);
-            // Offsets are computed in 32 bits or more, so wide integers wrap as they do.
             let is_wide = |value: Value<'_>| value.ty().bits() >= Some(32);
+            let never_wraps = || instruction.has_no_signed_wrap() || KnownBits::never_wraps(index);
+            let is_exact_sum = || match index.operands().find_map(Value::as_i64) {
+                Some(constant) => constant.unsigned_abs() <= MAX_ADDEND,
+                None => instruction.is_disjoint() || never_wraps(),
+            };
             let product = |factor: i64| {
-                let (known, any) = (KnownBits::of(index.operand(0)), KnownBits::any(index));
-                let fits = |it: i128| (any.low..=any.high).contains(&(it * i128::from(factor)));
-                (instruction.has_no_wrap() || fits(known.low) && fits(known.high))
+                (instruction.is_unsigned_product() || never_wraps())
                     .then(|| part(0, stride.wrapping_mul(factor)))
             };
             match instruction.opcode() {
                 _ if !is_wide(index) => None,
                 Opcode::SExt | Opcode::ZExt if is_wide(index.operand(0)) => Some(part(0, stride)),
-                Opcode::Add => Some(part(0, stride) + part(1, stride)),
-                Opcode::Or if instruction.is_disjoint() => Some(part(0, stride) + part(1, stride)),
-                Opcode::Sub => Some(part(0, stride) + part(1, stride.wrapping_neg())),
+                Opcode::Add if is_exact_sum() => Some(part(0, stride) + part(1, stride)),
+                Opcode::Or if instruction.is_disjoint() && is_exact_sum() => {
+                    Some(part(0, stride) + part(1, stride))
+                }
+                Opcode::Sub if is_exact_sum() => {
+                    Some(part(0, stride) + part(1, stride.wrapping_neg()))
+                }
                 Opcode::Mul => product(index.operand(1).as_i64()?),
                 Opcode::Shl => product(1 << index.operand(1).as_u64().filter(|&it| it < 31)?),
                 _ => None,
             }
         };
         parts().unwrap_or_else(|| Self::opaque(index, stride))
+    }
+
+    /// The same offset modulo 2^32, as near to 0 as it can be: what it means to a 32-bit pointer.
+    pub(super) fn wrapped(self) -> Self {
+        let (low, high) = self.span(false).into_inner();
+        let typical = if high - low < 1 << 31 {
+            low
+        } else {
+            self.constant
+        };
+        self + i64::from(typical as i32).wrapping_sub(typical)
+    }
+
+    /// How many bytes from here are certain to lie in one element of an array with this stride.
+    pub(crate) fn room_in_element(&self, stride: i64) -> u64 {
+        let step = match self.row(stride) {
+            Some(row) => {
+                return ((row + 1) * stride - self.split(stride).1.span(false).end()) as u64;
+            }
+            None => self.step().gcd(&stride),
+        };
+        (step - self.constant.rem_euclid(step)) as u64
+    }
+
+    /// Builds the quotient and the remainder of this offset, which is not negative, as `i32`s.
+    pub(crate) fn div_rem(&self, b: &Builder<'_, 'ir>, stride: i64) -> [Value<'ir>; 2] {
+        let (int, (whole, rest)) = (b.int(32), self.split(stride));
+        if let Some(row) = self.row(stride) {
+            return [
+                (whole + row * stride).build(b, stride, int),
+                (rest + -row * stride).build(b, 1, int),
+            ];
+        }
+        let step = self.step().gcd(&stride);
+        let (steps, count) = (self.build(b, step, int), b.i32(stride / step));
+        let quotient = b.udiv(steps, count);
+        let remainder =
+            Self::below(b.urem(steps, count), step, stride / step) + self.constant.rem_euclid(step);
+        [quotient, remainder.build(b, 1, int)]
+    }
+
+    /// How many times `stride` goes into all but the terms that it divides, if that never varies.
+    fn row(&self, stride: i64) -> Option<i64> {
+        let (low, high) = self.split(stride).1.span(false).into_inner();
+        Some(low.div_euclid(stride)).filter(|&row| row == high.div_euclid(stride))
     }
 
     pub(super) fn uses_erased_value(&self) -> bool {
@@ -177,6 +234,18 @@ impl<'ir> Offset<'ir> {
         // Far enough from the ends of `i64` to add sizes to.
         let narrow = |end: i128| end.clamp(-1 << 61, 1 << 61) as i64;
         narrow(low)..=narrow(high)
+    }
+
+    /// The first and the last value in `range` that the strides let this take.
+    pub(in crate::memory) fn reachable(&self, range: Range<i64>) -> Option<(i64, i64)> {
+        let step = self.step().clamp(1, UNBOUNDED_SIZE as i64);
+        let past = |value: i64| (value - self.constant % step).rem_euclid(step);
+        let last = range.end - 1;
+        let (first, last) = (
+            range.start + (step - past(range.start)) % step,
+            last - past(last),
+        );
+        (first <= last).then_some((first, last))
     }
 
     /// Records that the whole offset is not negative.

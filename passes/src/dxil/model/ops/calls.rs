@@ -2,8 +2,9 @@
 
 use std::ops::Deref;
 
-use super::table::{BUFFER_LOAD, CHECK_ACCESS, RAW_BUFFER_LOAD};
-use super::{Op, Shape};
+use super::table::{self, BUFFER_LOAD, CHECK_ACCESS, RAW_BUFFER_LOAD};
+use super::{Op, Shape, intrinsic_name};
+use crate::dxil::model::resources::ATOMIC_COMPARE_EXCHANGE;
 use crate::dxil::rewrite::calls::is_field_used;
 use crate::ir::{Call, Function, Module, Value};
 
@@ -55,13 +56,23 @@ pub(crate) fn op_calls<'ir>(module: &Module<'ir>) -> impl Iterator<Item = OpCall
 }
 
 fn calls_to(callee: Function<'_>) -> Vec<OpCall<'_>> {
-    let Some(intrinsic) = callee.intrinsic_name() else {
+    let Some(intrinsic) = intrinsic_name(callee) else {
         let is_op = callee.name().starts_with("dx.op.");
         let calls = callee.calls().into_iter().filter(|_| is_op);
         return calls.filter_map(OpCall::of).collect();
     };
     let load = CHECKED_LOADS.iter().find(|row| row.0 == intrinsic);
-    let op = load.map(|row| row.1).or_else(|| Op::lowering(intrinsic));
+    let exchange =
+        (intrinsic == ATOMIC_COMPARE_EXCHANGE).then_some(&table::ATOMIC_COMPARE_EXCHANGE);
+    let op = load
+        .map(|row| row.1)
+        .or(exchange)
+        .or_else(|| Op::lowering(intrinsic));
+    // A newer intrinsic may be declared with any signature, which op lowering reports.
+    let op = op.filter(|op| {
+        callee.intrinsic_name().is_some()
+            || callee.parameters().count() + 1 >= op.class.operands.len().max(2)
+    });
     let ops = callee.calls().into_iter().flat_map(|call| {
         let check = (load.is_some() && is_field_used(call, 1)).then_some(&CHECK_ACCESS);
         op.into_iter()

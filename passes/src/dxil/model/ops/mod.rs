@@ -4,8 +4,10 @@ mod calls;
 mod signature;
 pub(crate) mod table;
 
+use super::resources::ATOMIC_COMPARE_EXCHANGE;
 use super::shader_flags::Flags;
 use super::target::{Stage, Target, Version};
+use crate::ir::Function;
 use crate::pipeline::diagnostic::Problem;
 pub(crate) use calls::{OpCall, op_calls};
 pub(crate) use signature::{Class, Scalar, Shape};
@@ -18,6 +20,8 @@ pub(crate) enum Memory {
     Read,
     /// It may write, or it talks to other threads, so that it must stay where it is.
     Any,
+    /// Likewise, and all threads must reach the very same call, so that it must not be copied.
+    Barrier,
 }
 
 /// An op, and one intrinsic that becomes it. An op has a row for each such intrinsic.
@@ -84,8 +88,7 @@ impl Problem for Unavailable {
                 format!("{name} takes {wanted}, and this call has {found}")
             }
             Cause::TooWide(found) => format!(
-                "{name} takes {found} from shader model 6.{}; below that, \
-                 dxil-intrinsic-expansion splits it",
+                "{name} takes {found} from shader model 6.{}",
                 self.op.wide_since
             ),
             Cause::Version(_) => format!("{name} needs shader model 6.{}", self.op.since),
@@ -148,6 +151,28 @@ impl Op {
             _ => Ok(()),
         }
     }
+}
+
+/// The name of an intrinsic without its overload suffixes, be it one that LLVM 22 knows or a newer
+/// one that has an op. Nothing has checked the signature of a newer one.
+pub(crate) fn intrinsic_name(function: Function<'_>) -> Option<&'static str> {
+    function.intrinsic_name().or_else(|| {
+        let name = function.name();
+        let known = OPS
+            .iter()
+            .filter_map(|op| op.intrinsic)
+            .chain([ATOMIC_COMPARE_EXCHANGE]);
+        name.starts_with("llvm.").then(|| {
+            known
+                .filter(|it| is_overload_of(&name, it))
+                .max_by_key(|it| it.len())
+        })?
+    })
+}
+
+pub(crate) fn is_overload_of(name: &str, intrinsic: &str) -> bool {
+    name.strip_prefix(intrinsic)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// The intrinsics whose calls on vectors mean the same call on each lane.

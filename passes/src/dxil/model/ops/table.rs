@@ -66,7 +66,9 @@ pub(crate) static OPS: &[Op] = &[
     UPDATE_COUNTER,
     CHECK_ACCESS,
     GET_DIMENSIONS,
-    op(80, "Barrier", &class("barrier", Void, &[INT]), &[]).has_effects().lowers("llvm.dx.group.memory.barrier.with.group.sync").with(&[SYNC_GROUP | FENCE_GROUP_SHARED]),
+    op(78, "AtomicBinOp", &class("atomicBinOp", T, &[Handle, INT, INT, INT, INT, T]), &[I32, I64]).has_effects().wide_since(6).lowers("llvm.dx.resource.atomic.binop"),
+    ATOMIC_COMPARE_EXCHANGE,
+    op(80, "Barrier", &class("barrier", Void, &[INT]), &[]).memory(Memory::Barrier).lowers("llvm.dx.group.memory.barrier.with.group.sync").with(&[SYNC_GROUP | FENCE_GROUP_SHARED]),
     op(82, "Discard", &class("discard", Void, &[BOOL]), &[]).has_effects().only(&[Pixel]).lowers("llvm.dx.discard"),
     op(83, "DerivCoarseX", UNARY, FLOATS).only(WITH_QUADS).lowers("llvm.dx.ddx.coarse"),
     op(84, "DerivCoarseY", UNARY, FLOATS).only(WITH_QUADS).lowers("llvm.dx.ddy.coarse"),
@@ -91,6 +93,7 @@ pub(crate) static OPS: &[Op] = &[
     WAVE_ACTIVE_OP.lowers("llvm.dx.wave.reduce.umin").with(&[MIN, UNSIGNED]),
     WAVE_ACTIVE_OP.lowers("llvm.dx.wave.reduce.max").with(&[MAX, SIGNED]),
     WAVE_ACTIVE_OP.lowers("llvm.dx.wave.reduce.umax").with(&[MAX, UNSIGNED]),
+    op(130, "LegacyF32ToF16", &class("legacyF32ToF16", INT, &[Fixed(F32)]), &[]).lowers("llvm.dx.legacyf32tof16"),
     op(131, "LegacyF16ToF32", &class("legacyF16ToF32", Fixed(F32), &[INT]), &[]).lowers("llvm.dx.legacyf16tof32"),
     op(135, "WaveAllBitCount", &class("waveAllOp", INT, &[BOOL]), &[]).wave().lowers("llvm.dx.wave.active.countbits"),
     RAW_BUFFER_LOAD,
@@ -121,6 +124,7 @@ mod named {
     pub(crate) const UPDATE_COUNTER: Op = op(70, "UpdateCounter", &class("bufferUpdateCounter", INT, &[Handle, BYTE]), &[]).has_effects().lowers("llvm.dx.resource.updatecounter");
     pub(crate) const CHECK_ACCESS: Op = op(71, "CheckAccessFullyMapped", &class("checkAccessFullyMapped", BOOL, &[T]), &[I32]).memory(Memory::Read).causes(Flags::TILED_RESOURCES);
     pub(crate) const GET_DIMENSIONS: Op = op(72, "GetDimensions", &class("getDimensions", Struct("Dimensions", &[I32; 4]), &[Handle, INT]), &[]).memory(Memory::Read);
+    pub(crate) const ATOMIC_COMPARE_EXCHANGE: Op = op(79, "AtomicCompareExchange", &class("atomicCompareExchange", T, &[Handle, INT, INT, INT, T, T]), &[I32, I64]).has_effects().wide_since(6);
     pub(super) const WAVE_ACTIVE_OP: Op = op(119, "WaveActiveOp", &class("waveActiveOp", T, &[T, BYTE, BYTE]), ALL_SCALARS).wave();
     pub(crate) const RAW_BUFFER_LOAD: Op = op(139, "RawBufferLoad", &class("rawBufferLoad", ResRet, &[Handle, INT, INT, BYTE, INT]), NUMBERS).memory(Memory::Read).since(2).wide_since(3);
     pub(crate) const RAW_BUFFER_STORE: Op = op(140, "RawBufferStore", &class("rawBufferStore", Void, &[Handle, INT, INT, T, T, T, T, BYTE, INT]), NUMBERS).has_effects().since(2).wide_since(3);

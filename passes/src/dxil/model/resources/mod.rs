@@ -6,12 +6,14 @@ mod types;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::{TooComplex, check_complexity};
-use crate::ir::{Call, DataLayout, Global, Module, Opcode, TypeKind, Value};
+use crate::ir::{AttributePlace, Call, DataLayout, Global, Module, Opcode, TypeKind, Value};
 use crate::pipeline::diagnostic::{Problem, Report};
 pub(crate) use types::{Class, ElementType, Kind, ResourceType, is_handle, is_padding};
 
 pub(crate) const FROM_BINDING: &str = "llvm.dx.resource.handlefrombinding";
 pub(crate) const FROM_IMPLICIT_BINDING: &str = "llvm.dx.resource.handlefromimplicitbinding";
+pub(crate) const ATOMIC_BINOP: &str = "llvm.dx.resource.atomic.binop";
+pub(crate) const ATOMIC_COMPARE_EXCHANGE: &str = "llvm.dx.resource.atomic.compare.exchange";
 pub(crate) const GET_POINTER: &str = "llvm.dx.resource.getpointer";
 const UPDATE_COUNTER: &str = "llvm.dx.resource.updatecounter";
 
@@ -140,6 +142,14 @@ pub(crate) fn as_getpointer(value: Value<'_>) -> Option<Call<'_>> {
     value
         .as_call()
         .filter(|call| call.is_intrinsic(GET_POINTER))
+}
+
+/// Whether the object behind a call to [`GET_POINTER`] is one element, and not the whole buffer.
+/// Clang says so by marking the result `dereferenceable`, as it does any reference.
+pub(crate) fn names_one_element(pointer: Call<'_>) -> bool {
+    pointer
+        .attribute_value(AttributePlace::Return, "dereferenceable")
+        .is_some()
 }
 
 /// `value`, if it is a call that creates a handle.

@@ -67,7 +67,7 @@ fn holds_handle(ty: Type<'_>) -> bool {
 fn remove_handle_variables(module: &Module<'_>, report: &mut Report) {
     let holders = variables::collect(module, report, holds_handle);
     let mut rebuild = Rebuild::new(module, report);
-    for holder in holders {
+    for holder in holders.into_iter().filter(|it| !it.base.is_argument()) {
         if !holder.escapes
             && holder
                 .accesses

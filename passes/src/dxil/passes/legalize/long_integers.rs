@@ -1,9 +1,12 @@
-//! Integers of more than 64 bits are computed in 32-bit words.
+//! Integers that are wider than the target's are computed in 32-bit words.
 //!
-//! No shader asks for them, but LLVM's optimiser makes them to move bits, and to sum a loop.
+//! No shader asks for an `i96` or an `i33`, but LLVM's optimiser makes them to move bits and to sum a
+//! loop. It also makes an `i64` of any two words, and not every device has that type. So unless the
+//! shader really computes with `i64`, `trunc (lshr (or (zext %a), (shl (zext %b), 32)), 32)` becomes `%b`.
 
 use rustc_hash::FxHashMap;
 
+use crate::dxil::model::resources::{ResourceType, as_creator};
 use crate::ir::{Builder, Instruction, IntPredicate, LiveFunction, Module, Opcode, Type, Value};
 
 const MAX_BITS: u32 = 1024;
@@ -11,25 +14,49 @@ const MAX_BITS: u32 = 1024;
 /// The lowest first. The bits of the last one beyond the integer's width are zero.
 type Words<'ir> = Vec<Value<'ir>>;
 
-fn is_long(ty: Type<'_>) -> bool {
-    ty.bits()
-        .is_some_and(|bits| (65..=MAX_BITS).contains(&bits))
-}
-
 fn word_count(ty: Type<'_>) -> usize {
     ty.bits().unwrap_or(0).div_ceil(32) as usize
 }
 
-/// Makes the long integers of `function` dead, unless they meet an operation that is not here.
-pub(super) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
-    let (mut known, mut phis) = (Known::default(), Vec::new());
+/// Whether the module does more with an `i64` than move its bits about.
+pub(super) fn needs_i64(module: &Module<'_>) -> bool {
+    use Opcode::*;
+    let long = module.int(64);
+    let is_buffer_of_i64 = |value: Value<'_>| {
+        as_creator(value)
+            .and_then(|it| ResourceType::of(it.ty())?.contents)
+            .is_some_and(|it| it.contains(|it| it.is_int() && it.bits() == Some(64)))
+    };
+    module.instructions().any(|it| {
+        let mut values = it.operands().chain([it.value()]);
+        match it.opcode() {
+            _ if !values.any(|value| value.ty().scalar() == long) => is_buffer_of_i64(it.value()),
+            ZExt | SExt | Trunc | And | Or | Xor | Select | Phi | ICmp | BitCast => {
+                it.operands().any(|it| it.is_argument() && it.ty() == long)
+            }
+            Shl | LShr | AShr => !it.operand(1).is_constant() || it.operand(0).is_argument(),
+            _ => true,
+        }
+    })
+}
+
+/// Makes the integers of over `widest` bits dead, unless they meet an operation that is not here.
+/// Tells whether there were any.
+pub(super) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>, widest: u32) -> bool {
+    let is_long = |ty: Type<'_>| {
+        ty.is_int()
+            && ty
+                .bits()
+                .is_some_and(|bits| bits > widest && bits <= MAX_BITS)
+    };
+    let (mut known, mut phis) = (SplitValues::default(), Vec::new());
     for old in function
         .reachable_blocks()
         .into_iter()
         .flat_map(|it| it.instructions())
     {
+        let b = module.before(old);
         if is_long(old.ty()) && old.opcode() == Opcode::Phi {
-            let b = module.before(old);
             let words: Vec<_> = (0..word_count(old.ty()))
                 .map(|_| b.phi(b.int(32)))
                 .collect();
@@ -38,13 +65,11 @@ pub(super) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
                 .insert(old.value(), words.iter().map(|it| it.value()).collect());
             phis.push((old, words));
         } else if is_long(old.ty()) {
-            let b = module.before(old);
             if let Some(words) = known.compute(&b, old) {
                 known.0.insert(old.value(), fit(&b, words, old.ty()));
             }
-        } else if matches!(old.opcode(), Opcode::Trunc | Opcode::ICmp)
-            && is_long(old.operand(0).ty())
-            && let Some(new) = known.leave(&module.before(old), old)
+        } else if old.operands().next().is_some_and(|it| is_long(it.ty()))
+            && let Some(new) = known.narrow_result(&b, old)
         {
             old.replace_keeping_name(new);
         }
@@ -54,12 +79,13 @@ pub(super) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
             phi.add_mapped_incoming(module, old, |b, value| known.words(b, value)[index]);
         }
     }
+    !known.0.is_empty()
 }
 
 #[derive(Default)]
-struct Known<'ir>(FxHashMap<Value<'ir>, Words<'ir>>);
+struct SplitValues<'ir>(FxHashMap<Value<'ir>, Words<'ir>>);
 
-impl<'ir> Known<'ir> {
+impl<'ir> SplitValues<'ir> {
     /// The words of any integer.
     fn words(&self, b: &Builder<'_, 'ir>, value: Value<'ir>) -> Words<'ir> {
         let word = |index| {
@@ -71,6 +97,20 @@ impl<'ir> Known<'ir> {
         };
         let known = self.0.get(&value).cloned();
         known.unwrap_or_else(|| (0..word_count(value.ty())).map(word).collect())
+    }
+
+    /// `count` words of `value`, sign-extended.
+    fn signed_words(&self, b: &Builder<'_, 'ir>, value: Value<'ir>, count: usize) -> Words<'ir> {
+        let (mut words, spare) = (self.words(b, value), spare_bits(value.ty()));
+        let last = words.len() - 1;
+        words[last] = shifted(
+            b,
+            Opcode::AShr,
+            shifted(b, Opcode::Shl, words[last], spare),
+            spare,
+        );
+        words.resize(count, b.ashr(words[last], b.i32(31)));
+        words
     }
 
     fn compute(&self, b: &Builder<'_, 'ir>, old: Instruction<'ir>) -> Option<Words<'ir>> {
@@ -87,6 +127,17 @@ impl<'ir> Known<'ir> {
         };
         Some(match opcode {
             ZExt | Trunc => operand(0),
+            SExt => self.signed_words(b, old.operand(0), count),
+            BitCast if old.operand(0).ty() == b.double() => {
+                let pair = b.call_intrinsic("llvm.dx.splitdouble", &[b.int(32)], &[old.operand(0)]);
+                vec![b.extract_value(pair, 0), b.extract_value(pair, 1)]
+            }
+            AShr => window(
+                b,
+                &self.signed_words(b, old.operand(0), 2 * count),
+                amount()?.into(),
+                count,
+            ),
             And | Xor => pairs(0).map(|(x, y)| b.binary(opcode, x, y)).collect(),
             Or => pairs(0).map(|(x, y)| either(b, x, y)).collect(),
             Select => pairs(1)
@@ -94,50 +145,88 @@ impl<'ir> Known<'ir> {
                 .collect(),
             Shl => window(b, &operand(0), -i64::from(amount()?), count),
             LShr => window(b, &operand(0), amount()?.into(), count),
-            Add => multiply_add(b, &operand(0), b.i32(1), operand(1)),
+            Add => add(b, &operand(0), &operand(1), b.i32(0)),
+            Sub => {
+                let inverted = operand(1).into_iter().map(|it| b.xor(it, b.i32(-1)));
+                add(b, &operand(0), &Vec::from_iter(inverted), b.i32(1))
+            }
             Mul => (0..)
                 .zip(operand(1))
                 .fold(vec![b.i32(0); count], |sum, (index, factor)| {
-                    multiply_add(b, &window(b, &operand(0), -32 * index, count), factor, sum)
+                    let words = window(b, &operand(0), -32 * index, count);
+                    let (low, high): (Vec<_>, Vec<_>) =
+                        words.into_iter().map(|it| multiply(b, it, factor)).unzip();
+                    let sum = add(b, &sum, &low, b.i32(0));
+                    add(b, &sum, &window(b, &high, -32, count), b.i32(0))
                 }),
             _ => return None,
         })
     }
 
-    /// A truncation or a test for equality.
-    fn leave(&self, b: &Builder<'_, 'ir>, old: Instruction<'ir>) -> Option<Value<'ir>> {
-        let (words, ty) = (self.words(b, old.operand(0)), old.ty());
-        if old.opcode() == Opcode::Trunc {
-            let low = b.resize(words[0], ty, false);
-            return Some(match word_count(ty) {
-                1 => low,
-                _ => either(
-                    b,
-                    low,
-                    shifted(b, Opcode::Shl, b.resize(words[1], ty, false), 32),
-                ),
-            });
-        }
-        let predicate = Some(old.int_predicate())
-            .filter(|it| matches!(it, IntPredicate::Eq | IntPredicate::Ne))?;
-        let differences = words
-            .into_iter()
-            .zip(self.words(b, old.operand(1)))
-            .map(|(x, y)| b.xor(x, y));
-        Some(b.icmp(
-            predicate,
-            differences.reduce(|x, y| either(b, x, y))?,
-            b.i32(0),
-        ))
+    /// The result of a truncation, a comparison or a cast to `double`.
+    fn narrow_result(&self, b: &Builder<'_, 'ir>, old: Instruction<'ir>) -> Option<Value<'ir>> {
+        let (words, ty) = (|| self.words(b, old.operand(0)), old.ty());
+        Some(match old.opcode() {
+            Opcode::BitCast if ty == b.double() => {
+                b.call_intrinsic("llvm.dx.asdouble", &[b.int(32)], &words())
+            }
+            Opcode::Trunc => {
+                let needed = (0..).zip(words()).take(word_count(ty));
+                let placed = needed.map(|(index, word)| {
+                    shifted(b, Opcode::Shl, b.resize(word, ty, false), 32 * index)
+                });
+                placed.reduce(|low, high| either(b, low, high))?
+            }
+            Opcode::ICmp => self.compare(b, old),
+            _ => return None,
+        })
     }
+
+    fn compare(&self, b: &Builder<'_, 'ir>, old: Instruction<'ir>) -> Value<'ir> {
+        let (predicate, count) = (old.int_predicate(), word_count(old.operand(0).ty()));
+        let [left, right] = [0, 1].map(|side| match predicate.is_signed() {
+            true => self.signed_words(b, old.operand(side), count),
+            false => self.words(b, old.operand(side)),
+        });
+        if matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) {
+            let differences = left.into_iter().zip(right).map(|(x, y)| b.xor(x, y));
+            return b.icmp(
+                predicate,
+                differences.fold(b.i32(0), |x, y| either(b, x, y)),
+                b.i32(0),
+            );
+        }
+        // The highest word that differs decides. Only the last one has a sign.
+        let decide = |at: usize| {
+            b.icmp(
+                if at + 1 == count {
+                    predicate
+                } else {
+                    predicate.unsigned()
+                },
+                left[at],
+                right[at],
+            )
+        };
+        (1..count).fold(decide(0), |lower, at| {
+            b.select(
+                b.icmp(IntPredicate::Eq, left[at], right[at]),
+                lower,
+                decide(at),
+            )
+        })
+    }
+}
+
+/// How many bits of its last word an integer does not use.
+fn spare_bits(ty: Type<'_>) -> u32 {
+    ty.bits().unwrap_or(0).wrapping_neg() % 32
 }
 
 /// Cuts or fills `words` to the width of `ty`.
 fn fit<'ir>(b: &Builder<'_, 'ir>, mut words: Words<'ir>, ty: Type<'ir>) -> Words<'ir> {
     words.resize(word_count(ty), b.i32(0));
-    if let (Some(last), spare @ 1..) =
-        (words.last_mut(), ty.bits().unwrap_or(0).wrapping_neg() % 32)
-    {
+    if let (Some(last), spare @ 1..) = (words.last_mut(), spare_bits(ty)) {
         *last = b.and(*last, b.i32(u32::MAX >> spare));
     }
     words
@@ -163,21 +252,43 @@ fn window<'ir>(b: &Builder<'_, 'ir>, words: &[Value<'ir>], start: i64, count: us
     (first..).take(count).map(word).collect()
 }
 
-/// `words * factor + sum`
-fn multiply_add<'ir>(
+/// `left + right + carry`, where the carry is 0 or 1.
+fn add<'ir>(
     b: &Builder<'_, 'ir>,
-    words: &[Value<'ir>],
-    factor: Value<'ir>,
-    sum: Words<'ir>,
+    left: &[Value<'ir>],
+    right: &[Value<'ir>],
+    mut carry: Value<'ir>,
 ) -> Words<'ir> {
-    let wide = |word| b.zext(word, b.int(64));
-    let mut carry = b.int(64).zero();
-    let word = |(&word, earlier)| {
-        let total = b.add(b.add(b.mul(wide(word), wide(factor)), wide(earlier)), carry);
-        carry = shifted(b, Opcode::LShr, total, 32);
-        b.trunc(total, b.int(32))
+    let add_with_carry = |x: Value<'ir>, y: Value<'ir>| {
+        if x.is_zero() || y.is_zero() {
+            return (either(b, x, y), b.i32(0));
+        }
+        let sum = b.add(x, y);
+        (sum, b.zext(b.icmp(IntPredicate::Ult, sum, x), b.int(32)))
     };
-    words.iter().zip(sum).map(word).collect()
+    let word = |(&x, &y)| {
+        let (partial, first) = add_with_carry(x, y);
+        let (sum, second) = add_with_carry(partial, carry);
+        carry = either(b, first, second);
+        sum
+    };
+    left.iter().zip(right).map(word).collect()
+}
+
+/// The low and the high word of a product, from the products of the halves.
+fn multiply<'ir>(b: &Builder<'_, 'ir>, x: Value<'ir>, y: Value<'ir>) -> (Value<'ir>, Value<'ir>) {
+    if x.is_zero() || y.is_zero() {
+        return (b.i32(0), b.i32(0));
+    }
+    let (low, high) = (|it| b.and(it, b.i32(0xFFFF)), |it| b.lshr(it, b.i32(16)));
+    let ([x0, y0], [x1, y1]) = ([x, y].map(low), [x, y].map(high));
+    // Neither sum can pass 32 bits.
+    let first = b.add(b.mul(x1, y0), high(b.mul(x0, y0)));
+    let second = b.add(b.mul(x0, y1), low(first));
+    (
+        b.mul(x, y),
+        b.add(b.add(b.mul(x1, y1), high(first)), high(second)),
+    )
 }
 
 fn shifted<'ir>(b: &Builder<'_, 'ir>, opcode: Opcode, value: Value<'ir>, bits: u32) -> Value<'ir> {

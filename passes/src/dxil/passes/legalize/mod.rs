@@ -1,35 +1,29 @@
-//! `dxil-legalize`: rewrites the instructions and types that DXIL lacks, and removes dead code,
-//! so that shader flags can be exact.
+//! `dxil-legalize`: rewrites the instructions and types that DXIL lacks, and removes dead code, so that
+//! shader flags can be exact.
+//!
+//! `fneg %x` becomes `fsub -0.0, %x`, `freeze` its operand and `unreachable` a `ret`. `add i8` becomes
+//! `add i32`, with a mask where the upper bits matter, and `xor i128` becomes four `xor i32`.
 
 mod long_integers;
 mod narrow_integers;
 
-use crate::dxil::model::types::{self, is_storable};
+use crate::dxil::model::types::{self};
 use crate::dxil::rewrite::variables::{self, Rebuild};
-use crate::ir::{Function, Instruction, Module, Opcode, Type};
+use crate::ir::{Call, Function, Instruction, Module, Opcode, Type};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::lanes::{fold_extraction, narrow_index, overlong_vector, regroup};
 use crate::transform::{expand_constant_expressions, remove_dead_code};
 
-/// Intrinsics that only tell the optimiser something.
-const HINTS: [&str; 4] = [
-    "llvm.assume",
-    "llvm.donothing",
-    "llvm.experimental.noalias.scope.decl",
-    "llvm.sideeffect",
-];
+use narrow_integers::Widths;
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    widen_variables(module, report);
-    for hint in module.functions() {
-        if hint
-            .intrinsic_name()
-            .is_some_and(|name| HINTS.contains(&name))
-        {
-            hint.calls().into_iter().for_each(|call| call.erase());
-        }
-    }
-    for function in module.definitions().map(Function::empty_dead_blocks) {
+    let widths = Widths::of(module);
+    widen_variables(module, widths, report);
+    let functions: Vec<_> = module
+        .definitions()
+        .map(Function::empty_dead_blocks)
+        .collect();
+    for &function in &functions {
         for user in function.instructions() {
             if user
                 .operands()
@@ -38,31 +32,44 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
                 expand_constant_expressions(module, user);
             }
         }
-        for instruction in function.instructions() {
-            simplify(module, instruction);
-        }
+        function
+            .instructions()
+            .into_iter()
+            .for_each(|it| simplify(module, it));
         function
             .instructions()
             .into_iter()
             .filter(|it| it.opcode() == Opcode::ExtractElement)
             .for_each(fold_extraction);
-        long_integers::split(module, function);
-        narrow_integers::widen(module, function);
         remove_dead_code(*function);
+    }
+    let widest = if long_integers::needs_i64(module) {
+        64
+    } else {
+        32
+    };
+    for function in functions {
+        if long_integers::split(module, function, widest) {
+            remove_dead_code(*function);
+        }
+        if narrow_integers::widen(module, function, widths) {
+            remove_dead_code(*function);
+        }
     }
 }
 
 /// Gives each integer in memory that is too narrow for DXIL a word of its own.
-fn widen_variables<'ir>(module: &Module<'ir>, report: &mut Report) {
+fn widen_variables<'ir>(module: &Module<'ir>, widths: Widths, report: &mut Report) {
     let wide = |ty: Type<'ir>| match ty.bits() {
         Some(1) => module.int(32),
-        _ => narrow_integers::wide_type(module, ty).unwrap_or(ty),
+        _ => widths.wide_type(module, ty).unwrap_or(ty),
     };
-    let objects = variables::collect(module, report, |ty| {
-        ty.contains(|it| it.is_int() && !is_storable(it))
-    });
+    let objects = variables::collect(module, report, |ty| ty.contains(|it| wide(it) != it));
     let mut rebuild = Rebuild::new(module, report);
-    for object in objects.into_iter().filter(|it| !it.accesses.is_empty()) {
+    for object in objects
+        .into_iter()
+        .filter(|it| !it.accesses.is_empty() && !it.base.is_argument())
+    {
         let (view, stored) = (object.ty, types::map(module, object.ty, &wide));
         rebuild.reshape(object, view, stored, ".wide");
     }
@@ -73,6 +80,11 @@ fn simplify<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
     let ty = instruction.ty();
     let new = match instruction.opcode() {
         Opcode::BitCast if overlong_vector(instruction).is_some() => return,
+        Opcode::BitCast if ty == instruction.operand(0).ty() && !ty.is_pointer() => {
+            instruction.operand(0)
+        }
+        Opcode::Gep => return narrow_gep_indices(module, instruction),
+        Opcode::Call if instruction.as_call().is_some_and(is_hint) => return instruction.erase(),
         // What DXIL computes is never poison, but each use of `undef` may see another value.
         Opcode::Freeze => match instruction.operand(0) {
             value if value.is_undefined() && ty.scalar().bits().is_some() => ty.zero(),
@@ -109,4 +121,27 @@ fn simplify<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
         _ => return,
     };
     instruction.replace_keeping_name(new);
+}
+
+fn is_hint(call: Call<'_>) -> bool {
+    let name = call.callee().and_then(Function::intrinsic_name);
+    matches!(
+        name,
+        Some(
+            "llvm.assume"
+                | "llvm.donothing"
+                | "llvm.sideeffect"
+                | "llvm.experimental.noalias.scope.decl"
+        )
+    )
+}
+
+/// A pointer has 32 bits, so an index needs no more.
+fn narrow_gep_indices<'ir>(module: &Module<'ir>, gep: Instruction<'ir>) {
+    for (index, operand) in (0..)
+        .zip(gep.operands())
+        .filter(|(_, it)| it.ty().bits() > Some(32))
+    {
+        gep.set_operand(index, module.before(gep).trunc(operand, module.int(32)));
+    }
 }

@@ -1,28 +1,66 @@
-//! Integers of widths that DXIL lacks, such as `i8`, are computed in the next wider type.
+//! Integers of widths that DXIL lacks, such as `i8`, are computed in the next wider type. Without native
+//! 16-bit types that goes for `i16` too, which would be a minimum-precision type and need not wrap.
 //!
-//! Each instruction is rebuilt on its own, between extensions and a truncation. An extension of a
-//! truncation then becomes a mask or two shifts, and nothing narrow is left.
+//! Each instruction is rebuilt on its own, between extensions and a truncation: `udiv i8 %x, %y` becomes
+//! `trunc (udiv (zext %x), (zext %y))`. An extension of a truncation then becomes a mask or two shifts,
+//! and nothing narrow is left.
 
-use crate::dxil::model::types::is_legal_scalar;
-use crate::ir::{Builder, Call, Instruction, LiveFunction, Module, Opcode, Type, Value};
+use crate::dxil::model::types::has_native_16_bit;
+use crate::ir::{
+    Builder, Call, Instruction, IntPredicate, LiveFunction, Module, Opcode, Type, TypeKind, Value,
+};
 
-/// The type to compute in, if `ty` is an integer that DXIL lacks and one that it has is wider.
-pub(super) fn wide_type<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Option<Type<'ir>> {
-    let bits = ty
-        .bits()
-        .filter(|&bits| bits < 64 && !is_legal_scalar(ty))?;
-    Some(module.int(bits.next_multiple_of(32)))
+/// The integers that a target has.
+#[derive(Clone, Copy)]
+pub(super) struct Widths {
+    has_i16: bool,
 }
 
-pub(super) fn widen<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
-    let is_narrow = |value: Value<'ir>| wide_type(module, value.ty()).is_some();
+impl Widths {
+    pub(super) fn of(module: &Module<'_>) -> Self {
+        Self {
+            has_i16: has_native_16_bit(module),
+        }
+    }
+
+    /// The type to compute in, if `ty` is an integer that the target lacks and one that it has is wider.
+    pub(super) fn wide_type<'ir>(self, module: &Module<'ir>, ty: Type<'ir>) -> Option<Type<'ir>> {
+        match ty.kind() {
+            TypeKind::Int { bits: 16 } if self.has_i16 => None,
+            TypeKind::Int { bits: bits @ 2..64 } if bits != 32 => {
+                Some(module.int(bits.next_multiple_of(32)))
+            }
+            _ => None,
+        }
+    }
+
+    fn extend<'ir>(self, b: &Builder<'_, 'ir>, value: Value<'ir>, upper: Upper) -> Value<'ir> {
+        let Some(wide) = self.wide_type(b, value.ty()) else {
+            return value;
+        };
+        match value.as_op(Opcode::Trunc) {
+            Some(trunc) if upper == Upper::Anything && trunc.operand(0).ty() == wide => {
+                trunc.operand(0)
+            }
+            _ => b.resize(value, wide, upper == Upper::Sign),
+        }
+    }
+}
+
+/// Tells whether there were any.
+pub(super) fn widen<'ir>(
+    module: &Module<'ir>,
+    function: LiveFunction<'ir>,
+    widths: Widths,
+) -> bool {
+    let is_narrow = |value: Value<'ir>| widths.wide_type(module, value.ty()).is_some();
     let mut narrow = function.instructions();
     narrow.retain(|it| is_narrow(it.value()) || it.operands().any(is_narrow));
     if narrow.is_empty() {
-        return;
+        return false;
     }
     for instruction in narrow {
-        if let Some(wide) = rebuild(module, instruction) {
+        if let Some(wide) = rebuild(module, instruction, widths) {
             let b = module.in_place_of(instruction);
             instruction.replace_keeping_name(b.trunc(wide, instruction.ty()));
         }
@@ -34,6 +72,7 @@ pub(super) fn widen<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
             cancel(module, extension);
         }
     }
+    true
 }
 
 /// What an operation needs in the bits above a narrow operand.
@@ -44,24 +83,12 @@ enum Upper {
     Sign,
 }
 
-fn extend<'ir>(b: &Builder<'_, 'ir>, value: Value<'ir>, upper: Upper) -> Value<'ir> {
-    let Some(wide) = wide_type(b, value.ty()) else {
-        return value;
-    };
-    match value.as_op(Opcode::Trunc) {
-        Some(trunc) if upper == Upper::Anything && trunc.operand(0).ty() == wide => {
-            trunc.operand(0)
-        }
-        _ => b.resize(value, wide, upper == Upper::Sign),
-    }
-}
-
 /// The result of `old` in its wide type; `None` if `old` stays, perhaps with new operands.
-fn rebuild<'ir>(module: &Module<'ir>, old: Instruction<'ir>) -> Option<Value<'ir>> {
+fn rebuild<'ir>(module: &Module<'ir>, old: Instruction<'ir>, widths: Widths) -> Option<Value<'ir>> {
     use {Opcode::*, Upper::*};
     let (b, opcode) = (module.before(old), old.opcode());
-    let ty = wide_type(module, old.ty()).unwrap_or(old.ty());
-    let operand = |index, upper| extend(&b, old.operand(index), upper);
+    let ty = widths.wide_type(module, old.ty()).unwrap_or(old.ty());
+    let operand = |index, upper| widths.extend(&b, old.operand(index), upper);
     let binary = |left, right| b.binary(opcode, operand(0, left), operand(1, right));
     Some(match opcode {
         Add | Sub | Mul | And | Or | Xor => binary(Anything, Anything),
@@ -78,8 +105,8 @@ fn rebuild<'ir>(module: &Module<'ir>, old: Instruction<'ir>) -> Option<Value<'ir
             b.icmp(old.int_predicate(), operand(0, upper), operand(1, upper))
         }
         Select => b.select(old.operand(0), operand(1, Anything), operand(2, Anything)),
-        Phi => old.map_phi(module, ty, |b, value| extend(b, value, Anything)),
-        Trunc if wide_type(module, old.operand(0).ty()).is_some() => {
+        Phi => old.map_phi(module, ty, |b, value| widths.extend(b, value, Anything)),
+        Trunc if widths.wide_type(module, old.operand(0).ty()).is_some() => {
             b.trunc(operand(0, Anything), ty)
         }
         ZExt if ty != old.ty() => b.zext(operand(0, Zeros), ty),
@@ -87,31 +114,70 @@ fn rebuild<'ir>(module: &Module<'ir>, old: Instruction<'ir>) -> Option<Value<'ir
         UiToFp => b.cast(opcode, operand(0, Zeros), ty),
         SiToFp => b.cast(opcode, operand(0, Sign), ty),
         FpToUi | FpToSi => b.cast(opcode, old.operand(0), ty),
-        Call => intrinsic(&b, old.as_call()?, ty)?,
+        // The conversions work on the low bits of a word.
+        BitCast if old.operand(0).ty() == b.half() => {
+            let single = b.cast(FpExt, old.operand(0), b.float());
+            b.call_newer_intrinsic("llvm.dx.legacyf32tof16", &[b.float()], ty, &[single])
+                .value()
+        }
+        BitCast if ty == b.half() => {
+            let single =
+                b.call_intrinsic("llvm.dx.legacyf16tof32", &[b.int(32)], &[operand(0, Zeros)]);
+            b.cast(FpTrunc, single, ty)
+        }
+        Call => intrinsic(&b, old.as_call()?, widths)?,
         Gep => {
             (1..old.operand_count()).for_each(|index| old.set_operand(index, operand(index, Sign)));
             return None;
         }
         Switch => {
-            old.map_switch(|value| extend(&b, value, Zeros));
+            old.map_switch(|value| widths.extend(&b, value, Zeros));
             return None;
         }
         _ => return None,
     })
 }
 
-fn intrinsic<'ir>(b: &Builder<'_, 'ir>, call: Call<'ir>, wide: Type<'ir>) -> Option<Value<'ir>> {
-    let name = call.callee()?.intrinsic_name()?;
-    let upper = match name {
-        "llvm.umin" | "llvm.umax" | "llvm.ctpop" | "llvm.bitreverse" => Upper::Zeros,
-        "llvm.smin" | "llvm.smax" | "llvm.abs" => Upper::Sign,
+fn intrinsic<'ir>(b: &Builder<'_, 'ir>, call: Call<'ir>, widths: Widths) -> Option<Value<'ir>> {
+    let (name, narrow) = (
+        call.callee()?.intrinsic_name()?,
+        call.all_args().next()?.ty(),
+    );
+    let wide = widths.wide_type(b, narrow)?;
+    let upper = match name.strip_prefix("llvm.")? {
+        "umin"
+        | "umax"
+        | "ctpop"
+        | "bitreverse"
+        | "dx.firstbitlow"
+        | "dx.firstbituhigh"
+        | "dx.wave.reduce.umin"
+        | "dx.wave.reduce.umax" => Upper::Zeros,
+        "smin" | "smax" | "abs" | "dx.firstbitshigh" | "dx.wave.reduce.min"
+        | "dx.wave.reduce.max" => Upper::Sign,
+        "dx.imad"
+        | "dx.umad"
+        | "dx.wave.readlane"
+        | "dx.wave.reduce.sum"
+        | "dx.wave.reduce.usum" => Upper::Anything,
         _ => return None,
     };
-    let spare = wide.bits()? - call.ty().bits()?;
-    let args: Vec<_> = call.all_args().map(|arg| extend(b, arg, upper)).collect();
+    let args: Vec<_> = call
+        .all_args()
+        .map(|arg| widths.extend(b, arg, upper))
+        .collect();
     let result = b.call_intrinsic(name, &[wide], &args);
+    let spare = result
+        .ty()
+        .const_int((wide.bits()? - narrow.bits()?).into());
     Some(match name {
-        "llvm.bitreverse" => b.lshr(result, wide.const_int(spare.into())),
+        "llvm.bitreverse" => b.lshr(result, spare),
+        // These count from the top, and give -1 if they find no bit.
+        "llvm.dx.firstbituhigh" | "llvm.dx.firstbitshigh" => b.select(
+            b.icmp(IntPredicate::Slt, result, b.i32(0)),
+            result,
+            b.sub(result, spare),
+        ),
         _ => result,
     })
 }

@@ -2,13 +2,16 @@
 
 use super::emit::Site;
 use super::problem::CannotLower;
-use super::results::replace_vector;
+use super::results::{replace_call, replace_vector};
 use crate::dxil::model::ops::Op;
 use crate::dxil::model::ops::table::{
-    BUFFER_LOAD, BUFFER_STORE, CHECK_ACCESS, RAW_BUFFER_LOAD, RAW_BUFFER_STORE,
+    ATOMIC_COMPARE_EXCHANGE, BUFFER_LOAD, BUFFER_STORE, CHECK_ACCESS, RAW_BUFFER_LOAD,
+    RAW_BUFFER_STORE,
 };
+use crate::dxil::model::resources::ResourceType;
 use crate::dxil::rewrite::calls::{is_field_used, replace_fields};
 use crate::ir::{Type, Value};
+use crate::memory::Offset;
 use crate::transform::lanes::inserted;
 
 /// The lanes that one access moves. A load's status follows them.
@@ -54,6 +57,22 @@ pub(super) fn store_raw(site: &Site<'_, '_>) -> Result<(), CannotLower> {
     store(site, &RAW_BUFFER_STORE, data, &operands)
 }
 
+pub(super) fn compare_exchange(site: &Site<'_, '_>) -> Result<(), CannotLower> {
+    let [handle, first, second, expected, new] = site.call.args().ok_or(CannotLower::Signature)?;
+    let operands = [
+        site.handle(handle)?,
+        first,
+        without_poison(second),
+        site.int(32).undef(),
+        expected,
+        new,
+    ];
+    replace_call(
+        site,
+        site.emit(&ATOMIC_COMPARE_EXCHANGE, new.ty(), &operands)?,
+    )
+}
+
 /// The handle, the index and the offset within the element.
 fn address<'ir>(site: &Site<'_, 'ir>, has_offset: bool) -> Result<[Value<'ir>; 3], CannotLower> {
     let call = site.call;
@@ -66,7 +85,7 @@ fn address<'ir>(site: &Site<'_, 'ir>, has_offset: bool) -> Result<[Value<'ir>; 3
 }
 
 /// DXIL is older than `poison`.
-fn without_poison(value: Value<'_>) -> Value<'_> {
+pub(super) fn without_poison(value: Value<'_>) -> Value<'_> {
     if value.is_poison() {
         value.ty().undef()
     } else {
@@ -84,8 +103,17 @@ fn mask<'ir>(site: &Site<'_, 'ir>, lanes: u32) -> Value<'ir> {
     site.int(8).const_int((1 << lanes) - 1)
 }
 
+/// A scalar's size, except that 64 bits are known to be aligned only by their place in an element.
 fn alignment<'ir>(site: &Site<'_, 'ir>, ty: Type<'ir>) -> Value<'ir> {
-    site.i32(ty.scalar().bits().unwrap_or(0) / 8)
+    let size = ty.scalar().bits().unwrap_or(0) / 8;
+    if size <= 4 {
+        return site.i32(size);
+    }
+    let stride = ResourceType::of(site.call.operand(0).ty()).map_or(0, |it| it.size(site.layout()));
+    let is_aligned = stride > 0
+        && stride.is_multiple_of(8)
+        && Offset::scaled(site.call.operand(2), 1).alignment(8) == 8;
+    site.i32(if is_aligned { 8 } else { 4 })
 }
 
 fn load<'ir>(

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::problem::CannotLower;
 use super::stages::Stages;
+use crate::dxil::model::metadata::PRECISE;
 use crate::dxil::model::ops::{Cause, Memory, Op, Scalar, Shape, Unavailable};
 use crate::dxil::model::target::Target;
 use crate::ir::{AttributePlace, Builder, Call, Function, Module, Type, Value};
@@ -16,6 +17,8 @@ pub(super) struct Emitter<'m, 'ir> {
     pub module: &'m Module<'ir>,
     target: Target,
     stages: Stages<'ir>,
+    /// The kind of `!dx.precise`.
+    precise: u32,
     /// By opcode and overload, the ops that have passed the checks which need no call.
     declared: RefCell<FxHashMap<(u32, Type<'ir>), Declared<'ir>>>,
     /// The `%dx.types.Handle` that stands for each handle of a `target(...)` type.
@@ -34,6 +37,7 @@ impl<'m, 'ir> Emitter<'m, 'ir> {
             module,
             target,
             stages: Stages::of(module, target),
+            precise: module.metadata_kind(PRECISE),
             declared: RefCell::default(),
             handles: RefCell::default(),
         }
@@ -84,6 +88,7 @@ impl<'m, 'ir> Emitter<'m, 'ir> {
             Memory::None => Some(module.memory_attribute(false)),
             Memory::Read => Some(module.memory_attribute(true)),
             Memory::Any => None,
+            Memory::Barrier => Some(module.attribute("noduplicate", 0)),
         };
         for attribute in memory.into_iter().chain([module.attribute("nounwind", 0)]) {
             function.add_attribute(AttributePlace::Function, attribute);
@@ -138,8 +143,11 @@ impl<'ir> Site<'_, 'ir> {
             .builder
             .call(declared.function, &[&[declared.opcode], operands].concat());
         // Sharing the declaration's group keeps the numbers `#0`, `#1` that LLVM's tests spell out.
-        if op.memory != Memory::Any {
+        if matches!(op.memory, Memory::None | Memory::Read) {
             new.repeat_callee_attributes();
+        }
+        if let Some(mark) = self.call.metadata(self.emitter.precise) {
+            new.set_metadata(self.emitter.precise, Some(mark));
         }
         let name = self.call.name();
         if !name.is_empty() && op.class.result != Shape::Void {

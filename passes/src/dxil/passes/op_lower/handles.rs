@@ -1,16 +1,15 @@
 //! Creating handles, and clearing away those of `target(...)` types.
 
-use rustc_hash::FxHashSet;
-
 use super::emit::{CAST_HANDLE, Emitter, Site};
 use super::problem::CannotLower;
+use crate::dxil::model::non_uniform;
 use crate::dxil::model::ops::Shape;
 use crate::dxil::model::ops::table::{
     ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING, RES_BIND, RESOURCE_PROPERTIES,
 };
 use crate::dxil::model::resources::{Binding, FROM_BINDING, Resources};
 use crate::dxil::rewrite::calls::rewrite_calls;
-use crate::ir::{Call, Function, Module, Opcode, Value};
+use crate::ir::{Function, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
 
 /// Puts an op beside each call that creates a handle. The calls stay until their users are gone.
@@ -22,7 +21,7 @@ pub(super) fn create_all<'ir>(
     let markers = emitter
         .module
         .intrinsic_calls("llvm.dx.resource.nonuniformindex");
-    let varying = dependents(&markers);
+    let varying = non_uniform::dependents(emitter.module, &markers);
     let creates =
         |function: Function<'_>| (function.intrinsic_name() == Some(FROM_BINDING)).then_some(());
     rewrite_calls(emitter.module, report, creates, |(), call| {
@@ -36,18 +35,6 @@ pub(super) fn create_all<'ir>(
     for marker in markers {
         marker.replace_and_erase(marker.operand(0));
     }
-}
-
-/// These calls, and everything that is computed from them.
-fn dependents<'ir>(calls: &[Call<'ir>]) -> FxHashSet<Value<'ir>> {
-    let mut pending: Vec<_> = calls.iter().map(|call| call.value()).collect();
-    let mut found = FxHashSet::default();
-    while let Some(value) = pending.pop() {
-        if found.insert(value) {
-            pending.extend(value.users());
-        }
-    }
-    found
 }
 
 fn create<'ir>(

@@ -12,8 +12,8 @@ mod results;
 mod stages;
 
 use crate::dxil::model::ops::table::{COUNT_BITS, GET_DIMENSIONS};
-use crate::dxil::model::ops::{Op, Shape, class_test};
-use crate::dxil::model::resources::{FROM_BINDING, Resources};
+use crate::dxil::model::ops::{Op, Shape, class_test, intrinsic_name};
+use crate::dxil::model::resources::{ATOMIC_COMPARE_EXCHANGE, FROM_BINDING, Resources};
 use crate::dxil::model::target::{Target, Version, validator_version};
 use crate::dxil::rewrite::calls::rewrite_calls;
 use crate::ir::{Function, Module, Opcode};
@@ -39,6 +39,7 @@ pub(super) const IRREGULAR: &[(&str, Lower, &str)] = &[
     ("llvm.lifetime.start", mark_lifetime, "Below shader model 6.6, a store of `undef`, or of zero for a validator before 1.6"),
     ("llvm.lifetime.end", mark_lifetime, "As `llvm.lifetime.start`"),
     (CAST_HANDLE, handles::cast, "The handle itself"),
+    (ATOMIC_COMPARE_EXCHANGE, buffers::compare_exchange, "AtomicCompareExchange"),
     ("llvm.dx.resource.getdimensions.x", get_width, "The first field of GetDimensions"),
     ("llvm.dx.resource.load.typedbuffer", buffers::load_typed, "BufferLoad, and CheckAccessFullyMapped for the check bit"),
     ("llvm.dx.resource.load.rawbuffer", buffers::load_raw, "Likewise, with RawBufferLoad from shader model 6.2"),
@@ -70,7 +71,7 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
 }
 
 fn rule_for(function: Function<'_>) -> Option<Rule> {
-    let Some(name) = function.intrinsic_name() else {
+    let Some(name) = intrinsic_name(function) else {
         let is_unknown_intrinsic = function.name().starts_with("llvm.");
         return is_unknown_intrinsic.then_some(Rule::Irregular(refuse));
     };
@@ -91,12 +92,15 @@ fn refuse(site: &Site<'_, '_>) -> Result<(), CannotLower> {
 
 fn lower_plain<'ir>(site: &Site<'_, 'ir>, op: &'static Op) -> Result<(), CannotLower> {
     let shapes = op.class.operands;
+    if site.call.arg_count() as usize + op.constants.len() != shapes.len() {
+        return Err(CannotLower::Signature);
+    }
     let mut operands = Vec::with_capacity(shapes.len());
     for (arg, &shape) in site.call.all_args().zip(shapes) {
         operands.push(if shape == Shape::Handle {
             site.handle(arg)?
         } else {
-            arg
+            buffers::without_poison(arg)
         });
     }
     for (&constant, shape) in op.constants.iter().zip(&shapes[operands.len()..]) {

@@ -19,6 +19,8 @@ pub(crate) enum CannotLower {
     Result { returned: String },
     #[error("Buffer {access} data must have at most 4 elements")]
     Lanes { access: &'static str },
+    #[error("this call does not have the intrinsic's signature")]
+    Signature,
     #[error("cannot tell which resource this handle stands for")]
     UnknownHandle,
     #[error("a resource handle escapes here")]
@@ -42,6 +44,7 @@ impl Problem for CannotLower {
             Self::ClassTest(_) => "ops test for NaN (3), infinite (516), finite (504) and normal \
                                    (264); dxil-intrinsic-expansion handles every other mask"
                 .into(),
+            Self::Signature => return None,
             Self::Result { returned } => format!("the op returns {returned}"),
             Self::Lanes { .. } => "split the access into vectors of up to 4 lanes".into(),
             Self::UnknownHandle | Self::EscapingHandle => {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{BadAccess, Request};
+use super::{BadAccess, Request, put_constant_first};
 use crate::ir::Value;
 use crate::transform::lanes::select_among;
 
@@ -19,9 +19,10 @@ pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'i
     let overloads = [vec![scalar; lanes as usize], vec![request.handle.ty()]].concat();
     let mut rows = FxHashMap::default();
     let loaded = request
-        .access(scalar.array(lanes).array(0))
+        .access(scalar.array(lanes).array(0), request.offset.clone())
         .load(|b, cell| {
             let (number, lane) = (cell.path[0], cell.path[1]);
+            put_constant_first(number, request.at);
             let row = *rows
                 .entry(number)
                 .or_insert_with(|| b.call_intrinsic(name, &overloads, &[request.handle, number]));

@@ -1,16 +1,30 @@
-//! `dxil-resource-access`: loads and stores through `getpointer` become resource intrinsics.
+//! `dxil-resource-access`: loads, stores and atomics through `getpointer` become resource intrinsics.
+//!
+//! ```llvm
+//! %element = call ptr @llvm.dx.resource.getpointer(%buffer, i32 %i)
+//! %field = getelementptr i8, ptr %element, i32 8
+//! %x = load float, ptr %field
+//! ```
+//!
+//! becomes `@llvm.dx.resource.load.rawbuffer(%buffer, i32 %i, i32 8)`.
+//!
+//! Alone, it makes the two assumptions that LLVM's pass makes, and that LLVM's tests expect: a variable
+//! offset stays in its element, and the target has every type that is accessed. With `<strict>`, as
+//! `dxil` runs it, it makes neither.
 
+mod atomic;
 mod cbuffer;
 mod raw;
 mod typed;
 
 use crate::dxil::model::resources::{Class, GET_POINTER, Kind, ResourceType, as_getpointer};
-use crate::dxil::model::types::is_storable;
+use crate::dxil::model::types::{has_native_16_bit, is_storable};
 use crate::dxil::rewrite::aggregates;
 use crate::dxil::rewrite::pointers::remove_pointer_choices;
 use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Access, MemoryError, Offset, Place, Resolver};
 use crate::pipeline::diagnostic::{Problem, Report};
+use crate::transform::Replacements;
 use crate::transform::lanes::{MAX_LANES, overlong_vector};
 
 #[derive(Debug, thiserror::Error)]
@@ -19,12 +33,10 @@ enum BadAccess {
     NotBuffer,
     #[error("the resource is read-only")]
     ReadOnly,
-    #[error("LLVM 22 has no intrinsic for an atomic operation on a resource")]
+    #[error("DXIL has no such atomic operation on this resource")]
     Atomic,
     #[error("a pointer into a resource can only be loaded from and stored to")]
     Escapes,
-    #[error("the store writes part of a word that other threads may write too")]
-    PartOfWord,
     #[error("the vector has more than the limit of {MAX_LANES} lanes")]
     TooLong,
     #[error(transparent)]
@@ -34,14 +46,26 @@ enum BadAccess {
 impl Problem for BadAccess {
     fn help(&self) -> Option<String> {
         match self {
-            Self::PartOfWord => Some("store aligned values of 16, 32 or 64 bits".into()),
+            Self::Atomic => Some(
+                "it has add, sub, and, or, xor, min, max, xchg and cmpxchg on aligned \
+                 integers of 32 or 64 bits; in a typed buffer, that must be the element"
+                    .into(),
+            ),
             Self::Memory(error) => error.help(),
             _ => None,
         }
     }
 }
 
-pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
+pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
+    rewrite_all(module, false, report);
+}
+
+pub(crate) fn run_strict(module: &Module<'_>, report: &mut Report) {
+    rewrite_all(module, true, report);
+}
+
+fn rewrite_all<'ir>(module: &Module<'ir>, is_strict: bool, report: &mut Report) {
     if module.intrinsic_calls(GET_POINTER).is_empty() {
         return;
     }
@@ -49,6 +73,7 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
     for function in module.functions() {
         remove_pointer_choices(module, function, report);
     }
+    let has_16_bit = !is_strict || has_native_16_bit(module);
     Resolver::rewrite(module, |resolver, replacements| {
         for at in module.instructions() {
             let mut into_resource = |pointer: Value<'ir>| {
@@ -64,72 +89,37 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
                     continue;
                 };
                 let result = match at.pointer_index() == Some(index) {
-                    true => rewrite(module, at, pointer, offset),
+                    true => Request::new(module, at, pointer, offset).and_then(|request| {
+                        Request {
+                            is_strict,
+                            has_16_bit,
+                            ..request
+                        }
+                        .rewrite(replacements)
+                    }),
                     false => Err(BadAccess::Escapes),
                 };
-                match result {
-                    Ok(loaded) => replacements.push(at, loaded),
-                    Err(problem) => report.error_at(at, problem),
-                }
+                result.unwrap_or_else(|problem| report.error_at(at, problem));
             }
         }
     });
     module.erase_unused_intrinsic(GET_POINTER);
 }
 
-/// A load or a store in a resource.
+/// A load, a store or an atomic in a resource.
 struct Request<'m, 'ir> {
     module: &'m Module<'ir>,
     at: Instruction<'ir>,
     resource: ResourceType<'ir>,
+    pointer: Call<'ir>,
     handle: Value<'ir>,
     /// The element, in a buffer that has elements.
     index: Value<'ir>,
     /// From the start of that element, or else of the whole resource.
     offset: Offset<'ir>,
-}
-
-/// Builds the intrinsics for `at`, and returns what a load gives.
-fn rewrite<'ir>(
-    module: &Module<'ir>,
-    at: Instruction<'ir>,
-    pointer: Call<'ir>,
-    offset: Offset<'ir>,
-) -> Result<Option<Value<'ir>>, BadAccess> {
-    let (handle, index) = (pointer.operand(0), pointer.operand(1));
-    let resource = ResourceType::of(handle.ty()).ok_or(BadAccess::NotBuffer)?;
-    if overlong_vector(at).is_some() {
-        return Err(BadAccess::TooLong);
-    }
-    if at.is_atomic() {
-        return Err(BadAccess::Atomic);
-    }
-    if at.opcode() == Opcode::Store && resource.class != Class::Uav {
-        return Err(BadAccess::ReadOnly);
-    }
-    let (index, offset) = match resource.kind {
-        Kind::RawBuffer | Kind::CBuffer => (module.i32(0), Offset::scaled(index, 1) + offset),
-        _ => step_elements(
-            &module.before(at),
-            index,
-            offset,
-            resource.size(module.layout()),
-        ),
-    };
-    let request = Request {
-        module,
-        at,
-        resource,
-        handle,
-        index,
-        offset,
-    };
-    match resource.kind {
-        Kind::RawBuffer | Kind::StructuredBuffer => raw::rewrite(&request),
-        Kind::TypedBuffer => typed::rewrite(&request),
-        Kind::CBuffer => cbuffer::rewrite(&request),
-        _ => Err(BadAccess::NotBuffer),
-    }
+    is_strict: bool,
+    /// Whether `half` and `i16` take two bytes.
+    has_16_bit: bool,
 }
 
 /// Moves whole elements from an offset to the index.
@@ -152,7 +142,76 @@ fn step_elements<'ir>(
     (index, Offset::bytes(offset.constant.rem_euclid(stride)))
 }
 
+/// Makes a constant the first operand of an `add`, where LLVM's tests expect it there.
+fn put_constant_first(sum: Value<'_>, user: Instruction<'_>) {
+    let is_new = |add: &Instruction<'_>| !add.is_used() && add.block() == user.block();
+    if let Some(add) = sum.as_op(Opcode::Add).filter(is_new)
+        && add.operand(1).is_constant()
+    {
+        add.swap_operands();
+    }
+}
+
 impl<'m, 'ir> Request<'m, 'ir> {
+    fn new(
+        module: &'m Module<'ir>,
+        at: Instruction<'ir>,
+        pointer: Call<'ir>,
+        offset: Offset<'ir>,
+    ) -> Result<Self, BadAccess> {
+        let (handle, index) = (pointer.operand(0), pointer.operand(1));
+        let resource = ResourceType::of(handle.ty()).ok_or(BadAccess::NotBuffer)?;
+        if overlong_vector(at).is_some() {
+            return Err(BadAccess::TooLong);
+        }
+        if at.opcode() != Opcode::Load && resource.class != Class::Uav {
+            return Err(BadAccess::ReadOnly);
+        }
+        let (index, offset) = match resource.kind {
+            Kind::RawBuffer | Kind::CBuffer => (module.i32(0), Offset::scaled(index, 1) + offset),
+            _ => step_elements(
+                &module.before(at),
+                index,
+                offset,
+                resource.size(module.layout()),
+            ),
+        };
+        Ok(Self {
+            module,
+            at,
+            resource,
+            pointer,
+            handle,
+            index,
+            offset,
+            is_strict: false,
+            has_16_bit: true,
+        })
+    }
+
+    fn rewrite(&self, replacements: &mut Replacements<'ir>) -> Result<(), BadAccess> {
+        // Nothing changes a read-only resource, so any load from it is atomic.
+        if self.at.is_atomic() && self.resource.class == Class::Uav {
+            return atomic::rewrite(self, replacements);
+        }
+        let loaded = match self.resource.kind {
+            Kind::RawBuffer | Kind::StructuredBuffer => raw::rewrite(self),
+            Kind::TypedBuffer => typed::rewrite(self),
+            Kind::CBuffer => cbuffer::rewrite(self),
+            _ => Err(BadAccess::NotBuffer),
+        };
+        match loaded {
+            // Unrolling leaves such accesses on paths that are never taken.
+            Err(BadAccess::Memory(MemoryError::OutOfBounds { .. }))
+                if !self.at.ty().holds_target_type() =>
+            {
+                replacements.push(self.at, self.at.is_used().then(|| self.at.ty().zero()));
+            }
+            loaded => replacements.push(self.at, loaded?),
+        }
+        Ok(())
+    }
+
     fn builder(&self) -> Builder<'m, 'ir> {
         self.module.before(self.at)
     }
@@ -162,26 +221,33 @@ impl<'m, 'ir> Request<'m, 'ir> {
         (self.at.opcode() == Opcode::Store).then(|| self.at.operand(0))
     }
 
-    /// The accessed scalar, if the resource can be read as that. Where nothing in a resource has
-    /// 16 bits, the module may not be in the mode in which `half` and `i16` take two bytes.
+    /// The accessed scalar, if the resource can be read as that.
+    ///
+    /// The optimiser moves any two bytes as an `i16`, and any eight as an `i64`. Only the resource's
+    /// own type shows that the shader was written for a device that has those.
     fn native_scalar(&self) -> Option<Type<'ir>> {
         let scalar = self.at.accessed_type().scalar();
-        let is_short = |ty: Type<'_>| ty.bits() == Some(16);
-        let fits = !is_short(scalar)
-            || self
-                .resource
-                .contents
-                .is_none_or(|it| it.contains(is_short));
-        (is_storable(scalar) && fits).then_some(scalar)
+        let holds = |test: &dyn Fn(Type<'ir>) -> bool| {
+            self.resource.contents.is_none_or(|it| it.contains(test))
+        };
+        let is_native = match scalar.bits()? {
+            16 => self.has_16_bit && holds(&|it| it.bits() == Some(16)),
+            64 if scalar.is_int() => !self.is_strict || holds(&|it| it == scalar),
+            _ => is_storable(scalar),
+        };
+        is_native.then_some(scalar)
     }
 
-    /// The access, in a resource that is seen as a `view`.
-    fn access(&self, view: Type<'ir>) -> Access<'m, 'ir> {
-        let place = Place {
-            object: self.handle,
-            ty: view,
-            offset: self.offset.clone(),
-        };
-        Access::new(self.module, self.at, place)
+    /// The access, at `offset` in a resource that is seen as a `view`.
+    fn access(&self, view: Type<'ir>, offset: Offset<'ir>) -> Access<'m, 'ir> {
+        Access::new(
+            self.module,
+            self.at,
+            Place {
+                object: self.handle,
+                ty: view,
+                offset,
+            },
+        )
     }
 }

@@ -1,54 +1,97 @@
 //! Typed buffers, whose elements are read and written whole.
+//!
+//! A store to one lane is a load, a change and a store, as HLSL defines it.
 
-use super::{BadAccess, Request};
-use crate::ir::{Builder, Value};
-use crate::memory::Cell;
+use super::{BadAccess, Request, atomic};
+use crate::dxil::model::resources::ElementType;
+use crate::ir::{Builder, RmwOperation, Value};
+use crate::memory::{Cell, Update};
 
 pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'ir>>, BadAccess> {
     let (b, handle, index) = (request.builder(), request.handle, request.index);
     let (ty, layout) = (request.at.accessed_type(), b.layout());
     let element = request.resource.contents.ok_or(BadAccess::NotBuffer)?;
-    let at_start = request.offset.as_constant() == Some(0);
-    let is_whole = at_start && ty == element;
+    let (access, at_start) = (
+        request.access(element, request.offset.clone()),
+        request.offset.as_constant() == Some(0),
+    );
+    // The buffer's format converts, so a short can travel as a word.
+    let is_widened = element.scalar() == b.int(16) && !request.has_16_bit;
+    let moved = if is_widened {
+        element.with_scalar(b.int(32))
+    } else {
+        element
+    };
+    let is_signed = request.resource.element_type == Some(ElementType::I16);
+    let convert = |value, to| {
+        if is_widened {
+            b.resize(value, to, is_signed)
+        } else {
+            value
+        }
+    };
     let load = || {
-        let overloads = [element, handle.ty()];
-        let checked = b.call_intrinsic(
-            "llvm.dx.resource.load.typedbuffer",
-            &overloads,
-            &[handle, index],
-        );
-        b.extract_value(checked, 0)
+        let name = "llvm.dx.resource.load.typedbuffer";
+        convert(
+            b.extract_value(
+                b.call_intrinsic(name, &[moved, handle.ty()], &[handle, index]),
+                0,
+            ),
+            element,
+        )
     };
     let Some(mut value) = request.stored() else {
         let loaded = load();
-        return match is_whole {
+        return match at_start && ty == element {
             true => Ok(Some(loaded)),
-            false => request
-                .access(element)
-                .load(|b, cell| Ok(lane(b, loaded, cell)))
-                .map(Some),
+            false => access.load(|b, cell| Ok(lane(b, loaded, cell))).map(Some),
         };
     };
-    if !is_whole {
-        let covers =
-            at_start && ty.has_fixed_size() && layout.store_size(ty) >= layout.store_size(element);
+    let covers =
+        at_start && ty.has_fixed_size() && layout.store_size(ty) >= layout.store_size(element);
+    if !covers && element == b.int(32) {
+        // Another thread may be storing the rest of the word.
+        access.store::<BadAccess>(value, |b, _, update| {
+            let (keep, bits) = match update()? {
+                Update::Whole(value) => (b.i32(0), value),
+                Update::Part { keep, bits } => (keep, bits),
+            };
+            atomic::modify(
+                b,
+                handle,
+                [index, b.int(32).poison()],
+                RmwOperation::And,
+                keep,
+            );
+            atomic::modify(
+                b,
+                handle,
+                [index, b.int(32).poison()],
+                RmwOperation::Or,
+                bits,
+            );
+            Ok(())
+        })?;
+        return Ok(None);
+    }
+    if !(at_start && ty == element) {
         let mut changed = if covers { element.zero() } else { load() };
-        request
-            .access(element)
-            .store::<BadAccess>(value, |b, cell, update| {
-                let new = update()?.value(b, || lane(b, changed, cell));
-                changed = cell
-                    .path
-                    .first()
-                    .map_or(new, |&lane| b.insert_element(changed, new, lane));
-                Ok(())
-            })?;
+        access.store::<BadAccess>(value, |b, cell, update| {
+            let new = update()?.value(b, || lane(b, changed, cell));
+            changed = cell
+                .path
+                .first()
+                .map_or(new, |&lane| b.insert_element(changed, new, lane));
+            Ok(())
+        })?;
         value = changed;
     }
-    let (overloads, args) = ([handle.ty(), element], [handle, index, value]);
-    request
-        .builder()
-        .call_intrinsic("llvm.dx.resource.store.typedbuffer", &overloads, &args);
+    let args = [handle, index, convert(value, moved)];
+    b.call_intrinsic(
+        "llvm.dx.resource.store.typedbuffer",
+        &[handle.ty(), moved],
+        &args,
+    );
     Ok(None)
 }
 

@@ -1,9 +1,9 @@
-//! The metadata on instructions: hints for branches and loops.
+//! The metadata on instructions: hints for branches and loops, and the mark of precise calls.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::dxil::model::metadata::{BRANCH_HINT, LOOP_HINT, known_attachments};
-use crate::ir::{Metadata, Module, Opcode};
+use crate::dxil::model::metadata::{BRANCH_HINT, LOOP_HINT, PRECISE, known_attachments, numbers};
+use crate::ir::{FastMath, Metadata, Module, Opcode, Value};
 use crate::pipeline::diagnostic::{Problem, Report};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -27,6 +27,7 @@ enum BadHint {
 impl Problem for BadHint {}
 
 pub(super) fn translate(module: &Module<'_>, report: &mut Report) {
+    mark_precise_calls(module);
     let known = known_attachments(module);
     let [from_front_end, branch_kind, loop_kind] =
         ["hlsl.controlflow.hint", BRANCH_HINT, LOOP_HINT].map(|name| module.metadata_kind(name));
@@ -50,6 +51,28 @@ pub(super) fn translate(module: &Module<'_>, report: &mut Report) {
             match translated {
                 Ok(node) => instruction.set_metadata(new_kind, node),
                 Err(problem) => report.error_at(instruction, problem),
+            }
+        }
+    }
+}
+
+/// In LLVM 3.7 a call has no fast-math flags. It is fast unless it has `!dx.precise`.
+fn mark_precise_calls(module: &Module<'_>) {
+    let is_float = |value: Value<'_>| value.ty().scalar().is_float();
+    let (kind, mark) = (module.metadata_kind(PRECISE), numbers(module, &[1]));
+    for function in module.functions() {
+        let name = function.intrinsic_name().unwrap_or_default();
+        let tests_class = matches!(name, "llvm.is.fpclass" | "llvm.dx.isnan" | "llvm.dx.isinf");
+        let computes = name.starts_with("llvm.")
+            && function.return_type().scalar().is_float()
+            && function.parameters().any(is_float);
+        for call in function
+            .calls()
+            .into_iter()
+            .filter(|_| tests_class || computes)
+        {
+            if !call.fast_math().contains(FastMath::FAST) {
+                call.set_metadata(kind, Some(mark));
             }
         }
     }

@@ -11,6 +11,7 @@ pub(crate) mod table;
 mod vector;
 mod wide;
 
+use crate::dxil::model::ops::is_overload_of;
 use crate::ir::{Call, Function};
 pub(crate) use site::{CannotExpand, Site};
 use table::EXPANSIONS;
@@ -27,11 +28,6 @@ pub(crate) fn has_expansion(name: &str) -> bool {
 pub(crate) fn check_signature(call: Call<'_>) -> Result<(), CannotExpand> {
     let expansion = call.callee().and_then(expansion_for);
     expansion.map_or(Ok(()), |it| it.check_signature(call))
-}
-
-fn is_overload_of(name: &str, intrinsic: &str) -> bool {
-    name.strip_prefix(intrinsic)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 pub(crate) fn expansion_for(function: Function<'_>) -> Option<&'static Expansion> {

@@ -4,7 +4,7 @@ use std::iter;
 use std::ops::Deref;
 
 use crate::dxil::model::target::Target;
-use crate::ir::{AttributePlace, Builder, Call, Module, Type, Value};
+use crate::ir::{AttributePlace, Builder, Call, FastMath, Module, Type, Value};
 use crate::pipeline::diagnostic::Problem;
 use crate::transform::lanes::MAX_LANES;
 
@@ -54,8 +54,17 @@ impl<'m, 'ir> Deref for Site<'m, 'ir> {
 }
 
 impl<'m, 'ir> Site<'m, 'ir> {
-    pub(crate) fn new(module: &'m Module<'ir>, target: Option<Target>, call: Call<'ir>) -> Self {
-        let builder = module.before(call.instruction());
+    pub(crate) fn new(
+        module: &'m Module<'ir>,
+        target: Option<Target>,
+        call: Call<'ir>,
+        is_exact: bool,
+    ) -> Self {
+        // With fewer freedoms than all, the flags may not hold for the steps of a formula.
+        let flags = Some(call.fast_math()).filter(|it| !is_exact && it.contains(FastMath::FAST));
+        let builder = module
+            .before(call.instruction())
+            .with_fast_math(flags.unwrap_or_default());
         Self {
             builder,
             target,

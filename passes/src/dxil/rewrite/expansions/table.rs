@@ -32,6 +32,8 @@ pub(crate) struct Expansion {
     pub condition: Condition,
     /// LLVM 22 no longer has it, so a module's declaration of it is an ordinary function.
     pub(crate) is_retired: bool,
+    /// The formula depends on how each step rounds, so a fast call does not make the steps fast.
+    pub(crate) is_exact: bool,
     signature: Option<Signature>,
 }
 
@@ -42,7 +44,7 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.atan2", Binary(power::atan2)),
     row("llvm.bitreverse", Unary(bits::narrow_bitreverse)).when(ODD_WIDTH),
     row("llvm.bswap", Unary(bits::bswap)),
-    row("llvm.ceil", Unary(rounding::ceil)).when(DOUBLE),
+    row("llvm.ceil", Unary(rounding::ceil)).when(DOUBLE).exact(),
     row("llvm.copysign", Binary(float::copysign)),
     row("llvm.ctlz", Unary(bits::ctlz)),
     row("llvm.ctpop", Unary(bits::narrow_ctpop)).when(ODD_WIDTH),
@@ -51,25 +53,25 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.exp10", Unary(power::exp10)),
     row("llvm.expect", Unary(|_, x| x)),
     row("llvm.experimental.noalias.scope.decl", Effect(|_| Ok(()))),
-    row("llvm.floor", Unary(rounding::floor)).when(DOUBLE),
-    row("llvm.fptosi.sat", Unary(|b, x| float::to_int_saturating(b, true, x))).takes(SAME_LANES),
-    row("llvm.fptoui.sat", Unary(|b, x| float::to_int_saturating(b, false, x))).takes(SAME_LANES),
+    row("llvm.floor", Unary(rounding::floor)).when(DOUBLE).exact(),
+    row("llvm.fptosi.sat", Unary(|b, x| float::to_int_saturating(b, true, x))).takes(SAME_LANES).exact(),
+    row("llvm.fptoui.sat", Unary(|b, x| float::to_int_saturating(b, false, x))).takes(SAME_LANES).exact(),
     row("llvm.fshl", Ternary(bits::fshl)),
     row("llvm.fshr", Ternary(bits::fshr)),
     row("llvm.is.fpclass", Unary(|b, x| class::is_in(b, x, class::mask(b)))).when(NO_CLASS_OP),
-    row("llvm.ldexp", Binary(float::ldexp)).takes(EXPONENT),
+    row("llvm.ldexp", Binary(float::ldexp)).takes(EXPONENT).exact(),
     row("llvm.log", Unary(power::log)),
     row("llvm.log10", Unary(power::log10)),
     row("llvm.maximum", Binary(|b, x, y| float::ordered_or_nan(b, Max, x, y))),
     row("llvm.maximumnum", Binary(|b, x, y| float::ordered_number(b, Max, x, y))),
     row("llvm.minimum", Binary(|b, x, y| float::ordered_or_nan(b, Min, x, y))),
     row("llvm.minimumnum", Binary(|b, x, y| float::ordered_number(b, Min, x, y))),
-    row("llvm.nearbyint", Unary(rounding::nearest_double)).when(DOUBLE),
+    row("llvm.nearbyint", Unary(rounding::nearest_double)).when(DOUBLE).exact(),
     row("llvm.pow", Binary(power::pow)),
     row("llvm.powi", Binary(power::powi)).takes(EXPONENT),
-    row("llvm.rint", Unary(rounding::nearest_double)).when(DOUBLE),
-    row("llvm.round", Unary(rounding::round)),
-    row("llvm.roundeven", Unary(rounding::nearest_double)).when(DOUBLE),
+    row("llvm.rint", Unary(rounding::nearest_double)).when(DOUBLE).exact(),
+    row("llvm.round", Unary(rounding::round)).exact(),
+    row("llvm.roundeven", Unary(rounding::nearest_double)).when(DOUBLE).exact(),
     row("llvm.sadd.sat", Binary(|b, x, y| integer::saturate_signed(b, integer::sadd(b, x, y)))),
     row("llvm.sadd.with.overflow", Overflowing(integer::sadd)),
     row("llvm.scmp", Binary(|b, x, y| integer::compare(b, Slt, x, y))),
@@ -78,7 +80,7 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.smul.with.overflow", Overflowing(integer::smul)),
     row("llvm.ssub.sat", Binary(|b, x, y| integer::saturate_signed(b, integer::ssub(b, x, y)))),
     row("llvm.ssub.with.overflow", Overflowing(integer::ssub)),
-    row("llvm.trunc", Unary(rounding::trunc)).when(DOUBLE),
+    row("llvm.trunc", Unary(rounding::trunc)).when(DOUBLE).exact(),
     row("llvm.uadd.sat", Binary(integer::uadd_sat)),
     row("llvm.uadd.with.overflow", Overflowing(integer::uadd)).when(NOT_32_BITS),
     row("llvm.ucmp", Binary(|b, x, y| integer::compare(b, Ult, x, y))),
@@ -173,6 +175,7 @@ const fn row(intrinsic: &'static str, formula: Formula) -> Expansion {
         formula,
         condition: ALWAYS,
         is_retired: false,
+        is_exact: false,
         signature: None,
     }
 }
@@ -192,6 +195,11 @@ impl Expansion {
 
     const fn takes(mut self, signature: Signature) -> Self {
         self.signature = Some(signature);
+        self
+    }
+
+    const fn exact(mut self) -> Self {
+        self.is_exact = true;
         self
     }
 

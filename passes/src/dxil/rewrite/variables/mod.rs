@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::pointers::remove_pointer_choices;
 use crate::dxil::model::resources::as_creator;
 use crate::dxil::model::types::check_complexity;
-use crate::ir::{Instruction, Module, Type, Value};
+use crate::ir::{Attribute, AttributePlace, Function, Instruction, Module, Type, Value};
 use crate::memory::{Offset, Resolver};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::variables::Variable;
@@ -22,7 +22,7 @@ pub(crate) use rebuild::Rebuild;
 /// The address space of `groupshared`.
 pub(crate) const SHARED: u32 = 3;
 
-/// A global variable or an alloca, and how it is used.
+/// A global variable, an alloca or what a parameter points at, and how it is used.
 pub(crate) struct Object<'ir> {
     pub base: Value<'ir>,
     pub ty: Type<'ir>,
@@ -54,6 +54,11 @@ pub(crate) fn collect<'ir>(
     let is_name = |base: Value<'_>| base.only_user().and_then(as_creator).is_some();
     let find = || {
         let mut found = Variable::all(module);
+        found.extend(
+            module
+                .definitions()
+                .flat_map(|it| pointer_parameters(module, it)),
+        );
         found.retain(|it| it.ty.has_fixed_size() && wanted(it.ty) && !is_name(it.base));
         found
     };
@@ -78,6 +83,50 @@ pub(crate) fn collect<'ir>(
     }
     find_uses(module, &mut objects);
     objects
+}
+
+/// Without `sret` or `byval`, nothing says what a parameter points at, so it is any number of bytes.
+fn pointer_parameters<'ir>(module: &Module<'ir>, function: Function<'ir>) -> Vec<Variable<'ir>> {
+    let pointers = (0..)
+        .zip(function.parameters())
+        .filter(|(_, it)| it.ty().is_pointer());
+    let variables = pointers.map(|(index, base)| {
+        let attributes = function.attributes(AttributePlace::Parameter(index));
+        let stated = attributes.into_iter().find_map(|it| it.as_type());
+        Variable {
+            base,
+            ty: stated.unwrap_or(module.int(8).array(0)),
+        }
+    });
+    variables.collect()
+}
+
+/// Passes the types in `sret` and `byval` through `change`, which must keep their layout, so that
+/// callers and callees still agree with the variables that are passed.
+pub(crate) fn retype_parameters<'ir>(
+    module: &Module<'ir>,
+    change: impl Fn(Type<'ir>) -> Type<'ir>,
+) {
+    let retyped = |(place, attribute): (AttributePlace, Attribute<'ir>)| {
+        let old = attribute
+            .as_type()
+            .filter(|&it| it.has_fixed_size() && check_complexity(it).is_ok())?;
+        Some((place, attribute.with_type(change(old))))
+    };
+    for function in module
+        .functions()
+        .into_iter()
+        .filter(|it| it.intrinsic_name().is_none())
+    {
+        for (place, attribute) in function.all_attributes().filter_map(retyped) {
+            function.add_attribute(place, attribute);
+        }
+        for call in function.calls() {
+            call.all_attributes()
+                .filter_map(retyped)
+                .for_each(|(place, it)| call.add_attribute(place, it));
+        }
+    }
 }
 
 /// Whether the address of `base` is in a constant that is more than a pointer into it.

@@ -1,7 +1,7 @@
 //! Making the new objects, and the accesses to them.
 
 use super::Object;
-use super::scalars::{BadObject, redirect, redirect_atomic};
+use super::scalars::{BadObject, redirect};
 use crate::ir::{Instruction, Module, Type, Value};
 use crate::memory::{Access, MemoryError, Place};
 use crate::pipeline::diagnostic::Report;
@@ -41,7 +41,8 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
     /// Gives `object` the type `stored`, and makes each access name its scalars.
     ///
     /// `view` has the layout that the accesses assume. `stored` has its elements and fields, but
-    /// may have arrays for its vectors, and wider integers.
+    /// may have arrays for its vectors, and wider integers. An object that escapes is left as it is,
+    /// unless the two are the same.
     pub(crate) fn reshape(
         &mut self,
         object: Object<'ir>,
@@ -49,11 +50,11 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
         stored: Type<'ir>,
         suffix: &str,
     ) {
-        if object.escapes {
+        if object.escapes && view != stored {
             return;
         }
         let mut base = object.base;
-        if stored != object.ty
+        if stored != object.ty && !base.is_argument()
             || base
                 .as_instruction()
                 .is_some_and(|it| !it.is_plain_alloca())
@@ -76,10 +77,12 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
                 stored,
             ));
         }
-        object
-            .derived
-            .into_iter()
-            .for_each(|it| self.replacements.erase(it));
+        if !object.escapes {
+            object
+                .derived
+                .into_iter()
+                .for_each(|it| self.replacements.erase(it));
+        }
     }
 
     /// Removes an object that does not escape and is only stored to.
@@ -94,16 +97,13 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
     pub(crate) fn finish(mut self) {
         for (at, place, stored) in std::mem::take(&mut self.accesses) {
             let access = Access::new(self.module, at, place);
-            let outcome = match at.is_atomic() {
-                true => redirect_atomic(&access, stored),
-                false => redirect(&access, stored).map(|loaded| self.replacements.push(at, loaded)),
-            };
-            match outcome {
+            match redirect(&access, stored, &mut self.replacements) {
                 Ok(()) => {}
                 // Unrolling leaves such accesses on paths that are never taken.
-                Err(BadObject::Memory(MemoryError::OutOfBounds { .. })) if !at.is_atomic() => self
-                    .replacements
-                    .push(at, at.is_used().then(|| at.ty().undef())),
+                Err(BadObject::Memory(MemoryError::OutOfBounds { .. })) => {
+                    let has_zero = at.is_used() && !at.ty().holds_target_type();
+                    self.replacements.push(at, has_zero.then(|| at.ty().zero()));
+                }
                 Err(problem) => self.report.error_at(at, problem),
             }
         }

@@ -1,10 +1,11 @@
-//! Reading, writing and initialising the scalars of a reshaped object.
+//! Reading and writing the scalars of a reshaped object.
 
 use super::SHARED;
-use crate::ir::{Builder, Opcode, Type, Value};
+use crate::ir::{Builder, Opcode, RmwOperation, Type, Value};
 use crate::memory::{Access, Cell, MemoryError, Update};
 use crate::pipeline::diagnostic::Problem;
 use crate::transform::variables::convert;
+use crate::transform::{Replacements, atomics};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BadObject {
@@ -25,41 +26,67 @@ impl Problem for BadObject {
     }
 }
 
-/// Rebuilds `access` on a variable of type `stored`, and returns what a load gives.
+/// Rebuilds `access` on a variable of type `stored`.
 pub(super) fn redirect<'ir>(
     access: &Access<'_, 'ir>,
     stored: Type<'ir>,
-) -> Result<Option<Value<'ir>>, BadObject> {
+    replacements: &mut Replacements<'ir>,
+) -> Result<(), BadObject> {
     let (at, base) = (access.at, access.place.object);
-    let load = |b: &Builder<'_, 'ir>, (pointer, ty), cell: &Cell<'_, 'ir>| {
+    let is_shared = base.ty().address_space() == Some(SHARED);
+    // No other thread can see any other memory, so there an atomic is a load and a store.
+    if is_shared && at.is_atomic() {
+        return redirect_atomic(access, stored);
+    }
+    let load_cell = |b: &Builder<'_, 'ir>, (pointer, ty), cell: &Cell<'_, 'ir>| {
         let load = b.load(ty, pointer);
         load.set_volatile(at.is_volatile());
         convert(b, load.value(), cell.ty)
     };
-    if at.opcode() == Opcode::Load {
-        return access
-            .load(|b, cell| Ok(load(b, locate(b, base, stored, cell), cell)))
-            .map(Some);
-    }
-    access.store(at.operand(0), |b, cell, update| {
-        let ((pointer, ty), update) = (locate(b, base, stored, cell), update()?);
-        if matches!(update, Update::Part { .. }) && base.ty().address_space() == Some(SHARED) {
-            return Err(BadObject::PartOfShared);
+    let load = || {
+        access.load::<BadObject>(|b, cell| Ok(load_cell(b, locate(b, base, stored, cell), cell)))
+    };
+    let store = |value| {
+        access.store(value, |b, cell, update| {
+            let (pointer, ty) = locate(b, base, stored, cell);
+            match update()? {
+                Update::Part { keep, bits } if is_shared => {
+                    if !ty.is_int() || ty.bits() < Some(32) {
+                        return Err(BadObject::PartOfShared);
+                    }
+                    for (operation, operand) in
+                        [(RmwOperation::And, keep), (RmwOperation::Or, bits)]
+                    {
+                        b.atomic_rmw(operation, pointer, operand, "")
+                            .set_volatile(at.is_volatile());
+                    }
+                }
+                update => {
+                    let value = update.value(b, || load_cell(b, (pointer, ty), cell));
+                    b.store(convert(b, value, ty), pointer)
+                        .set_volatile(at.is_volatile());
+                }
+            }
+            Ok(())
+        })
+    };
+    match at.opcode() {
+        Opcode::Load => replacements.replace(at, load()?),
+        Opcode::Store => {
+            store(at.operand(0))?;
+            replacements.erase(at);
         }
-
-        let value = update.value(b, || load(b, (pointer, ty), cell));
-        b.store(convert(b, value, ty), pointer)
-            .set_volatile(at.is_volatile());
-        Ok(())
-    })?;
-    Ok(None)
+        _ => {
+            let (b, old) = (access.module.before(at), load()?);
+            store(atomics::new_value(&b, at, old))?;
+            atomics::replace(&b, at, old, replacements);
+        }
+    }
+    Ok(())
 }
 
 /// An atomic cannot be split or converted, so it stays, and only gets a new pointer.
-pub(super) fn redirect_atomic<'ir>(
-    access: &Access<'_, 'ir>,
-    stored: Type<'ir>,
-) -> Result<(), BadObject> {
+fn redirect_atomic<'ir>(access: &Access<'_, 'ir>, stored: Type<'ir>) -> Result<(), BadObject> {
     let (at, mut cells) = (access.at, Vec::new());
     access.load::<BadObject>(|b, cell| {
         cells.push(locate(b, access.place.object, stored, cell));
@@ -91,6 +118,10 @@ fn locate<'ir>(
     let indices = [&[b.i32(0)], cell.path].concat();
     let pointer = match cell.path {
         [] => base,
+        // A parameter of no stated type points at its first scalar.
+        &[index] if base.is_argument() && stored.member_count() == 0 => {
+            b.gep(ty, base, &[index], true)
+        }
         // Folded, this would be the variable itself, which points to another type.
         path if path.iter().all(|index| index.is_zero()) => {
             b.gep_instruction(stored, base, &indices, true).value()

@@ -19,6 +19,16 @@ pub(super) fn legalize_transfer<'ir>(
         return Ok(());
     };
     replacements.erase(call);
+    for place in [transfer.destination, transfer.source]
+        .map(|it| objects.locate(it))
+        .into_iter()
+        .flatten()
+    {
+        place.check(
+            objects.module.layout(),
+            transfer.length.as_u64().unwrap_or(0),
+        )?;
+    }
     // Made legal at once, so that an error is about the call.
     let mut result = Ok(());
     for access in transfer.expand(objects.module, |pointer| objects.locate(pointer).ok())? {
@@ -111,6 +121,12 @@ fn plan<'m, 'ir>(
         });
     }
     let (base, place) = (address.base, objects.place(address)?);
+    if at.accessed_type().has_fixed_size() {
+        place.check(
+            module.layout(),
+            module.layout().store_size(at.accessed_type()),
+        )?;
+    }
     let memory = Memory {
         original: at,
         base,

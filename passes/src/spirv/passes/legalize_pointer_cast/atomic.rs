@@ -2,38 +2,25 @@
 
 use super::error::CastError;
 use super::storage::{Memory, has_atomic_masks};
-use crate::ir::{Builder, IntPredicate, Opcode, RmwOperation, Value};
+use crate::ir::{Builder, Opcode, RmwOperation, Value};
 use crate::memory::{Access, Cell, from_bits, to_bits};
-use crate::transform::Replacements;
+use crate::transform::{Replacements, atomics};
 
 pub(super) fn legalize<'ir>(
     access: &Access<'_, 'ir>,
     memory: Memory<'ir>,
     replacements: &mut Replacements<'ir>,
 ) -> Result<(), CastError> {
-    let original = access.at;
-    let store = |value| access.store(value, |b, cell, update| memory.write(b, cell, update));
-    let (is_shared, b) = (memory.is_shared(), access.module.before(original));
-    let old = match is_shared {
+    let (original, b) = (access.at, access.module.before(access.at));
+    let old = match memory.is_shared() {
         true => access.load(|b, cell| perform(&memory, b, cell))?,
         false => access.load(|b, cell| memory.read(b, cell))?,
     };
-    if original.opcode() == Opcode::AtomicRmw {
-        if !is_shared {
-            store(b.rmw_result(original, old))?;
-        }
-        replacements.replace(original, old);
-        return Ok(());
+    if !memory.is_shared() {
+        let new = atomics::new_value(&b, original, old);
+        access.store(new, |b, cell, update| memory.write(b, cell, update))?;
     }
-    let equal = b.icmp(IntPredicate::Eq, old, original.operand(1));
-    if !is_shared {
-        store(b.select(equal, original.operand(2), old))?;
-    }
-    for user in original.users_that(Opcode::ExtractValue) {
-        replacements.replace(user, [old, equal][user.indices()[0] as usize]);
-    }
-    let pair = b.insert_value(b.insert_value(original.ty().poison(), old, 0), equal, 1);
-    replacements.replace(original, pair);
+    atomics::replace(&b, original, old, replacements);
     Ok(())
 }
 
@@ -71,6 +58,7 @@ fn perform<'ir>(
         // Bitwise operations can leave the neighbouring bytes as they are.
         RmwOperation::And => not(placed(not(bits))),
         RmwOperation::Or | RmwOperation::Xor => placed(bits),
+        _ => return Err(no_form()),
     };
     Ok(memory.finish(b.atomic_rmw(operation, pointer, operand, ""), cell))
 }

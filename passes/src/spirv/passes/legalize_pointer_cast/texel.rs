@@ -68,7 +68,7 @@ impl<'ir> Texel<'ir> {
         }
         let pieces = Pieces::of(b.layout(), store.operand(0))?;
         let length = b.layout().store_size(store.accessed_type());
-        access.place.check(b.layout(), length)?;
+        access.place.clamp(b.layout(), length)?;
         if length < b.layout().store_size(ty) {
             return Err(CastError::TexelRace);
         }

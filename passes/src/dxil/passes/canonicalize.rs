@@ -1,0 +1,88 @@
+//! `dxil-canonicalize`: takes out what a front end writes only for LLVM's own use.
+//!
+//! `static const float R = sqrt(2.0);` comes with `llvm.invariant.start(@R)`, which tells the
+//! optimiser that `@R` will not change. To the later passes it would look as if the address escaped.
+//! Such calls go. So does `llvm.trap`: a GPU has no traps, so the thread just ends there.
+
+use crate::dxil::model::metadata::PRECISE;
+use crate::dxil::model::types::has_native_16_bit;
+use crate::ir::{Call, FastMath, Module, Opcode};
+use crate::pipeline::diagnostic::{Problem, Report};
+
+#[derive(Debug, thiserror::Error)]
+#[error("without native 16-bit types a half has minimum precision, and so no bits to cast")]
+struct HalfBits;
+
+impl Problem for HalfBits {
+    fn help(&self) -> Option<String> {
+        Some(
+            "compile with -enable-16bit-types, which sets dx.nativelowprec, or use f32tof16".into(),
+        )
+    }
+}
+
+pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
+    for function in module.functions() {
+        if let Some(remove) = function.intrinsic_name().and_then(removal) {
+            function
+                .calls()
+                .into_iter()
+                .for_each(|call| remove(module, call));
+            if !function.is_used() {
+                function.erase();
+            }
+        }
+    }
+    let (precise, has_half_bits) = (module.metadata_kind(PRECISE), has_native_16_bit(module));
+    for instruction in module.instructions() {
+        // Flags survive LLVM's passes, and this metadata does not. It comes back at the end.
+        if instruction.metadata(precise).is_some() {
+            instruction.set_fast_math(FastMath::default());
+        }
+        if instruction.opcode() == Opcode::BitCast
+            && !has_half_bits
+            && instruction.operand(0).ty().scalar() == module.half()
+            && instruction.ty().scalar() != module.half()
+            && instruction.is_used()
+        {
+            report.error_at(instruction, HalfBits);
+        }
+    }
+}
+
+type Removal = for<'ir> fn(&Module<'ir>, Call<'ir>);
+
+fn removal(intrinsic: &str) -> Option<Removal> {
+    Some(match intrinsic.strip_prefix("llvm.")? {
+        "assume" | "donothing" | "sideeffect" | "experimental.noalias.scope.decl" | "fake.use"
+        | "prefetch" | "var.annotation" | "invariant.start" | "invariant.end" | "debugtrap"
+        // Inlining brackets an alloca outside the entry block with these. It will be moved there.
+        | "stacksave" | "stackrestore" => |_, call| {
+            let args: Vec<_> = call.all_args().collect();
+            call.discard();
+            args.into_iter().for_each(|arg| arg.erase_if_dead());
+        },
+        "annotation" | "ptr.annotation" | "expect" | "expect.with.probability"
+        | "launder.invariant.group" | "strip.invariant.group" => |_, call| call.replace_and_erase(call.operand(0)),
+        "trap" | "ubsantrap" => end_thread,
+        _ => return None,
+    })
+}
+
+fn end_thread<'ir>(module: &Module<'ir>, trap: Call<'ir>) {
+    if trap
+        .next()
+        .is_some_and(|next| next.opcode() != Opcode::Unreachable)
+    {
+        let (above, result) = (
+            trap.split_block_above("trapped"),
+            trap.function().return_type(),
+        );
+        let branch = above.terminator();
+        module
+            .before(branch)
+            .ret((!result.is_void()).then(|| result.poison()));
+        branch.erase();
+    }
+    trap.erase();
+}
