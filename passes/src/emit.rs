@@ -2,6 +2,10 @@
 
 use inkwell::module::Module;
 
+use crate::dxil::container;
+use crate::dxil::passes::verify;
+use crate::ir::Session;
+use crate::pipeline::diagnostic::Report;
 use crate::{Error, Observer, Pipeline, print_module};
 
 /// A kind of output file.
@@ -12,6 +16,8 @@ pub enum Format {
     Text,
     /// LLVM 22's bitcode.
     Bitcode,
+    /// A signed DXIL container, which Direct3D 12 loads.
+    Container,
 }
 
 impl Format {
@@ -20,12 +26,15 @@ impl Format {
         match self {
             Self::Text => "ll",
             Self::Bitcode => "bc",
+            Self::Container => "dxil",
         }
     }
 }
 
 impl Pipeline {
     /// As [`Pipeline::run_observed`], and then writes the result in `format`.
+    ///
+    /// A container is written only if the result is final DXIL that `dxil-verify` accepts.
     pub fn compile(
         &self,
         module: &Module<'_>,
@@ -36,6 +45,28 @@ impl Pipeline {
         Ok(match format {
             Format::Text => print_module(module),
             Format::Bitcode => module.write_bitcode_to_memory().as_slice().to_vec(),
+            Format::Container => {
+                write_container(module, self.names().last() == Some("dxil-verify"))?
+            }
         })
     }
+}
+
+/// Lowers a front end's module to DXIL, in place, and gives the container's bytes.
+pub fn compile_dxil(module: &Module<'_>) -> Result<Vec<u8>, Error> {
+    Pipeline::parse("dxil")?.compile(module, Format::Container, &mut ())
+}
+
+fn write_container(module: &Module<'_>, is_verified: bool) -> Result<Vec<u8>, Error> {
+    let mut report = Report::default();
+    let bytes = Session::new(module).edit(|module| {
+        if !is_verified {
+            verify::run(module, &mut report);
+        }
+        report
+            .diagnostics
+            .is_empty()
+            .then(|| container::write(module, &mut report))?
+    });
+    bytes.ok_or(Error::Refused(report.diagnostics))
 }

@@ -31,7 +31,7 @@ mod spirv;
 mod transform;
 
 pub use builtin::PASSES;
-pub use emit::Format;
+pub use emit::{Format, compile_dxil};
 pub use error::Error;
 pub use inkwell;
 pub use ir::{on_fatal_error, print_module};

@@ -9,9 +9,6 @@ target triple = "dxil-pc-shadermodel6.3-library"
 @llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 65535, ptr @construct, ptr null }]
 
 define internal void @construct() {
-; CHECK-LABEL: define internal void @construct() {
-; CHECK-NEXT:    ret void
-;
   %log = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
   store target("dx.RawBuffer", i32, 1, 0) %log, ptr @log
   ret void
@@ -22,7 +19,8 @@ define <2 x float> @scale(<2 x float> %v, i32 %caller) {
 ; CHECK-SAME: <2 x float> [[V:%.*]], i32 [[CALLER:%.*]]) {
 ; CHECK-NEXT:    [[V_I0:%.*]] = extractelement <2 x float> [[V]], i32 0
 ; CHECK-NEXT:    [[V_I1:%.*]] = extractelement <2 x float> [[V]], i32 1
-; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0:[0-9]+]]
+; CHECK-NEXT:    [[TMP2:%.*]] = load %"RWStructuredBuffer<int32_t>", ptr @[[GLOB0:[0-9]+]], align 4
+; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @"dx.op.createHandleForLib.RWStructuredBuffer<int32_t>"(i32 160, %"RWStructuredBuffer<int32_t>" [[TMP2]])
 ; CHECK-NEXT:    call void @dx.op.rawBufferStore.i32(i32 140, [[DX_TYPES_HANDLE]] [[TMP1]], i32 [[CALLER]], i32 0, i32 1, i32 undef, i32 undef, i32 undef, i8 1, i32 4)
 ; CHECK-NEXT:    [[R_I0:%.*]] = fmul float [[V_I0]], 2.000000e+00
 ; CHECK-NEXT:    [[R_I1:%.*]] = fmul float [[V_I1]], 2.000000e+00
@@ -41,8 +39,9 @@ define <2 x float> @scale(<2 x float> %v, i32 %caller) {
 define <4 x float> @fetch(i32 %index) {
 ; CHECK-LABEL: define <4 x float> @fetch(
 ; CHECK-SAME: i32 [[INDEX:%.*]]) {
-; CHECK-NEXT:    [[COLORS1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 1, i32 1, i1 false) #[[ATTR0]]
-; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[COLORS1]], i32 [[INDEX]], i32 undef) #[[ATTR0]]
+; CHECK-NEXT:    [[TMP10:%.*]] = load %"RWBuffer<float4>", ptr @[[GLOB1:[0-9]+]], align 16
+; CHECK-NEXT:    [[TMP11:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @"dx.op.createHandleForLib.RWBuffer<float4>"(i32 160, %"RWBuffer<float4>" [[TMP10]])
+; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.bufferLoad.f32(i32 68, [[DX_TYPES_HANDLE]] [[TMP11]], i32 [[INDEX]], i32 undef) #[[ATTR0:[0-9]+]]
 ; CHECK-NEXT:    [[TMP2:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 0
 ; CHECK-NEXT:    [[TMP3:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 1
 ; CHECK-NEXT:    [[TMP4:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP1]], 2
@@ -61,7 +60,8 @@ define <4 x float> @fetch(i32 %index) {
 
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 ; CHECK-LABEL: define void @main() {
-; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @dx.op.createHandle(i32 57, i8 1, i32 0, i32 0, i1 false) #[[ATTR0]]
+; CHECK-NEXT:    [[TMP2:%.*]] = load %"RWStructuredBuffer<int32_t>", ptr @[[GLOB0]], align 4
+; CHECK-NEXT:    [[TMP1:%.*]] = call [[DX_TYPES_HANDLE:%.*]] @"dx.op.createHandleForLib.RWStructuredBuffer<int32_t>"(i32 160, %"RWStructuredBuffer<int32_t>" [[TMP2]])
 ; CHECK-NEXT:    call void @dx.op.rawBufferStore.i32(i32 140, [[DX_TYPES_HANDLE]] [[TMP1]], i32 9, i32 0, i32 1, i32 undef, i32 undef, i32 undef, i8 1, i32 4)
 ; CHECK-NEXT:    ret void
 ;

@@ -13,7 +13,8 @@ Every flag takes one dash or two. -NAME, for one of our passes, means -passes=NA
 
 Examples:
   shader-opt -S -passes=dxil shader.ll
-  shader-opt -S -passes=dxil --out-dir lowered shaders/*.ll
+  shader-opt -passes=dxil -filetype=obj shader.ll -o shader.dxil
+  shader-opt -passes=dxil -filetype=obj --out-dir compiled shaders/*.ll
   shader-opt -S -passes=dxil-intrinsic-expansion,instcombine -print-changed=diff shader.ll
   shader-opt -passes=spirv-legalize-pointer-cast shader.ll | llc -O0 -filetype=obj -o shader.spv";
 
@@ -30,8 +31,12 @@ pub(super) struct Flags {
     pub passes: Vec<String>,
 
     /// Write text, not bitcode
-    #[arg(short = 'S')]
+    #[arg(short = 'S', overrides_with = "filetype")]
     pub text: bool,
+
+    /// What to write, as in llc. Of this flag and -S, the last one wins
+    #[arg(long, value_name = "TYPE", overrides_with = "text")]
+    pub filetype: Option<FileType>,
 
     /// Where to write the result; - is standard output
     #[arg(short, value_name = "FILE", default_value = "-")]
@@ -45,7 +50,7 @@ pub(super) struct Flags {
     #[arg(long)]
     pub disable_output: bool,
 
-    /// Write bitcode even to a terminal
+    /// Write a binary file even to a terminal
     #[arg(short)]
     pub force: bool,
 
@@ -59,6 +64,16 @@ pub(super) struct Flags {
 
     #[command(flatten, next_help_heading = "Debugging (to standard error)")]
     pub trace: TraceFlags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum FileType {
+    /// A signed DXIL container
+    Obj,
+    /// Text
+    Asm,
+    /// Nothing
+    Null,
 }
 
 #[derive(clap::Args)]
@@ -96,12 +111,14 @@ pub(super) enum ChangeFormat {
 impl Flags {
     /// What to write, if anything.
     pub(super) fn format(&self) -> Option<Format> {
-        let format = if self.text {
-            Format::Text
-        } else {
-            Format::Bitcode
-        };
-        (!self.disable_output).then_some(format)
+        match self.filetype {
+            _ if self.disable_output => None,
+            Some(FileType::Obj) => Some(Format::Container),
+            Some(FileType::Asm) => Some(Format::Text),
+            Some(FileType::Null) => None,
+            None if self.text => Some(Format::Text),
+            None => Some(Format::Bitcode),
+        }
     }
 
     pub(super) fn from_command_line(registry: &Registry) -> Self {

@@ -47,12 +47,12 @@ fn run(flags: &Flags, registry: &Registry) -> anyhow::Result<ExitCode> {
 }
 
 fn run_one(job: &Job<'_>) -> anyhow::Result<ExitCode> {
-    if job.flags.format() == Some(Format::Bitcode)
+    if job.flags.format().is_some_and(|it| it != Format::Text)
         && !job.flags.force
         && is_standard_stream(job.output)
         && io::stdout().is_terminal()
     {
-        bail!("bitcode would garble the terminal; add -S for text, -o FILE, or -f to insist");
+        bail!("a binary file would garble the terminal; add -S for text, -o FILE, or -f to insist");
     }
     Ok(match job.run(&mut output::to_stderr) {
         Ok(()) => ExitCode::SUCCESS,

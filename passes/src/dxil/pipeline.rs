@@ -31,7 +31,9 @@ pub(crate) const PASSES: &[Member] = &[
     Member::always("dxil-translate-metadata"),
     Member::always("dxil-post-optimization-validation"),
     Member::always("dxil-op-lower"),
+    Member::always("dxil-remove-unused-globals"),
     Member::always("dxil-prepare"),
+    Member::always("dxil-finalize-metadata"),
     Member::always("dxil-verify"),
 ];
 

@@ -91,11 +91,11 @@ impl AttributeKinds {
 }
 
 impl<'ir> Module<'ir> {
-    /// The string attribute `key`, with no value.
-    pub(crate) fn string_attribute(&self, key: &str) -> Attribute<'ir> {
-        let (start, length) = (key.as_ptr().cast(), key.len() as u32);
+    pub(crate) fn string_attribute(&self, key: &str, value: &str) -> Attribute<'ir> {
+        let [(key, key_length), (value, value_length)] =
+            [key, value].map(|it| (it.as_ptr().cast(), it.len() as u32));
         Attribute::new(unsafe {
-            LLVMCreateStringAttribute(self.context(), start, length, start, 0)
+            LLVMCreateStringAttribute(self.context(), key, key_length, value, value_length)
         })
     }
 

@@ -58,6 +58,11 @@ impl<'ir> Global<'ir> {
         unsafe { LLVMSetVisibility(self.raw(), LLVMVisibility::LLVMDefaultVisibility) }
     }
 
+    /// Whether this is a definition that other modules can see.
+    pub(crate) fn is_exported(self) -> bool {
+        self.linkage() == Linkage::External && !self.is_hidden() && !self.is_declaration()
+    }
+
     pub(crate) fn is_hidden(self) -> bool {
         unsafe { LLVMGetVisibility(self.raw()) == LLVMVisibility::LLVMHiddenVisibility }
     }

@@ -187,7 +187,7 @@ impl<'ir> Instruction<'ir> {
     }
 
     /// A phi's values, each with the block that it comes from.
-    fn incoming(self) -> Vec<(Value<'ir>, Block<'ir>)> {
+    pub(crate) fn incoming(self) -> Vec<(Value<'ir>, Block<'ir>)> {
         self.expect(&[Opcode::Phi]);
         let block = |index| Block::new(unsafe { LLVMGetIncomingBlock(self.raw(), index) });
         (0..self.operand_count())

@@ -38,9 +38,13 @@ impl<'ir> Metadata<'ir> {
         (!start.is_null()).then(|| unsafe { borrowed_text(start, length as usize) })
     }
 
+    pub(crate) fn is_node(self) -> bool {
+        self.0.is_a(LLVMIsAMDNode)
+    }
+
     /// A node's operands, with `None` for `null`. Strings and constants have none.
     pub(crate) fn operands(self) -> Vec<Option<Self>> {
-        if !self.0.is_a(LLVMIsAMDNode) {
+        if !self.is_node() {
             return Vec::new();
         }
         let count = unsafe { LLVMGetMDNodeNumOperands(self.0.raw()) };

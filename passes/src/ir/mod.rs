@@ -26,6 +26,7 @@ mod builder;
 mod call;
 mod constant;
 mod deferred;
+mod details;
 mod erasure;
 mod ffi;
 mod function;
@@ -47,6 +48,7 @@ pub(crate) use block::Block;
 pub(crate) use builder::Builder;
 pub(crate) use call::Call;
 
+pub(crate) use details::Ordering;
 pub(crate) use function::{Function, LiveFunction};
 pub(crate) use global::{Global, Linkage};
 

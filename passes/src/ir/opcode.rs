@@ -116,6 +116,9 @@ impl FastMath {
     pub(crate) const FAST: Self =
         Self(llvm_sys::LLVMFastMathAll & !llvm_sys::LLVMFastMathAllowContract);
     pub(crate) const AFN: Self = Self(llvm_sys::LLVMFastMathApproxFunc);
+    pub(crate) const ARCP: Self = Self(llvm_sys::LLVMFastMathAllowReciprocal);
+    pub(crate) const NINF: Self = Self(llvm_sys::LLVMFastMathNoInfs);
+    pub(crate) const REASSOC: Self = Self(llvm_sys::LLVMFastMathAllowReassoc);
     pub(crate) const NNAN: Self = Self(llvm_sys::LLVMFastMathNoNaNs);
     pub(crate) const NSZ: Self = Self(llvm_sys::LLVMFastMathNoSignedZeros);
 

@@ -37,14 +37,14 @@ impl<'m, 'ctx> Session<'m, 'ctx> {
             swap(
                 it,
                 it.attribute("optnone", 0),
-                it.string_attribute(WAS_OPTNONE),
+                it.string_attribute(WAS_OPTNONE, ""),
             )
         });
         let result = passes(self);
         self.edit(|it| {
             swap(
                 it,
-                it.string_attribute(WAS_OPTNONE),
+                it.string_attribute(WAS_OPTNONE, ""),
                 it.attribute("optnone", 0),
             )
         });

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use super::target::{Version, validator_version};
 use crate::ir::{Attribute, AttributeKinds, Module};
 
+pub(crate) const DENORMAL_MODE: &str = "fp32-denorm-mode";
+
 /// The built-in attributes that LLVM 3.7 has, in today's spelling.
 static OLD_ATTRIBUTES: LazyLock<AttributeKinds> = LazyLock::new(|| {
     AttributeKinds::named(
@@ -33,10 +35,11 @@ impl KnownAttributes {
     }
 
     pub(crate) fn contains(self, attribute: Attribute<'_>) -> bool {
-        let Some((key, _)) = attribute.as_pair() else {
+        let Some((key, value)) = attribute.as_pair() else {
             return OLD_ATTRIBUTES.contains(attribute);
         };
-        matches!(&*key, "fp32-denorm-mode" | "waveops-include-helper-lanes")
+        key == DENORMAL_MODE && matches!(&*value, "any" | "ftz" | "preserve")
+            || key == "waveops-include-helper-lanes"
             || self.experimental && key.starts_with("exp-")
     }
 }

@@ -1,6 +1,7 @@
 //! Entry points, as a front end's attributes or DXIL's metadata describe them.
 
 use super::metadata::{as_numbers, as_tagged, entry_tag};
+use super::root_signature::RootSignature;
 use super::shader_flags::Flags;
 use super::target::{Stage, Target};
 use crate::ir::{Function, Metadata};
@@ -14,6 +15,7 @@ pub(crate) struct EntryPoint<'ir> {
     /// The size of a compute shader's thread group.
     pub threads: Option<[u32; 3]>,
     pub wave_size: Option<WaveSize>,
+    pub root_signature: Option<RootSignature>,
 }
 
 /// The numbers of lanes in a wave that a compute shader can run with.
@@ -50,7 +52,9 @@ impl Problem for BadEntry {
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::Threads(_) => "give x,y,z, with z at most 64 and a product from 1 to 1024",
-            Self::WaveSize(_) => "give least,most,preferred: powers of two from 4 to 128, or 0",
+            Self::WaveSize(_) => {
+                "give least,most,preferred: powers of two from 4 to 128 in order, or 0"
+            }
             _ => return None,
         };
         Some(help.into())
@@ -64,6 +68,7 @@ impl<'ir> EntryPoint<'ir> {
             stage,
             threads: None,
             wave_size: None,
+            root_signature: None,
         }
     }
 
@@ -125,6 +130,9 @@ impl<'ir> EntryPoint<'ir> {
                 self.stage = Stage::with_number(value.as_u32()?)?;
             }
             entry_tag::THREADS => self.threads = Some(as_numbers(value).filter(is_group_size)?),
+            entry_tag::ROOT_SIGNATURE if target.stage == Stage::Library => {
+                self.root_signature = Some(RootSignature::from_metadata(value)?);
+            }
             entry_tag::WAVE_RANGE if target.at_least(8) => {
                 self.wave_size = Some(WaveSize::new(as_numbers(value)?)?);
             }
@@ -142,11 +150,28 @@ impl WaveSize {
     fn new(sizes @ [min, max, preferred]: [u32; 3]) -> Option<Self> {
         let is_size =
             |&size: &u32| size == 0 || size.is_power_of_two() && (4..=128).contains(&size);
-        sizes.iter().all(is_size).then_some(Self {
-            min,
-            max,
-            preferred,
-        })
+        // A range of one size must be written as that size alone.
+        let size = if max == min || max == 0 {
+            Self {
+                min,
+                max: 0,
+                preferred: 0,
+            }
+        } else {
+            Self {
+                min,
+                max,
+                preferred,
+            }
+        };
+        let [least, most] = size.bounds();
+        let is_ordered = least <= most && (preferred == 0 || (least..=most).contains(&preferred));
+        (sizes.iter().all(is_size) && is_ordered && (min > 0 || max == 0)).then_some(size)
+    }
+
+    /// The least and the most lanes.
+    pub(crate) fn bounds(self) -> [u32; 2] {
+        [self.min, if self.max == 0 { self.min } else { self.max }]
     }
 }
 

@@ -6,6 +6,7 @@ pub(crate) const SHADER_MODEL: &str = "dx.shaderModel";
 pub(crate) const VERSION: &str = "dx.version";
 pub(crate) const RESOURCES: &str = "dx.resources";
 pub(crate) const ENTRY_POINTS: &str = "dx.entryPoints";
+pub(crate) const ROOT_SIGNATURE: &str = "dx.rootSignature";
 pub(crate) const VALIDATOR_VERSION: &str = "dx.valver";
 pub(crate) const IDENT: &str = "llvm.ident";
 pub(crate) const MODULE_FLAGS: &str = "llvm.module.flags";
@@ -14,7 +15,13 @@ pub(crate) const MODULE_FLAGS: &str = "llvm.module.flags";
 pub(crate) const KEPT: &[&str] = &[IDENT, "llvm.dbg.cu", MODULE_FLAGS, VALIDATOR_VERSION];
 
 /// The named metadata that `dxil-translate-metadata` writes.
-pub(crate) const WRITTEN: &[&str] = &[SHADER_MODEL, VERSION, RESOURCES, ENTRY_POINTS];
+pub(crate) const WRITTEN: &[&str] = &[
+    SHADER_MODEL,
+    VERSION,
+    RESOURCES,
+    ENTRY_POINTS,
+    ROOT_SIGNATURE,
+];
 
 pub(crate) const BRANCH_HINT: &str = "dx.controlflow.hints";
 pub(crate) const LOOP_HINT: &str = "llvm.loop";
@@ -27,6 +34,7 @@ pub(crate) mod entry_tag {
     pub(crate) const THREADS: u32 = 4;
     pub(crate) const STAGE: u32 = 8;
     pub(crate) const WAVE_SIZE: u32 = 11;
+    pub(crate) const ROOT_SIGNATURE: u32 = 12;
     pub(crate) const WAVE_RANGE: u32 = 23;
 }
 
@@ -67,7 +75,18 @@ pub(crate) fn as_numbers<const N: usize>(node: Metadata<'_>) -> Option<[u32; N]>
     values.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-/// Reads a node in which tags and values alternate. `null` stands for an empty one.
+/// A node in which tags and values alternate, or `null` if there are none.
+pub(crate) fn tagged<'ir>(
+    module: &Module<'ir>,
+    pairs: &[(u32, Metadata<'ir>)],
+) -> Option<Metadata<'ir>> {
+    let operands = pairs
+        .iter()
+        .flat_map(|&(tag, value)| [number(module, tag), Some(value)]);
+    (!pairs.is_empty()).then(|| module.metadata_node(operands))
+}
+
+/// Reads what [`tagged`] writes.
 pub(crate) fn as_tagged(node: Option<Metadata<'_>>) -> Option<Vec<(u32, Metadata<'_>)>> {
     let operands = node.map(Metadata::operands).unwrap_or_default();
     let pairs = operands.chunks(2);

@@ -3,22 +3,30 @@
 //! A front end states these in attributes and intrinsics, and final DXIL in metadata. Both are read
 //! into the same [`ShaderInfo`], so whatever describes or checks a shader takes either.
 
+use rustc_hash::FxHashMap;
+
 use super::entry_point::EntryPoint;
-use super::metadata::{ENTRY_POINTS, has_module_flag};
+use super::metadata::{ENTRY_POINTS, ROOT_SIGNATURE, has_module_flag};
 use super::resources::{FROM_BINDING, Resources};
-use super::shader_flags::{self, Flags};
+use super::root_signature::{RootSignature, root_signatures};
+use super::shader_flags::{Flags, Rules};
 use super::target::{Stage, Target, Version, entry_points, validator_version};
-use crate::ir::Module;
+use super::types::has_native_16_bit;
+use crate::ir::{Function, Module};
 use crate::pipeline::diagnostic::{Problem, Report};
 
 pub(crate) struct ShaderInfo<'ir> {
     pub target: Target,
+    /// The validator whose rules apply; 1.0 if the module names none.
+    pub validator: Version,
     pub entry_points: Vec<EntryPoint<'ir>>,
     pub resources: Resources<'ir>,
     /// The module's shader flags: those that final DXIL states, or that it is to state.
     pub flags: Flags,
     /// The flags that the code and the resources need.
     pub needed_flags: Flags,
+    /// What each function's own instructions need.
+    pub function_flags: FxHashMap<Function<'ir>, Flags>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +37,8 @@ enum BadEntryPoints {
     Malformed(usize),
     #[error("!{ENTRY_POINTS} must name exactly one function, which is defined")]
     NotOne,
+    #[error("!{ROOT_SIGNATURE} is malformed")]
+    RootSignature,
 }
 
 impl Problem for BadEntryPoints {
@@ -53,21 +63,29 @@ impl<'ir> ShaderInfo<'ir> {
     /// Reads attributes, module flags and the calls that create handles.
     pub(crate) fn from_front_end(module: &Module<'ir>, report: &mut Report) -> Option<Self> {
         let target = Target::of(module).map_err(|it| report.error(it)).ok()?;
+        let mut root_signatures = root_signatures(module, report);
         let entry_points = entry_points(module).into_iter().filter_map(|function| {
             let entry = EntryPoint::from_attributes(function, target);
-            entry.map_err(|it| report.error_in(function, it)).ok()
+            let entry = entry.map_err(|it| report.error_in(function, it)).ok()?;
+            Some(EntryPoint {
+                root_signature: root_signatures.remove(&function),
+                ..entry
+            })
         });
         let entry_points = entry_points.collect();
-        let mut info = Self::new(module, target, entry_points, Resources::of(module, report));
-        let is_unoptimized = |it: &EntryPoint<'_>| it.function.has_attribute("optnone");
-        let is_native = target.at_least(2)
-            && has_module_flag(module, "dx.nativelowprec")
-            && info.flags.contains(Flags::LOW_PRECISION);
-        info.flags.set(
-            Flags::OPTIMIZATION_DISABLED,
-            info.entry_points.iter().any(is_unoptimized),
-        );
+        let resources = Resources::of(module, report);
+        let mut info = Self::new(module, target, entry_points, resources, None);
+        let is_unoptimized = info
+            .entry_points
+            .iter()
+            .any(|it| it.function.has_attribute("optnone"));
+        let is_native = has_native_16_bit(module);
+        info.flags.set(Flags::OPTIMIZATION_DISABLED, is_unoptimized);
         info.flags.set(Flags::NATIVE_LOW_PRECISION, is_native);
+        info.flags.set(
+            Flags::ALL_RESOURCES_BOUND,
+            has_module_flag(module, "dx.allresourcesbound"),
+        );
         Some(info)
     }
 
@@ -80,28 +98,46 @@ impl<'ir> ShaderInfo<'ir> {
         let resources = Resources::from_records(module)
             .map_err(|it| report.error(it))
             .ok()?;
-        Some(Self {
-            flags,
-            ..Self::new(module, target, entry_points, resources)
-        })
+        Some(Self::new(
+            module,
+            target,
+            entry_points,
+            resources,
+            Some(flags),
+        ))
     }
 
+    /// Only final DXIL has `stated` flags.
     fn new(
         module: &Module<'ir>,
         target: Target,
         entry_points: Vec<EntryPoint<'ir>>,
         resources: Resources<'ir>,
+        stated: Option<Flags>,
     ) -> Self {
         let validator = validator_version(module).unwrap_or(Version::new(1, 0));
-        let function_flags = shader_flags::of_functions(module, &resources);
-        let needed_flags = function_flags.values().copied().collect::<Flags>()
-            | shader_flags::of_resources(module, target, validator, &resources);
+        let may_alias = stated.map_or_else(
+            || has_module_flag(module, "dx.resmayalias"),
+            |flags| !flags.contains(Flags::RESOURCES_DO_NOT_ALIAS),
+        );
+        let rules = Rules {
+            target,
+            validator,
+            resources: &resources,
+            is_final: stated.is_some(),
+        };
+        let function_flags = rules.of_functions(module);
+        let of_code =
+            function_flags.values().copied().collect::<Flags>() - Flags::OF_FUNCTIONS_ONLY;
+        let needed_flags = of_code | rules.of_resources(may_alias);
         Self {
             target,
+            validator,
             entry_points,
             resources,
-            flags: needed_flags,
+            flags: stated.unwrap_or(needed_flags),
             needed_flags,
+            function_flags,
         }
     }
 
@@ -126,6 +162,14 @@ fn read_entry_points<'ir>(
     }
     if entries.iter().any(|it| it.function.is_declaration()) || !is_library && entries.len() > 1 {
         return Err(BadEntryPoints::NotOne);
+    }
+    match (&module.named_metadata(ROOT_SIGNATURE)[..], &mut entries[..]) {
+        ([], _) => {}
+        (&[node], [entry]) if !is_library => {
+            entry.root_signature =
+                Some(RootSignature::from_metadata(node).ok_or(BadEntryPoints::RootSignature)?);
+        }
+        _ => return Err(BadEntryPoints::RootSignature),
     }
     Ok((entries, module_flags.ok_or(BadEntryPoints::Missing)?))
 }

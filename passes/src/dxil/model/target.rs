@@ -131,11 +131,15 @@ impl Problem for BadTriple {
 }
 
 const NEWEST_MODEL: Version = Version::new(6, 9);
+/// `lib_6_x`, as a user and as Clang spell it.
+const OPEN_MODELS: [&str; 2] = ["shadermodel6.x", "shadermodel6.15"];
+/// The variable that lists the functions which run before any other.
+pub(crate) const CONSTRUCTORS: &str = "llvm.global_ctors";
 const ENTRY_ATTRIBUTE: &str = "hlsl.shader";
 
 impl Target {
     pub(crate) fn of(module: &Module<'_>) -> Result<Self, BadTriple> {
-        Self::parse(&module.triple())
+        Self::parse(&module.triple(), || validator_version(module))
     }
 
     /// As [`Target::of`], but a triple without a stage does not pass for a library's.
@@ -148,7 +152,8 @@ impl Target {
         }
     }
 
-    fn parse(triple: &str) -> Result<Self, BadTriple> {
+    /// An open shader model stands for the newest that the `validator` knows.
+    fn parse(triple: &str, validator: impl Fn() -> Option<Version>) -> Result<Self, BadTriple> {
         if triple.is_empty() {
             return Err(BadTriple::Missing);
         }
@@ -159,9 +164,17 @@ impl Target {
             None => None,
         }
         .ok_or_else(|| BadTriple::Architecture(triple.to_owned()))?;
-        let shader_model = match parts.find_map(|part| part.strip_prefix("shadermodel")) {
-            Some("6.x") => Some(NEWEST_MODEL),
-            model => model.and_then(Version::parse),
+        let model = parts
+            .find(|part| part.starts_with("shadermodel"))
+            .unwrap_or_default();
+        let is_open = OPEN_MODELS.contains(&model);
+        let shader_model = if is_open {
+            let known = validator()
+                .filter(|it| it.major == 1)
+                .map(|it| Version::new(6, it.minor));
+            Some(known.map_or(NEWEST_MODEL, |it| it.min(NEWEST_MODEL)))
+        } else {
+            model.strip_prefix("shadermodel").and_then(Version::parse)
         }
         .filter(|model| (Version::new(6, 0)..=NEWEST_MODEL).contains(model))
         .ok_or_else(|| BadTriple::ShaderModel(triple.to_owned()))?;
@@ -172,7 +185,9 @@ impl Target {
             .ok_or_else(|| BadTriple::Stage(triple.to_owned()))?;
         Ok(Self {
             shader_model,
-            dxil_version: stated_version.unwrap_or(Version::new(1, shader_model.minor)),
+            dxil_version: stated_version
+                .filter(|_| !is_open)
+                .unwrap_or(Version::new(1, shader_model.minor)),
             stage,
         })
     }
@@ -206,7 +221,7 @@ mod tests {
     use super::*;
 
     fn summary(triple: &str) -> String {
-        match Target::parse(triple) {
+        match Target::parse(triple, || None) {
             Ok(it) => format!("{} {} {}", it.shader_model, it.dxil_version, it.stage),
             Err(error) => error.to_string(),
         }

@@ -36,12 +36,32 @@ impl<'ir> OpCall<'ir> {
     pub(crate) fn of(call: Call<'ir>) -> Option<Self> {
         let op = Op::with_code(call.all_args().next()?.as_u32()?)?;
         let is_complete = call.arg_count() as usize == 1 + op.class.operands.len();
-        is_complete.then_some(Self { op, call, first: 1 })
+        is_complete.then_some(Self::with_op(call, op))
+    }
+
+    /// A call to a function that is known to be `op`'s.
+    pub(crate) fn with_op(call: Call<'ir>, op: &'static Op) -> Self {
+        Self { op, call, first: 1 }
     }
 
     /// The operand that has this place in the op's row of the table.
     pub(crate) fn arg(self, index: u32) -> Value<'ir> {
         self.operand(self.first + index)
+    }
+
+    /// That operand, if it is a constant or one that the row adds to an intrinsic's.
+    pub(crate) fn constant(self, index: u32) -> Option<u32> {
+        match (self.first + index).checked_sub(self.arg_count()) {
+            Some(added) => self.op.constants.get(added as usize).map(|&it| it.into()),
+            None => self.arg(index).as_u32(),
+        }
+    }
+
+    /// Whether the op is one that takes 64 bits only in later shader models, and gets them here.
+    pub(crate) fn is_wide(self) -> bool {
+        let result = self.ty().member(0).unwrap_or(self.ty());
+        let mut types = self.all_args().map(Value::ty).chain([result]);
+        self.op.wide_since > 0 && types.any(|ty| ty.scalar().bits() == Some(64))
     }
 
     /// The resource that the op works on, if it takes one.
@@ -50,16 +70,23 @@ impl<'ir> OpCall<'ir> {
     }
 }
 
-/// All such calls, by callee.
+pub(crate) fn is_op(function: Function<'_>) -> bool {
+    function.name().starts_with("dx.op.")
+}
+
+/// Each [`OpCall`] of the module, by callee.
 pub(crate) fn op_calls<'ir>(module: &Module<'ir>) -> impl Iterator<Item = OpCall<'ir>> + use<'ir> {
     module.functions().into_iter().flat_map(calls_to)
 }
 
 fn calls_to(callee: Function<'_>) -> Vec<OpCall<'_>> {
     let Some(intrinsic) = intrinsic_name(callee) else {
-        let is_op = callee.name().starts_with("dx.op.");
-        let calls = callee.calls().into_iter().filter(|_| is_op);
-        return calls.filter_map(OpCall::of).collect();
+        let calls = if is_op(callee) {
+            callee.calls()
+        } else {
+            Vec::new()
+        };
+        return calls.into_iter().filter_map(OpCall::of).collect();
     };
     let load = CHECKED_LOADS.iter().find(|row| row.0 == intrinsic);
     let exchange =

@@ -9,8 +9,8 @@ use super::shader_flags::Flags;
 use super::target::{Stage, Target, Version};
 use crate::ir::Function;
 use crate::pipeline::diagnostic::Problem;
-pub(crate) use calls::{OpCall, op_calls};
-pub(crate) use signature::{Class, Scalar, Shape};
+pub(crate) use calls::{OpCall, is_op, op_calls};
+pub(crate) use signature::{Class, Scalar, Shape, handle_for_lib};
 use table::OPS;
 
 /// What an op may do to memory.
@@ -42,6 +42,8 @@ pub(crate) struct Op {
     pub stages: Option<&'static [Stage]>,
     /// The shader flags that it can cause. Those about a resource depend on the one that it gets.
     pub flags: Flags,
+    /// Whether the validator refuses an infinite constant as its operand.
+    pub refuses_infinity: bool,
     /// The intrinsic, without overload suffixes.
     pub intrinsic: Option<&'static str>,
     /// Operands that follow those of the intrinsic.
@@ -121,6 +123,11 @@ impl Op {
         OPS.iter().find(|op| op.intrinsic == Some(intrinsic))
     }
 
+    /// Whether it may change the resource that it gets.
+    pub(crate) fn writes(&self) -> bool {
+        self.memory == Memory::Any
+    }
+
     /// The name of the function to call, such as `dx.op.unary.f32`.
     pub(crate) fn function_name(&self, overload: Option<Scalar>) -> String {
         let class = self.class.name;
@@ -190,6 +197,16 @@ pub(crate) fn class_test(mask: u32) -> Option<&'static Op> {
         classes::NORMAL => Some(&table::IS_NORMAL),
         _ => None,
     }
+}
+
+/// The bits of a barrier's mode.
+pub(crate) mod barrier {
+    pub(crate) const SYNC_GROUP: u8 = 1;
+    /// For UAVs, as all threads see them.
+    pub(crate) const FENCE_DEVICE: u8 = 2;
+    /// For UAVs, as the threads of the group see them.
+    pub(crate) const FENCE_GROUP: u8 = 4;
+    pub(crate) const FENCE_GROUP_SHARED: u8 = 8;
 }
 
 /// Masks of `llvm.is.fpclass`.

@@ -77,6 +77,8 @@ pub(crate) enum Shape {
     T,
     Fixed(Scalar),
     Handle,
+    /// The struct that stands for a library's resource; see [`handle_for_lib`].
+    Placeholder,
     /// Four of the overload, and a status.
     ResRet,
     /// Sixteen bytes of the overload.
@@ -97,7 +99,7 @@ impl Shape {
             Self::Void => return Ok(module.void()),
             Self::T => return Ok(t().ty(module)),
             Self::Fixed(scalar) => return Ok(scalar.ty(module)),
-            Self::Handle => ("Handle".to_owned(), vec![module.pointer(0)]),
+            Self::Handle | Self::Placeholder => ("Handle".to_owned(), vec![module.pointer(0)]),
             Self::ResRet => (
                 format!("ResRet.{}", t().suffix()),
                 [t(), t(), t(), t(), Scalar::I32]
@@ -155,4 +157,22 @@ impl Class {
         self.operands.iter().all(is_number)
             && (is_number(&self.result) || self.operands.contains(&Shape::T))
     }
+}
+
+/// The name and the type of the function for `CreateHandleForLib`, the one op that is overloaded
+/// on a struct. The error is as for [`Shape::ty`].
+pub(crate) fn handle_for_lib<'ir>(
+    module: &Module<'ir>,
+    resource: Type<'ir>,
+) -> Result<(String, Type<'ir>), Type<'ir>> {
+    let name = format!(
+        "dx.op.createHandleForLib.{}",
+        resource.struct_name().ok_or(resource)?
+    );
+    Ok((
+        name,
+        Shape::Handle
+            .ty(module, None)?
+            .function(&[module.int(32), resource]),
+    ))
 }

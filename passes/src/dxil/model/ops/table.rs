@@ -6,6 +6,7 @@
 
 use super::Scalar::{self, F16, F32, F64, I1, I8, I16, I32, I64};
 use super::Shape::{self, CBufRet, Fixed, Handle, ResRet, Struct, T, Void};
+use super::barrier::{FENCE_GROUP_SHARED, SYNC_GROUP};
 use super::{Class, Memory, Op};
 use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::target::Stage::{self, Amplification, Compute, Library, Mesh, Pixel};
@@ -21,15 +22,15 @@ pub(crate) static OPS: &[Op] = &[
     op(12, "Cos", UNARY, FLOATS).lowers("llvm.cos"),
     op(13, "Sin", UNARY, FLOATS).lowers("llvm.sin"),
     op(14, "Tan", UNARY, FLOATS).lowers("llvm.tan"),
-    op(15, "ACos", UNARY, FLOATS).lowers("llvm.acos"),
-    op(16, "ASin", UNARY, FLOATS).lowers("llvm.asin"),
+    op(15, "ACos", UNARY, FLOATS).refuses_infinity().lowers("llvm.acos"),
+    op(16, "ASin", UNARY, FLOATS).refuses_infinity().lowers("llvm.asin"),
     op(17, "ATan", UNARY, FLOATS).lowers("llvm.atan"),
     op(18, "HCos", UNARY, FLOATS).lowers("llvm.cosh"),
     op(19, "HSin", UNARY, FLOATS).lowers("llvm.sinh"),
     op(20, "HTan", UNARY, FLOATS).lowers("llvm.tanh"),
     op(21, "Exp2", UNARY, FLOATS).lowers("llvm.exp2"),
     op(22, "Frac", UNARY, FLOATS).lowers("llvm.dx.frac"),
-    op(23, "Log2", UNARY, FLOATS).lowers("llvm.log2"),
+    op(23, "Log2", UNARY, FLOATS).refuses_infinity().lowers("llvm.log2"),
     op(24, "Sqrt", UNARY, FLOATS).lowers("llvm.sqrt"),
     op(25, "RSqrt", UNARY, FLOATS).lowers("llvm.dx.rsqrt"),
     ROUND.lowers("llvm.roundeven"),
@@ -66,14 +67,14 @@ pub(crate) static OPS: &[Op] = &[
     UPDATE_COUNTER,
     CHECK_ACCESS,
     GET_DIMENSIONS,
-    op(78, "AtomicBinOp", &class("atomicBinOp", T, &[Handle, INT, INT, INT, INT, T]), &[I32, I64]).has_effects().wide_since(6).lowers("llvm.dx.resource.atomic.binop"),
+    op(78, "AtomicBinOp", &class("atomicBinOp", T, &[Handle, INT, INT, INT, INT, T]), &[I32, I64]).has_effects().wide_since(6).causes(ATOMIC64).lowers("llvm.dx.resource.atomic.binop"),
     ATOMIC_COMPARE_EXCHANGE,
-    op(80, "Barrier", &class("barrier", Void, &[INT]), &[]).memory(Memory::Barrier).lowers("llvm.dx.group.memory.barrier.with.group.sync").with(&[SYNC_GROUP | FENCE_GROUP_SHARED]),
+    BARRIER.lowers("llvm.dx.group.memory.barrier.with.group.sync").with(&[SYNC_GROUP | FENCE_GROUP_SHARED]),
     op(82, "Discard", &class("discard", Void, &[BOOL]), &[]).has_effects().only(&[Pixel]).lowers("llvm.dx.discard"),
-    op(83, "DerivCoarseX", UNARY, FLOATS).only(WITH_QUADS).lowers("llvm.dx.ddx.coarse"),
-    op(84, "DerivCoarseY", UNARY, FLOATS).only(WITH_QUADS).lowers("llvm.dx.ddy.coarse"),
-    op(85, "DerivFineX", UNARY, FLOATS).only(WITH_QUADS).lowers("llvm.dx.ddx.fine"),
-    op(86, "DerivFineY", UNARY, FLOATS).only(WITH_QUADS).lowers("llvm.dx.ddy.fine"),
+    op(83, "DerivCoarseX", UNARY, FLOATS).refuses_infinity().causes(Flags::DERIVATIVES).only(WITH_QUADS).lowers("llvm.dx.ddx.coarse"),
+    op(84, "DerivCoarseY", UNARY, FLOATS).refuses_infinity().causes(Flags::DERIVATIVES).only(WITH_QUADS).lowers("llvm.dx.ddy.coarse"),
+    op(85, "DerivFineX", UNARY, FLOATS).refuses_infinity().causes(Flags::DERIVATIVES).only(WITH_QUADS).lowers("llvm.dx.ddx.fine"),
+    op(86, "DerivFineY", UNARY, FLOATS).refuses_infinity().causes(Flags::DERIVATIVES).only(WITH_QUADS).lowers("llvm.dx.ddy.fine"),
     op(93, "ThreadId", &class("threadId", T, &[INT]), &[I32]).only(WITH_GROUPS).lowers("llvm.dx.thread.id"),
     op(94, "GroupId", &class("groupId", T, &[INT]), &[I32]).only(WITH_GROUPS).lowers("llvm.dx.group.id"),
     op(95, "ThreadIdInGroup", &class("threadIdInGroup", T, &[INT]), &[I32]).only(WITH_GROUPS).lowers("llvm.dx.thread.id.in.group"),
@@ -98,6 +99,7 @@ pub(crate) static OPS: &[Op] = &[
     op(135, "WaveAllBitCount", &class("waveAllOp", INT, &[BOOL]), &[]).wave().lowers("llvm.dx.wave.active.countbits"),
     RAW_BUFFER_LOAD,
     RAW_BUFFER_STORE,
+    CREATE_HANDLE_FOR_LIB,
     op(162, "Dot2AddHalf", &class("dot2AddHalf", T, &[T, HALF, HALF, HALF, HALF]), &[F32]).since(4).lowers("llvm.dx.dot2add"),
     op(163, "Dot4AddI8Packed", DOT4_ADD, &[I32]).since(4).lowers("llvm.dx.dot4add.i8packed"),
     op(164, "Dot4AddU8Packed", DOT4_ADD, &[I32]).since(4).lowers("llvm.dx.dot4add.u8packed"),
@@ -124,10 +126,12 @@ mod named {
     pub(crate) const UPDATE_COUNTER: Op = op(70, "UpdateCounter", &class("bufferUpdateCounter", INT, &[Handle, BYTE]), &[]).has_effects().lowers("llvm.dx.resource.updatecounter");
     pub(crate) const CHECK_ACCESS: Op = op(71, "CheckAccessFullyMapped", &class("checkAccessFullyMapped", BOOL, &[T]), &[I32]).memory(Memory::Read).causes(Flags::TILED_RESOURCES);
     pub(crate) const GET_DIMENSIONS: Op = op(72, "GetDimensions", &class("getDimensions", Struct("Dimensions", &[I32; 4]), &[Handle, INT]), &[]).memory(Memory::Read);
-    pub(crate) const ATOMIC_COMPARE_EXCHANGE: Op = op(79, "AtomicCompareExchange", &class("atomicCompareExchange", T, &[Handle, INT, INT, INT, T, T]), &[I32, I64]).has_effects().wide_since(6);
+    pub(crate) const ATOMIC_COMPARE_EXCHANGE: Op = op(79, "AtomicCompareExchange", &class("atomicCompareExchange", T, &[Handle, INT, INT, INT, T, T]), &[I32, I64]).has_effects().wide_since(6).causes(ATOMIC64);
+    pub(crate) const BARRIER: Op = op(80, "Barrier", &class("barrier", Void, &[INT]), &[]).memory(Memory::Barrier).causes(Flags::THREAD_GROUP);
     pub(super) const WAVE_ACTIVE_OP: Op = op(119, "WaveActiveOp", &class("waveActiveOp", T, &[T, BYTE, BYTE]), ALL_SCALARS).wave();
     pub(crate) const RAW_BUFFER_LOAD: Op = op(139, "RawBufferLoad", &class("rawBufferLoad", ResRet, &[Handle, INT, INT, BYTE, INT]), NUMBERS).memory(Memory::Read).since(2).wide_since(3);
     pub(crate) const RAW_BUFFER_STORE: Op = op(140, "RawBufferStore", &class("rawBufferStore", Void, &[Handle, INT, INT, T, T, T, T, BYTE, INT]), NUMBERS).has_effects().since(2).wide_since(3);
+    pub(crate) const CREATE_HANDLE_FOR_LIB: Op = op(160, "CreateHandleForLib", &class("createHandleForLib", Handle, &[Shape::Placeholder]), &[]).memory(Memory::Read).since(3);
     pub(crate) const ANNOTATE_HANDLE: Op = op(216, "AnnotateHandle", &class("annotateHandle", Handle, &[Handle, RESOURCE_PROPERTIES]), &[]).since(6);
     pub(crate) const CREATE_HANDLE_FROM_BINDING: Op = op(217, "CreateHandleFromBinding", &class("createHandleFromBinding", Handle, &[RES_BIND, INT, BOOL]), &[]).since(6);
 }
@@ -145,7 +149,7 @@ const TERTIARY: &Class = &class("tertiary", T, &[T; 3]);
 const DOT4_ADD: &Class = &class("dot4AddPacked", T, &[T, INT, INT]);
 
 const BOOL: Shape = Fixed(I1);
-const BYTE: Shape = Fixed(I8);
+pub(crate) const BYTE: Shape = Fixed(I8);
 const INT: Shape = Fixed(I32);
 const HALF: Shape = Fixed(F16);
 /// The first and last register, the space and the class.
@@ -159,12 +163,10 @@ const NARROW: &[Scalar] = &[F16, F32, I16, I32];
 const NUMBERS: &[Scalar] = &[F16, F32, F64, I16, I32, I64];
 const ALL_SCALARS: &[Scalar] = &[F16, F32, F64, I1, I8, I16, I32, I64];
 
+const ATOMIC64: Flags = Flags::ATOMIC64_ON_TYPED.union(Flags::ATOMIC64_ON_HEAP);
+
 const WITH_GROUPS: &[Stage] = &[Compute, Mesh, Amplification];
 const WITH_QUADS: &[Stage] = &[Pixel, Compute, Mesh, Amplification, Library];
-
-// Barrier's mode.
-const SYNC_GROUP: u8 = 1;
-const FENCE_GROUP_SHARED: u8 = 8;
 
 // WaveActiveOp's two constants.
 const SUM: u8 = 0;
@@ -198,6 +200,7 @@ const fn op(
         wide_since: 0,
         stages: None,
         flags: Flags::empty(),
+        refuses_infinity: false,
         intrinsic: None,
         constants: &[],
     }
@@ -225,6 +228,11 @@ impl Op {
 
     const fn causes(mut self, flags: Flags) -> Self {
         self.flags = self.flags.union(flags);
+        self
+    }
+
+    const fn refuses_infinity(mut self) -> Self {
+        self.refuses_infinity = true;
         self
     }
 

@@ -47,6 +47,20 @@ impl Problem for BadBinding {
     }
 }
 
+/// Two bindings that share a register. LLVM's tests match these words.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "resource {} at register {} overlaps with resource {} at register {} in space {space}",
+    first.0, first.1, second.0, second.1
+)]
+pub(crate) struct Overlap {
+    first: (String, u32),
+    second: (String, u32),
+    space: u32,
+}
+
+impl Problem for Overlap {}
+
 /// A resource, or an array of them, and its registers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Binding<'ir> {
@@ -62,6 +76,8 @@ pub(crate) struct Binding<'ir> {
     /// The bytes in one element, which is a structured buffer's stride, or in a whole cbuffer.
     pub bytes: u64,
     pub has_counter: bool,
+    /// Whether a 64-bit atomic op works on it. Only known of final DXIL.
+    pub has_atomic64: bool,
     /// The placeholder that its record names, once it has a record.
     pub variable: Option<Global<'ir>>,
     /// A call that increments its counter, if there is any.
@@ -96,10 +112,27 @@ impl<'ir> Binding<'ir> {
             size,
             bytes: ty.size(layout),
             has_counter: false,
+            has_atomic64: false,
             variable: None,
             incremented: None,
             decremented: None,
         })
+    }
+
+    /// Its name and its first register, for messages.
+    pub(crate) fn label(&self) -> String {
+        let Self {
+            name, lower, space, ..
+        } = self;
+        let register = format!(
+            "{}{lower}, space{space}",
+            ["t", "u", "b", "s"][self.ty.class as usize]
+        );
+        if name.is_empty() {
+            format!("at {register}")
+        } else {
+            format!("{name} ({register})")
+        }
     }
 
     /// The last register.
@@ -126,7 +159,7 @@ impl<'ir> Binding<'ir> {
             | u32::from(ty.class == Class::Uav) << 12
             | u32::from(ty.rasterizer_ordered) << 13
             | u32::from(self.has_counter || compares) << 15;
-        let second = match (ty.element_type, ty.kind) {
+        let second = match (ty.stored_element_type(), ty.kind) {
             (Some(element), _) => {
                 element as u32 | (ty.lanes() & 0xFF) << 8 | (ty.samples & 0xFF) << 16
             }
@@ -238,6 +271,32 @@ impl<'ir> Resources<'ir> {
     /// The binding of a call that creates a handle: [`FROM_BINDING`], or an op in final DXIL.
     pub(crate) fn created_by(&self, call: Call<'ir>) -> Option<&Binding<'ir>> {
         self.created.get(&call).map(|&index| &self.bindings[index])
+    }
+
+    /// The binding of a handle that comes straight from such a call.
+    pub(crate) fn of_handle(&self, handle: Value<'ir>) -> Option<&Binding<'ir>> {
+        self.created_by(handle.as_call()?)
+    }
+
+    /// Pairs of bindings that share a register. Of those that start within one binding, a few
+    /// examples say enough.
+    pub(crate) fn overlaps(&self) -> Vec<Overlap> {
+        const MAX_EXAMPLES: usize = 8;
+        let mut sorted: Vec<_> = self.bindings.iter().collect();
+        sorted.sort_by_key(|it| (it.ty.class, it.space, it.lower));
+        let mut overlaps = Vec::new();
+        for (index, first) in sorted.iter().enumerate() {
+            let overlapping = sorted[index + 1..].iter().take_while(|next| {
+                (next.ty.class, next.space) == (first.ty.class, first.space)
+                    && next.lower <= first.upper()
+            });
+            overlaps.extend(overlapping.take(MAX_EXAMPLES).map(|next| Overlap {
+                first: (first.name.clone(), first.lower),
+                second: (next.name.clone(), next.lower),
+                space: first.space,
+            }));
+        }
+        overlaps
     }
 
     fn find_counters(&mut self, module: &Module<'ir>) {

@@ -4,9 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::{Binding, Class, ElementType, Kind, ResourceType, Resources};
 use crate::dxil::model::metadata::{RESOURCES, as_tagged, resource_tag};
-use crate::dxil::model::ops::table::{ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING};
+use crate::dxil::model::ops::table::{
+    ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FOR_LIB, CREATE_HANDLE_FROM_BINDING,
+};
 use crate::dxil::model::ops::{OpCall, op_calls};
-use crate::ir::{Metadata, Module, TypeKind};
+use crate::dxil::model::shader_flags::Flags;
+use crate::ir::{Global, Metadata, Module, Opcode, TypeKind};
 use crate::pipeline::diagnostic::Problem;
 
 #[derive(Debug, thiserror::Error)]
@@ -21,7 +24,8 @@ impl Problem for BadRecord {}
 
 /// How an op says which resource it wants. Classes are given by number.
 #[derive(PartialEq, Eq, Hash)]
-enum Reference {
+enum Reference<'ir> {
+    Variable(Global<'ir>),
     Id {
         class: u32,
         id: u32,
@@ -65,6 +69,7 @@ impl<'ir> Resources<'ir> {
             } = *binding;
             let (class, upper) = (binding.ty.class as u32, binding.upper());
             known.insert(Reference::Id { class, id }, index);
+            known.extend(binding.variable.map(|it| (Reference::Variable(it), index)));
             known.insert(
                 Reference::Registers {
                     lower,
@@ -75,10 +80,12 @@ impl<'ir> Resources<'ir> {
                 index,
             );
         }
-        let mut annotations = Vec::new();
+        let (mut annotations, mut atomics) = (Vec::new(), Vec::new());
         for call in op_calls(module) {
             if call.op.code == ANNOTATE_HANDLE.code {
                 annotations.push(call);
+            } else if call.op.flags.contains(Flags::ATOMIC64_ON_TYPED) && call.is_wide() {
+                atomics.push(call);
             } else if let Some(&index) = reference(call).and_then(|it| known.get(&it)) {
                 self.created.insert(*call, index);
             }
@@ -88,10 +95,15 @@ impl<'ir> Resources<'ir> {
                 self.created.insert(*call, index);
             }
         }
+        for call in atomics {
+            if let Some(&index) = call.arg(0).as_call().and_then(|it| self.created.get(&it)) {
+                self.bindings[index].has_atomic64 = true;
+            }
+        }
     }
 }
 
-fn reference(call: OpCall<'_>) -> Option<Reference> {
+fn reference(call: OpCall<'_>) -> Option<Reference<'_>> {
     if call.op.code == CREATE_HANDLE.code {
         let (class, id) = (call.arg(0).as_u32()?, call.arg(1).as_u32()?);
         Some(Reference::Id { class, id })
@@ -104,6 +116,10 @@ fn reference(call: OpCall<'_>) -> Option<Reference> {
             space,
             class,
         })
+    } else if call.op.code == CREATE_HANDLE_FOR_LIB.code {
+        let pointer = call.arg(0).as_op(Opcode::Load)?.operand(0);
+        let variable = pointer.as_gep().map_or(pointer, |gep| gep.base);
+        variable.as_variable().map(Reference::Variable)
     } else {
         None
     }
@@ -162,6 +178,7 @@ fn read(class: Class, record: Metadata<'_>) -> Option<Binding<'_>> {
         size: number(5).filter(|&size| size > 0)?,
         bytes: bytes.into(),
         has_counter,
+        has_atomic64: false,
         variable: Some(variable),
         incremented: None,
         decremented: None,

@@ -201,6 +201,18 @@ impl<'ir> ResourceType<'ir> {
         }
     }
 
+    /// The element type in its record. No format has 64-bit channels, so those are pairs of `u32`.
+    pub(crate) fn stored_element_type(self) -> Option<ElementType> {
+        use ElementType::*;
+        self.element_type.map(|it| {
+            if matches!(it, I64 | U64 | F64) {
+                U32
+            } else {
+                it
+            }
+        })
+    }
+
     /// The lanes of one element; 1 unless it is a vector.
     pub(crate) fn lanes(self) -> u32 {
         self.contents.and_then(Type::lanes).unwrap_or(1)

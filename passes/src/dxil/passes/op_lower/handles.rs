@@ -1,15 +1,16 @@
 //! Creating handles, and clearing away those of `target(...)` types.
 
 use super::emit::{CAST_HANDLE, Emitter, Site};
+use super::library_handles;
 use super::problem::CannotLower;
 use crate::dxil::model::non_uniform;
 use crate::dxil::model::ops::Shape;
 use crate::dxil::model::ops::table::{
     ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING, RES_BIND, RESOURCE_PROPERTIES,
 };
-use crate::dxil::model::resources::{Binding, FROM_BINDING, Resources};
+use crate::dxil::model::resources::{Binding, FROM_BINDING, INDEX_OPERAND, Resources};
 use crate::dxil::rewrite::calls::rewrite_calls;
-use crate::ir::{Function, Module, Opcode, Value};
+use crate::ir::{Function, Global, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
 
 /// Puts an op beside each call that creates a handle. The calls stay until their users are gone.
@@ -24,11 +25,13 @@ pub(super) fn create_all<'ir>(
     let varying = non_uniform::dependents(emitter.module, &markers);
     let creates =
         |function: Function<'_>| (function.intrinsic_name() == Some(FROM_BINDING)).then_some(());
+    let variables = library_handles::variables(emitter.module);
     rewrite_calls(emitter.module, report, creates, |(), call| {
         if let Some(binding) = resources.created_by(call) {
             let site = emitter.at(call);
             let non_uniform = binding.size != 1 && varying.contains(&call.operand(3));
-            site.define_handle(create(&site, binding, non_uniform)?);
+            let variable = variables.get(&(binding.ty.class, binding.id)).copied();
+            site.define_handle(create(&site, binding, variable, non_uniform)?);
         }
         Ok::<_, CannotLower>(())
     });
@@ -37,12 +40,36 @@ pub(super) fn create_all<'ir>(
     }
 }
 
+/// `variable` is the placeholder of a library's resource.
 fn create<'ir>(
+    site: &Site<'_, 'ir>,
+    binding: &Binding<'ir>,
+    variable: Option<Global<'ir>>,
+    non_uniform: bool,
+) -> Result<Value<'ir>, CannotLower> {
+    let handle = match variable {
+        Some(variable) => library_handles::create(site, variable, non_uniform)?,
+        None => create_from_register(site, binding, non_uniform)?,
+    };
+    if !site.target().at_least(ANNOTATE_HANDLE.since) {
+        return Ok(handle);
+    }
+    let words = binding.annotation(site.layout()).map(|word| site.i32(word));
+    let properties = RESOURCE_PROPERTIES.ty(site, None)?.const_aggregate(&words);
+    site.emit_suffixed(
+        "_annot",
+        &ANNOTATE_HANDLE,
+        site.void(),
+        &[handle, properties],
+    )
+}
+
+fn create_from_register<'ir>(
     site: &Site<'_, 'ir>,
     binding: &Binding<'ir>,
     non_uniform: bool,
 ) -> Result<Value<'ir>, CannotLower> {
-    let index = site.call.operand(3);
+    let index = site.call.operand(INDEX_OPERAND);
     let register = match binding.lower {
         0 => index,
         lower => site.add(index, site.i32(lower)),
@@ -58,18 +85,10 @@ fn create<'ir>(
     let range = RES_BIND
         .ty(site, None)?
         .const_aggregate(&[lower, upper, space, class]);
-    let bound = site.emit(
+    site.emit(
         &CREATE_HANDLE_FROM_BINDING,
         site.void(),
         &[range, register, non_uniform],
-    )?;
-    let words = binding.annotation(site.layout()).map(|word| site.i32(word));
-    let properties = RESOURCE_PROPERTIES.ty(site, None)?.const_aggregate(&words);
-    site.emit_suffixed(
-        "_annot",
-        &ANNOTATE_HANDLE,
-        site.void(),
-        &[bound, properties],
     )
 }
 

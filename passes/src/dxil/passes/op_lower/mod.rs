@@ -7,6 +7,7 @@
 mod buffers;
 mod emit;
 mod handles;
+mod library_handles;
 mod problem;
 mod results;
 mod stages;

@@ -1,7 +1,7 @@
-//! `!dx.entryPoints`.
+//! `!dx.entryPoints`, and the root signatures of the entry points.
 
 use crate::dxil::model::entry_point::{EntryPoint, WaveSize};
-use crate::dxil::model::metadata::{ENTRY_POINTS, entry_tag, number, numbers};
+use crate::dxil::model::metadata::{ENTRY_POINTS, ROOT_SIGNATURE, entry_tag, numbers, tagged};
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::Stage;
 use crate::ir::{Function, Metadata, Module};
@@ -39,33 +39,33 @@ pub(super) fn write<'ir>(
     report: &mut Report,
 ) {
     let add = |function: Option<Function<'ir>>, properties: Properties<'ir>| {
-        let tagged = properties
-            .iter()
-            .flat_map(|&(tag, value)| [number(module, tag), Some(value)]);
         let entry = module.metadata_node([
             function.map(|function| Metadata::constant(function.value())),
             Some(module.metadata_string(&function.map(|it| it.name()).unwrap_or_default())),
             None,
             resources,
-            (!properties.is_empty()).then(|| module.metadata_node(tagged)),
+            tagged(module, &properties),
         ]);
         module.add_named_metadata(ENTRY_POINTS, entry);
     };
-    let mut shared = Properties::new();
-    if !info.flags.is_empty() {
-        let bits = module.int(64).const_int(info.flags.bits().cast_signed());
-        shared.push((entry_tag::FLAGS, Metadata::constant(bits)));
-    }
+    let mut shared = Properties::from_iter(info.flags.as_property(module));
     if info.is_library() {
         add(None, std::mem::take(&mut shared));
     } else {
         check_profile(info, report);
     }
     for entry in &info.entry_points {
-        add(
-            Some(entry.function),
-            [shared.clone(), properties(module, info, entry)].concat(),
-        );
+        let mut own = properties(module, info, entry);
+        match entry
+            .root_signature
+            .as_ref()
+            .map(|it| it.to_metadata(module))
+        {
+            Some(node) if info.is_library() => own.push((entry_tag::ROOT_SIGNATURE, node)),
+            Some(node) => module.add_named_metadata(ROOT_SIGNATURE, node),
+            None => {}
+        }
+        add(Some(entry.function), [shared.clone(), own].concat());
     }
 }
 

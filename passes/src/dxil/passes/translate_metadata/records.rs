@@ -59,7 +59,7 @@ fn record<'ir>(module: &Module<'ir>, binding: &Binding<'ir>) -> Result<Metadata<
         Class::CBuffer => fields.push(number(size)),
         Class::Sampler => fields.push(number(ty.mode)),
     }
-    let tag = match (ty.element_type, ty.kind) {
+    let tag = match (ty.stored_element_type(), ty.kind) {
         (Some(element), _) => Some([resource_tag::ELEMENT_TYPE, element as u32]),
         (_, Kind::StructuredBuffer) => Some([resource_tag::STRIDE, size]),
         (_, Kind::FeedbackTexture2D | Kind::FeedbackTexture2DArray) => {
@@ -71,13 +71,10 @@ fn record<'ir>(module: &Module<'ir>, binding: &Binding<'ir>) -> Result<Metadata<
     Ok(module.metadata_node(fields))
 }
 
-/// A global that nothing uses, whose type tells tools what the resource was in HLSL.
+/// A global whose type tells tools what the resource was in HLSL. Only a library uses it.
 fn placeholder<'ir>(module: &Module<'ir>, binding: &Binding<'ir>) -> Value<'ir> {
     let contents = binding.ty.contents.unwrap_or(module.int(32));
-    let contents = match binding.ty.kind {
-        Kind::CBuffer => without_padding(module, contents.target_type(0).unwrap_or(contents)),
-        _ => contents,
-    };
+    let contents = without_padding(module, contents);
     let fields = match (binding.ty.kind, contents.kind()) {
         (Kind::CBuffer, TypeKind::Struct) => contents.subtypes(),
         _ => vec![contents],
@@ -97,7 +94,7 @@ fn placeholder<'ir>(module: &Module<'ir>, binding: &Binding<'ir>) -> Value<'ir> 
     global.value()
 }
 
-/// A cbuffer's type as it was declared.
+/// A type as it was declared, before it was laid out for a cbuffer.
 fn without_padding<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
     match ty.kind() {
         TypeKind::Array { element, length } => without_padding(module, element).array(length),
@@ -117,7 +114,10 @@ fn without_padding<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
                 _ => module.literal_struct(&fields, false),
             }
         }
-        _ => ty,
+        // A `target("dx.Layout")` wraps the declared type.
+        _ => ty
+            .target_type(0)
+            .map_or(ty, |declared| without_padding(module, declared)),
     }
 }
 

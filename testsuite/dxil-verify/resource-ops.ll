@@ -1,0 +1,78 @@
+; RUN: not opt -S -passes=dxil-verify %s 2>&1 | FileCheck %s --implicit-check-not=error:
+
+; Ops that do not fit their resources.
+
+target triple = "dxil-pc-shadermodel6.2-compute"
+
+%dx.types.Handle = type { ptr }
+%dx.types.ResRet.i32 = type { i32, i32, i32, i32, i32 }
+%dx.types.CBufRet.i32 = type { i32, i32, i32, i32 }
+%dx.types.CBufRet.f16.8 = type { half, half, half, half, half, half, half, half }
+%Element = type { i32 }
+
+@Typed = external constant %Element
+@Items = external constant [2 x %Element]
+@Bytes = external constant %Element
+@Params = external constant %Element
+
+define void @main() {
+  %typed = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 0, i32 0, i32 0, i1 false)
+  %items = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 0, i32 5, i1 false)
+  %bytes = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 1, i32 0, i1 false)
+  %params = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false)
+; CHECK: error: {{.*}} the index is beyond resource Items (u4, space0), which has 2 elements
+  %beyond = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 0, i32 6, i1 false)
+; CHECK: error: {{.*}} the handle belongs to no record
+  %unknown = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 2, i32 0, i1 false)
+
+; CHECK: error: {{.*}} BufferStore cannot work on resource Typed (t0, space0), of class Srv
+  call void @dx.op.bufferStore.i32(i32 69, %dx.types.Handle %typed, i32 0, i32 undef, i32 1, i32 1, i32 1, i32 1, i8 15)
+; CHECK: error: {{.*}} a structured buffer takes two coordinates
+  call void @dx.op.bufferStore.i32(i32 69, %dx.types.Handle %items, i32 0, i32 undef, i32 1, i32 undef, i32 undef, i32 undef, i8 1)
+; CHECK: error: {{.*}} and another buffer one and undef
+  call void @dx.op.bufferStore.i32(i32 69, %dx.types.Handle %bytes, i32 0, i32 0, i32 1, i32 undef, i32 undef, i32 undef, i8 1)
+; CHECK: error: {{.*}} a store's mask must be 1, 3, 7 or 15
+  call void @dx.op.bufferStore.i32(i32 69, %dx.types.Handle %items, i32 0, i32 0, i32 1, i32 2, i32 undef, i32 undef, i8 1)
+; CHECK: error: {{.*}} an undefined value is stored to a UAV
+  call void @dx.op.bufferStore.i32(i32 69, %dx.types.Handle %items, i32 0, i32 0, i32 1, i32 undef, i32 undef, i32 undef, i8 3)
+
+; CHECK: error: {{.*}} the status of a load is for CheckAccessFullyMapped
+  %loaded = call %dx.types.ResRet.i32 @dx.op.bufferLoad.i32(i32 68, %dx.types.Handle %typed, i32 0, i32 undef)
+  %status = extractvalue %dx.types.ResRet.i32 %loaded, 4
+  %sum = add i32 %status, 1
+; CHECK: error: {{.*}} the struct that an op returns can only be taken apart
+  %chosen = select i1 true, %dx.types.ResRet.i32 %loaded, %dx.types.ResRet.i32 %loaded
+
+  %row = call %dx.types.CBufRet.i32 @dx.op.cbufferLoadLegacy.i32(i32 59, %dx.types.Handle %params, i32 1)
+; CHECK: error: {{.*}} the row is beyond cbuffer Params (b0, space0), which has 32 bytes
+  %no.row = call %dx.types.CBufRet.i32 @dx.op.cbufferLoadLegacy.i32(i32 59, %dx.types.Handle %params, i32 2)
+; CHECK: error: {{.*}} holds eight 16-bit values only if those are native
+  %halves = call %dx.types.CBufRet.f16.8 @dx.op.cbufferLoadLegacy.f16(i32 59, %dx.types.Handle %params, i32 0)
+
+  %up = call i32 @dx.op.bufferUpdateCounter(i32 70, %dx.types.Handle %items, i8 1)
+; CHECK: error: {{.*}} a counter may go up or down, but not both
+  %down = call i32 @dx.op.bufferUpdateCounter(i32 70, %dx.types.Handle %items, i8 -1)
+; CHECK: error: {{.*}} UpdateCounter cannot work on resource Bytes
+  %none = call i32 @dx.op.bufferUpdateCounter(i32 70, %dx.types.Handle %bytes, i8 1)
+  ret void
+}
+
+declare %dx.types.Handle @dx.op.createHandle(i32, i8, i32, i32, i1)
+declare void @dx.op.bufferStore.i32(i32, %dx.types.Handle, i32, i32, i32, i32, i32, i32, i8)
+declare %dx.types.ResRet.i32 @dx.op.bufferLoad.i32(i32, %dx.types.Handle, i32, i32)
+declare %dx.types.CBufRet.i32 @dx.op.cbufferLoadLegacy.i32(i32, %dx.types.Handle, i32)
+declare %dx.types.CBufRet.f16.8 @dx.op.cbufferLoadLegacy.f16(i32, %dx.types.Handle, i32)
+declare i32 @dx.op.bufferUpdateCounter(i32, %dx.types.Handle, i8)
+
+!dx.shaderModel = !{!0}
+!dx.version = !{!1}
+!dx.resources = !{!2}
+!dx.entryPoints = !{!3}
+!0 = !{!"cs", i32 6, i32 2}
+!1 = !{i32 1, i32 2}
+!2 = !{!{!4}, !{!5, !6}, !{!7}, null}
+!3 = !{ptr @main, !"main", null, !2, !{i32 0, i64 16, i32 4, !{i32 1, i32 1, i32 1}}}
+!4 = !{i32 0, ptr @Typed, !"Typed", i32 0, i32 0, i32 1, i32 10, i32 0, !{i32 0, i32 5}}
+!5 = !{i32 0, ptr @Items, !"Items", i32 0, i32 4, i32 2, i32 12, i1 false, i1 true, i1 false, !{i32 1, i32 4}}
+!6 = !{i32 1, ptr @Bytes, !"Bytes", i32 0, i32 0, i32 1, i32 11, i1 false, i1 false, i1 false, null}
+!7 = !{i32 0, ptr @Params, !"Params", i32 0, i32 0, i32 1, i32 32, null}
