@@ -1,4 +1,4 @@
-//! The library's front door.
+//! Compiled check text, and the functions that compile and check in one call.
 
 use std::fmt;
 use std::io;
@@ -11,9 +11,8 @@ use crate::limits;
 use crate::options::Options;
 use crate::parse::tables::{Checks, Tables};
 use crate::parse::{self, ParseError, Style};
-use crate::skim;
 use crate::text::sources::Sources;
-use crate::text::{Buffer, Source, Text};
+use crate::text::{Source, Text};
 
 /// Compiled check text. It can check any number of inputs, on any threads, and clones cheaply.
 ///
@@ -77,29 +76,13 @@ impl CheckFile {
     }
 
     pub(crate) fn read_input(&self, source: Source<'_>) -> io::Result<Text> {
-        let mut buffer = Buffer::default();
+        let mut buffer = Vec::new();
         source.read_into(
             &mut buffer,
             self.0.options.strict_whitespace,
             limits::INPUT_BYTES,
         )?;
         Ok(Text::new(buffer))
-    }
-
-    /// Whether a huge input can be seen to pass by a look at a few of its lines.
-    pub(crate) fn passes_on_skim(&self, source: &mut Source<'_>) -> io::Result<bool> {
-        let kept = source.preview(skim::WORTHWHILE_BYTES, |file| skim::skim(&self.0, file))?;
-        let Some(kept) = kept.filter(|kept| !kept.is_empty()) else {
-            return Ok(false);
-        };
-        Ok(self
-            .report(
-                String::new(),
-                self.read_input(kept.into())?,
-                Verbosity::Errors,
-            )
-            .record
-            .passed())
     }
 
     /// An empty input would pass every `CHECK-NOT`, so it has to be asked for.

@@ -50,7 +50,6 @@ mod numeric;
 mod options;
 mod parse;
 mod regex;
-mod skim;
 mod text;
 
 pub use check_file::{CheckFile, assert_matches, check};

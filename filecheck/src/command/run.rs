@@ -76,21 +76,19 @@ fn run_line(args: &[&OsStr], host: &mut dyn Host) -> Outcome {
         Ok(report) => report,
         Err(failure) => return refuse(host, invocation.color, ERROR, failure),
     };
-    if let Some(report) = report {
-        let passed = report.record.passed();
-        if !passed || !invocation.is_quiet() {
-            print(host, invocation.color, |printer| {
-                write_report(printer, &invocation, &report, passed)
-            });
-        }
-        if !passed {
-            let exit_code = if report.record.passed_a_limit() {
-                ERROR
-            } else {
-                MISMATCH
-            };
-            return Outcome::failed(exit_code, Failure::mismatch(report));
-        }
+    let passed = report.record.passed();
+    if !passed || !invocation.is_quiet() {
+        print(host, invocation.color, |printer| {
+            write_report(printer, &invocation, &report, passed)
+        });
+    }
+    if !passed {
+        let exit_code = if report.record.passed_a_limit() {
+            ERROR
+        } else {
+            MISMATCH
+        };
+        return Outcome::failed(exit_code, Failure::mismatch(report));
     }
     // LLVM passes with an implicit pattern that is wrong, and so has not looked for it.
     let Some(ParseError { message, .. }) = faults.first() else {
@@ -102,7 +100,7 @@ fn run_line(args: &[&OsStr], host: &mut dyn Host) -> Outcome {
     )
 }
 
-/// Reads both files and checks. There may be no report for a pass that is to print nothing.
+/// Reads both files and checks.
 ///
 /// `faults` gets the errors of implicit patterns, which have been printed.
 fn check(
@@ -110,7 +108,7 @@ fn check(
     args: &[&OsStr],
     host: &mut dyn Host,
     faults: &mut Vec<ParseError>,
-) -> Result<Option<Report>, Failure> {
+) -> Result<Report, Failure> {
     let options = &invocation.options;
     let check_file = invocation.check_file.as_deref();
     let check_file =
@@ -132,15 +130,9 @@ fn check(
     let checks = CheckFile::from_parts(sources, tables, options.clone());
 
     let input_file = invocation.input_file.as_deref();
-    let input = read(host, "input", input_file, |name, mut file| {
-        if invocation.is_quiet() && checks.passes_on_skim(&mut file)? {
-            return Ok(None);
-        }
-        Ok(Some((name.to_owned(), checks.read_input(file)?)))
+    let (name, input) = read(host, "input", input_file, |name, file| {
+        Ok((name.to_owned(), checks.read_input(file)?))
     })?;
-    let Some((name, input)) = input else {
-        return Ok(None);
-    };
     if checks.refuses(&input) {
         let line: String = args
             .iter()
@@ -151,7 +143,7 @@ fn check(
         );
         return Err(general_failure(Style::Bare, message));
     }
-    Ok(Some(checks.report(name, input, invocation.verbosity())))
+    Ok(checks.report(name, input, invocation.verbosity()))
 }
 
 /// Hands a file, or else the standard input, and its name to `take`.

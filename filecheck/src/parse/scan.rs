@@ -1,12 +1,10 @@
 //! Finds the directives in a text.
 
-use std::ops::{ControlFlow, Range};
-
-use memchr::memmem;
+use std::ops::Range;
 
 use crate::parse::tables::Kind;
 use crate::text::cursor::Cursor;
-use crate::text::{find_near, printed_line_end};
+use crate::text::{find_text, printed_line_end};
 
 const NOT_COMBINATIONS: [&str; 8] = [
     "DAG-NOT:",
@@ -109,13 +107,7 @@ impl<'a> Scanner<'a> {
 
 #[inline]
 fn find_from(name: &[u8], text: &[u8], start: usize) -> usize {
-    let found = match find_near(text, name, start..text.len()) {
-        ControlFlow::Break(found) => found,
-        ControlFlow::Continue(rest) => {
-            memmem::find(&text[rest.clone()], name).map(|at| rest.start + at)
-        }
-    };
-    found.unwrap_or(text.len())
+    find_text(text, name, start..text.len()).unwrap_or(text.len())
 }
 
 impl Iterator for Scanner<'_> {

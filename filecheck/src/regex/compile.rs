@@ -55,11 +55,6 @@ impl Regex {
         self.program.groups
     }
 
-    /// Whether it can match a newline.
-    pub(crate) fn is_multiline(&self) -> bool {
-        self.program.first_multiline.is_some()
-    }
-
     pub(crate) fn append_to(&self, line: &mut Program) {
         line.append(&self.program);
     }

@@ -10,7 +10,6 @@ mod bracket;
 mod byte_set;
 mod compile;
 mod error;
-mod locate;
 mod program;
 mod search;
 mod syntax;

@@ -4,17 +4,15 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::backtrack::{Backtracker, Scratch};
-use super::locate::Locator;
 use super::program::{Anchor, Inst, Program};
 use crate::limits::Exceeded;
-use crate::text::fold_case;
+use crate::text::{find_text, fold_case};
 
 /// Runs programs on one input.
 pub(crate) struct Searcher<'a> {
     original: &'a [u8],
     /// The input, in lower case if case is ignored.
     text: Cow<'a, [u8]>,
-    locator: Locator,
     scratch: Scratch,
 }
 
@@ -31,7 +29,6 @@ impl<'a> Searcher<'a> {
         Self {
             original: input,
             text: fold_case(input, ignore_case),
-            locator: Locator::default(),
             scratch: Scratch::default(),
         }
     }
@@ -43,10 +40,8 @@ impl<'a> Searcher<'a> {
 
     /// The first place of `text`, which is not empty, and is in lower case if case is ignored.
     #[inline]
-    pub(crate) fn find_text(&mut self, text: &[u8], range: Range<usize>) -> Option<Range<usize>> {
-        self.locator
-            .find(&self.text, text, range)
-            .map(|start| start..start + text.len())
+    pub(crate) fn find_text(&self, text: &[u8], range: Range<usize>) -> Option<Range<usize>> {
+        find_text(&self.text, text, range).map(|start| start..start + text.len())
     }
 
     /// The leftmost match within `range`, and there the longest. The ends of the range count as
@@ -61,8 +56,8 @@ impl<'a> Searcher<'a> {
         }
         let text = &*self.text;
         let longest = needles(program).max_by_key(|needle| needle.text.len());
-        let mut candidates = |needle: Option<Needle<'_>>, from: usize| match needle {
-            Some(needle) => needle.starts(&mut self.locator, text, from..range.end),
+        let candidates = |needle: Option<Needle<'_>>, from: usize| match needle {
+            Some(needle) => needle.starts(text, from..range.end),
             None => (from <= range.end).then_some(from..range.end + 1),
         };
         let Some(mut starts) = candidates(longest, range.start) else {
@@ -146,13 +141,8 @@ fn needles(program: &Program) -> impl Iterator<Item = Needle<'_>> + Clone {
 
 impl Needle<'_> {
     /// The starts in `range` from which a match could reach the next place of this text.
-    fn starts(
-        &self,
-        locator: &mut Locator,
-        text: &[u8],
-        range: Range<usize>,
-    ) -> Option<Range<usize>> {
-        let at = locator.find(
+    fn starts(&self, text: &[u8], range: Range<usize>) -> Option<Range<usize>> {
+        let at = find_text(
             text,
             self.text,
             range.start + self.offset.unwrap_or(0)..range.end,

@@ -1,6 +1,5 @@
 //! Texts as FileCheck sees them: whitespace made canonical, and positions as lines and columns.
 
-mod buffer;
 mod canonical;
 pub(crate) mod cursor;
 mod near;
@@ -11,8 +10,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-pub(crate) use buffer::Buffer;
-pub(crate) use near::{find_either, find_near};
+pub(crate) use near::{find_either, find_text};
 pub use source::Source;
 
 /// A range of the check text.
@@ -54,20 +52,20 @@ pub(crate) struct Position {
 /// check never reaches.
 #[derive(Default)]
 pub(crate) struct Text {
-    buffer: Buffer,
+    bytes: Vec<u8>,
     newlines: OnceLock<Vec<u32>>,
 }
 
 impl Text {
-    pub(crate) fn new(buffer: Buffer) -> Self {
+    pub(crate) fn new(bytes: Vec<u8>) -> Self {
         Self {
-            buffer,
+            bytes,
             newlines: OnceLock::new(),
         }
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        self.buffer.bytes()
+        &self.bytes
     }
 
     fn newlines(&self) -> &[u32] {

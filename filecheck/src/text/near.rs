@@ -1,8 +1,9 @@
 //! Searches for what is likely a few bytes away. There the `memchr` crate spends more on choosing
 //! and setting up a searcher than on the search.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
+use memchr::memmem;
 use wide::u8x16;
 
 const LANES: usize = 16;
@@ -30,14 +31,9 @@ pub(crate) fn find_either(text: &[u8], range: Range<usize>, [a, b]: [u8; 2]) -> 
     None
 }
 
-/// Looks for `needle`, which is not empty, at the front of `range`. Breaks with the answer, or
-/// continues with the range that is left to search.
+/// Where `needle`, which is not empty, first stands within `range`.
 #[inline]
-pub(crate) fn find_near(
-    text: &[u8],
-    needle: &[u8],
-    range: Range<usize>,
-) -> ControlFlow<Option<usize>, Range<usize>> {
+pub(crate) fn find_text(text: &[u8], needle: &[u8], range: Range<usize>) -> Option<usize> {
     let tail = needle.len() - 1;
     let (first_byte, last_byte) = (u8x16::splat(needle[0]), u8x16::splat(needle[tail]));
     let mut start = range.start;
@@ -46,17 +42,35 @@ pub(crate) fn find_near(
             .zip(load(text, start + tail))
             .filter(|_| start < range.start + NEAR);
         let Some((firsts, lasts)) = lanes else {
-            return ControlFlow::Continue(start..range.end);
+            return memmem::find(&text[start..range.end], needle).map(|at| start + at);
         };
         let mut candidates = (firsts.simd_eq(first_byte) & lasts.simd_eq(last_byte)).to_bitmask();
         while candidates != 0 {
             let at = start + candidates.trailing_zeros() as usize;
             if text[at..].starts_with(needle) {
-                return ControlFlow::Break((at + tail < range.end).then_some(at));
+                return (at + tail < range.end).then_some(at);
             }
             candidates &= candidates - 1;
         }
         start += LANES;
     }
-    ControlFlow::Break(None)
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn near_and_far_texts_are_found_as_by_a_plain_search() {
+        let mut rng = fastrand::Rng::with_seed(2);
+        let input: Vec<u8> = (0..5000).map(|_| rng.u8(b'a'..b'f')).collect();
+        for _ in 0..5000 {
+            let needle: Vec<u8> = (0..rng.usize(1..7)).map(|_| rng.u8(b'a'..b'f')).collect();
+            let start = rng.usize(..=input.len());
+            let range = start..rng.usize(start..=input.len());
+            let expected = memmem::find(&input[range.clone()], &needle).map(|at| start + at);
+            assert_eq!(find_text(&input, &needle, range), expected);
+        }
+    }
 }

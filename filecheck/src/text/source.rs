@@ -1,34 +1,17 @@
 //! Reading a text in pieces, so that it is never in memory twice.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read};
 
-use super::buffer::Buffer;
 use super::canonical::{self, SLACK};
 
 /// Small enough to stay in the processor's cache between the read and the copy.
-const CHUNK: usize = 64 << 10;
-/// The first chunk of a text whose size is unknown.
-const FIRST_CHUNK: usize = 4 << 10;
+const CHUNK: usize = 16 << 10;
 
 /// A text that is yet to be read: bytes, an open file, or any reader.
 pub struct Source<'a> {
-    reader: Reader<'a>,
+    reader: Box<dyn Read + 'a>,
     size_hint: usize,
-}
-
-enum Reader<'a> {
-    File(File),
-    Other(Box<dyn Read + 'a>),
-}
-
-impl Read for Reader<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match self {
-            Self::File(file) => file.read(buffer),
-            Self::Other(reader) => reader.read(buffer),
-        }
-    }
 }
 
 impl<'a> Source<'a> {
@@ -39,24 +22,8 @@ impl<'a> Source<'a> {
 
     fn sized(reader: impl Read + 'a, size_hint: usize) -> Self {
         Self {
-            reader: Reader::Other(Box::new(reader)),
+            reader: Box::new(reader),
             size_hint,
-        }
-    }
-
-    /// Lets `look` read a file of at least `size` bytes, and then goes back to where it was.
-    pub(crate) fn preview<T>(
-        &mut self,
-        size: usize,
-        look: impl FnOnce(&mut File) -> io::Result<Option<T>>,
-    ) -> io::Result<Option<T>> {
-        match &mut self.reader {
-            Reader::File(file) if self.size_hint >= size => {
-                let start = file.stream_position()?;
-                let seen = look(file)?;
-                file.seek(SeekFrom::Start(start)).map(|_| seen)
-            }
-            _ => Ok(None),
         }
     }
 
@@ -71,18 +38,17 @@ impl<'a> Source<'a> {
     /// Appends the canonical form of up to `limit` bytes to `buffer`.
     pub(crate) fn read_into(
         mut self,
-        buffer: &mut Buffer,
+        buffer: &mut Vec<u8>,
         strict: bool,
         limit: usize,
     ) -> io::Result<()> {
         refuse_past(limit, self.size_hint)?;
-        buffer.spare(self.size_hint + SLACK)?;
-        let mut size = if self.size_hint == 0 {
-            FIRST_CHUNK
-        } else {
-            CHUNK.min(self.size_hint + 1)
+        buffer.try_reserve_exact(self.size_hint)?;
+        let size = match self.size_hint {
+            0 => CHUNK,
+            known => CHUNK.min(known + 1),
         };
-        let mut chunk = vec![0; size + SLACK];
+        let (mut chunk, mut copy) = (vec![0; size + SLACK], vec![0; size + SLACK]);
         // The last byte of each read waits at the front of the chunk for the byte that follows it.
         let (mut held, mut total) = (0, 0);
         loop {
@@ -96,14 +62,11 @@ impl<'a> Source<'a> {
             if count == 0 {
                 chunk[ready] = 0;
             }
-            let written = canonical::copy(&mut chunk, ready, buffer.spare(ready + SLACK)?, strict);
-            buffer.advance(written);
+            let written = canonical::copy(&mut chunk, ready, &mut copy, strict);
+            buffer.try_reserve(written)?;
+            buffer.extend_from_slice(&copy[..written]);
             if count == 0 {
                 return Ok(());
-            }
-            if held + count == size && size < CHUNK {
-                size = CHUNK;
-                chunk.resize(size + SLACK, 0);
             }
             (chunk[0], held) = (chunk[ready], 1);
         }
@@ -121,10 +84,7 @@ fn refuse_past(limit: usize, size: usize) -> io::Result<()> {
 impl From<File> for Source<'_> {
     fn from(file: File) -> Self {
         let size = file.metadata().map_or(0, |metadata| metadata.len());
-        Self {
-            reader: Reader::File(file),
-            size_hint: usize::try_from(size).unwrap_or(usize::MAX),
-        }
+        Self::sized(file, usize::try_from(size).unwrap_or(usize::MAX))
     }
 }
 
@@ -170,9 +130,9 @@ mod tests {
                 Source::from(&text[..]),
                 Source::from_reader(front.chain(back)),
             ] {
-                let mut buffer = Buffer::default();
+                let mut buffer = Vec::new();
                 source.read_into(&mut buffer, strict, usize::MAX).unwrap();
-                assert_eq!(buffer.bytes(), byte_by_byte(&text, strict));
+                assert_eq!(buffer, byte_by_byte(&text, strict));
             }
         }
     }
@@ -181,7 +141,7 @@ mod tests {
     fn an_endless_text_is_refused() {
         let endless = Source::from_reader(io::repeat(b'y'));
         let error = endless
-            .read_into(&mut Buffer::default(), false, 1 << 20)
+            .read_into(&mut Vec::new(), false, 1 << 20)
             .unwrap_err();
         assert_eq!(error.kind(), io::ErrorKind::FileTooLarge);
     }

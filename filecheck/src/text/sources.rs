@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::limits;
 use crate::options::Options;
-use crate::text::{Buffer, Position, Source, Text};
+use crate::text::{Position, Source, Text};
 
 /// Everything that is parsed. The flags stand before the file, spelled as messages quote them, so
 /// that one offset can point at any of them.
@@ -48,7 +48,7 @@ impl Sources {
             flag_sections.push(start..flags.len() - 1);
         }
         let file_start = flags.len();
-        let mut buffer = Buffer::from(flags);
+        let mut buffer = flags;
         file.read_into(
             &mut buffer,
             options.strict_whitespace,

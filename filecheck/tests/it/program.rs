@@ -110,7 +110,7 @@ fn a_closed_pipe_changes_no_exit_code() {
 }
 
 #[test]
-fn a_failure_in_a_skimmed_file_tells_the_true_line() {
+fn a_failure_in_a_large_file_tells_the_true_line() {
     let input = "some other line\n".repeat(300_000) + "begin\ntrap\nend\n";
     let folder = folder(&[
         ("check", "CHECK: begin\nCHECK-NEXT: end"),
