@@ -1,4 +1,8 @@
 //! A group of `CHECK-DAG` lines, whose matches come in any order and must not overlap.
+//!
+//! Each line searches from the start of the group's range, and discards a match that overlaps an
+//! earlier one. For n lines of `CHECK-DAG: nop`, the last would discard n - 1 matches, so the group
+//! remembers for each pattern where the matches that are taken end.
 
 use std::collections::BTreeMap;
 use std::ops::{Bound, Range};
@@ -66,7 +70,7 @@ impl DagGroup {
         mut watcher: Option<&mut Watcher<'_, 'a>>,
     ) -> Result<Range<usize>, (Miss, Range<usize>)> {
         let mut from = self.region.start;
-        // Until then every match lay within one that is taken, so it will be discarded again.
+        // Every match before this position lies within a taken one, so an equal pattern may skip them.
         let mut settled = None;
         let mut is_settling = false;
         loop {

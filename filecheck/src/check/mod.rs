@@ -1,12 +1,13 @@
 //! Runs all directives against an input, in LLVM's order and with its stops.
 //!
-//! Labels cut the input into blocks. The first error ends a block, and a missing label the check.
+//! The first error ends its block, and a missing label ends the check.
 
 mod dag;
 pub(crate) mod event;
 mod lines;
 mod matcher;
 mod miss;
+mod order;
 pub(crate) mod report;
 mod variables;
 
@@ -14,6 +15,7 @@ pub(crate) use dag::{Attempt, DagGroup};
 pub(crate) use lines::{LineFault, line_fault};
 pub(crate) use matcher::{Atom, Matcher};
 pub(crate) use miss::{Miss, PatternError};
+pub(crate) use order::{Block, Step};
 
 use std::ops::Range;
 
@@ -47,16 +49,13 @@ impl Record {
 }
 
 pub(crate) fn check(checks: &Checks, input: &Text, verbosity: Verbosity) -> Record {
-    let matcher = Matcher::new(checks, input.bytes());
-    let (record, excluded) = Default::default();
     let mut checker = Checker {
         checks,
         input,
-        matcher,
+        matcher: Matcher::new(checks, input.bytes()),
         verbosity,
-        record,
-        excluded,
-        block: 0..0,
+        record: Record::default(),
+        block: Block::whole(checks, input.bytes()),
         hinted: 0,
     };
     checker.blocks();
@@ -75,56 +74,32 @@ struct Checker<'a> {
     matcher: Matcher<'a>,
     verbosity: Verbosity,
     record: Record,
-    /// The `CHECK-NOT` lines that wait for the next match to end their range.
-    excluded: Vec<usize>,
-    block: Range<usize>,
+    block: Block<'a>,
     hinted: usize,
 }
 
 impl Checker<'_> {
-    /// A block runs to the end of the next label's match, and that label is its last directive.
     fn blocks(&mut self) -> Option<()> {
-        let (all, input_end) = (self.checks.explicit(), self.input.bytes().len());
-        let (mut first, mut start) = (all.start, 0);
-        while first < all.end && !self.record.passed_a_limit() {
-            self.block = start..input_end;
-            let label =
-                (first..all.end).find(|&index| self.checks.directive(index).kind == Kind::Label);
-            if let Some(label) = label {
-                self.block.end = self.repeats(label, self.block.clone())?.end;
-            }
-            if first > all.start {
-                self.matcher.end_scope();
-            }
-            let next = label.map_or(all.end, |label| label + 1);
-            self.block(first..next);
-            (first, start) = (next, self.block.end);
+        let mut left = Block::whole(self.checks, self.input.bytes());
+        while !left.directives.is_empty() && !self.record.passed_a_limit() {
+            self.block.range = left.rest.clone();
+            let label = match left.labels().next() {
+                Some(index) => Some((index, self.repeats(index, left.rest.clone())?)),
+                None => None,
+            };
+            self.block = left.split_off(label, &mut self.matcher);
+            self.block();
         }
         Some(())
     }
 
-    fn block(&mut self, directives: Range<usize>) -> Option<()> {
-        let Range {
-            start: mut position,
-            end,
-        } = self.block;
-        self.excluded.clear();
-        self.excluded.extend(self.checks.implicit());
-        let mut index = directives.start;
-        while index < directives.end {
-            match self.checks.directive(index).kind {
-                Kind::Not => self.excluded.push(index),
-                Kind::Dag => {
-                    let count = self.checks.dag_group_len(index);
-                    position = self.dag_group(index..index + count, position..end)?;
-                    index += count - 1;
-                }
-                _ => {
-                    position = self.ordered(index, position..end)?;
-                    self.excluded.extend(self.checks.implicit());
-                }
-            }
-            index += 1;
+    fn block(&mut self) -> Option<()> {
+        while let Some(step) = self.block.next_step() {
+            let rest = self.block.rest.clone();
+            self.block.rest.start = match step {
+                Step::Ordered(index) => self.ordered(index, rest)?,
+                Step::DagGroup(directives) => self.dag_group(directives, rest)?,
+            };
         }
         Some(())
     }
@@ -168,13 +143,7 @@ impl Checker<'_> {
             };
             start.get_or_insert(found.start);
             if self.verbosity >= wanted {
-                self.record.events.push(event(
-                    &mut self.matcher,
-                    index,
-                    Verdict::Found,
-                    found.clone(),
-                    repeat,
-                ));
+                self.note(index, Verdict::Found, found.clone(), repeat);
             }
             if found.end == range.start && repeat >= limits::EMPTY_REPEATS {
                 break;
@@ -205,13 +174,7 @@ impl Checker<'_> {
                 watcher,
             ) {
                 Ok(found) if self.verbosity == Verbosity::Matches => {
-                    self.record.events.push(event(
-                        &mut self.matcher,
-                        index,
-                        Verdict::Found,
-                        found,
-                        1,
-                    ));
+                    self.note(index, Verdict::Found, found, 1)
                 }
                 Ok(_) => {}
                 Err((miss, searched)) => return self.missed(index, miss, searched, 1),
@@ -224,20 +187,14 @@ impl Checker<'_> {
     /// Searches `range` for all waiting `CHECK-NOT` lines, and reports each that is there.
     fn exclude(&mut self, range: Range<usize>) -> Option<()> {
         let mut clean = true;
-        for waiting in 0..self.excluded.len() {
-            let index = self.excluded[waiting];
+        for waiting in 0..self.block.excluded.len() {
+            let index = self.block.excluded[waiting];
             match self
                 .matcher
                 .find(self.checks.directive(index), range.clone())
             {
                 Err(Miss::NotFound) if self.verbosity == Verbosity::Everything => {
-                    self.record.events.push(event(
-                        &mut self.matcher,
-                        index,
-                        Verdict::Absent,
-                        range.clone(),
-                        1,
-                    ));
+                    self.note(index, Verdict::Absent, range.clone(), 1);
                 }
                 Err(Miss::NotFound) => {}
                 Err(miss @ Miss::Exceeded(_)) => return self.missed(index, miss, range, 1),
@@ -248,8 +205,13 @@ impl Checker<'_> {
                 }
             }
         }
-        self.excluded.clear();
+        self.block.excluded.clear();
         clean.then_some(())
+    }
+
+    fn note(&mut self, index: usize, verdict: Verdict, range: Range<usize>, repeat: u32) {
+        let event = event(&mut self.matcher, index, verdict, range, repeat);
+        self.record.events.push(event);
     }
 
     fn missed<T>(
@@ -277,7 +239,7 @@ impl Checker<'_> {
                 &mut self.matcher,
                 self.input,
                 &event,
-                self.block.clone(),
+                self.block.range.clone(),
             ));
         }
         self.record.events.push(event);

@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 use bstr::ByteSlice;
 use rapidfuzz::distance::levenshtein;
 
-use super::flags::{Action, FLAGS, Flag, boolean, os_string};
+use super::flags::{Action, FLAGS, Flag, ValueError, boolean, os_string};
 use super::invocation::Invocation;
 
 /// A command line that FileCheck refuses, with LLVM's message.
@@ -99,23 +99,19 @@ impl<'w> Parser<'_, 'w> {
     }
 
     fn apply(&mut self, flag: &Flag, value: Option<&'w [u8]>) {
-        let missing = || "requires a value!".to_owned();
         let result = match flag.action {
             Action::Switch(set) => {
                 boolean(value.unwrap_or_default()).map(|on| set(&mut self.invocation, on))
             }
             Action::Value(_, set) => value
                 .or_else(|| self.words.next())
-                .ok_or_else(missing)
+                .ok_or(ValueError::Missing)
                 .and_then(|value| set(&mut self.invocation, value)),
             Action::Joined(_, set) => value
-                .ok_or_else(missing)
+                .ok_or(ValueError::Missing)
                 .and_then(|value| set(&mut self.invocation, value)),
             Action::Query(query) => match value {
-                Some(value) => Err(format!(
-                    "does not allow a value! '{}' specified.",
-                    value.as_bstr()
-                )),
+                Some(value) => Err(ValueError::Unwanted(value.into())),
                 None => {
                     self.invocation.query = Some(query);
                     Ok(())

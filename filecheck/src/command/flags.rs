@@ -2,14 +2,29 @@
 
 use std::ffi::OsString;
 
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 
 use super::invocation::{DumpWhen, Invocation, Query};
 use crate::llvm_output::DumpFilter;
 use crate::parse::read_radix;
 use crate::text::cursor::Cursor;
 
-type Setter = fn(&mut Invocation, &[u8]) -> Result<(), String>;
+/// What is wrong with a flag's value, in LLVM's words.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum ValueError {
+    #[error("requires a value!")]
+    Missing,
+    #[error("does not allow a value! '{0}' specified.")]
+    Unwanted(BString),
+    #[error("'{0}' is invalid value for boolean argument! Try 0 or 1")]
+    NotBoolean(BString),
+    #[error("'{0}' value invalid for uint argument!")]
+    NotUnsigned(BString),
+    #[error("Cannot find option named '{0}'!")]
+    NoSuchChoice(BString),
+}
+
+type Setter = fn(&mut Invocation, &[u8]) -> Result<(), ValueError>;
 
 pub(super) enum Action {
     /// `--name`, or `--name=true` and the like.
@@ -220,36 +235,33 @@ pub(super) fn os_string(bytes: &[u8]) -> OsString {
     bytes.to_os_str_lossy().into_owned()
 }
 
-pub(super) fn boolean(value: &[u8]) -> Result<bool, String> {
+pub(super) fn boolean(value: &[u8]) -> Result<bool, ValueError> {
     match value {
         b"" | b"true" | b"TRUE" | b"True" | b"1" => Ok(true),
         b"false" | b"FALSE" | b"False" | b"0" => Ok(false),
-        _ => Err(format!(
-            "'{}' is invalid value for boolean argument! Try 0 or 1",
-            value.as_bstr()
-        )),
+        _ => Err(ValueError::NotBoolean(value.into())),
     }
 }
 
-fn extend(prefixes: &mut Vec<String>, list: &[u8]) -> Result<(), String> {
+fn extend(prefixes: &mut Vec<String>, list: &[u8]) -> Result<(), ValueError> {
     prefixes.extend(list.to_str_lossy().split(',').map(str::to_owned));
     Ok(())
 }
 
 /// Of several values, the greatest counts, so that `FILECHECK_OPTS` can ask for more than a test.
-fn raise<T: Ord>(setting: &mut Option<T>, value: T) -> Result<(), String> {
+fn raise<T: Ord>(setting: &mut Option<T>, value: T) -> Result<(), ValueError> {
     *setting = setting.take().max(Some(value));
     Ok(())
 }
 
-fn choice<T: Copy>(name: &[u8], choices: &[(&str, T)]) -> Result<T, String> {
+fn choice<T: Copy>(name: &[u8], choices: &[(&str, T)]) -> Result<T, ValueError> {
     let found = choices.iter().find(|(known, _)| known.as_bytes() == name);
     found
         .map(|(_, value)| *value)
-        .ok_or_else(|| format!("Cannot find option named '{}'!", name.as_bstr()))
+        .ok_or_else(|| ValueError::NoSuchChoice(name.into()))
 }
 
-fn unsigned(text: &[u8]) -> Result<usize, String> {
+fn unsigned(text: &[u8]) -> Result<usize, ValueError> {
     let mut cursor = Cursor::new(text, 0..text.len());
     let radix = read_radix(&mut cursor);
     let digits = cursor
@@ -260,5 +272,5 @@ fn unsigned(text: &[u8]) -> Result<usize, String> {
     let number = digits.and_then(|digits| u32::from_str_radix(digits, radix).ok());
     number
         .map(|number| number as usize)
-        .ok_or_else(|| format!("'{}' value invalid for uint argument!", text.as_bstr()))
+        .ok_or_else(|| ValueError::NotUnsigned(text.into()))
 }

@@ -26,7 +26,7 @@ const FOREIGN_ESCAPES: [(u8, &str); 9] = [
 const AS_TEXT: &str =
     "to match it as text, add {LITERAL} before the directive's colon, or write {{\\[\\[}}";
 /// How many of a line's variables are each tried with another value.
-const DOUBTED_VALUES: usize = 16;
+const MAX_VARIED_VALUES: usize = 16;
 
 #[derive(Debug)]
 pub(crate) struct Hint {
@@ -101,7 +101,7 @@ pub(crate) fn for_event(
     let mut messages = Vec::new();
     match event.verdict {
         Verdict::Missing => {
-            messages = slips(checks, directive);
+            messages = mistakes(checks, directive);
             if messages.is_empty() {
                 messages.extend(probe.other_values(event.range.clone()));
                 messages.extend(
@@ -115,7 +115,7 @@ pub(crate) fn for_event(
             fault: LineFault::TooLate(_) | LineFault::NotSame,
             previous_end,
         } => {
-            messages = slips(checks, directive);
+            messages = mistakes(checks, directive);
             messages.extend(probe.other_values(previous_end..block.end));
         }
         Verdict::Invalid(_) => messages.extend(never_defined(checks, directive)),
@@ -131,7 +131,7 @@ pub(crate) fn for_event(
 }
 
 /// What in a pattern likely means something else than its author thinks.
-fn slips(checks: &Checks, directive: &Directive) -> Vec<String> {
+fn mistakes(checks: &Checks, directive: &Directive) -> Vec<String> {
     let mut messages = Vec::new();
     if checks.text(directive.pattern).contains_str("\u{A0}") {
         messages.push(
@@ -228,7 +228,7 @@ impl Probe<'_, '_> {
             .collect();
         let doubts = names
             .iter()
-            .take(DOUBTED_VALUES)
+            .take(MAX_VARIED_VALUES)
             .map(Some)
             .chain([None])
             .take_while(|_| !names.is_empty());

@@ -13,43 +13,19 @@
 //! assert_eq!((idle.line, &*idle.prefix), (3, "AVX"));
 //! ```
 
+mod prose;
 mod spelling;
 mod suspect;
 
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
-pub use spelling::Slip;
+pub use spelling::Mistake;
 pub use suspect::Suspect;
 
 use crate::parse::scan::{self, Scanner, Suffix, is_word_byte};
 use crate::parse::tables::Kind;
 use crate::text::cursor::Cursor;
-
-/// Capitals before a colon that are for people or for the test runner.
-const REMARKS: [&str; 21] = [
-    "ALLOW_RETRIES",
-    "BUG",
-    "COM",
-    "DEFINE",
-    "END",
-    "FIXME",
-    "HACK",
-    "IMPORTANT",
-    "NB",
-    "NOTE",
-    "REDEFINE",
-    "REQUIRES",
-    "RUN",
-    "SPDX",
-    "TBD",
-    "TODO",
-    "UNSUPPORTED",
-    "UTC_ARGS",
-    "WARNING",
-    "XFAIL",
-    "XXX",
-];
 
 /// What [`scan`] found, in the order of the text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -74,7 +50,7 @@ pub struct Directive {
     /// Such as `NEXT` or `COUNT`, or empty.
     pub suffix: &'static str,
     /// Whether its prefix is one of those given, so that FileCheck obeys it. If not, it is a word
-    /// in capitals where directives stand, and without a suffix it may be mere prose.
+    /// in capitals where directives stand, and does not read as a remark.
     pub active: bool,
 }
 
@@ -133,7 +109,7 @@ fn suffix_name(kind: Kind, count: u32) -> &'static str {
     if count > 1 { "COUNT" } else { kind.suffix() }
 }
 
-/// The words that follow `-check-prefix` anywhere. However like a slip one looks, it is none.
+/// The words that follow `-check-prefix` anywhere. However like a mistake one looks, it is none.
 fn mentioned_prefixes(text: &[u8]) -> FxHashSet<&[u8]> {
     let lists = text.find_iter("-check-prefix").map(|at| {
         let mut cursor = Cursor::new(text, at + "-check-prefix".len()..text.len());
@@ -186,9 +162,11 @@ impl<'a> Linter<'a> {
             }
             let in_comment = has_comment_mark(gap);
             let directive = idle_directive(start, number);
-            let is_prefix = directive
+            let prefix = directive
                 .as_ref()
-                .is_some_and(|directive| self.mentioned.contains(directive.prefix.as_bytes()));
+                .map_or(word, |directive| directive.prefix.as_bytes());
+            let is_prefix =
+                self.mentioned.contains(prefix) && (directive.is_some() || cursor.sees(":"));
             if !is_prefix
                 && let Some(suspect) = suspect::judge(gap, start, number, in_comment, self.checks)
             {
@@ -197,8 +175,9 @@ impl<'a> Linter<'a> {
             // Elsewhere, `NAME:` is a label or a key.
             let is_in_place =
                 in_comment || is_first && (self.margin == Some(gap) || word.starts_with(b"CHECK"));
-            if let Some(directive) =
-                directive.filter(|directive| is_in_place || !directive.suffix.is_empty())
+            if let Some(directive) = directive
+                && (is_in_place || !directive.suffix.is_empty())
+                && !prose::is_embedded(&line[..start.at()])
             {
                 return scan.directives.push(directive);
             }
@@ -238,9 +217,7 @@ fn idle_directive(start: Cursor<'_>, line: usize) -> Option<Directive> {
                 return None;
             };
             let suffix = suffix_name(kind, count);
-            let is_prose = REMARKS.contains(&prefix)
-                || prefix.len() == 1
-                || prefix.bytes().any(|byte| byte.is_ascii_lowercase());
+            let is_prose = prose::is_remark(prefix, cursor.rest());
             (!suffix.is_empty() || !is_prose).then(|| Directive {
                 line,
                 column: start.at() + 1,

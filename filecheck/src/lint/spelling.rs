@@ -10,7 +10,7 @@ const TYPO_PREFIX_LEN: usize = 5;
 /// How a [`Suspect`](super::Suspect) differs from a directive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Slip {
+pub enum Mistake {
     /// `CHECK-NEXT text`, `CHECK : text`
     MissingColon,
     /// `CHECK_NEXT:`, `CHECKNEXT:`, `CHECK NEXT:`
@@ -33,24 +33,24 @@ pub(super) struct Spelling {
     /// Whether it has no suffix.
     pub(super) is_bare: bool,
     /// How the name differs from it, if at all.
-    pub(super) slip: Option<Slip>,
+    pub(super) mistake: Option<Mistake>,
 }
 
 /// The directive with this prefix that `name` is or nearly is.
 pub(super) fn respell(name: &str, prefix: &str) -> Option<Spelling> {
-    let spell = |suffix: &str, slip| {
+    let spell = |suffix: &str, mistake| {
         let text = if suffix.is_empty() {
             prefix.to_owned()
         } else {
             format!("{prefix}-{suffix}")
         };
-        let slip = if name.eq_ignore_ascii_case(&text) {
-            Slip::Case
+        let mistake = if name.eq_ignore_ascii_case(&text) {
+            Mistake::Case
         } else {
-            slip
+            mistake
         };
         Spelling {
-            slip: (name != text).then_some(slip),
+            mistake: (name != text).then_some(mistake),
             is_bare: suffix.is_empty(),
             text,
         }
@@ -62,17 +62,17 @@ pub(super) fn respell(name: &str, prefix: &str) -> Option<Spelling> {
             .trim_start_matches(['-', '_', ' '])
             .to_ascii_uppercase();
         if suffix.is_empty() || is_suffix(&suffix) {
-            return Some(spell(&suffix, Slip::Separator));
+            return Some(spell(&suffix, Mistake::Separator));
         }
         if tail.starts_with(['-', '_'])
             && let Some(meant) = mistyped_suffix(&suffix)
         {
-            return Some(spell(&meant, Slip::Suffix));
+            return Some(spell(&meant, Mistake::Suffix));
         }
     }
     misplaced_suffix(name, prefix)
-        .map(|suffix| spell(suffix, Slip::Suffix))
-        .or_else(|| mistyped_prefix(name, prefix).map(|suffix| spell(suffix, Slip::Prefix)))
+        .map(|suffix| spell(suffix, Mistake::Suffix))
+        .or_else(|| mistyped_prefix(name, prefix).map(|suffix| spell(suffix, Mistake::Prefix)))
 }
 
 fn is_suffix(text: &str) -> bool {

@@ -5,39 +5,12 @@ use std::fmt;
 
 use bstr::ByteSlice;
 
-use super::spelling::{Slip, Spelling, respell};
+use super::prose::continues_sentence;
+use super::spelling::{Mistake, Spelling, respell};
 use crate::parse::scan::is_word_byte;
 use crate::parse::tables::Kind;
 use crate::text::cursor::Cursor;
 use crate::text::is_blank;
-
-/// After one of these, `CHECK` is a word of a sentence.
-const PROSE: [&str; 24] = [
-    "above",
-    "all",
-    "are",
-    "below",
-    "can",
-    "directive",
-    "directives",
-    "does",
-    "in",
-    "is",
-    "it",
-    "line",
-    "lines",
-    "must",
-    "of",
-    "prefix",
-    "should",
-    "that",
-    "the",
-    "this",
-    "to",
-    "we",
-    "whether",
-    "will",
-];
 
 /// Text that was likely meant as a directive, and is none. `Display` says so in one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,19 +25,19 @@ pub struct Suspect {
     /// What to write in its place, with the colon.
     pub suggestion: String,
     /// What is wrong.
-    pub slip: Slip,
+    pub mistake: Mistake,
 }
 
 impl fmt::Display for Suspect {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let fault = match self.slip {
-            Slip::MissingColon => "has no colon right after it",
-            Slip::Separator => "needs one hyphen before its suffix",
-            Slip::Case => "is in the wrong case",
-            Slip::Suffix => "has an unknown suffix",
-            Slip::Prefix => "has a mistyped prefix",
-            Slip::Modifier => "has a mistyped or misplaced modifier",
-            Slip::Joined => "is joined to what stands before it",
+        let fault = match self.mistake {
+            Mistake::MissingColon => "has no colon right after it",
+            Mistake::Separator => "needs one hyphen before its suffix",
+            Mistake::Case => "is in the wrong case",
+            Mistake::Suffix => "has an unknown suffix",
+            Mistake::Prefix => "has a mistyped prefix",
+            Mistake::Modifier => "has a mistyped or misplaced modifier",
+            Mistake::Joined => "is joined to what stands before it",
         };
         write!(
             out,
@@ -120,22 +93,22 @@ impl<'a> Word<'a> {
     }
 
     /// What is wrong with it, given the directive that its name is or nearly is.
-    fn slip(&self, spelling: &Spelling, in_comment: bool) -> Option<Slip> {
-        let could_be_prose = || !is_pattern(self.rest, &spelling.text);
-        match spelling.slip {
-            None if self.has_colon && self.is_spaced => Some(Slip::MissingColon),
-            None if self.has_colon => self.has_modifier.then_some(Slip::Modifier),
+    fn mistake(&self, spelling: &Spelling, in_comment: bool) -> Option<Mistake> {
+        let could_be_prose = || continues_sentence(self.rest, &spelling.text);
+        match spelling.mistake {
+            None if self.has_colon && self.is_spaced => Some(Mistake::MissingColon),
+            None if self.has_colon => self.has_modifier.then_some(Mistake::Modifier),
             // A prefix such as X86 is also a word.
             None if spelling.is_bare && !(in_comment && spelling.text.contains("CHECK")) => None,
-            None => (!could_be_prose()).then_some(Slip::MissingColon),
+            None => (!could_be_prose()).then_some(Mistake::MissingColon),
             // `check:` is also a label, and `Check:` starts a sentence.
-            Some(Slip::Case)
+            Some(Mistake::Case)
                 if spelling.is_bare
                     && (!in_comment || !is_odd_case(&self.name) || could_be_prose()) =>
             {
                 None
             }
-            Some(slip) => self.has_colon.then_some(slip),
+            Some(mistake) => self.has_colon.then_some(mistake),
         }
     }
 }
@@ -159,7 +132,8 @@ pub(super) fn judge(
     let spellings = prefixes
         .iter()
         .filter_map(|prefix| respell(&word.name, prefix));
-    let spelling = spellings.min_by_key(|spelling| spelling.slip.map(|slip| slip as u8))?;
+    let spelling =
+        spellings.min_by_key(|spelling| spelling.mistake.map(|mistake| mistake as u8))?;
     let suggestion = format!(
         "{}{}:",
         spelling.text,
@@ -167,13 +141,13 @@ pub(super) fn judge(
     );
     let found = start.up_to(word.rest).to_str_lossy().into_owned();
     if found != suggestion {
-        let slip = word.slip(&spelling, in_comment)?;
+        let mistake = word.mistake(&spelling, in_comment)?;
         return Some(Suspect {
             line,
             column: start.at() + 1,
             found,
             suggestion,
-            slip,
+            mistake,
         });
     }
     let before = char::from(
@@ -186,7 +160,7 @@ pub(super) fn judge(
         column: start.at(),
         found,
         suggestion,
-        slip: Slip::Joined,
+        mistake: Mistake::Joined,
     })
 }
 
@@ -211,15 +185,4 @@ fn is_odd_case(name: &str) -> bool {
             .chars()
             .skip(1)
             .any(|letter| letter.is_ascii_uppercase())
-}
-
-/// Whether the rest of a line could be the pattern of this directive.
-fn is_pattern(rest: Cursor<'_>, directive: &str) -> bool {
-    match rest.rest().fields().next() {
-        None => directive.ends_with(Kind::Empty.suffix()),
-        Some(word) => {
-            !PROSE.iter().any(|prose| prose.as_bytes() == word)
-                && !matches!(rest.peek(), Some(b',' | b'.' | b')' | b'\'' | b'='))
-        }
-    }
 }

@@ -25,7 +25,7 @@ pub(crate) fn validate(options: &Options) -> Result<(), Vec<ParseError>> {
     if !malformed.is_empty() {
         return Err(malformed);
     }
-    validate_prefixes(options).map_err(|message| vec![ParseError::general(Style::Plain, message)])
+    validate_prefixes(options).map_err(|error| vec![error])
 }
 
 fn malformed(define: &[u8]) -> Option<ParseError> {
@@ -42,7 +42,8 @@ fn malformed(define: &[u8]) -> Option<ParseError> {
     Some(ParseError::general(Style::Bare, message))
 }
 
-fn validate_prefixes(options: &Options) -> Result<(), String> {
+fn validate_prefixes(options: &Options) -> Result<(), ParseError> {
+    let fail = |message: String| Err(ParseError::general(Style::Plain, message));
     // The defaults count as taken from the start, so that the message blames a given prefix.
     let mut taken = FxHashSet::default();
     if options.check_prefixes.is_empty() {
@@ -57,7 +58,7 @@ fn validate_prefixes(options: &Options) -> Result<(), String> {
     ] {
         for prefix in prefixes {
             let rule = if prefix.is_empty() {
-                return Err(format!(
+                return fail(format!(
                     "supplied {kind} prefix must not be the empty string"
                 ));
             } else if !prefix.bytes().all(is_word_byte) {
@@ -67,7 +68,7 @@ fn validate_prefixes(options: &Options) -> Result<(), String> {
             } else {
                 continue;
             };
-            return Err(format!("supplied {kind} prefix must {rule}: '{prefix}'"));
+            return fail(format!("supplied {kind} prefix must {rule}: '{prefix}'"));
         }
     }
     Ok(())

@@ -181,14 +181,6 @@ impl Checks {
         self.sources.implicit.len()..self.tables.directives.len()
     }
 
-    /// How many `CHECK-DAG` lines follow each other from this one on.
-    pub(crate) fn dag_group_len(&self, first: usize) -> usize {
-        self.tables.directives[first..]
-            .iter()
-            .take_while(|directive| directive.kind == Kind::Dag)
-            .count()
-    }
-
     pub(crate) fn parts(&self, directive: &Directive) -> &[Part] {
         &self.tables.parts[directive.parts.range()]
     }

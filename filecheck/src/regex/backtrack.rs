@@ -1,8 +1,10 @@
 //! Finds the longest match at one position, and its captures.
 //!
 //! Choices are tried in the order that LLVM prefers for captures, and the first path to reach the
-//! furthest end wins. On a line with a back-reference LLVM takes alternatives as they are written,
-//! so there nothing is gathered.
+//! furthest end wins. For `[[X:a|ab]][[Y:b?]]` on `ab`, X may be `a` or `ab`, and
+//! LLVM wants the first capture as long as can be. So all ends of a piece such as `a|ab` are
+//! gathered first, and then tried from the longest down. On a line with a back-reference LLVM takes
+//! alternatives as they are written, so there nothing is gathered.
 
 use std::ops::Range;
 

@@ -69,7 +69,7 @@ impl<'a> Searcher<'a> {
             range.clone(),
             &mut self.scratch,
         );
-        // When the longest needle misleads, all take turns, so that the rarest sets the pace.
+        // If the longest text is common in the input, trying each in turn lets the rarest skip ahead.
         let mut turns = needles(program).cycle();
         loop {
             while let Some(start) = next_start(program, text, range.clone(), starts.clone()) {

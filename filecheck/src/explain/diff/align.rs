@@ -1,4 +1,9 @@
 //! Lines up the directives after an error with the lines after it.
+//!
+//! This is sequence alignment (Needleman-Wunsch) over a small window, where a match scores 2 and a
+//! similar line up to 1. For the patterns `a`, `b 1`, `c` and the lines `x`, `a`, `b 2`, `c`, the
+//! best path inserts `x`, matches `a`, changes `b` and matches `c`. Only the moves up to the next
+//! match are used, since that match may bind variables.
 
 use std::ops::Range;
 
@@ -48,7 +53,7 @@ impl Fits {
                 if matches {
                     Fit::Matches
                 } else {
-                    Fit::Resembles(pattern.likeness(&input[line.clone()]))
+                    Fit::Resembles(pattern.similarity(&input[line.clone()]))
                 }
             };
             rows.push(lines.iter().map(fit).collect());
@@ -71,7 +76,7 @@ impl Fits {
         let gain = |row: usize, column: usize| match fits[row][column] {
             Fit::Matches => 2.0,
             // Even unlike lines make a pair if nothing speaks against it.
-            Fit::Resembles(likeness) => 0.01 + likeness * likeness,
+            Fit::Resembles(similarity) => 0.01 + similarity * similarity,
         };
         let mut best = vec![vec![0.0_f64; columns + 1]; rows + 1];
         for row in (0..rows).rev() {

@@ -23,9 +23,9 @@ pub(super) struct Mismatch {
     pub(super) actual: Option<Vec<Range<usize>>>,
 }
 
-/// A choice of the walk that may be the cause of the mismatches after it.
+/// That a match or a pairing was wrong, and caused the mismatches after it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Doubt {
+pub(super) enum Hypothesis {
     /// This directive's own line is wrong or gone, and it matched a later one.
     Match(usize),
     /// This directive's line is gone, and it took its captures from another that looks like it.
@@ -39,8 +39,8 @@ pub(super) struct Findings {
     pub(super) matches: FxHashMap<usize, usize>,
     /// The lines of the labels that matched.
     pub(super) labels: Vec<usize>,
-    /// The doubts about blocks with many mismatches, the likeliest of each block first.
-    pub(super) doubts: Vec<Doubt>,
+    /// The hypotheses about blocks with many mismatches, the likeliest of each block first.
+    pub(super) hypotheses: Vec<Hypothesis>,
     /// Whether the walk gave up before the end.
     pub(super) truncated: bool,
 }

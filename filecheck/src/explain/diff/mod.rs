@@ -1,14 +1,23 @@
 //! The CHECK lines, with their variables filled in, against the input.
 //!
-//! A check stops at the first error of a block. The diff walks the directives again and finds its
-//! way back after each error, so that it can show them all.
+//! A check stops at the first error of a block, and says only that a pattern was not found. The
+//! diff has to guess which line each failing pattern was meant for, and to go on from there:
+//!
+//! ```text
+//! CHECK:      [[A:%.*]] = add i32      %x = sub i32      changed: `add` against `sub`
+//!                                      call void @f()    extra
+//! CHECK-NEXT: ret i32 [[A]]            ret i32 %x        matches, with A taken from line 1
+//! ```
+//!
+//! `recovery` matches all directives again and makes those guesses, `words` finds what differs
+//! within a line, and `layout` turns the findings into hunks of `rows`.
 
 mod align;
 mod finding;
 mod layout;
 mod recorder;
+mod recovery;
 mod rows;
-mod walk;
 mod words;
 
 pub use rows::{Diff, Hunk, Row, RowKind};
@@ -17,8 +26,8 @@ use crate::check::report::Report;
 use finding::Findings;
 
 /// How many more walks may look for a shorter diff, and over how many bytes in all.
-const RETRIES: usize = 24;
-const RETRY_BYTES: usize = 16 << 20;
+const MAX_RETRIES: usize = 24;
+const MAX_RETRY_BYTES: usize = 16 << 20;
 
 /// The diff of a failed check, unless no line of the input is to blame.
 pub(crate) fn diff(report: &Report) -> Option<Diff> {
@@ -29,21 +38,25 @@ pub(crate) fn diff(report: &Report) -> Option<Diff> {
     (!findings.mismatches.is_empty()).then(|| layout::lay_out(report, findings))
 }
 
-/// A directive that matches the wrong line sends all after it astray, and the check then blames
-/// them. So each doubt gets a walk of its own, and is kept if it explains more than it costs.
+/// When a directive's own line is gone, it may match a later one, and all directives in between
+/// then fail. Each such guess is undone in a pass of its own, and stays undone if that shortens
+/// the diff.
 fn shortest(report: &Report) -> Findings {
     let Report { checks, input, .. } = report;
-    let mut best = walk::walk(checks, input, &[]);
+    let mut best = recovery::walk(checks, input, &[]);
     let size = checks.sources.bytes().len() + input.bytes().len();
     let retries = if best.truncated {
         0
     } else {
-        RETRIES.min(RETRY_BYTES / size)
+        MAX_RETRIES.min(MAX_RETRY_BYTES / size)
     };
     let mut accepted = Vec::new();
-    for doubt in std::mem::take(&mut best.doubts).into_iter().take(retries) {
-        accepted.push(doubt);
-        let findings = walk::walk(checks, input, &accepted);
+    for hypothesis in std::mem::take(&mut best.hypotheses)
+        .into_iter()
+        .take(retries)
+    {
+        accepted.push(hypothesis);
+        let findings = recovery::walk(checks, input, &accepted);
         if findings.mismatches.len() < best.mismatches.len() {
             best = findings;
         } else {

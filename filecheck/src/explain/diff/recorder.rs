@@ -11,7 +11,7 @@ use crate::parse::tables::{Checks, Directive, Kind, Part, Variable};
 use crate::text::Text;
 
 /// Below this, a line is not taken for the one that a pattern means.
-const ALIKE: f64 = 0.5;
+const MIN_SIMILARITY: f64 = 0.5;
 /// How many lines are weighed for one pattern.
 const CANDIDATE_LINES: usize = 5000;
 
@@ -103,7 +103,7 @@ impl<'a> Recorder<'a> {
     }
 
     /// The part in `range` of the line that looks most like the pattern, if any does.
-    pub(super) fn most_alike(
+    pub(super) fn most_similar(
         &mut self,
         index: usize,
         range: Range<usize>,
@@ -112,11 +112,11 @@ impl<'a> Recorder<'a> {
         let pattern = self.pattern(index);
         let lines =
             (self.input.line_of(range.start)..=self.input.line_of(range.end)).take(CANDIDATE_LINES);
-        let mut best = (ALIKE, None);
+        let mut best = (MIN_SIMILARITY, None);
         for line in lines.map(|line| self.clip(line, &range)).filter(is_free) {
-            let likeness = pattern.likeness(&self.input.bytes()[line.clone()]);
-            if likeness > best.0 {
-                best = (likeness, Some(line));
+            let similarity = pattern.similarity(&self.input.bytes()[line.clone()]);
+            if similarity > best.0 {
+                best = (similarity, Some(line));
             }
         }
         best.1

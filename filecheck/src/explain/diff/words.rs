@@ -1,4 +1,12 @@
 //! Compares one pattern with one line, word by word.
+//!
+//! The words of both are paired in order, as in a longest common subsequence. A word that holds a
+//! regex, called a hole, may cover several words of the line. What stays unpaired is marked:
+//!
+//! ```text
+//! {{.*}} = add i32 %a, 1
+//! %x     = add i64 %a, 1      marks `i32` and `i64`, and shows `%x` for the regex
+//! ```
 
 use std::ops::Range;
 
@@ -12,8 +20,8 @@ use crate::text::is_blank;
 const WORD_PAIRS: usize = 1 << 16;
 /// How many words a regex can stand for, unless it runs to the end of the line.
 const REGEX_WORDS: usize = 40;
-/// How much of a line counts for its likeness to a pattern.
-const LIKENESS_BYTES: usize = 1000;
+/// How much of a line counts for its similarity to a pattern.
+const SIMILARITY_BYTES: usize = 1000;
 
 fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_.%@$#-".contains(&byte)
@@ -98,7 +106,11 @@ impl Pattern {
             .map(word)
             .collect();
         Self {
-            fixed: atoms.iter().filter_map(byte).take(LIKENESS_BYTES).collect(),
+            fixed: atoms
+                .iter()
+                .filter_map(byte)
+                .take(SIMILARITY_BYTES)
+                .collect(),
             words,
             atoms,
         }
@@ -112,8 +124,8 @@ impl Pattern {
     }
 
     /// A quick measure, from 0 to 1, of how much a line looks like what the pattern is about.
-    pub(super) fn likeness(&self, line: &[u8]) -> f64 {
-        let line = line[..line.len().min(LIKENESS_BYTES)].trim_ascii();
+    pub(super) fn similarity(&self, line: &[u8]) -> f64 {
+        let line = line[..line.len().min(SIMILARITY_BYTES)].trim_ascii();
         if line.is_empty() {
             return 0.0;
         }

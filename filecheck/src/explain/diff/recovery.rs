@@ -1,112 +1,87 @@
-//! Walks the directives as a check does, and finds its way back after each error.
+//! Matches the directives as a check does, but records each error and recovers from it.
+//!
+//! A `CHECK-NEXT` that fails is [aligned](super::align) with the next lines. Any other directive
+//! is paired with the most similar line before the next directive's match, or else is missing.
 
 use std::ops::Range;
 
 use super::align::{Fits, Move};
-use super::finding::{Doubt, Findings};
+use super::finding::{Findings, Hypothesis};
 use super::recorder::{Recorder, reason};
-use crate::check::{DagGroup, LineFault, Matcher, Miss, line_fault};
+use crate::check::{Block, DagGroup, LineFault, Matcher, Miss, Step, line_fault};
 use crate::limits;
 use crate::parse::tables::{Checks, Kind};
 use crate::text::Text;
 
 /// A longer diff helps nobody.
-const MISMATCHES: usize = 500;
-/// How many choices of one block are doubted.
-const DOUBTS: usize = 12;
+const MAX_MISMATCHES: usize = 500;
+/// How many hypotheses one block may offer.
+const MAX_HYPOTHESES: usize = 12;
 /// How many directives and lines are lined up at a time.
 const WINDOW: usize = 48;
 
-/// Walks on the assumption that the `accepted` doubts are right.
-pub(super) fn walk(checks: &Checks, input: &Text, accepted: &[Doubt]) -> Findings {
+/// One pass over all directives, which takes the `accepted` hypotheses for true.
+pub(super) fn walk(checks: &Checks, input: &Text, accepted: &[Hypothesis]) -> Findings {
     let mut recorder = Recorder::new(checks, input);
-    let (all, input_end) = (checks.explicit(), input.bytes().len());
-    let (mut first, mut start) = (all.start, 0);
-    while first < all.end && !recorder.findings.truncated {
+    let mut left = Block::whole(checks, input.bytes());
+    while !left.directives.is_empty() && !recorder.findings.truncated {
         // A label that is missing stays in its block, as one more directive that does not match.
-        let mut labels = (first..all.end)
-            .filter(|&index| checks.directive(index).kind == Kind::Label)
-            .take(MISMATCHES);
-        let label =
-            labels.find_map(|index| Some((index, recorder.search(index, start..input_end).ok()?)));
-        if label.is_some() {
+        let search = |index| Some((index, recorder.search(index, left.rest.clone()).ok()?));
+        let label = left.labels().take(MAX_MISMATCHES).find_map(search);
+        if let Some((_, found)) = &label {
             // A label can capture a number, which the block before it already sees.
             recorder.unknown.learn(&mut recorder.matcher);
+            recorder.findings.labels.push(input.line_of(found.start));
         }
-        let (next, end) = label
-            .as_ref()
-            .map_or((all.end, input_end), |(index, found)| {
-                (index + 1, found.end)
-            });
-        recorder
-            .findings
-            .labels
-            .extend(label.map(|(_, found)| input.line_of(found.start)));
-        if first > all.start {
-            recorder.matcher.end_scope();
-        }
-        let excluded = checks.implicit().collect();
-        Block {
+        Walk {
+            block: left.split_off(label, &mut recorder.matcher),
             recorder: &mut recorder,
-            start,
-            rest: start..end,
-            directives: first..next,
-            excluded,
-            adrift: false,
+            is_unanchored: false,
             accepted,
-            doubts: Vec::new(),
+            hypotheses: Vec::new(),
         }
-        .walk();
-        (first, start) = (next, end);
+        .run();
     }
     recorder.findings
 }
 
-struct Block<'r, 'a> {
+/// The pass over one block.
+struct Walk<'r, 'a> {
     recorder: &'r mut Recorder<'a>,
-    start: usize,
-    /// The input and the directives that are left.
-    rest: Range<usize>,
-    directives: Range<usize>,
-    /// The `CHECK-NOT` lines that wait for the next match.
-    excluded: Vec<usize>,
+    block: Block<'a>,
     /// Whether the last directive has no line, so that a `CHECK-NEXT` has nothing to follow.
-    adrift: bool,
-    accepted: &'r [Doubt],
+    is_unanchored: bool,
+    accepted: &'r [Hypothesis],
     /// Each with the number of lines that it skipped, which tells how likely it is.
-    doubts: Vec<(usize, Doubt)>,
+    hypotheses: Vec<(usize, Hypothesis)>,
 }
 
-impl Block<'_, '_> {
-    fn walk(&mut self) {
+impl Walk<'_, '_> {
+    fn run(&mut self) {
         let before = self.recorder.findings.mismatches.len();
         self.all_directives();
         let findings = &mut self.recorder.findings;
         if findings.mismatches.len() > before + 1 {
-            self.doubts
+            self.hypotheses
                 .sort_by_key(|&(skipped, _)| std::cmp::Reverse(skipped));
-            findings
-                .doubts
-                .extend(self.doubts.iter().take(DOUBTS).map(|&(_, doubt)| doubt));
+            findings.hypotheses.extend(
+                self.hypotheses
+                    .iter()
+                    .take(MAX_HYPOTHESES)
+                    .map(|&(_, hypothesis)| hypothesis),
+            );
         }
     }
 
     fn all_directives(&mut self) {
-        while !self.directives.is_empty() {
-            if self.recorder.findings.mismatches.len() >= MISMATCHES {
+        while let Some(step) = self.block.next_step() {
+            if self.recorder.findings.mismatches.len() >= MAX_MISMATCHES {
                 self.recorder.findings.truncated = true;
                 return;
             }
-            let index = self.directives.start;
-            match self.kind(index) {
-                Kind::Not => self.excluded.extend(self.directives.next()),
-                Kind::Dag => {
-                    self.dag_group(index..index + self.recorder.checks.dag_group_len(index))
-                }
-                _ => {
-                    self.ordered(index);
-                    self.excluded = self.recorder.checks.implicit().collect();
-                }
+            match step {
+                Step::Ordered(index) => self.ordered(index),
+                Step::DagGroup(directives) => self.dag_group(directives),
             }
         }
     }
@@ -117,26 +92,26 @@ impl Block<'_, '_> {
 
     /// The first ordered directive after the one at hand.
     fn next_ordered(&self) -> Option<usize> {
-        self.directives
+        self.block
+            .directives
             .clone()
-            .skip(1)
             .find(|&next| self.kind(next).is_ordered())
     }
 
     /// The line that the last match ended on.
     fn line(&self) -> usize {
-        self.recorder.input.line_of(self.rest.start)
+        self.recorder.input.line_of(self.block.rest.start)
     }
 
     /// The first line that no match has touched.
     fn next_line(&self) -> usize {
-        self.line() + usize::from(self.rest.start > 0)
+        self.line() + usize::from(self.block.rest.start > 0)
     }
 
     fn exclude(&mut self, until: usize) {
-        for index in std::mem::take(&mut self.excluded) {
-            let mut from = self.rest.start;
-            while from <= until && self.recorder.findings.mismatches.len() < MISMATCHES {
+        for index in std::mem::take(&mut self.block.excluded) {
+            let mut from = self.block.rest.start;
+            while from <= until && self.recorder.findings.mismatches.len() < MAX_MISMATCHES {
                 match self.recorder.search(index, from..until) {
                     Ok(found) => {
                         from = self
@@ -159,8 +134,7 @@ impl Block<'_, '_> {
     }
 
     fn dag_group(&mut self, directives: Range<usize>) {
-        self.directives.start = directives.end;
-        let mut group = DagGroup::new(self.rest.clone());
+        let mut group = DagGroup::new(self.block.rest.clone());
         let mut misses = Vec::new();
         for index in directives {
             let Recorder {
@@ -185,11 +159,13 @@ impl Block<'_, '_> {
         }
         let extent = group.extent();
         // Only now is it known which lines are left over.
-        self.recorder.findings.truncated |= misses.len() > MISMATCHES;
-        for (index, miss) in misses.into_iter().take(MISMATCHES) {
-            match self.recorder.most_alike(index, self.rest.clone(), |line| {
-                group.overlap(line).is_none()
-            }) {
+        self.recorder.findings.truncated |= misses.len() > MAX_MISMATCHES;
+        for (index, miss) in misses.into_iter().take(MAX_MISMATCHES) {
+            match self
+                .recorder
+                .most_similar(index, self.block.rest.clone(), |line| {
+                    group.overlap(line).is_none()
+                }) {
                 Some(line) => {
                     group.take(line.clone());
                     self.recorder.changed(index, line);
@@ -201,25 +177,25 @@ impl Block<'_, '_> {
         }
         if let Some(extent) = extent {
             self.exclude(extent.start);
-            self.rest.start = extent.end;
+            self.block.rest.start = extent.end;
         }
     }
 
     fn ordered(&mut self, index: usize) {
         let (kind, input) = (self.kind(index), self.recorder.input);
-        let result = self.recorder.search(index, self.rest.clone());
+        let result = self.recorder.search(index, self.block.rest.clone());
         let fault = result
             .as_ref()
             .ok()
-            .and_then(|found| line_fault(kind, input.bytes(), self.rest.start..found.start));
-        match (result, fault.filter(|_| !self.adrift)) {
-            (Ok(_), None) if self.accepted.contains(&Doubt::Match(index)) => {
-                self.lost(index, &Miss::NotFound)
+            .and_then(|found| line_fault(kind, input.bytes(), self.block.rest.start..found.start));
+        match (result, fault.filter(|_| !self.is_unanchored)) {
+            (Ok(_), None) if self.accepted.contains(&Hypothesis::Match(index)) => {
+                self.unmatched(index, &Miss::NotFound)
             }
             (Ok(found), None) => {
                 let skipped = input.line_of(found.start).saturating_sub(self.next_line());
                 if kind == Kind::Plain && skipped > 0 {
-                    self.doubts.push((skipped, Doubt::Match(index)));
+                    self.hypotheses.push((skipped, Hypothesis::Match(index)));
                 }
                 self.accept(index, found);
             }
@@ -229,24 +205,26 @@ impl Block<'_, '_> {
                     found.clone(),
                     "matches on the line of the previous match",
                 );
-                let next_line = self.recorder.clip(self.line() + 1, &self.rest);
+                let next_line = self.recorder.clip(self.line() + 1, &self.block.rest);
                 let found = self
                     .recorder
                     .search(index, next_line)
-                    .or_else(|_| self.recorder.search(index, self.rest.clone()));
+                    .or_else(|_| self.recorder.search(index, self.block.rest.clone()));
                 found
                     .into_iter()
                     .for_each(|found| self.accept(index, found));
             }
-            (Err(miss), _) if self.adrift || matches!(kind, Kind::Plain | Kind::Label) => {
-                self.lost(index, &miss)
+            (Err(miss), _) if self.is_unanchored || matches!(kind, Kind::Plain | Kind::Label) => {
+                self.unmatched(index, &miss)
             }
             _ if kind == Kind::Same => self
                 .recorder
-                .changed(index, self.recorder.clip(self.line(), &self.rest)),
-            (result, _) => return self.realign(result.ok()),
+                .changed(index, self.recorder.clip(self.line(), &self.block.rest)),
+            (result, _) => {
+                self.block.directives.start = index;
+                self.realign(result.ok());
+            }
         }
-        self.directives.start += 1;
     }
 
     /// Takes a directive's first match, and its repeats if it has a count.
@@ -255,7 +233,7 @@ impl Block<'_, '_> {
         let count = self.recorder.checks.directive(index).count;
         let mut end = first.end;
         for done in 1..count {
-            let Ok(found) = self.recorder.search(index, end..self.rest.end) else {
+            let Ok(found) = self.recorder.search(index, end..self.block.rest.end) else {
                 let line = self.recorder.input.line_of(end) + 1;
                 self.recorder
                     .missing(index, line, format!("found {done} of {count}"));
@@ -267,13 +245,13 @@ impl Block<'_, '_> {
             }
         }
         self.exclude(first.start);
-        (self.rest.start, self.adrift) = (end, false);
+        (self.block.rest.start, self.is_unanchored) = (end, false);
     }
 
     /// Looks for the line that a directive means, up to where the next one matches.
-    fn lost(&mut self, index: usize, miss: &Miss) {
+    fn unmatched(&mut self, index: usize, miss: &Miss) {
         if let Some(line) = self.skipped_match(index) {
-            self.adrift = true;
+            self.is_unanchored = true;
             return self.recorder.missing(
                 index,
                 self.next_line(),
@@ -294,11 +272,11 @@ impl Block<'_, '_> {
                     .search(
                         &mut self.recorder.matcher,
                         self.recorder.checks.directive(next),
-                        self.rest.clone(),
+                        self.block.rest.clone(),
                     )
                     .ok()
             });
-        let near = self.rest.start..bound.map_or(self.rest.end, |found| found.start);
+        let near = self.block.rest.start..bound.map_or(self.block.rest.end, |found| found.start);
         // Labels look alike, but the line where another has matched is not the one that is missed.
         let (input, is_label) = (self.recorder.input, self.kind(index) == Kind::Label);
         let taken = self
@@ -309,19 +287,22 @@ impl Block<'_, '_> {
             .copied()
             .filter(|_| is_label);
         let is_free = |line: &Range<usize>| Some(input.line_of(line.start)) != taken;
-        let mut line = self.recorder.most_alike(index, near, is_free);
+        let mut line = self.recorder.most_similar(index, near, is_free);
         if line.is_none()
             && next.is_some_and(|next| matches!(self.kind(next), Kind::Next | Kind::Same))
         {
             // What must follow it closely may have matched too early to be a bound.
-            line = self.recorder.most_alike(index, self.rest.clone(), is_free);
+            line = self
+                .recorder
+                .most_similar(index, self.block.rest.clone(), is_free);
         }
-        line.take_if(|_| self.accepted.contains(&Doubt::Pairing(index)));
-        self.adrift = line.is_none();
+        line.take_if(|_| self.accepted.contains(&Hypothesis::Pairing(index)));
+        self.is_unanchored = line.is_none();
         let Some(line) = line else {
             return self.recorder.missing(index, self.next_line(), reason(miss));
         };
-        self.doubts.push((usize::MAX, Doubt::Pairing(index)));
+        self.hypotheses
+            .push((usize::MAX, Hypothesis::Pairing(index)));
         self.recorder.changed(index, line.clone());
         self.exclude(line.start);
         self.stay_on(line);
@@ -331,7 +312,7 @@ impl Block<'_, '_> {
     fn skipped_match(&mut self, index: usize) -> Option<usize> {
         let found = self
             .recorder
-            .search(index, self.start..self.rest.start)
+            .search(index, self.block.range.start..self.block.rest.start)
             .ok()?;
         let line = self.recorder.input.line_of(found.start);
         (line < self.line() && !self.recorder.findings.matches.contains_key(&line)).then_some(line)
@@ -340,7 +321,7 @@ impl Block<'_, '_> {
     /// Goes on after a line, or within it if a `CHECK-SAME` wants its share.
     fn stay_on(&mut self, line: Range<usize>) {
         let next = self.next_ordered();
-        self.rest.start = if next.is_some_and(|next| self.kind(next) == Kind::Same) {
+        self.block.rest.start = if next.is_some_and(|next| self.kind(next) == Kind::Same) {
             line.start
         } else {
             line.end
@@ -351,18 +332,19 @@ impl Block<'_, '_> {
     fn realign(&mut self, later: Option<Range<usize>>) {
         let input = self.recorder.input;
         let first_line = self.line() + 1;
-        let last_line = input.line_of(self.rest.end).min(input.line_count());
+        let last_line = input.line_of(self.block.rest.end).min(input.line_count());
         let lines = first_line..(last_line + 1).min(first_line + WINDOW);
         let starts_line = |&next: &usize| {
             self.kind(next).is_ordered() && !matches!(self.kind(next), Kind::Same | Kind::End)
         };
         let window: Vec<_> = self
+            .block
             .directives
             .clone()
             .filter(starts_line)
             .take(WINDOW)
             .collect();
-        let lines = Vec::from_iter(lines.map(|line| self.recorder.clip(line, &self.rest)));
+        let lines = Vec::from_iter(lines.map(|line| self.recorder.clip(line, &self.block.rest)));
         let fits = Fits::new(self.recorder, &window, &lines);
         let moves = match later.map(|found| input.line_of(found.start)) {
             Some(line) if !fits.has_match() && line >= first_line + WINDOW => {
@@ -373,15 +355,16 @@ impl Block<'_, '_> {
         let mut line = first_line;
         for step in moves {
             // Those that start no line, or are free to match anywhere, go the usual way.
-            let index = self.directives.start;
+            let index = self.block.directives.start;
             if !matches!(self.kind(index), Kind::Next | Kind::Empty) {
                 return;
             }
-            let range = self.recorder.clip(line, &self.rest);
+            self.block.directives.start += usize::from(step != Move::Insert);
+            let range = self.recorder.clip(line, &self.block.rest);
             match step {
                 Move::Insert => {
                     self.recorder.extra(line);
-                    self.rest.start = range.end;
+                    self.block.rest.start = range.end;
                 }
                 Move::Change => {
                     self.recorder.changed(index, range.clone());
@@ -390,7 +373,6 @@ impl Block<'_, '_> {
                 Move::Drop => self.recorder.missing(index, line, reason(&Miss::NotFound)),
             }
             line += usize::from(step != Move::Drop);
-            self.directives.start += usize::from(step != Move::Insert);
         }
     }
 }
