@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use lowerdeck_filecheck::lint::{self, Directive};
 
 use super::readers::{Prefixes, Readers};
-use crate::script::directives::ScriptError;
+use crate::script::ScriptError;
 use crate::text::closest;
 
 /// A prefix that holds one of these is switched off on purpose.

@@ -2,10 +2,11 @@
 
 use bstr::ByteSlice;
 
-use crate::script::directives::{Keyword, ScriptError, before_end_marker, numbered_lines};
+use crate::script::ScriptError;
+use crate::script::directives::{Keyword, before_end_marker, numbered_lines};
 use crate::script::features::{self, Features};
 
-/// Words that are one slip away from a keyword, but are commonly meant as they stand. `XUN:` and
+/// Words that are one typo away from a keyword, but are commonly meant as they stand. `XUN:` and
 /// `RUNX:` are customary ways to switch a line off.
 const INNOCENT: [&str; 7] = [
     "FAIL",
@@ -67,7 +68,7 @@ fn mistyped(line: &[u8], is_prefix: impl Fn(&str) -> bool) -> Option<String> {
         Some(text) if word.eq_ignore_ascii_case(keyword.name()) => fits(*keyword, text),
         // Many words are close to so short a keyword.
         Some(text) => {
-            is_slip(word, keyword.name()) && (*keyword != Keyword::Run || fits(*keyword, text))
+            is_typo(word, keyword.name()) && (*keyword != Keyword::Run || fits(*keyword, text))
         }
         None => word == keyword.name() && fits(*keyword, rest.strip_prefix(b";").unwrap_or(rest)),
     };
@@ -82,14 +83,14 @@ fn mistyped(line: &[u8], is_prefix: impl Fn(&str) -> bool) -> Option<String> {
     ))
 }
 
-/// A small letter, as in `RUNx:`, is the customary way to switch a line off, and no slip.
-fn is_slip(word: &str, keyword: &str) -> bool {
-    // One slip spares an end of the word, which rules out most lines cheaply.
+/// A small letter, as in `RUNx:`, is the customary way to switch a line off, and no typo.
+fn is_typo(word: &str, keyword: &str) -> bool {
+    // One typo leaves the first or the last letter as it is, which rules out most lines cheaply.
     (word.bytes().next() == keyword.bytes().next() || word.bytes().last() == keyword.bytes().last())
         && word.len().abs_diff(keyword.len()) <= 1
         && !word.contains(|c: char| c.is_ascii_lowercase())
         && !INNOCENT.contains(&word)
-        && strsim::osa_distance(word, keyword) == 1
+        && rapidfuzz::distance::osa::distance(word.bytes(), keyword.bytes()) == 1
 }
 
 /// Whether `text` reads as what follows `keyword`, and not as a sentence or a program.

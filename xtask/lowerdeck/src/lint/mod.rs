@@ -13,25 +13,25 @@ pub(crate) use readers::Readers;
 
 use crate::run::outcome::Annotation;
 use crate::script::Script;
+use crate::script::ScriptError;
 use crate::script::conditional;
-use crate::script::directives::{ScriptError, line_ending};
+use crate::script::directives::line_ending;
 use crate::suite::Test;
 
-impl Test {
-    /// Looks for mistakes in the test, and runs nothing.
-    pub fn lint(&self) -> Vec<Annotation> {
-        if !self.has_run_lines() {
-            return Vec::new();
-        }
-        let found = self
-            .read()
-            .and_then(|text| Ok(check(&self.script(&text)?, &text)));
-        let problems = found.unwrap_or_else(|error| vec![error]);
-        problems
-            .iter()
-            .map(|problem| Annotation::in_test(self, problem, true))
-            .collect()
+pub(crate) fn annotations(test: &Test) -> Vec<Annotation> {
+    if !test.has_run_lines() {
+        return Vec::new();
     }
+    let found = test
+        .read()
+        .and_then(|text| Ok(check(&test.script(&text)?, &text)));
+    let annotate = |problem| Annotation::in_test(test, &problem, true);
+    Vec::from_iter(
+        found
+            .unwrap_or_else(|error| vec![error])
+            .into_iter()
+            .map(annotate),
+    )
 }
 
 pub(crate) fn check(script: &Script<'_>, text: &[u8]) -> Vec<ScriptError> {
@@ -49,7 +49,7 @@ pub(crate) fn check(script: &Script<'_>, text: &[u8]) -> Vec<ScriptError> {
         lints.extend(readers.miswired.into_iter().chain(found));
     }
     lints.sort_by_key(|lint| lint.line);
-    // One slip can break several rules.
+    // One typo can break several rules.
     lints.dedup_by_key(|lint| lint.line);
     lints
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use lowerdeck_filecheck::command;
 
 use super::wiring;
-use crate::script::directives::ScriptError;
+use crate::script::ScriptError;
 use crate::script::{RunLine, Script};
 use crate::shell::is_filecheck;
 

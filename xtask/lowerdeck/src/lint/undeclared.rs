@@ -1,7 +1,8 @@
 //! Features that no configuration knows, and that therefore never turn up.
 
 use crate::script::Script;
-use crate::script::directives::{Keyword, ScriptError};
+use crate::script::ScriptError;
+use crate::script::directives::Keyword;
 use crate::script::features;
 use crate::text;
 

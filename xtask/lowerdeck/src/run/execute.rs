@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use crate::run::control::Control;
 use crate::run::render;
 use crate::script::Script;
-use crate::shell::record::{Halt, LineRecord, Transcript};
-use crate::shell::{CheckCall, Shell, State, bash};
+use crate::shell::record::{LineRecord, Transcript};
+use crate::shell::{CheckCall, Halt, Shell, State, bash};
 use crate::suite::Test;
 
 /// The environment variable in which a test finds its own [name](crate::Test::name).
-pub const TEST_NAME_VARIABLE: &str = "LIT_CURRENT_TESTCASE";
+pub(crate) const TEST_NAME_VARIABLE: &str = "LIT_CURRENT_TESTCASE";
 
 /// Receives each FileCheck stage, with the number of its RUN line.
 type Intercept<'a> = dyn FnMut(usize, CheckCall<'_>) + 'a;
@@ -54,9 +54,8 @@ impl Script<'_> {
             return Ok(());
         }
         let report = render::transcript(self.test, &transcript, &render::Presentation::default());
-        Err(RunError {
-            report: anstream::adapter::strip_str(report.trim_end()).to_string(),
-        })
+        let report = anstream::adapter::strip_str(report.trim_end()).to_string();
+        Err(RunError { report })
     }
 
     pub(crate) fn execute(
@@ -64,31 +63,21 @@ impl Script<'_> {
         control: &Control,
         handler: Option<&mut Intercept<'_>>,
     ) -> Transcript {
-        let state = match self.make_folders() {
-            Ok(()) => self.initial_state(),
-            Err(message) => {
-                return Transcript {
-                    lines: Vec::new(),
-                    halt: Some(Halt::Error(message)),
-                };
-            }
-        };
+        if let Err(halt) = self.make_folders() {
+            return Transcript {
+                lines: Vec::new(),
+                halt: Some(halt),
+            };
+        }
         let mut shell = Shell {
-            state,
+            state: self.initial_state(),
             settings: &self.test.config.shell,
             control,
             temp_dir: &self.temp_dir,
         };
         // A handler cannot see into bash, so it gets the internal shell's reading of the lines.
         let transcript = if self.uses_external_shell() && handler.is_none() {
-            bash::run(
-                &mut shell,
-                &self
-                    .lines
-                    .iter()
-                    .map(|line| (line.line, line.text.as_str()))
-                    .collect::<Vec<_>>(),
-            )
+            bash::run(&mut shell, &self.lines)
         } else {
             self.run_lines(&mut shell, handler)
         };
@@ -103,15 +92,9 @@ impl Script<'_> {
     ) -> Transcript {
         let (mut lines, mut jobs) = (Vec::new(), Vec::new());
         let result = self.lines.iter().try_for_each(|line| {
-            let record = lines.push_mut(LineRecord {
-                line: line.line,
-                text: line.text.clone(),
-                pipelines: Vec::new(),
-            });
+            let record = lines.push_mut(LineRecord::from(line));
             if line.list.pipelines.is_empty() && !line.text.is_empty() {
-                return Err(Halt::Error(
-                    "only the suite's external shell understands this line".into(),
-                ));
+                return Err(Halt::NeedsBash);
             }
             match &mut handler {
                 Some(handler) => shell.run(
@@ -138,7 +121,7 @@ impl Script<'_> {
         }
     }
 
-    fn make_folders(&self) -> Result<(), String> {
+    fn make_folders(&self) -> Result<(), Halt> {
         if self.test.config.lit.is_none() {
             self.temp_dir.create()?;
             if !self.uses_output_folder() {
@@ -146,8 +129,7 @@ impl Script<'_> {
             }
         }
         let output = self.output_folder();
-        fs::create_dir_all(&output)
-            .map_err(|cause| format!("cannot create {}: {cause}", output.display()))
+        fs::create_dir_all(&output).map_err(Halt::cannot("create", output.display()))
     }
 
     fn initial_state(&self) -> State {

@@ -2,39 +2,38 @@
 
 use std::collections::BTreeMap;
 
-use super::control::{Control, Stop};
+use super::control::Control;
 use super::execute::test_variables;
 use super::outcome::{Outcome, Verdict};
 use super::permit;
-use crate::script::Skip;
+use crate::script::{ScriptError, Skip};
+use crate::shell::Halt;
 use crate::suite::Test;
 use crate::suite::config::LitSettings;
+use crate::unix::temp_dir::TempDir;
 
-pub(super) fn run(test: &Test, lit: &LitSettings, control: &Control) -> Outcome {
+pub(super) fn run(
+    test: &Test,
+    lit: &LitSettings,
+    control: &Control,
+) -> Result<Outcome, ScriptError> {
     let _permit = permit::wait(test, true, control);
     control.start_clock(test.config.timeout);
-    let temp_dir = control.take_temp_dir();
-    let folder = match temp_dir.create() {
-        Ok(folder) => folder,
-        Err(message) => return Outcome::with_message(Verdict::Unresolved, message),
-    };
+    let temp_dir = TempDir::new();
+    let folder = temp_dir.create().map_err(ScriptError::new)?;
     let variables =
         test_variables(test, folder).map(|(name, value)| (name, value.display().to_string()));
-    let result = lit.handle.run(
+    let result = lit.run(
         test.relative_path(),
         &BTreeMap::from_iter(variables),
         control,
     );
-    control.return_temp_dir(temp_dir);
-    let result = match (result, control.stop()) {
-        (Ok(result), _) => result,
-        (Err(_), Some(Stop::Cancelled)) => return Outcome::new(Verdict::Skipped),
-        (Err(_), Some(Stop::TimedOut)) => {
-            let message = format!("timed out after {} s", test.config.timeout.as_secs_f64());
-            return Outcome::with_message(Verdict::Timeout, message);
-        }
-        (Err(error), None) => return Outcome::with_message(Verdict::Unresolved, error.to_string()),
-    };
+    if let (Err(_), Some(stop)) = (&result, control.stop()) {
+        let mut outcome = Outcome::new(stop.into());
+        outcome.transcript.halt = Some(Halt::Stopped(stop));
+        return Ok(outcome);
+    }
+    let result = result.map_err(ScriptError::new)?;
     // A format may have codes of its own.
     let verdict = Verdict::ALL
         .into_iter()
@@ -52,9 +51,9 @@ pub(super) fn run(test: &Test, lit: &LitSettings, control: &Control) -> Outcome 
             .unwrap_or("unsupported")
             .to_owned()
     };
-    Outcome {
+    Ok(Outcome {
         skip: verdict.is_skip().then(|| Skip::Lit(reason())),
         lit_output: result.output,
         ..Outcome::new(verdict)
-    }
+    })
 }

@@ -16,76 +16,50 @@ use crate::run::control::{Control, Stop};
 use crate::run::outcome::{Outcome, Verdict};
 use crate::run::scheduler::Scheduler;
 use crate::script::Script;
-use crate::script::directives::ScriptError;
-use crate::shell::record::Halt;
+use crate::script::ScriptError;
+use crate::shell::Halt;
 use crate::suite::Test;
 
-impl Test {
-    /// Runs the test within its time limit. No process in its process groups outlives the call.
-    pub fn run(&self) -> Outcome {
-        let mut outcome = Outcome::new(Verdict::Skipped);
-        let tests = std::slice::from_ref(self);
-        let started = Scheduler::default().run(tests, Self::run_with, |_, result| {
-            outcome = result.unwrap_or_else(Outcome::from);
-            ControlFlow::Continue(())
-        });
-        match started {
-            Ok(()) => outcome,
-            Err(cause) => Outcome::with_message(Verdict::Unresolved, cause.to_string()),
-        }
-    }
+pub(crate) fn alone(test: &Test) -> Outcome {
+    let mut outcome = Outcome::new(Verdict::Skipped);
+    let started = Scheduler::default().run(std::slice::from_ref(test), as_job, |_, result| {
+        outcome = result.unwrap_or_else(Outcome::from);
+        ControlFlow::Continue(())
+    });
+    started.map_or_else(|cause| ScriptError::new(cause).into(), |()| outcome)
+}
 
-    /// Runs the test on this thread, as a job of a [`Scheduler`].
-    pub fn run_with(&self, control: &Control) -> Outcome {
-        let start = Instant::now();
-        let outcome = self.judge(control).unwrap_or_else(|error| Outcome {
-            error: Some(error),
-            ..Outcome::new(Verdict::Unresolved)
-        });
-        Outcome {
-            elapsed: start.elapsed(),
-            ..outcome
-        }
-    }
+pub(crate) fn as_job(test: &Test, control: &Control) -> Outcome {
+    let start = Instant::now();
+    let mut outcome = judge(test, control).unwrap_or_else(Outcome::from);
+    outcome.elapsed = start.elapsed();
+    outcome
+}
 
-    fn judge(&self, control: &Control) -> Result<Outcome, ScriptError> {
-        let text = self.read()?;
-        if let Some(lit) = self.config.lit.as_ref().filter(|lit| lit.needs_python()) {
-            let lints = self.script(&text).map(|script| lint::check(&script, &text));
-            let lints = lints.unwrap_or_default();
-            return Ok(Outcome {
-                lints,
-                ..in_lit::run(self, lit, control)
-            });
-        }
-        let script = self.script_in(&text, control.take_temp_dir())?;
-        let lints = lint::check(&script, &text);
-        let mut outcome = match script.skip.clone() {
-            Some(skip) => Outcome {
-                skip: Some(skip),
-                ..Outcome::new(Verdict::Unsupported)
-            },
-            None => attempt(&script, control),
-        };
-        if !lints.is_empty()
-            && self.config.lint_is_fatal
-            && !outcome.verdict.is_failure()
-            && outcome.verdict != Verdict::Skipped
-        {
-            outcome = Outcome::new(Verdict::Fail);
-        }
-        control.return_temp_dir(script.temp_dir);
-        let is_stale = outcome.fails_own_checks(self) && self.has_generated_checks(&text);
-        Ok(Outcome {
-            lints,
-            is_stale,
-            ..outcome
-        })
+fn judge(test: &Test, control: &Control) -> Result<Outcome, ScriptError> {
+    let text = test.read()?;
+    let script = test.script(&text);
+    let lints = Vec::from_iter(script.iter().flat_map(|script| lint::check(script, &text)));
+    let mut outcome = match test.config.lit.as_ref().filter(|lit| lit.needs_python()) {
+        Some(lit) => in_lit::run(test, lit, control)?,
+        None => attempt(&script?, control),
+    };
+    let is_fatal = !lints.is_empty() && test.config.lint_is_fatal;
+    if is_fatal && !outcome.verdict.is_failure() && outcome.verdict != Verdict::Skipped {
+        outcome = Outcome::new(Verdict::Fail);
     }
+    outcome.is_stale = outcome.fails_own_checks(test) && test.has_generated_checks(&text);
+    Ok(Outcome { lints, ..outcome })
 }
 
 /// Runs the script until it passes or has no retry left.
 fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
+    if script.skip.is_some() {
+        return Outcome {
+            skip: script.skip.clone(),
+            ..Outcome::new(Verdict::Unsupported)
+        };
+    }
     let config = &script.test.config;
     let retries = script
         .directives
@@ -97,12 +71,11 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
     loop {
         control.start_clock(config.timeout);
         let transcript = script.execute(control, None);
-        let verdict = match transcript.halt {
+        let verdict = match &transcript.halt {
             None if failures > 0 => Verdict::FlakyPass,
             None if script.expects_failure => Verdict::UnexpectedPass,
             None => Verdict::Pass,
-            Some(Halt::Stopped(Stop::TimedOut)) => Verdict::Timeout,
-            Some(Halt::Stopped(Stop::Cancelled)) => Verdict::Skipped,
+            Some(Halt::Stopped(stop)) => Verdict::from(*stop),
             Some(_) if control.stop() == Some(Stop::Cancelled) => Verdict::Skipped,
             Some(_) if failures < retries => {
                 failures += 1;
@@ -110,7 +83,9 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
             }
             // XFAIL is about what the commands do, and does not excuse one that never ran.
             Some(Halt::Failed) if script.expects_failure => Verdict::ExpectedFailure,
-            Some(Halt::BadCommand(_)) if script.expects_failure && config.shell.follows_lit => {
+            Some(halt)
+                if script.expects_failure && config.lit.is_some() && halt.is_failure_in_lit() =>
+            {
                 Verdict::ExpectedFailure
             }
             Some(_) => Verdict::Fail,

@@ -1,12 +1,14 @@
 //! What running a test comes to.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::control::Stop;
 use super::scheduler::Abort;
+use crate::script::ScriptError;
 use crate::script::Skip;
-use crate::script::directives::ScriptError;
-use crate::shell::record::{Halt, Mismatch, StageRecord, Transcript};
+use crate::shell::Halt;
+use crate::shell::record::{Mismatch, StageRecord, Transcript};
 use crate::suite::Test;
 
 /// A test's result, with lit's meanings.
@@ -74,6 +76,15 @@ impl Verdict {
     }
 }
 
+impl From<Stop> for Verdict {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::TimedOut => Self::Timeout,
+            Stop::Cancelled => Self::Skipped,
+        }
+    }
+}
+
 /// A message about a place in a file.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Annotation {
@@ -115,6 +126,13 @@ impl Annotation {
             })
     }
 
+    fn of_stage(stage: &StageRecord) -> Vec<Self> {
+        match &stage.mismatch {
+            Some(mismatch) => Self::of_mismatch(mismatch).collect(),
+            None => Vec::from_iter(Self::of_message(&stage.stderr)),
+        }
+    }
+
     pub(crate) fn of_mismatch(mismatch: &Mismatch) -> impl Iterator<Item = Self> {
         mismatch.errors.iter().map(|error| Self {
             path: mismatch.check_file.clone(),
@@ -147,15 +165,25 @@ pub struct Outcome {
     pub(crate) kept_folder: Option<PathBuf>,
 }
 
+impl From<ScriptError> for Outcome {
+    fn from(error: ScriptError) -> Self {
+        Self {
+            error: Some(error),
+            ..Self::new(Verdict::Unresolved)
+        }
+    }
+}
+
 impl From<Abort> for Outcome {
     fn from(abort: Abort) -> Self {
         match abort {
             Abort::Cancelled => Self::new(Verdict::Skipped),
             Abort::TimedOut(elapsed) => Self {
                 elapsed,
-                ..Self::with_message(Verdict::Timeout, abort.to_string())
+                verdict: Verdict::Timeout,
+                ..ScriptError::new(abort).into()
             },
-            Abort::Panicked(_) => Self::with_message(Verdict::Unresolved, abort.to_string()),
+            Abort::Panicked(_) => ScriptError::new(abort).into(),
         }
     }
 }
@@ -176,98 +204,67 @@ impl Outcome {
         }
     }
 
-    /// A verdict that `message` explains.
-    pub fn with_message(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self {
-            error: Some(ScriptError::new(message)),
-            ..Self::new(verdict)
-        }
-    }
-
     /// Whether checks in the test's own file did not match, and nothing else failed.
     pub(crate) fn fails_own_checks(&self, test: &Test) -> bool {
-        let reads_test = |stage: &StageRecord| match &stage.mismatch {
-            Some(mismatch) => {
-                mismatch.check_file.canonicalize().ok() == test.path.canonicalize().ok()
-            }
-            None => Annotation::of_message(&stage.stderr).is_some_and(|error| {
-                error.path == test.path
-                    && [" in input", " previous match"]
-                        .iter()
-                        .any(|words| error.message.contains(words))
-            }),
+        let real = |path: &Path| path.canonicalize().ok();
+        // A compiler's error may name the test too.
+        let is_mismatch = |error: &Annotation| {
+            [" in input", " previous match"]
+                .iter()
+                .any(|words| error.message.contains(words))
         };
-        self.verdict == Verdict::Fail
-            && self.failed_stage().is_some_and(reads_test)
-            && !self.misses_stderr()
+        let errors = self.failed_stage().map(Annotation::of_stage);
+        let mut errors = errors.iter().flatten().filter(|error| is_mismatch(error));
+        errors.any(|error| real(&error.path) == real(&test.path))
     }
 
     /// Whether FileCheck failed for want of input, while the stage before it wrote to stderr.
     pub(crate) fn misses_stderr(&self) -> bool {
-        let stages = self
-            .transcript
-            .lines
-            .last()
-            .and_then(|line| line.pipelines.last());
-        let mut neighbours = stages.into_iter().flat_map(|stages| stages.array_windows());
-        self.verdict == Verdict::Fail
-            && neighbours.any(|[tool, check]| {
-                tool.succeeded
-                    && tool.piped_nothing
-                    && !tool.stderr.is_empty()
-                    && check.is_check
-                    && !check.succeeded
-            })
+        let mut neighbours = self.failed_pipeline().array_windows();
+        neighbours.any(|[tool, check]| {
+            let only_complained = tool.succeeded && tool.piped_nothing && !tool.stderr.is_empty();
+            only_complained && check.is_check && !check.succeeded
+        })
     }
 
     /// The places to point at: the failing CHECK or RUN line, and what lint found.
     pub fn annotations(&self, test: &Test) -> Vec<Annotation> {
-        let mut annotations: Vec<_> = self
-            .lints
-            .iter()
-            .map(|lint| Annotation::in_test(test, lint, test.config.lint_is_fatal))
-            .collect();
-        if !self.verdict.is_failure() {
-            return annotations;
-        }
         let stage = self.failed_stage();
-        let located: Vec<_> = match stage.and_then(|stage| stage.mismatch.as_ref()) {
-            Some(mismatch) => Annotation::of_mismatch(mismatch).collect(),
-            None => stage
-                .and_then(|stage| Annotation::of_message(&stage.stderr))
-                .into_iter()
-                .collect(),
-        };
+        let mut annotations = stage.map(Annotation::of_stage).unwrap_or_default();
         let message = match &self.transcript.halt {
-            Some(Halt::Error(message) | Halt::BadCommand(message)) => Some(message.clone()),
+            _ if !self.verdict.is_failure() || self.error.is_some() => None,
+            _ if annotations.iter().any(|error| error.path == test.path) => None,
+            Some(Halt::Failed) => stage.map(|stage| format!("{}: {}", stage.command, stage.status)),
             Some(Halt::Stopped(_)) => Some("the test timed out".into()),
-            _ if located.iter().any(|error| error.path == test.path) => None,
-            _ if !self.lit_output.is_empty() => {
-                Some(format!("lit's verdict is {}", self.verdict.code()))
-            }
-            _ => stage.map(|stage| format!("{}: {}", stage.command, stage.status)),
+            Some(halt) => Some(halt.to_string()),
+            None => (!self.lit_output.is_empty())
+                .then(|| format!("lit's verdict is {}", self.verdict.code())),
         };
-        let line = self
-            .transcript
-            .lines
-            .last()
-            .map(|last| last.line)
-            .filter(|&line| line > 0);
-        let problem = self
-            .error
-            .clone()
-            .or(message.map(|message| ScriptError { line, message }));
-        annotations.extend(located);
+        let line = self.transcript.lines.last().map_or(0, |last| last.line);
+        let problem = message.map(|message| ScriptError::at(line, message));
         annotations.extend(problem.map(|problem| Annotation::in_test(test, &problem, true)));
+        annotations.extend(self.problems(test));
         annotations
     }
 
-    /// The first stage that failed, in the pipeline that failed the test.
-    fn failed_stage(&self) -> Option<&StageRecord> {
-        let pipeline = self.transcript.lines.last()?.pipelines.last()?;
-        pipeline
+    /// What is wrong with the test apart from its commands.
+    pub(super) fn problems(&self, test: &Test) -> impl Iterator<Item = Annotation> {
+        let error = self
+            .error
             .iter()
-            .find(|stage| !stage.succeeded)
-            .filter(|_| self.transcript.halt == Some(Halt::Failed))
+            .map(|error| Annotation::in_test(test, error, true));
+        let annotate = |lint| Annotation::in_test(test, lint, test.config.lint_is_fatal);
+        error.chain(self.lints.iter().map(annotate))
+    }
+
+    fn failed_pipeline(&self) -> &[StageRecord] {
+        match self.verdict {
+            Verdict::Fail => self.transcript.failed_pipeline(),
+            _ => &[],
+        }
+    }
+
+    fn failed_stage(&self) -> Option<&StageRecord> {
+        self.failed_pipeline().iter().find(|stage| !stage.succeeded)
     }
 }

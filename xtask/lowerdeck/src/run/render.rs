@@ -8,8 +8,10 @@ use anstyle::{AnsiColor, Style};
 use crate::run::control::Stop;
 use crate::run::outcome::{Annotation, Outcome, Verdict};
 use crate::script::quoting::quote;
-use crate::shell::record::{Halt, LineRecord, Mismatch, StageRecord, Status, Transcript};
+use crate::shell::Halt;
+use crate::shell::record::{Mismatch, StageRecord, Transcript};
 use crate::suite::Test;
+use crate::unix::child::Status;
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
@@ -67,7 +69,7 @@ impl Presentation {
 }
 
 /// `path` as the user would type it in the current folder.
-pub fn short_path(path: &Path) -> &Path {
+pub(crate) fn short_path(path: &Path) -> &Path {
     let within = std::env::current_dir()
         .ok()
         .and_then(|folder| path.strip_prefix(folder).ok());
@@ -106,14 +108,7 @@ impl Outcome {
             let seconds = test.config.timeout.as_secs_f64();
             _ = writeln!(text, "{DIM}time limit: {seconds} s{DIM:#}");
         }
-        let problems = self.error.iter().map(|error| (error, true)).chain(
-            self.lints
-                .iter()
-                .map(|lint| (lint, test.config.lint_is_fatal)),
-        );
-        text.extend(problems.map(|(problem, is_error)| {
-            Annotation::in_test(test, problem, is_error).render() + "\n"
-        }));
+        text.extend(self.problems(test).map(|problem| problem.render() + "\n"));
         if let Some(folder) = &self.kept_folder {
             _ = writeln!(text, "{BOLD}files:{BOLD:#}  {}", folder.display());
         }
@@ -155,50 +150,33 @@ impl Annotation {
     }
 }
 
-/// The line that failed and its guilty commands, or with `show_all` every line and command.
+/// The line that failed and the commands to blame, or with `show_all` every line and command.
 pub(crate) fn transcript(
     test: &Test,
     transcript: &Transcript,
     presentation: &Presentation,
 ) -> String {
-    let Presentation {
-        show_all, color, ..
-    } = *presentation;
+    let (show_all, color) = (presentation.show_all, presentation.color);
     let mut text = String::new();
-    let first = if show_all {
-        0
-    } else {
-        transcript.lines.len().saturating_sub(1)
-    };
-    for LineRecord {
-        line,
-        text: command,
-        pipelines,
-    } in &transcript.lines[first..]
-    {
-        let label = if *line == 0 { "preamble" } else { "RUN" };
-        _ = writeln!(
-            text,
-            "{} {label}: {}",
-            place(test.path(), Some(*line).filter(|&line| line > 0)),
-            printable(command)
-        );
+    let last = transcript.lines.len().saturating_sub(1);
+    for line in &transcript.lines[if show_all { 0 } else { last }..] {
+        let label = if line.line == 0 { "preamble" } else { "RUN" };
+        let place = place(test.path(), Some(line.line).filter(|&line| line > 0));
+        _ = writeln!(text, "{place} {label}: {}", printable(&line.text));
         if show_all {
-            pipelines
-                .iter()
-                .flatten()
-                .for_each(|record| stage(&mut text, record, usize::MAX, color));
-        } else if let Some(stages) = pipelines.last() {
+            let stages = line.pipelines.iter().flatten();
+            stages.for_each(|record| stage(&mut text, record, usize::MAX, color));
+        } else if let Some(stages) = line.pipelines.last() {
             telling_stages(stages).for_each(|record| stage(&mut text, record, SHOWN_LINES, color));
         }
     }
     let message = match &transcript.halt {
         None | Some(Halt::Failed) => return text,
-        Some(Halt::Error(message) | Halt::BadCommand(message)) => printable(message),
         Some(Halt::Stopped(Stop::Cancelled)) => "interrupted".into(),
         Some(Halt::Stopped(Stop::TimedOut)) => {
             format!("timed out after {} s", test.config.timeout.as_secs_f64())
         }
+        Some(halt) => printable(&halt.to_string()),
     };
     text + &format!("{ERROR}error:{ERROR:#} {message}\n")
 }
@@ -290,7 +268,7 @@ fn output(text: &mut String, name: &str, output: &str, shown_lines: usize) {
 }
 
 /// `text` without anything that would steer a terminal, or flood it.
-pub fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for (index, c) in text.chars().enumerate() {
         if index == SHOWN_COLUMNS {

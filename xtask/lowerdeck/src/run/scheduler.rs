@@ -105,7 +105,6 @@ impl Scheduler {
                 }
             }
         }
-        lock(&pool.queue).idle.clear();
         if let Some(orphans) = &mut orphans {
             orphans.kill(None, Vec::new);
         }
@@ -132,8 +131,6 @@ struct Queue {
     is_closed: bool,
     /// By the test's index.
     running: BTreeMap<usize, Arc<Control>>,
-    /// Controls are used again, for the sake of the temporary folder that each holds.
-    idle: Vec<Arc<Control>>,
 }
 
 impl<T: Send + 'static> Pool<T> {
@@ -153,14 +150,10 @@ impl<T: Send + 'static> Pool<T> {
     fn work(&self) {
         while let Some((index, control)) = self.start_next() {
             let result = self.run_job(&self.tests[index], &control);
-            drop(control);
-            let mut queue = lock(&self.queue);
-            let Some(control) = queue.running.remove(&index) else {
+            if lock(&self.queue).running.remove(&index).is_none() {
                 // This worker was abandoned, and another has taken its place.
                 return;
-            };
-            queue.idle.push(control);
-            drop(queue);
+            }
             _ = self.results.send((index, result));
         }
     }
@@ -182,7 +175,7 @@ impl<T: Send + 'static> Pool<T> {
 
     fn start_next(&self) -> Option<(usize, Arc<Control>)> {
         let mut queue = Some(lock(&self.queue)).filter(|queue| self.can_start(queue))?;
-        let (index, control) = (queue.next, queue.idle.pop().unwrap_or_default());
+        let (index, control) = (queue.next, Arc::<Control>::default());
         control.start_clock(self.tests[index].config.timeout);
         queue.next += 1;
         queue.running.insert(index, control.clone());

@@ -1,19 +1,19 @@
 //! `%if CONDITION %{ ... %} %else %{ ... %}`.
 
-use super::MAX_NESTING;
+use super::error::{MAX_NESTING, Malformed};
 
 /// Decides whether a condition holds.
-pub(crate) type Decide<'a> = dyn FnMut(&str) -> Result<bool, String> + 'a;
+pub(crate) type Decide<'a> = dyn FnMut(&str) -> Result<bool, Malformed> + 'a;
 
 /// Replaces each `%if` in `line` by the branch that `decide` picks.
-pub(crate) fn resolve(mut line: &str, decide: &mut Decide<'_>) -> Result<String, String> {
+pub(crate) fn resolve(mut line: &str, decide: &mut Decide<'_>) -> Result<String, Malformed> {
     branch(&mut line, 0, decide)
 }
 
 /// Reads up to and including the `%}` that closes this depth, or to the end at depth 0.
-fn branch(rest: &mut &str, depth: usize, decide: &mut Decide<'_>) -> Result<String, String> {
+fn branch(rest: &mut &str, depth: usize, decide: &mut Decide<'_>) -> Result<String, Malformed> {
     if depth > MAX_NESTING {
-        return Err(format!("`%if` nests more than {MAX_NESTING} deep"));
+        return Err(Malformed::TooDeep("`%if`"));
     }
     let mut text = String::new();
     while let Some((before, after)) = rest.split_once('%') {
@@ -30,15 +30,19 @@ fn branch(rest: &mut &str, depth: usize, decide: &mut Decide<'_>) -> Result<Stri
         }
     }
     if depth > 0 {
-        return Err("'%}' is missing for %if substitution".into());
+        return Err(Malformed::MissingBrace("%}", "%if"));
     }
     Ok(text + rest)
 }
 
-fn conditional(rest: &mut &str, depth: usize, decide: &mut Decide<'_>) -> Result<String, String> {
+fn conditional(
+    rest: &mut &str,
+    depth: usize,
+    decide: &mut Decide<'_>,
+) -> Result<String, Malformed> {
     let (condition, after) = rest
         .split_once("%{")
-        .ok_or("'%{' is missing for %if substitution")?;
+        .ok_or(Malformed::MissingBrace("%{", "%if"))?;
     *rest = after;
     let then = branch(rest, depth + 1, decide)?;
     let mut otherwise = String::new();
@@ -46,7 +50,7 @@ fn conditional(rest: &mut &str, depth: usize, decide: &mut Decide<'_>) -> Result
         *rest = after
             .trim_start()
             .strip_prefix("%{")
-            .ok_or("'%{' is missing for %else substitution")?;
+            .ok_or(Malformed::MissingBrace("%{", "%else"))?;
         otherwise = branch(rest, depth + 1, decide)?;
     }
     Ok(if decide(condition)? { then } else { otherwise })

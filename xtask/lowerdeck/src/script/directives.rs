@@ -1,34 +1,12 @@
 //! Finds a test's `RUN:`, `REQUIRES:` and other directives, and joins their continuation lines.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use bstr::ByteSlice;
+use regex::{Captures, Regex};
 
-/// What is wrong with a test's directives, and where.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{}{message}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
-pub struct ScriptError {
-    /// The line of the test, counted from 1, if the problem has one.
-    pub line: Option<usize>,
-    /// The cause.
-    pub message: String,
-}
-
-impl ScriptError {
-    pub(crate) fn at(line: usize, message: impl Into<String>) -> Self {
-        Self {
-            line: Some(line),
-            message: message.into(),
-        }
-    }
-
-    pub(crate) fn new(message: impl Into<String>) -> Self {
-        Self {
-            line: None,
-            message: message.into(),
-        }
-    }
-}
+use super::error::{Malformed, ScriptError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keyword {
@@ -122,46 +100,32 @@ impl Directives {
         let mut directives = Self::default();
         for (number, line) in numbered_lines(text) {
             if let Some((keyword, rest)) = Keyword::find(line) {
-                let rest = rest.to_str().map_err(|_| {
-                    ScriptError::at(number, format!("the {keyword} line is not UTF-8"))
-                })?;
-                directives
-                    .add(keyword, number, rest.trim_end())
-                    .map_err(|message| ScriptError::at(number, message))?;
+                let text = rest.to_str().map_err(|_| Malformed::NotUtf8(keyword));
+                text.and_then(|text| directives.add(keyword, number, text.trim_end()))
+                    .map_err(|cause| ScriptError::at(number, cause))?;
             } else if before_end_marker(line)
                 .is_some_and(|before| !before.last().is_some_and(u8::is_ascii_alphanumeric))
             {
                 break;
             }
         }
-        match directives
-            .steps
-            .iter()
-            .chain(&directives.conditions)
-            .find(|directive| directive.text.ends_with('\\'))
-        {
-            Some(Directive { keyword, line, .. }) => Err(ScriptError::at(
-                *line,
-                format!("the line ends with `\\`, but no {keyword} line continues it"),
-            )),
-            None => directives.check_definitions().map(|()| directives),
+        // These are errors even in a test that is skipped.
+        for directive in directives.steps.iter().chain(&directives.conditions) {
+            let error = match directive.keyword {
+                keyword if directive.text.ends_with('\\') => {
+                    Some(Malformed::NoContinuation(keyword))
+                }
+                Keyword::Define | Keyword::Redefine => directive.definition().err(),
+                _ => None,
+            };
+            if let Some(cause) = error {
+                return Err(ScriptError::at(directive.line, cause));
+            }
         }
+        Ok(directives)
     }
 
-    /// A malformed definition is an error even in a test that is skipped.
-    fn check_definitions(&self) -> Result<(), ScriptError> {
-        for step in self
-            .steps
-            .iter()
-            .filter(|step| step.keyword != Keyword::Run)
-        {
-            step.definition()
-                .map_err(|message| ScriptError::at(step.line, message))?;
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, keyword: Keyword, line: usize, text: &str) -> Result<(), String> {
+    fn add(&mut self, keyword: Keyword, line: usize, text: &str) -> Result<(), Malformed> {
         match keyword {
             Keyword::Run | Keyword::Define | Keyword::Redefine => {
                 let text = replace_line_numbers(text, line);
@@ -178,7 +142,7 @@ impl Directives {
                     }),
                     Some(start) if keyword == Keyword::Run => *start += &text,
                     Some(_) if text.is_empty() => {
-                        return Err("the continuation line is empty".into());
+                        return Err(Malformed::EmptyContinuation);
                     }
                     Some(start) => {
                         start.truncate(start.trim_end().len());
@@ -193,9 +157,9 @@ impl Directives {
                 let count = text
                     .trim()
                     .parse()
-                    .map_err(|_| format!("{keyword} takes a number, not `{}`", text.trim()))?;
+                    .map_err(|_| Malformed::BadRetries(text.trim().into()))?;
                 if self.retries.replace(count).is_some() {
-                    return Err(format!("the test has more than one {keyword} line"));
+                    return Err(Malformed::RepeatedRetries);
                 }
             }
         }
@@ -235,39 +199,27 @@ fn reopen(directive: &mut Directive) -> Option<&mut String> {
 
 /// Replaces `%(line)`, `%(line+N)` and `%(line-N)`.
 fn replace_line_numbers(text: &str, line: usize) -> String {
-    let number = |offset: &str| {
-        if offset.is_empty() {
-            return Some(line as i128);
-        }
-        let (sign, digits) = offset.trim_start_matches(' ').split_at_checked(1)?;
-        let distance = i128::from(digits.trim_start_matches(' ').parse::<u64>().ok()?);
-        match sign {
-            "+" => Some(line as i128 + distance),
-            "-" => Some(line as i128 - distance),
-            _ => None,
-        }
-    };
-    let mut pieces = text.split("%(line");
-    let mut result = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        match piece
-            .split_once(')')
-            .and_then(|(offset, rest)| Some((number(offset)?, rest)))
-        {
-            Some((number, rest)) => result.extend([&number.to_string(), rest]),
-            None => result.extend(["%(line", piece]),
-        }
+    static LINE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"%\(line(?: *([-+]) *([0-9]{1,30}))?\)").expect("the regex is valid")
+    });
+    // Most runs never need the regex.
+    if !text.contains("%(line") {
+        return text.to_owned();
     }
-    result
+    let number = |found: &Captures<'_>| {
+        let offset = String::from_iter(found.iter().skip(1).flatten().map(|part| part.as_str()));
+        (line as i128 + offset.parse().unwrap_or(0)).to_string()
+    };
+    LINE.replace_all(text, number).into_owned()
 }
 
 impl Directive {
     /// The name and value of a `DEFINE` or `REDEFINE`.
-    pub(crate) fn definition(&self) -> Result<(&str, &str), String> {
+    pub(crate) fn definition(&self) -> Result<(&str, &str), Malformed> {
         let (name, value) = self
             .text
             .split_once('=')
-            .ok_or_else(|| format!("expected `{}: %{{name}} = value`", self.keyword))?;
+            .ok_or(Malformed::BadDefinition(self.keyword))?;
         let name = name.trim();
         let inner = name
             .strip_prefix("%{")
@@ -279,9 +231,7 @@ impl Directive {
                 .chars()
                 .all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
         {
-            return Err(format!(
-                "`{name}` is not of the form `%{{name}}`, with letters, digits, `-`, `_` and `:`"
-            ));
+            return Err(Malformed::BadName(name.into()));
         }
         Ok((name, value.trim()))
     }

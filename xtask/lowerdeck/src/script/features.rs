@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{MAX_NESTING, pattern};
+use super::error::{MAX_NESTING, Malformed};
+use super::pattern;
+use super::syntax::SyntaxError;
 
 /// The names of the features that are present.
 pub(crate) type Features = BTreeSet<String>;
@@ -18,26 +20,23 @@ pub(crate) struct Evaluation<'a> {
 pub(crate) fn evaluate<'a>(
     expression: &'a str,
     features: &Features,
-) -> Result<Evaluation<'a>, String> {
+) -> Result<Evaluation<'a>, Malformed> {
     let mut parser = Parser {
+        expression,
         rest: expression,
         features,
         names: Vec::new(),
     };
-    let holds = parser.any(0).and_then(|holds| match parser.rest.trim() {
-        "" => Ok(holds),
-        _ => Err(parser.expected("`&&` or `||`")),
-    });
-    match holds {
-        Ok(holds) => Ok(Evaluation {
-            holds,
-            names: parser.names,
-        }),
-        Err(problem) => Err(format!("{problem}, in `{}`", expression.trim())),
+    let holds = parser.any(0)?;
+    if !parser.rest.trim().is_empty() {
+        return Err(parser.expected("`&&` or `||`"));
     }
+    let names = parser.names;
+    Ok(Evaluation { holds, names })
 }
 
 struct Parser<'a, 'f> {
+    expression: &'a str,
     rest: &'a str,
     features: &'f Features,
     names: Vec<&'a str>,
@@ -52,14 +51,15 @@ impl Parser<'_, '_> {
             .is_some()
     }
 
-    fn expected(&self, what: &str) -> String {
-        match self.rest.trim() {
-            "" => format!("expected {what} at the end"),
-            rest => format!("expected {what} before `{rest}`"),
-        }
+    fn expected(&self, what: &'static str) -> Malformed {
+        let next = Some(self.rest.trim().to_owned()).filter(|rest| !rest.is_empty());
+        Malformed::Syntax(
+            SyntaxError::Expected(what, next),
+            self.expression.trim().to_owned(),
+        )
     }
 
-    fn any(&mut self, depth: usize) -> Result<bool, String> {
+    fn any(&mut self, depth: usize) -> Result<bool, Malformed> {
         let mut holds = self.all(depth)?;
         while self.eat("||") {
             holds |= self.all(depth)?;
@@ -67,7 +67,7 @@ impl Parser<'_, '_> {
         Ok(holds)
     }
 
-    fn all(&mut self, depth: usize) -> Result<bool, String> {
+    fn all(&mut self, depth: usize) -> Result<bool, Malformed> {
         let mut holds = self.operand(depth)?;
         while self.eat("&&") {
             holds &= self.operand(depth)?;
@@ -75,9 +75,9 @@ impl Parser<'_, '_> {
         Ok(holds)
     }
 
-    fn operand(&mut self, depth: usize) -> Result<bool, String> {
+    fn operand(&mut self, depth: usize) -> Result<bool, Malformed> {
         if depth > MAX_NESTING {
-            return Err(format!("the expression nests more than {MAX_NESTING} deep"));
+            return Err(Malformed::TooDeep("the expression"));
         }
         if self.eat("!") {
             return Ok(!self.operand(depth + 1)?);
@@ -94,7 +94,7 @@ impl Parser<'_, '_> {
     }
 
     /// A name, of which any part may be a `{{regex}}`.
-    fn name(&mut self) -> Result<bool, String> {
+    fn name(&mut self) -> Result<bool, Malformed> {
         let start = self.rest;
         let mut regex = String::new();
         loop {

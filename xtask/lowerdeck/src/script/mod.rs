@@ -1,7 +1,9 @@
 //! From a test's text to commands that are ready to run.
 
 pub(crate) mod conditional;
+mod conditions;
 pub(crate) mod directives;
+mod error;
 pub(crate) mod features;
 pub(crate) mod pattern;
 pub(crate) mod quoting;
@@ -9,20 +11,18 @@ pub(crate) mod substitution;
 pub mod syntax;
 
 use std::borrow::Cow;
-use std::fmt;
 use std::path::PathBuf;
 
 use crate::script::conditional::Decide;
-use crate::script::directives::{Directive, Directives, Keyword, ScriptError};
-use crate::script::features::Features;
+use crate::script::directives::{Directive, Directives, Keyword};
+use crate::script::error::Malformed;
 use crate::script::substitution::{Expander, Paths};
-use crate::shell::temp_dir::TempDir;
 use crate::suite::Test;
-use crate::suite::config::Config;
 use crate::syntax::List;
+use crate::unix::temp_dir::TempDir;
 
-/// How deeply parentheses and `%if` may nest.
-const MAX_NESTING: usize = 100;
+pub use conditions::Skip;
+pub use error::ScriptError;
 
 /// A RUN line with its continuation lines, after substitutions.
 #[derive(Debug, Clone)]
@@ -33,30 +33,6 @@ pub struct RunLine {
     pub text: String,
     /// Its syntax tree. Empty for a line that only a suite's external shell understands.
     pub list: List,
-}
-
-/// Why a test does not run here.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Skip {
-    /// This item of `REQUIRES` does not hold.
-    Requires(String),
-    /// This item of `UNSUPPORTED` holds.
-    Unsupported(String),
-    /// The configuration rules it out.
-    Configuration,
-    /// lit ran the test, and gave this reason.
-    Lit(String),
-}
-
-impl fmt::Display for Skip {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Requires(condition) => write!(f, "requires {condition}"),
-            Self::Unsupported(condition) => write!(f, "unsupported with {condition}"),
-            Self::Configuration => f.write_str("switched off by the configuration"),
-            Self::Lit(reason) => f.write_str(reason),
-        }
-    }
 }
 
 /// A test, read and ready to run.
@@ -70,27 +46,14 @@ pub struct Script<'t> {
     pub(crate) expects_failure: bool,
 }
 
-impl Test {
-    /// Reads the directives in `text`, which stands for this test's contents.
-    ///
-    /// # Errors
-    ///
-    /// There is no RUN line, or a directive is malformed.
-    pub fn script(&self, text: &[u8]) -> Result<Script<'_>, ScriptError> {
-        self.script_in(text, TempDir::new())
-    }
-
-    pub(crate) fn script_in(
-        &self,
-        text: &[u8],
-        temp_dir: TempDir,
-    ) -> Result<Script<'_>, ScriptError> {
+impl<'t> Script<'t> {
+    pub(crate) fn new(test: &'t Test, text: &[u8]) -> Result<Self, ScriptError> {
         let mut script = Script {
-            test: self,
+            test,
             directives: Directives::default(),
-            temp_dir,
+            temp_dir: TempDir::new(),
             lines: Vec::new(),
-            skip: self.config.unsupported.then_some(Skip::Configuration),
+            skip: test.config.unsupported.then_some(Skip::Configuration),
             expects_failure: false,
         };
         if script.skip.is_some() {
@@ -111,25 +74,17 @@ impl Test {
                 "Test has no 'RUN:' line"
             }));
         }
-        let conditions = &script.directives.conditions;
-        script.expects_failure = first(
-            conditions,
-            Keyword::Xfail,
-            true,
-            &with_triple(conditions, &self.config),
-        )?
-        .is_some();
-        script.skip = reason_to_skip(conditions, &self.config)?;
+        let items = &script.directives.conditions;
+        script.expects_failure = conditions::expects_failure(items, &test.config)?;
+        script.skip = conditions::reason_to_skip(items, &test.config)?;
         if script.skip.is_none() {
             script.lines = script.expand(&mut |condition| {
-                Ok(features::evaluate(condition, &self.config.features)?.holds)
+                Ok(features::evaluate(condition, &test.config.features)?.holds)
             })?;
         }
         Ok(script)
     }
-}
 
-impl Script<'_> {
     /// The RUN lines, in order. A test that is skipped has none.
     pub fn lines(&self) -> &[RunLine] {
         &self.lines
@@ -229,88 +184,18 @@ impl Script<'_> {
                     .and_then(|text| self.parse(step.line, text))
                     .map(|line| lines.push(line)),
             }
-            .map_err(|message| ScriptError {
-                line: Some(step.line).filter(|&line| line > 0),
-                message,
-            })?;
+            .map_err(|cause| ScriptError::at(step.line, cause))?;
         }
         Ok(lines)
     }
 
-    fn parse(&self, line: usize, text: String) -> Result<RunLine, String> {
-        match syntax::parse(&text) {
-            Ok(list) => Ok(RunLine { line, text, list }),
-            Err(_) if self.uses_external_shell() => Ok(RunLine {
-                line,
-                text,
-                list: List::default(),
-            }),
-            Err(problem) => Err(format!("{problem}, in `{text}`")),
-        }
+    fn parse(&self, line: usize, text: String) -> Result<RunLine, Malformed> {
+        let list = match syntax::parse(&text) {
+            Err(error) if !self.uses_external_shell() => {
+                return Err(Malformed::Syntax(error, text));
+            }
+            list => list.unwrap_or_default(),
+        };
+        Ok(RunLine { line, text, list })
     }
-}
-
-fn reason_to_skip(conditions: &[Directive], config: &Config) -> Result<Option<Skip>, ScriptError> {
-    let missing =
-        first(conditions, Keyword::Requires, false, &config.features)?.map(Skip::Requires);
-    let unsupported = first(
-        conditions,
-        Keyword::Unsupported,
-        true,
-        &with_triple(conditions, config),
-    )?
-    .map(Skip::Unsupported);
-    let mut outside_limit = None;
-    // Such a suite runs only the tests that need one of these features.
-    if let Some(limit) = config
-        .lit
-        .as_ref()
-        .map(|lit| &lit.limit_to_features)
-        .filter(|limit| !limit.is_empty())
-    {
-        let needs_one = first(
-            conditions,
-            Keyword::Requires,
-            false,
-            &(&config.features - limit),
-        )?
-        .is_some();
-        outside_limit = (!needs_one).then_some(Skip::Configuration);
-    }
-    Ok(missing.or(unsupported).or(outside_limit))
-}
-
-/// The features, and for an old lit the names in `conditions` that are part of the target triple.
-fn with_triple<'a>(conditions: &[Directive], config: &'a Config) -> Cow<'a, Features> {
-    let mut features = Cow::Borrowed(&config.features);
-    if let Some(triple) = config.lit.as_ref().and_then(|lit| lit.triple.as_ref()) {
-        let evaluations = conditions
-            .iter()
-            .flat_map(|item| features::evaluate(&item.text, &config.features));
-        let names = evaluations.flat_map(|evaluation| evaluation.names);
-        features
-            .to_mut()
-            .extend(names.filter(|name| triple.contains(name)).map(String::from));
-    }
-    features
-}
-
-/// The first item of `keyword` whose value is `wanted`. The later ones must be well-formed too.
-fn first(
-    conditions: &[Directive],
-    keyword: Keyword,
-    wanted: bool,
-    features: &Features,
-) -> Result<Option<String>, ScriptError> {
-    let mut found = None;
-    for item in conditions.iter().filter(|item| item.keyword == keyword) {
-        let holds = keyword == Keyword::Xfail && item.text == "*"
-            || features::evaluate(&item.text, features)
-                .map_err(|message| ScriptError::at(item.line, format!("{keyword}: {message}")))?
-                .holds;
-        if holds == wanted {
-            found.get_or_insert_with(|| item.text.clone());
-        }
-    }
-    Ok(found)
 }

@@ -4,12 +4,15 @@ use std::sync::OnceLock;
 
 use fancy_regex::Regex;
 
-/// Compiles a regular expression in Python's syntax.
-///
-/// # Errors
-///
-/// A sentence that quotes the expression and says what is wrong with it.
-pub fn compile(source: &str) -> Result<Regex, String> {
+/// A regular expression that is not valid.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("bad regular expression `{pattern}`: {cause}")]
+pub struct PatternError {
+    pattern: String,
+    cause: Box<fancy_regex::Error>,
+}
+
+pub(crate) fn compile(source: &str) -> Result<Regex, PatternError> {
     let mut translated = String::new();
     let mut chars = source.chars();
     while let Some(c) = chars.next() {
@@ -19,7 +22,10 @@ pub fn compile(source: &str) -> Result<Regex, String> {
             (c, escaped) => translated.extend([Some(c), escaped].into_iter().flatten()),
         }
     }
-    Regex::new(&translated).map_err(|error| format!("bad regular expression `{source}`: {error}"))
+    Regex::new(&translated).map_err(|cause| PatternError {
+        pattern: source.to_owned(),
+        cause: cause.into(),
+    })
 }
 
 /// A regular expression that is compiled only if some text might match it. LLVM's configuration
@@ -29,7 +35,7 @@ pub(crate) struct LazyRegex {
     source: String,
     /// Every match holds this text.
     needle: String,
-    compiled: OnceLock<Result<Regex, String>>,
+    compiled: OnceLock<Result<Regex, PatternError>>,
 }
 
 impl LazyRegex {
@@ -51,7 +57,7 @@ impl LazyRegex {
     }
 
     /// The compiled expression, unless it cannot match in `text`.
-    pub(crate) fn for_text(&self, text: &str) -> Result<Option<&Regex>, String> {
+    pub(crate) fn for_text(&self, text: &str) -> Result<Option<&Regex>, PatternError> {
         if !text.contains(&self.needle) {
             return Ok(None);
         }

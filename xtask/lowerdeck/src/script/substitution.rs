@@ -6,11 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::conditional::{self, Decide};
+use super::error::Malformed;
 use super::pattern::LazyRegex;
 use super::quoting;
 
 /// The longest that a RUN line may grow.
-const MAX_LINE_BYTES: usize = 4 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 4 << 20;
 
 /// What a substitution looks for.
 #[derive(Debug, Clone)]
@@ -53,37 +54,30 @@ pub(crate) fn is_whole_word(line: &str, range: Range<usize>) -> bool {
 }
 
 impl Substitution {
-    fn apply(&self, line: &mut String) -> Result<(), String> {
+    fn apply(&self, line: &mut String) -> Result<(), Malformed> {
         let value = |range| Ok((range, Cow::Borrowed(self.value.as_str())));
+        let spelling = self.key.spelling();
+        let literally = || {
+            line.match_indices(spelling)
+                .map(|(at, _)| at..at + spelling.len())
+        };
         let replaced = match &self.key {
-            Key::Word(word) => {
-                let found = line.match_indices(word).map(|(at, _)| at..at + word.len());
-                splice(
-                    line,
-                    found
-                        .filter(|range| is_whole_word(line, range.clone()))
-                        .map(value),
-                )
+            Key::Word(_) => {
+                let words = literally().filter(|range| is_whole_word(line, range.clone()));
+                splice(line, words.map(value))
             }
-            Key::Regex(regex) if regex.is_plain() => splice(
-                line,
-                line.match_indices(regex.source())
-                    .map(|(at, found)| value(at..at + found.len())),
-            ),
+            Key::Regex(regex) if regex.is_plain() => splice(line, literally().map(value)),
             Key::Regex(regex) | Key::Captures(regex) => {
                 let Some(regex) = regex.for_text(line)? else {
                     return Ok(());
                 };
                 let edits = regex.captures_iter(line).map(|captures| {
-                    let captures = captures.map_err(|error| error.to_string())?;
+                    let captures = captures.map_err(Box::new)?;
                     let range = captures.get(0).expect("group 0 is the match").range();
+                    let expand =
+                        || fancy_regex::Expander::python().expansion(&self.value, &captures);
                     match self.key {
-                        Key::Captures(_) => Ok((
-                            range,
-                            fancy_regex::Expander::python()
-                                .expansion(&self.value, &captures)
-                                .into(),
-                        )),
+                        Key::Captures(_) => Ok((range, expand().into())),
                         _ => value(range),
                     }
                 });
@@ -100,8 +94,8 @@ impl Substitution {
 /// `line` with each range replaced, or `None` if there is no range.
 fn splice<'a>(
     line: &str,
-    edits: impl Iterator<Item = Result<(Range<usize>, Cow<'a, str>), String>>,
-) -> Result<Option<String>, String> {
+    edits: impl Iterator<Item = Result<(Range<usize>, Cow<'a, str>), Malformed>>,
+) -> Result<Option<String>, Malformed> {
     let mut result = None;
     let mut copied = 0;
     for edit in edits {
@@ -110,10 +104,7 @@ fn splice<'a>(
         text.extend([&line[copied..range.start], &value]);
         copied = range.end;
         if text.len() > MAX_LINE_BYTES {
-            return Err(format!(
-                "substitutions make the line longer than {} MiB",
-                MAX_LINE_BYTES >> 20
-            ));
+            return Err(Malformed::TooLong);
         }
     }
     Ok(result.map(|text| text + &line[copied..]))
@@ -215,36 +206,32 @@ impl Expander<'_> {
             .collect()
     }
 
-    pub(crate) fn define(&mut self, name: &str, value: &str) -> Result<(), String> {
+    pub(crate) fn define(&mut self, name: &str, value: &str) -> Result<(), Malformed> {
         if !self.overlapping(name).is_empty() || self.paths.lookup(&name[1..]).is_some() {
-            return Err(format!(
-                "`{name}` is already defined; use REDEFINE to change it"
-            ));
+            return Err(Malformed::AlreadyDefined(name.into()));
         }
         self.substitutions.to_mut().insert(0, defined(name, value));
         Ok(())
     }
 
-    pub(crate) fn redefine(&mut self, name: &str, value: &str) -> Result<(), String> {
+    pub(crate) fn redefine(&mut self, name: &str, value: &str) -> Result<(), Malformed> {
         match self.overlapping(name)[..] {
             [] if self.paths.lookup(&name[1..]).is_some() => {
                 self.substitutions.to_mut().push(defined(name, value))
             }
-            [] => return Err(format!("`{name}` is not defined yet; use DEFINE first")),
+            [] => return Err(Malformed::Undefined(name.into())),
             [index] if self.substitutions[index].key.spelling() == name => {
                 self.substitutions.to_mut()[index] = defined(name, value);
             }
             _ => {
-                return Err(format!(
-                    "`{name}` is part of another substitution's pattern"
-                ));
+                return Err(Malformed::Overlapping(name.into()));
             }
         }
         Ok(())
     }
 
     /// The shell command that `line` stands for.
-    pub(crate) fn expand(&self, line: &str, decide: &mut Decide<'_>) -> Result<String, String> {
+    pub(crate) fn expand(&self, line: &str, decide: &mut Decide<'_>) -> Result<String, Malformed> {
         let mut line = self.expand_once(line, decide)?;
         if let Some(limit) = self.recursion_limit {
             for step in 1.. {
@@ -253,9 +240,7 @@ impl Expander<'_> {
                     break;
                 }
                 if step >= limit {
-                    return Err(format!(
-                        "substitutions still change the line after {limit} rounds, the recursion limit"
-                    ));
+                    return Err(Malformed::Endless(limit));
                 }
                 line = again;
             }
@@ -263,13 +248,13 @@ impl Expander<'_> {
         Ok(quoting::release(&line))
     }
 
-    fn expand_once(&self, line: &str, decide: &mut Decide<'_>) -> Result<String, String> {
+    fn expand_once(&self, line: &str, decide: &mut Decide<'_>) -> Result<String, Malformed> {
         let mut line = conditional::resolve(&line.replace("%%", quoting::PERCENT), decide)?;
         for substitution in self.substitutions.iter() {
             substitution.apply(&mut line)?;
         }
         if !self.paths.has_temp_dir && line.contains("%T") {
-            return Err("%T is no longer supported; make a folder with `mkdir %t.dir`".into());
+            return Err(Malformed::TempDirSubstitution);
         }
         let standard = line.match_indices('%').filter_map(|(at, _)| {
             let (length, value) = self.paths.lookup(&line[at + 1..])?;

@@ -5,15 +5,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::process::Process;
-use super::record::{Halt, Status};
+use super::halt::Halt;
 use super::stage::{Negation, Stage, succeeds};
 use crate::run::control::Control;
+use crate::unix::child::{Process, Status};
 
 /// A job that is still running this long after the last RUN line is taken for a server.
 const SERVER_TIME: Duration = Duration::from_secs(2);
-/// SIGHUP, SIGINT, SIGKILL, SIGPIPE and SIGTERM: how a test, or a reader that quits, ends a job.
-const STOP_SIGNALS: [i32; 5] = [1, 2, 9, 13, 15];
 
 /// One program of a pipeline in the background.
 #[derive(Debug)]
@@ -38,7 +36,7 @@ impl Job {
     /// Waits for the job after the test's last line, which ended at `since`.
     pub(crate) fn finish(&mut self, since: Instant, control: &Control) -> Result<(), Halt> {
         loop {
-            self.process.refresh().map_err(|cause| cause.to_string())?;
+            self.process.refresh()?;
             match (self.process.status, control.stop()) {
                 (Status::Unfinished, Some(stop)) if self.must_finish => {
                     return Err(Halt::Stopped(stop));
@@ -48,21 +46,9 @@ impl Job {
                 }
                 (Status::Unfinished, _) => return Ok(()),
                 (status, _) if succeeds(status, &self.negations) => return Ok(()),
-                (status, _) if !self.must_finish && was_stopped(status) => return Ok(()),
-                (status, _) => {
-                    return Err(Halt::Error(format!(
-                        "`{}` failed in the background with {status}; did you mean `&&`?",
-                        self.command
-                    )));
-                }
+                (status, _) if !self.must_finish && status.was_stopped() => return Ok(()),
+                (status, _) => return Err(Halt::FailedInBackground(self.command.clone(), status)),
             }
         }
     }
-}
-
-/// A shell reports its child's death by a signal as 128 plus the signal's number.
-fn was_stopped(status: Status) -> bool {
-    STOP_SIGNALS
-        .into_iter()
-        .any(|signal| status == Status::Signal(signal) || status == Status::Exit(128 + signal))
 }

@@ -1,19 +1,22 @@
 //! Runs a whole script in `bash`, for lit's `execute_external`.
 
-use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::{fs, io};
 
-use super::names::TOOLS;
+use super::builtins::TOOLS;
+use super::halt::Halt;
 use super::pipeline::Shell;
-use super::record::{Halt, LineRecord, StageRecord, Transcript};
+use super::record::{LineRecord, StageRecord, Transcript};
 use super::stage::Stage;
 use super::state::{find_program, prepend_to_path};
+use crate::script::RunLine;
 use crate::script::quoting::quote;
 use crate::script::substitution::split_readfile;
+use crate::syntax::Command;
+use crate::unix::files::symlink;
 
-/// Runs `lines`, each with its number, until one fails.
-pub(crate) fn run(shell: &mut Shell<'_>, lines: &[(usize, &str)]) -> Transcript {
+/// Runs `lines` until one fails.
+pub(crate) fn run(shell: &mut Shell<'_>, lines: &[RunLine]) -> Transcript {
     let mut stages = Vec::new();
     let halt = run_script(shell, lines, &mut stages).err();
     let progress = fs::read_to_string(shell.temp_dir.path().join(PROGRESS_FILE));
@@ -21,12 +24,7 @@ pub(crate) fn run(shell: &mut Shell<'_>, lines: &[(usize, &str)]) -> Transcript 
         .ok()
         .and_then(|count| count.trim().parse().ok())
         .unwrap_or(1);
-    let record = |&(line, text): &(usize, &str)| LineRecord {
-        line,
-        text: text.to_owned(),
-        pipelines: Vec::new(),
-    };
-    let mut lines: Vec<_> = lines.iter().take(started).map(record).collect();
+    let mut lines: Vec<_> = lines.iter().take(started).map(LineRecord::from).collect();
     if let Some(last) = lines.last_mut() {
         stages
             .iter_mut()
@@ -41,7 +39,7 @@ const PROGRESS_FILE: &str = ".lowerdeck-progress";
 
 fn run_script(
     shell: &mut Shell<'_>,
-    lines: &[(usize, &str)],
+    lines: &[RunLine],
     records: &mut Vec<StageRecord>,
 ) -> Result<(), Halt> {
     let folder = shell.temp_dir.create()?;
@@ -54,31 +52,26 @@ fn run_script(
     // Nothing may follow the last line: `set -e` applies only to the end of an `&&` list.
     let commands: Vec<_> = (1..)
         .zip(lines)
-        .filter(|(_, (_, text))| !text.is_empty())
-        .map(|(count, (_, text))| {
-            format!("echo {count} >| {progress} && {}", with_files_read(text))
+        .filter(|(_, line)| !line.text.is_empty())
+        .map(|(count, line)| {
+            format!(
+                "echo {count} >| {progress} && {}",
+                with_files_read(&line.text)
+            )
         })
         .collect();
     let file = folder.join(".lowerdeck-script");
     fs::write(&file, [options, &commands.join(" &&\n"), "\n"].concat())
-        .map_err(|cause| format!("cannot write {}: {cause}", file.display()))?;
+        .map_err(Halt::cannot("write", file.display()))?;
 
-    offer_tools(shell, folder)
-        .map_err(|cause| format!("cannot link the built-in tools: {cause}"))?;
+    offer_tools(shell, folder).map_err(Halt::cannot("link", "the built-in tools"))?;
     let state = &shell.state;
     let bash = find_program("bash", &state.environment, &state.folder)
         .unwrap_or_else(|| "/bin/bash".into());
-    let stage = Stage::program(
-        bash,
-        vec!["bash".into(), file.to_string_lossy().into_owned()],
-        state,
-    )?;
+    let command = Command::of([bash, file].map(|path| path.display().to_string()));
+    let stage = Stage::prepare(&command, true, state, shell.settings)?;
     shell.run_stages(&mut [stage], records, None)?;
-    if records.iter().all(|record| record.succeeded) {
-        Ok(())
-    } else {
-        Err(Halt::Failed)
-    }
+    records[0].succeeded.then_some(()).ok_or(Halt::Failed)
 }
 
 /// Puts links to the built-in tools first on `PATH`.

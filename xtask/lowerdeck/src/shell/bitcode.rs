@@ -13,8 +13,6 @@ use crate::unix::files::first_bytes;
 /// Of bitcode, and of the wrapper around it on Apple's targets.
 const MAGIC: [[u8; 4]; 2] = [*b"BC\xC0\xDE", *b"\xDE\xC0\x17\x0B"];
 
-pub(super) const MESSAGE: &str = "FileCheck is given bitcode; pass the tool `-S` for text, or `-disable-output` to check only its messages";
-
 /// Whether the FileCheck of `stage` would read bitcode, and does not check for just that.
 pub(super) fn reaches(stage: &Stage<'_>, piped: &Input, folder: &Path) -> bool {
     let Ok(invocation) = command::parse(&stage.args[1..]) else {

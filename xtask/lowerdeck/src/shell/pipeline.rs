@@ -3,20 +3,24 @@
 //! Neighbouring programs run side by side. A built-in command runs on the calling thread, once
 //! the stages before it have ended, so a test needs no thread of its own.
 
+use std::fs::File;
+use std::rc::Rc;
+
 use super::background::Job;
 use super::bitcode;
 use super::builtins::filecheck::CheckHandler;
 use super::builtins::{self, Call};
+use super::halt::Halt;
 use super::programs::Programs;
-use super::record::{Halt, StageRecord};
+use super::record::StageRecord;
 use super::redirect::Target;
-use super::replay::Replay;
+use super::replay;
 use super::stage::{Action, Stage};
 use super::state::{ShellSettings, State};
-use super::streams::{Input, Output};
+use super::streams::{Excerpt, Input, Output};
 use crate::run::control::Control;
-use crate::shell::temp_dir::TempDir;
 use crate::syntax::{List, Pipeline, When};
+use crate::unix::temp_dir::TempDir;
 
 /// The shell of one attempt at one test.
 pub(crate) struct Shell<'a> {
@@ -37,25 +41,27 @@ impl Shell<'_> {
     ) -> Result<(), Halt> {
         let mut succeeded = true;
         for pipeline in &list.pipelines {
-            if pipeline.when
-                == if succeeded {
-                    When::AfterFailure
-                } else {
-                    When::AfterSuccess
-                }
-            {
+            if matches!(
+                (pipeline.when, succeeded),
+                (When::AfterFailure, true) | (When::AfterSuccess, false)
+            ) {
                 continue;
             }
             let stages = records.push_mut(Vec::new());
             self.run_pipeline(pipeline, stages, handler.as_deref_mut())?;
-            let deciding = if self.settings.pipefail {
-                0
-            } else {
-                stages.len().saturating_sub(1)
-            };
-            succeeded = stages[deciding..].iter().all(|stage| stage.succeeded);
+            let deciding = &stages[self.first_deciding(stages.len())..];
+            succeeded = deciding.iter().all(|stage| stage.succeeded);
         }
         if succeeded { Ok(()) } else { Err(Halt::Failed) }
+    }
+
+    /// The first of `count` stages whose status counts.
+    fn first_deciding(&self, count: usize) -> usize {
+        if self.settings.pipefail {
+            0
+        } else {
+            count.saturating_sub(1)
+        }
     }
 
     fn run_pipeline(
@@ -73,7 +79,7 @@ impl Shell<'_> {
             .collect::<Result<Vec<_>, _>>()?;
         builtins::stream_endless_cats(&mut stages, &self.state);
         if pipeline.background {
-            return Ok(self.start_in_background(&mut stages)?);
+            return self.start_in_background(&mut stages);
         }
         if handler.is_some() {
             builtins::filecheck::intercept(&mut stages);
@@ -102,7 +108,7 @@ impl Shell<'_> {
                 && !allows_bitcode
                 && bitcode::reaches(&group[0], &input, &self.state.folder)
             {
-                return Err(Halt::Error(bitcode::MESSAGE.into()));
+                return Err(Halt::Bitcode);
             }
             let mut output = Output::new(records.len() + group.len() < count);
             let result = match group[0].action {
@@ -121,13 +127,13 @@ impl Shell<'_> {
                 Action::Program(_) => self.run_programs(group, input, &mut output, records),
             };
             let shown;
-            (shown, input) = output.finish().map_err(|cause| cause.to_string())?;
+            (shown, input) = output.finish()?;
             if let (Some(record), Some(stage)) = (records.last_mut(), group.last()) {
                 record.stdout += &shown;
-                record.piped_nothing = input.is_empty();
+                record.piped_nothing = input.in_memory() == Some(&[]);
                 // Its complaint went down the pipe, where the user would not see it.
                 if !record.succeeded && matches!(stage.streams.stderr, Target::Stdout) {
-                    record.stderr += &input.excerpt();
+                    record.stderr += &Excerpt::of(input.in_memory().unwrap_or_default());
                 }
             }
             result?;
@@ -146,26 +152,25 @@ impl Shell<'_> {
         records: &mut Vec<StageRecord>,
     ) -> Result<(), Halt> {
         self.temp_dir.create()?;
-        let replay = Replay::prepare(&stages[0], &input, &self.state.folder);
+        let copy = replay::copy_input(&stages[0], &input);
         let mut programs = Programs::start(stages, input, &self.state, self.control)?;
         let result = programs.run(output, self.control);
         let first = records.len();
         records.extend(programs.into_records(stages));
         result?;
-        records[first].mismatch = replay.and_then(|replay| replay.explain(&records[first]));
+        records[first].mismatch = copy.and_then(|copy| {
+            replay::explain(&stages[0], copy, &self.state.folder, &records[first])
+        });
         Ok(())
     }
 
     /// Its status counts when the test ends.
-    fn start_in_background(&mut self, stages: &mut [Stage<'_>]) -> Result<(), String> {
+    fn start_in_background(&mut self, stages: &mut [Stage<'_>]) -> Result<(), Halt> {
         if let Some(stage) = stages.iter().find(|stage| !stage.is_program()) {
-            return Err(format!(
-                "'{}' cannot run in the background; did you mean `&&`?",
-                stage.args[0]
-            ));
+            return Err(Halt::BuiltinInBackground(stage.args[0].clone()));
         }
         self.temp_dir.create()?;
-        let discard = Target::discard()?;
+        let discard = Target::File(Rc::new(File::create("/dev/null")?), "/dev/null".into());
         let last = stages.len() - 1;
         for (index, stage) in stages.iter_mut().enumerate() {
             for target in [&mut stage.streams.stdout, &mut stage.streams.stderr] {
@@ -178,7 +183,7 @@ impl Shell<'_> {
         }
         let programs = Programs::start(stages, Input::default(), &self.state, self.control)?;
         let jobs = programs.into_processes().zip(&*stages);
-        let deciding = jobs.skip(if self.settings.pipefail { 0 } else { last });
+        let deciding = jobs.skip(self.first_deciding(stages.len()));
         self.state
             .jobs
             .extend(deciding.map(|(process, stage)| Job::new(process, stage)));

@@ -1,32 +1,26 @@
 //! Runs neighbouring programs of a pipeline side by side, and serves all their pipes from the
 //! calling thread.
 
-use std::io::{self, Cursor, ErrorKind, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeReader, Read, Write};
 use std::process::Stdio;
+use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::Signal;
-
-use super::process::Process;
-use super::record::{Halt, StageRecord, Status};
+use super::halt::Halt;
+use super::record::StageRecord;
 use super::redirect::Target;
 use super::stage::{Action, Stage};
 use super::state::State;
 use super::streams::{Excerpt, Input, Output};
 use crate::run::control::Control;
+use crate::unix::child::{self, Process, Status};
+use crate::unix::poll::{self, Readable};
 
 /// A writer whose reader has quit may go on for this long, as under lit, before its pipe is closed.
 const MAX_UNREAD_BYTES: usize = 64 << 20;
 /// How often to look at the deadline.
-const TICK: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 50_000_000,
-};
+const TICK: Duration = Duration::from_millis(50);
 /// How often to ask whether a process has ended, where the system does not tell.
-const SHORT_TICK: Timespec = Timespec {
-    tv_sec: 0,
-    tv_nsec: 500_000,
-};
+const SHORT_TICK: Duration = Duration::from_micros(500);
 /// Enough reads to empty a pipe that no process of ours writes to any more.
 const FINAL_READS: usize = 16;
 
@@ -45,14 +39,11 @@ enum Event {
     Exit(usize),
     Stdout(usize),
     Stderr(usize),
-    Feed,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Programs {
     programs: Vec<Running>,
-    /// The first program's input, and what is still to be written to it.
-    feed: Option<(PipeWriter, Cursor<Vec<u8>>)>,
 }
 
 impl Programs {
@@ -62,13 +53,13 @@ impl Programs {
         input: Input,
         state: &State,
         control: &Control,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Halt> {
         let mut programs = Self::default();
         let mut input = Some(input);
         for stage in stages {
             programs
                 .add(stage, input.take(), state, control)
-                .map_err(|cause| format!("cannot run '{}': {cause}", stage.args[0]))?;
+                .map_err(Halt::cannot("run", &stage.args[0]))?;
         }
         Ok(programs)
     }
@@ -93,9 +84,9 @@ impl Programs {
         ) {
             (Some(Input::File(file)), _) => file.into(),
             (Some(Input::Bytes(bytes)), _) if !bytes.get_ref().is_empty() => {
-                let (reader, writer) = io::pipe()?;
-                rustix::io::ioctl_fionbio(&writer, true)?;
-                self.feed = Some((writer, bytes));
+                let (reader, mut writer) = io::pipe()?;
+                // The thread ends with the input, or with the program that reads it.
+                std::thread::Builder::new().spawn(move || writer.write_all(bytes.get_ref()))?;
                 reader.into()
             }
             (None, Some(previous)) => previous.try_clone()?.into(),
@@ -109,12 +100,17 @@ impl Programs {
                 Target::File(file, _) => file.try_clone()?.into(),
             })
         };
-        let streams = [
-            stdin,
-            connect(&stage.streams.stdout)?,
-            connect(&stage.streams.stderr)?,
-        ];
-        let process = Process::start(program, stage, streams, state, control)?;
+        let (process, group) = Process::start(
+            child::command(program, &stage.args[0], &state.limits)
+                .args(&stage.args[1..])
+                .env_clear()
+                .envs(&stage.environment)
+                .current_dir(&state.folder)
+                .stdin(stdin)
+                .stdout(connect(&stage.streams.stdout)?)
+                .stderr(connect(&stage.streams.stderr)?),
+        )?;
+        control.adopt(group);
         self.programs.push(Running {
             process,
             stdout: Some(stdout),
@@ -129,29 +125,18 @@ impl Programs {
     /// open; that is waited for only if another stage needs the whole `output`.
     pub(super) fn run(&mut self, output: &mut Output, control: &Control) -> Result<(), Halt> {
         let needs_all = matches!(output, Output::Spooled { .. });
-        let failed = |cause: io::Error| Halt::Error(cause.to_string());
-        while self
-            .programs
-            .iter()
-            .any(|program| program.process.is_running())
-            || needs_all
-                && self
-                    .programs
-                    .last()
-                    .is_some_and(|last| last.stdout.is_some())
-        {
+        let is_awaited = |programs: &[Running]| {
+            programs.iter().any(|program| program.process.is_running())
+                || needs_all && programs.last().is_some_and(|last| last.stdout.is_some())
+        };
+        while is_awaited(&self.programs) {
             if let Some(stop) = control.stop() {
                 return Err(Halt::Stopped(stop));
             }
-            let is_told = self
-                .programs
-                .iter()
-                .all(|program| program.process.exit_signal.is_some());
-            self.step(if is_told { TICK } else { SHORT_TICK }, output)
-                .map_err(failed)?;
+            self.step(TICK, output)?;
         }
         for _ in 0..FINAL_READS {
-            if !self.step(Timespec::default(), output).map_err(failed)? {
+            if !self.step(Duration::ZERO, output)? {
                 break;
             }
         }
@@ -159,7 +144,7 @@ impl Programs {
     }
 
     /// Waits for something to happen, deals with it, and says whether anything did.
-    fn step(&mut self, timeout: Timespec, output: &mut Output) -> io::Result<bool> {
+    fn step(&mut self, timeout: Duration, output: &mut Output) -> io::Result<bool> {
         let events = self.wait(timeout)?;
         let mut buffer = [0; 1 << 16];
         for &event in &events {
@@ -179,59 +164,33 @@ impl Programs {
                         .stdout
                         .take_if(|_| program.unread > MAX_UNREAD_BYTES);
                 }
-                Event::Feed => self.feed(),
             }
         }
         Ok(!events.is_empty())
     }
 
-    fn wait(&self, timeout: Timespec) -> io::Result<Vec<Event>> {
-        let (mut events, mut watched, mut ready) = (Vec::new(), Vec::new(), Vec::new());
-        let mut watch = |event, descriptor| {
-            events.push(event);
-            watched.push(descriptor);
-        };
+    fn wait(&self, mut timeout: Duration) -> io::Result<Vec<Event>> {
+        let (mut watched, mut events) = (Vec::<(_, &dyn Readable)>::new(), Vec::new());
         for (index, program) in self.programs.iter().enumerate() {
             match &program.process.exit_signal {
                 _ if !program.process.is_running() => {}
-                Some(signal) => watch(Event::Exit(index), PollFd::new(signal, PollFlags::IN)),
-                None => ready.push(Event::Exit(index)),
+                Some(signal) => watched.push((Event::Exit(index), signal)),
+                None => {
+                    events.push(Event::Exit(index));
+                    timeout = timeout.min(SHORT_TICK);
+                }
             }
-            let has_reader = self
-                .programs
-                .get(index + 1)
-                .is_some_and(|next| next.process.is_running());
+            let next = self.programs.get(index + 1);
+            let has_reader = next.is_some_and(|next| next.process.is_running());
             if let Some(stdout) = program.stdout.as_ref().filter(|_| !has_reader) {
-                watch(Event::Stdout(index), PollFd::new(stdout, PollFlags::IN));
+                watched.push((Event::Stdout(index), stdout));
             }
             if let Some(stderr) = &program.stderr {
-                watch(Event::Stderr(index), PollFd::new(stderr, PollFlags::IN));
+                watched.push((Event::Stderr(index), stderr));
             }
         }
-        if let Some((writer, _)) = &self.feed {
-            watch(Event::Feed, PollFd::new(writer, PollFlags::OUT));
-        }
-        rustix::io::retry_on_intr(|| poll(&mut watched, Some(&timeout)))?;
-        ready.extend(
-            events
-                .into_iter()
-                .zip(&watched)
-                .filter(|(_, watched)| !watched.revents().is_empty())
-                .map(|(event, _)| event),
-        );
-        Ok(ready)
-    }
-
-    fn feed(&mut self) {
-        self.feed.take_if(|(writer, bytes)| {
-            match writer.write(&bytes.get_ref()[bytes.position() as usize..]) {
-                Ok(written) => {
-                    bytes.set_position(bytes.position() + written as u64);
-                    bytes.position() == bytes.get_ref().len() as u64
-                }
-                Err(error) => error.kind() != ErrorKind::WouldBlock,
-            }
-        });
+        events.extend(poll::ready(&watched, timeout)?);
+        Ok(events)
     }
 
     pub(super) fn into_processes(self) -> impl Iterator<Item = Process> {
@@ -239,33 +198,14 @@ impl Programs {
     }
 
     pub(super) fn into_records(self, stages: &[Stage<'_>]) -> impl Iterator<Item = StageRecord> {
-        self.programs
-            .into_iter()
-            .zip(stages)
-            .map(|(program, stage)| {
-                let was_cut_off =
-                    program.unread > MAX_UNREAD_BYTES && is_broken_pipe(program.process.status);
-                stage.record(
-                    if was_cut_off {
-                        Status::Exit(0)
-                    } else {
-                        program.process.status
-                    },
-                    program.errors.into_text(),
-                )
-            })
+        let record = |(program, stage): (Running, &Stage<'_>)| {
+            let status = program.process.status;
+            let was_cut_off = program.unread > MAX_UNREAD_BYTES && status.is_broken_pipe();
+            let status = if was_cut_off { Status::Exit(0) } else { status };
+            stage.record(status, program.errors.into_text())
+        };
+        self.programs.into_iter().zip(stages).map(record)
     }
-}
-
-/// Death by SIGPIPE: as it is, as a shell passes it on, and as LLVM's tools report it.
-fn is_broken_pipe(status: Status) -> bool {
-    let signal = Signal::PIPE.as_raw();
-    [
-        Status::Signal(signal),
-        Status::Exit(128 + signal),
-        Status::Exit(74),
-    ]
-    .contains(&status)
 }
 
 /// Reads once from a pipe that is ready, and closes it at its end.

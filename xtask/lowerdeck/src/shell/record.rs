@@ -1,50 +1,12 @@
 //! What happened when a script ran.
 
-use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use lowerdeck_filecheck::{Diagnostic, Diff, Failure, command};
+use lowerdeck_filecheck::{Diagnostic, Diff};
 
-use crate::run::control::Stop;
-
-/// How a command ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Status {
-    Exit(i32),
-    Signal(i32),
-    /// It was still running when the test was stopped.
-    Unfinished,
-}
-
-impl fmt::Display for Status {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::Exit(code) => write!(f, "exit status {code}"),
-            Self::Unfinished => f.write_str("still running"),
-            Self::Signal(number) => match signal_name(number) {
-                Some(name) => write!(f, "killed by signal {number} ({name})"),
-                None => write!(f, "killed by signal {number}"),
-            },
-        }
-    }
-}
-
-fn signal_name(number: i32) -> Option<&'static str> {
-    use rustix::process::Signal;
-    Some(match Signal::from_named_raw(number)? {
-        Signal::ABORT => "SIGABRT",
-        Signal::BUS => "SIGBUS",
-        Signal::FPE => "SIGFPE",
-        Signal::ILL => "SIGILL",
-        Signal::INT => "SIGINT",
-        Signal::KILL => "SIGKILL",
-        Signal::PIPE => "SIGPIPE",
-        Signal::SEGV => "SIGSEGV",
-        Signal::TERM => "SIGTERM",
-        Signal::TRAP => "SIGTRAP",
-        _ => return None,
-    })
-}
+use super::halt::Halt;
+use crate::script::RunLine;
+use crate::unix::child::Status;
 
 /// A failure of FileCheck.
 #[derive(Debug, Clone)]
@@ -53,18 +15,6 @@ pub(crate) struct Mismatch {
     pub(crate) errors: Vec<Diagnostic>,
     pub(crate) diff: Option<Diff>,
     pub(crate) hints: Vec<Diagnostic>,
-}
-
-impl Mismatch {
-    /// For a FileCheck that ran in `folder` with `args`.
-    pub(super) fn new(failure: &Failure, args: &[String], folder: &Path) -> Option<Self> {
-        Some(Self {
-            check_file: folder.join(command::parse(args).ok()?.check_file?),
-            errors: failure.errors(),
-            diff: failure.diff(),
-            hints: failure.hints(),
-        })
-    }
 }
 
 #[derive(Debug, Clone)]
@@ -93,26 +43,13 @@ pub(crate) struct LineRecord {
     pub(crate) pipelines: Vec<Vec<StageRecord>>,
 }
 
-/// Why a script did not reach its end. It concerns the last line that was started.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Halt {
-    /// The line's status was a failure.
-    #[error("a command failed")]
-    Failed,
-    /// The shell could not do as asked. Neither `not` nor `||` rescues that.
-    #[error("{0}")]
-    Error(String),
-    /// Such an error, where a program is missing or a command misused. To lit it is a failure like
-    /// any other, which `XFAIL` expects.
-    #[error("{0}")]
-    BadCommand(String),
-    #[error("the test was stopped")]
-    Stopped(Stop),
-}
-
-impl From<String> for Halt {
-    fn from(message: String) -> Self {
-        Self::Error(message)
+impl From<&RunLine> for LineRecord {
+    fn from(line: &RunLine) -> Self {
+        Self {
+            line: line.line,
+            text: line.text.clone(),
+            pipelines: Vec::new(),
+        }
     }
 }
 
@@ -120,4 +57,16 @@ impl From<String> for Halt {
 pub(crate) struct Transcript {
     pub(crate) lines: Vec<LineRecord>,
     pub(crate) halt: Option<Halt>,
+}
+
+impl Transcript {
+    /// The stages of the pipeline that failed the script, if one did.
+    pub(crate) fn failed_pipeline(&self) -> &[StageRecord] {
+        let line = self
+            .lines
+            .last()
+            .filter(|_| matches!(self.halt, Some(Halt::Failed)));
+        line.and_then(|line| line.pipelines.last())
+            .map_or(&[], Vec::as_slice)
+    }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::glob;
+use super::halt::Halt;
 use super::streams::Excerpt;
 use crate::syntax::{Redirect, RedirectKind, Word};
 
@@ -19,17 +20,6 @@ pub(super) enum Target {
     File(Rc<File>, PathBuf),
 }
 
-impl Target {
-    pub(super) fn discard() -> Result<Self, String> {
-        let null = Word {
-            text: "/dev/null".into(),
-            glob: None,
-        };
-        open(&null, Path::new("/"), OpenOptions::new().write(true))
-            .map(|(file, path)| Self::File(Rc::new(file), path))
-    }
-}
-
 #[derive(Debug)]
 pub(super) struct Streams {
     /// `None` reads from the previous stage.
@@ -40,7 +30,7 @@ pub(super) struct Streams {
 
 impl Streams {
     /// Opens the files that `redirects` name, from left to right.
-    pub(super) fn open(redirects: &[Redirect], folder: &Path) -> Result<Self, String> {
+    pub(super) fn open(redirects: &[Redirect], folder: &Path) -> Result<Self, Halt> {
         use RedirectKind::{Append, Duplicate, Read, Write, WriteBoth};
         let mut streams = Self {
             stdin: None,
@@ -68,18 +58,13 @@ impl Streams {
                     streams.stdout = streams.target(Write, target, folder)?;
                     streams.stderr = streams.stdout.clone();
                 }
-                _ => {
-                    return Err(
-                        "unsupported redirection: only stdin, stdout and stderr can be redirected"
-                            .into(),
-                    );
-                }
+                _ => return Err(Halt::UnsupportedRedirect),
             }
         }
         Ok(streams)
     }
 
-    fn target(&self, kind: RedirectKind, name: &Word, folder: &Path) -> Result<Target, String> {
+    fn target(&self, kind: RedirectKind, name: &Word, folder: &Path) -> Result<Target, Halt> {
         let append = kind == RedirectKind::Append;
         match (kind, name.text.as_str()) {
             (RedirectKind::Duplicate, "1") | (_, "/dev/stdout" | "/dev/fd/1") => {
@@ -88,19 +73,11 @@ impl Streams {
             (RedirectKind::Duplicate, _) | (_, "/dev/stderr" | "/dev/fd/2") => {
                 Ok(self.stderr.clone())
             }
-            (_, "FileCheck" | "filecheck") => {
-                Err("`> FileCheck` writes a file and checks nothing; use `| FileCheck`".into())
-            }
+            (_, "FileCheck" | "filecheck") => Err(Halt::RedirectToFileCheck),
             _ => {
-                let (file, path) = open(
-                    name,
-                    folder,
-                    OpenOptions::new()
-                        .create(true)
-                        .write(true)
-                        .append(append)
-                        .truncate(!append),
-                )?;
+                let mut options = OpenOptions::new();
+                options.create(true).write(true).append(append);
+                let (file, path) = open(name, folder, options.truncate(!append))?;
                 Ok(Target::File(Rc::new(file), path))
             }
         }
@@ -112,28 +89,19 @@ impl Streams {
             return None;
         };
         let mut bytes = Vec::new();
-        path.is_file()
-            .then(|| File::open(path))?
-            .ok()?
-            .take(1 << 20)
-            .read_to_end(&mut bytes)
-            .ok()?;
-        let mut excerpt = Excerpt::default();
-        excerpt.push(&bytes);
-        Some(excerpt.into_text())
+        let file = path.is_file().then(|| File::open(path))?.ok()?;
+        file.take(1 << 20).read_to_end(&mut bytes).ok()?;
+        Some(Excerpt::of(&bytes))
     }
 }
 
-fn open(name: &Word, folder: &Path, options: &OpenOptions) -> Result<(File, PathBuf), String> {
+fn open(name: &Word, folder: &Path, options: &OpenOptions) -> Result<(File, PathBuf), Halt> {
     let [path] = &glob::expand(name, folder)[..] else {
-        return Err(format!(
-            "cannot redirect to `{}`: it matches several files",
-            name.text
-        ));
+        return Err(Halt::AmbiguousRedirect(name.text.clone()));
     };
     let path = folder.join(path);
     let file = options
         .open(&path)
-        .map_err(|cause| format!("cannot open {}: {cause}", path.display()))?;
+        .map_err(Halt::cannot("open", path.display()))?;
     Ok((file, path))
 }

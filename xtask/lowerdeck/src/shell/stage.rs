@@ -1,16 +1,19 @@
 //! Turns a command's words into what to run: `env` and `not` are peeled off, globs expanded, and
 //! the program found.
 
-use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use super::builtins::filecheck::is_filecheck;
+use super::builtins::{self, Builtin};
 use super::glob;
-use super::names::{Builtin, is_filecheck};
-use super::record::{Halt, StageRecord, Status};
+use super::halt::Halt;
+use super::record::StageRecord;
 use super::redirect::Streams;
 use super::state::{Environment, ShellSettings, State, find_program};
+use crate::script::substitution::split_readfile;
 use crate::syntax::{Command, Word};
+use crate::unix::child::Status;
 
 /// `not`, `not --crash` or `!`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,15 +96,18 @@ impl<'a> Stage<'a> {
         state: &State,
         settings: &ShellSettings,
     ) -> Result<Self, Halt> {
-        let words = read_files(&command.words, &state.folder)?;
+        let words = command
+            .words
+            .iter()
+            .map(|word| read_files(word, &state.folder));
+        let words: Vec<_> = words.collect::<Result<_, _>>()?;
         let (prefixes, words) = unwrap_command(&words, &settings.external);
         let args: Vec<_> = words
             .iter()
             .flat_map(|word| glob::expand(word, &state.folder))
             .collect();
-        let name = args
-            .first()
-            .ok_or_else(|| Halt::BadCommand("`not` and `!` need a command".into()))?;
+        let no_command = || Halt::Misuse(command.text.clone(), "needs a command".into());
+        let name = args.first().ok_or_else(no_command)?;
 
         let environment = with_prefixes(state.environment.clone(), &prefixes);
         let negations: Vec<_> = prefixes
@@ -117,16 +123,13 @@ impl<'a> Stage<'a> {
                 && negations.is_empty()
                 && (substitution.is_quoted || name == "echo"))
         {
-            return Err(Halt::Error(format!(
-                "RUN lines have no command substitution, so {} would stay text; use `%{{readfile:PATH}}` or `sh -c '...'`, or single quotes if text is meant",
-                substitution.spelling
-            )));
+            return Err(Halt::CommandSubstitution(substitution.spelling));
         }
 
-        let action = match Builtin::named(name).filter(|_| !settings.external.contains(name)) {
+        let action = match builtins::named(name).filter(|_| !settings.external.contains(name)) {
             Some(builtin) => {
-                if builtin.is_part_of_shell(is_alone) {
-                    check_shell_builtin(name, is_alone, &prefixes).map_err(Halt::BadCommand)?;
+                if builtins::is_part_of_shell(name, is_alone) {
+                    check_shell_builtin(name, is_alone, &prefixes)?;
                 }
                 Action::Builtin(builtin)
             }
@@ -138,7 +141,7 @@ impl<'a> Stage<'a> {
                 };
                 Action::Program(
                     find_program(name, searched, &state.folder)
-                        .ok_or_else(|| Halt::BadCommand(not_found(name)))?,
+                        .ok_or_else(|| Halt::NotFound(name.clone()))?,
                 )
             }
         };
@@ -150,23 +153,6 @@ impl<'a> Stage<'a> {
             action,
             streams,
             negations,
-        })
-    }
-
-    /// A stage that runs `program` with no redirections.
-    pub(super) fn program(
-        program: PathBuf,
-        args: Vec<String>,
-        state: &State,
-    ) -> Result<Self, String> {
-        let streams = Streams::open(&[], &state.folder)?;
-        Ok(Self {
-            text: "",
-            args,
-            environment: state.environment.clone(),
-            action: Action::Program(program),
-            streams,
-            negations: Vec::new(),
         })
     }
 
@@ -238,50 +224,28 @@ pub(super) fn succeeds(status: Status, negations: &[Negation]) -> bool {
     success
 }
 
-fn check_shell_builtin(name: &str, is_alone: bool, prefixes: &[Prefix<'_>]) -> Result<(), String> {
-    if prefixes.contains(&Prefix::Env) {
-        Err(format!("'env' cannot call '{name}'"))
+fn check_shell_builtin(name: &str, is_alone: bool, prefixes: &[Prefix<'_>]) -> Result<(), Halt> {
+    let misuse = if prefixes.contains(&Prefix::Env) {
+        "cannot be called by 'env'"
     } else if prefixes.contains(&Prefix::Negate(Negation::NotCrash)) {
-        Err(format!("'not --crash' cannot call '{name}'"))
+        "cannot be called by 'not --crash'"
     } else if !is_alone {
-        Err(format!("'{name}' cannot be part of a pipeline"))
+        "cannot be part of a pipeline"
     } else {
-        Ok(())
-    }
-}
-
-fn not_found(name: &str) -> String {
-    let hint = match name.split_once('=') {
-        _ if name.starts_with('%') => "; no substitution has this name",
-        _ if name.starts_with(['(', '{', '$']) => "; RUN lines have no subshells or variables",
-        Some((variable, _)) if !variable.contains('/') => {
-            "; to set a variable, put `env` before it"
-        }
-        _ => "",
+        return Ok(());
     };
-    format!("'{name}': command not found{hint}")
+    Err(Halt::Misuse(name.to_owned(), misuse.into()))
 }
 
 /// Replaces each `%{readfile:PATH}` by the file's contents, which an earlier command may have written.
-fn read_files<'a>(words: &'a [Word], folder: &Path) -> Result<Cow<'a, [Word]>, String> {
-    let mut result = Cow::Borrowed(words);
-    for (index, word) in words.iter().enumerate() {
-        let mut text = String::new();
-        let mut rest = word.text.as_str();
-        while let Some((before, path, after)) = crate::script::substitution::split_readfile(rest) {
-            let contents = std::fs::read_to_string(folder.join(path));
-            text.extend([
-                before,
-                &contents.map_err(|cause| format!("%{{readfile}} cannot read {path}: {cause}"))?,
-            ]);
-            rest = after;
-        }
-        if rest.len() < word.text.len() {
-            result.to_mut()[index] = Word {
-                text: text + rest,
-                glob: None,
-            };
-        }
+fn read_files(word: &Word, folder: &Path) -> Result<Word, Halt> {
+    let (mut text, mut rest) = (String::new(), word.text.as_str());
+    while let Some((before, path, after)) = split_readfile(rest) {
+        let contents = std::fs::read_to_string(folder.join(path));
+        text.extend([before, &contents.map_err(Halt::cannot("read", path))?]);
+        rest = after;
     }
-    Ok(result)
+    let glob = word.glob.clone().filter(|_| rest == word.text);
+    text += rest;
+    Ok(Word { text, glob })
 }

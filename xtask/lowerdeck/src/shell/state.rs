@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use super::background::Job;
+use crate::unix::child::Limits;
 
 pub(crate) type Environment = BTreeMap<OsString, OsString>;
 
@@ -23,13 +23,12 @@ pub(crate) struct ShellSettings {
     pub(crate) tool_program: Option<PathBuf>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct State {
     pub(super) folder: PathBuf,
     pub(super) folder_stack: Vec<PathBuf>,
     pub(super) environment: Environment,
-    /// The arguments of `umask` and of each `ulimit` flag, by command.
-    pub(super) limits: BTreeMap<String, String>,
+    pub(super) limits: Limits,
     /// What the current line has started in the background.
     pub(crate) jobs: Vec<Job>,
 }
@@ -38,10 +37,8 @@ impl State {
     pub(crate) fn new(folder: PathBuf, environment: Environment) -> Self {
         Self {
             folder,
-            folder_stack: Vec::new(),
             environment,
-            limits: BTreeMap::new(),
-            jobs: Vec::new(),
+            ..Self::default()
         }
     }
 }
@@ -55,14 +52,9 @@ pub(crate) fn find_program(
     if name.contains('/') {
         return Some(folder.join(name)).filter(|path| path.is_file());
     }
-    let is_program = |path: &PathBuf| {
-        path.metadata()
-            .is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    let path = environment.get(OsStr::new("PATH"))?;
-    let found = std::env::split_paths(path)
-        .map(|folder| folder.join(name))
-        .find(is_program)?;
+    let found = which::which_in_global(name, environment.get(OsStr::new("PATH")))
+        .ok()?
+        .next()?;
     std::path::absolute(found).ok()
 }
 

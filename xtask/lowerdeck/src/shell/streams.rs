@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, Write};
+use std::path::Path;
 
 use lowerdeck_filecheck::command::Source;
 use tempfile::{SpooledData, SpooledTempFile};
@@ -30,6 +31,12 @@ pub(super) struct Excerpt {
 }
 
 impl Excerpt {
+    pub(super) fn of(bytes: &[u8]) -> String {
+        let mut excerpt = Self::default();
+        excerpt.push(bytes);
+        excerpt.into_text()
+    }
+
     pub(super) fn push(&mut self, bytes: &[u8]) {
         let (head, rest) = bytes.split_at(bytes.len().min(EXCERPT_BYTES - self.head.len()));
         self.head.extend(head);
@@ -115,6 +122,14 @@ impl Default for Input {
 }
 
 impl Input {
+    /// Opens a file in `folder`, or takes this input if `name` stands for stdin.
+    pub(super) fn take_or_open(&mut self, folder: &Path, name: &Path) -> io::Result<Self> {
+        match name.to_str() {
+            Some("-" | "/dev/stdin") => Ok(std::mem::take(self)),
+            _ => File::open(folder.join(name)).map(Self::File),
+        }
+    }
+
     pub(super) fn into_bytes(self) -> io::Result<Vec<u8>> {
         let file = match self {
             Self::Bytes(bytes) => return Ok(bytes.into_inner()),
@@ -131,17 +146,12 @@ impl Input {
         Err(too_large())
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        matches!(self, Self::Bytes(bytes) if bytes.get_ref().is_empty())
-    }
-
-    /// The input as the report shows it, if it is at hand.
-    pub(super) fn excerpt(&self) -> String {
-        let mut excerpt = Excerpt::default();
-        if let Self::Bytes(bytes) = self {
-            excerpt.push(bytes.get_ref());
+    /// The bytes, unless they wait in a file.
+    pub(super) fn in_memory(&self) -> Option<&[u8]> {
+        match self {
+            Self::Bytes(bytes) => Some(bytes.get_ref()),
+            Self::File(_) => None,
         }
-        excerpt.into_text()
     }
 }
 

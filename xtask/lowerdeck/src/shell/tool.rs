@@ -1,56 +1,49 @@
 //! Offers LLVM's test tools as programs, to scripts that run in an external shell.
 
-use std::fs::File;
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd};
 use std::rc::Rc;
 
-use super::names::UTILITIES;
+use super::builtins::{TOOLS, UTILITIES};
 use super::pipeline::Shell;
-use super::record::Status;
 use super::redirect::{Streams, Target};
 use super::stage::Stage;
 use super::state::{ShellSettings, State};
 use crate::run::control::Control;
-use crate::shell::temp_dir::TempDir;
-use crate::syntax::{Command, Word};
+use crate::syntax::Command;
+use crate::unix::child::Status;
+use crate::unix::files::standard_streams;
+use crate::unix::temp_dir::TempDir;
 
-/// Runs a command line that starts with one of [`TOOLS`](crate::TOOLS), on this process's own streams, folder
-/// and environment, and returns its exit status.
+/// If this process was started under the name `FileCheck`, `not`, `count` or `split-file`, does
+/// that tool's work and returns its exit status. See [`Options::tool_program`](crate::Options).
 ///
 /// # Errors
 ///
 /// The command cannot be started.
-pub fn run_tool(words: impl IntoIterator<Item = String>) -> io::Result<u8> {
-    let mut words = Vec::from_iter(words);
+pub fn run_as_tool() -> io::Result<Option<u8>> {
+    let mut words = Vec::from_iter(std::env::args_os().map(|word| word.display().to_string()));
+    let name = words.first().and_then(|path| path.rsplit('/').next());
+    let Some(tool) = TOOLS.into_iter().find(|&tool| Some(tool) == name) else {
+        return Ok(None);
+    };
+    words[0] = tool.into();
     // The runner sees only this process's stderr, so that is where the diff has to go.
-    if words.first().is_some_and(|name| name == "FileCheck") {
+    if tool == "FileCheck" {
         words.insert(1, "--diff".into());
     }
-    let words = words
-        .into_iter()
-        .map(|text| Word { text, glob: None })
-        .collect();
-    let command = Command {
-        words,
-        redirects: Vec::new(),
-        text: String::new(),
-        substitution: None,
-    };
-    let external = UTILITIES.map(String::from).into();
+    let command = Command::of(words);
     let settings = ShellSettings {
-        external,
+        external: UTILITIES.map(String::from).into(),
         follows_lit: true,
         ..ShellSettings::default()
     };
     let state = State::new(std::env::current_dir()?, std::env::vars_os().collect());
-
     let mut stage = Stage::prepare(&command, true, &state, &settings).map_err(io::Error::other)?;
-    let file = |stream: BorrowedFd<'_>| stream.try_clone_to_owned().map(File::from);
+    let [stdin, stdout, stderr] = standard_streams()?;
     stage.streams = Streams {
-        stdin: Some(file(io::stdin().as_fd())?),
-        stdout: Target::File(Rc::new(file(io::stdout().as_fd())?), "stdout".into()),
-        stderr: Target::File(Rc::new(file(io::stderr().as_fd())?), "stderr".into()),
+        stdin: Some(stdin),
+        stdout: Target::File(Rc::new(stdout), "stdout".into()),
+        stderr: Target::File(Rc::new(stderr), "stderr".into()),
     };
     let mut shell = Shell {
         state,
@@ -59,12 +52,11 @@ pub fn run_tool(words: impl IntoIterator<Item = String>) -> io::Result<u8> {
         temp_dir: &TempDir::new(),
     };
     let mut records = Vec::new();
-    shell
-        .run_stages(&mut [stage], &mut records, None)
-        .map_err(io::Error::other)?;
-    Ok(match records.pop() {
+    let result = shell.run_stages(&mut [stage], &mut records, None);
+    result.map_err(io::Error::other)?;
+    Ok(Some(match records.pop() {
         Some(record) if record.succeeded => 0,
         Some(record) if record.status == Status::Exit(2) => 2,
         _ => 1,
-    })
+    }))
 }

@@ -1,13 +1,15 @@
 //! From paths to tests: finds each path's suite, and walks its folders.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use walkdir::WalkDir;
+
 use crate::suite::Test;
-use crate::suite::config::{Config, Error, Options, lit, native};
+use crate::suite::config::{Config, Error, Options, check_external, lit, native};
 
 /// Without a list of suffixes, these files are tests.
 const TEST_SUFFIXES: [&str; 4] = [".ll", ".mir", ".mlir", ".test"];
@@ -32,12 +34,12 @@ pub struct Discovered {
 ///
 /// A path cannot be read, or a configuration is wrong.
 pub fn discover(paths: &[impl AsRef<Path>], options: &Options) -> Result<Discovered, Error> {
+    check_external(&options.external)?;
     let mut walker = Walker {
         options,
         lit: lit::Loader::default(),
         suites: HashMap::new(),
         folders: HashMap::new(),
-        open_folders: HashSet::new(),
         tests: Vec::new(),
     };
     let mut empty_paths = Vec::new();
@@ -49,19 +51,20 @@ pub fn discover(paths: &[impl AsRef<Path>], options: &Options) -> Result<Discove
         }
     }
     let mut tests = walker.tests;
-    fn identity(test: &Test) -> (Option<&OsStr>, &OsStr) {
-        (
-            test.config
-                .lit
-                .as_ref()
-                .map(|lit| lit.exec_root.as_os_str()),
-            test.path.as_os_str(),
-        )
-    }
     tests.sort_by(|a, b| identity(a).cmp(&identity(b)));
     tests.dedup_by(|a, b| identity(a) == identity(b));
     tests.sort_by(|a, b| a.suite_name().cmp(b.suite_name()));
     Ok(Discovered { tests, empty_paths })
+}
+
+/// One file may be a test in several build folders.
+fn identity(test: &Test) -> (Option<&OsStr>, &OsStr) {
+    let built = test
+        .config
+        .lit
+        .as_ref()
+        .map(|lit| lit.exec_root.as_os_str());
+    (built, test.path.as_os_str())
 }
 
 struct Walker<'a> {
@@ -71,8 +74,6 @@ struct Walker<'a> {
     suites: HashMap<PathBuf, Arc<Config>>,
     /// By the configuration files that apply.
     folders: HashMap<Vec<PathBuf>, Arc<Config>>,
-    /// The real paths of the folders being walked, to notice loops of symbolic links.
-    open_folders: HashSet<PathBuf>,
     tests: Vec<Test>,
 }
 
@@ -131,11 +132,7 @@ impl Walker<'_> {
         let source = config.source_root.join(within);
         let is_folder = source.is_dir();
         let mut folder = config.source_root.clone();
-        for name in if is_folder {
-            within
-        } else {
-            within.parent().unwrap_or(within)
-        } {
+        for name in within.parent().filter(|_| !is_folder).unwrap_or(within) {
             folder.push(name);
             config = self.local(config, &folder)?;
         }
@@ -210,7 +207,7 @@ impl Walker<'_> {
             return Ok(false);
         };
         let within = path.strip_prefix(&config.source_root).unwrap_or(path);
-        let found = lit.handle.find(within).map_err(Error::in_config(path))?;
+        let found = lit.find(within).map_err(Error::in_config(path))?;
         self.tests.extend(found.iter().map(|path| Test {
             path: config.source_root.join(path),
             config: config.clone(),
@@ -218,64 +215,84 @@ impl Walker<'_> {
         Ok(true)
     }
 
-    fn walk(&mut self, folder: &Path, config: &Arc<Config>) -> Result<(), Error> {
-        if config.lit.as_ref().is_some_and(|lit| lit.standalone) {
-            return Ok(());
-        }
-        let real = folder.canonicalize().map_err(Error::reading(folder))?;
-        if self.open_folders.iter().any(|open| open.starts_with(&real)) {
-            return Ok(());
-        }
-        self.open_folders.insert(real.clone());
-        let is_listed = self.ask_format(folder, config)?;
-        for entry in fs::read_dir(folder).map_err(Error::reading(folder))? {
-            let entry = entry.map_err(Error::reading(folder))?;
-            let path = entry.path();
-            let kind = entry.file_type().map_err(Error::reading(&path))?;
-            if kind.is_dir() || kind.is_symlink() && path.is_dir() {
-                self.descend(&path, config)?;
-            } else if !is_listed && is_test(&path, config) {
-                self.tests.push(Test {
-                    path,
-                    config: config.clone(),
-                });
+    fn walk(&mut self, top: &Path, config: &Arc<Config>) -> Result<(), Error> {
+        // For each folder from `top` down: its settings, and whether its format has listed it.
+        let mut open: Vec<(Arc<Config>, bool)> = Vec::new();
+        let mut entries = WalkDir::new(top).follow_links(true).into_iter();
+        while let Some(entry) = entries.next() {
+            let (path, depth, is_folder) = match entry {
+                Ok(entry) => (
+                    entry.path().to_owned(),
+                    entry.depth(),
+                    entry.file_type().is_dir(),
+                ),
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) => match error.path().unwrap_or(top).to_owned() {
+                    // A dangling link is a test that cannot be read.
+                    path if path.is_symlink() && !path.is_dir() => (path, error.depth(), false),
+                    path => return Err(Error::reading(path)(error.into())),
+                },
+            };
+            open.truncate(depth);
+            let inner = match open.last() {
+                None => Some(config.clone()),
+                Some((parent, _)) if is_folder => self.enter(&path, parent)?,
+                Some((parent, is_listed)) => {
+                    if !is_listed && is_test(&path, parent) {
+                        self.tests.push(Test {
+                            path,
+                            config: parent.clone(),
+                        });
+                    }
+                    continue;
+                }
+            };
+            match inner.filter(|config| !config.lit.as_ref().is_some_and(|lit| lit.standalone)) {
+                Some(config) => open.push((config.clone(), self.ask_format(&path, &config)?)),
+                None => entries.skip_current_dir(),
             }
         }
-        self.open_folders.remove(&real);
         Ok(())
     }
 
-    fn descend(&mut self, folder: &Path, parent: &Arc<Config>) -> Result<(), Error> {
+    /// The settings of a folder, unless it is left out or is a suite that gets a walk of its own.
+    fn enter(&mut self, folder: &Path, parent: &Arc<Config>) -> Result<Option<Arc<Config>>, Error> {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let is_hidden = if parent.lit.is_some() {
-            [".git", ".svn"].contains(&&*name)
-        } else {
-            name.starts_with('.')
+        let is_hidden = match parent.lit {
+            Some(_) => name == ".git" || name == ".svn",
+            None => name.starts_with('.'),
         };
-        if is_hidden || name == "Output" || is_excluded(folder, parent) {
-            return Ok(());
+        if is_hidden || name == "Output" || is_excluded(folder, parent) || links_upwards(folder) {
+            return Ok(None);
         }
         let within = folder.strip_prefix(&parent.source_root).unwrap_or(folder);
         let built = parent.lit.as_ref().map(|lit| lit.exec_root.join(within));
-        let inner_root = match built.filter(|built| first_file(built, &lit::SUITE_FILES).is_some())
-        {
-            Some(built) => Some(built),
-            None if has_toml(folder) || first_file(folder, &lit::SUITE_FILES).is_some() => {
-                (suite_root(folder)? == Some(folder)).then(|| folder.to_owned())
+        let is_lit_suite = |folder: &Path| first_file(folder, &lit::SUITE_FILES).is_some();
+        let root = match built.as_deref().filter(|built| is_lit_suite(built)) {
+            Some(built) => built,
+            None if (has_toml(folder) || is_lit_suite(folder))
+                && suite_root(folder)? == Some(folder) =>
+            {
+                folder
             }
-            None => None,
+            None => return self.local(parent.clone(), folder).map(Some),
         };
-        match inner_root {
-            Some(root) => {
-                let config = self.suite(&root)?;
-                self.walk(&config.source_root, &config)
-            }
-            None => {
-                let config = self.local(parent.clone(), folder)?;
-                self.walk(folder, &config)
-            }
+        let config = self.suite(root)?;
+        // A build folder within the sources leads back to them.
+        if config.source_root == folder || !folder.starts_with(&config.source_root) {
+            self.walk(&config.source_root, &config)?;
         }
+        Ok(None)
     }
+}
+
+/// Whether `folder` is a symbolic link to a folder that holds it.
+fn links_upwards(folder: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().unwrap_or_default();
+    folder.is_symlink()
+        && folder
+            .parent()
+            .is_some_and(|parent| real(parent).starts_with(real(folder)))
 }
 
 fn is_excluded(path: &Path, config: &Config) -> bool {

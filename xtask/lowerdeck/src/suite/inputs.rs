@@ -4,48 +4,34 @@ use std::path::{Path, PathBuf};
 
 use crate::shell::{find_program, unwrap_command};
 use crate::suite::Test;
+use crate::syntax::Word;
 
-impl Test {
-    /// The test itself, its configuration, the programs that it runs, and the existing files and
-    /// folders that it names by absolute path, as `%S/Inputs/a.ll` does.
-    pub fn inputs(&self) -> Vec<PathBuf> {
-        let mut inputs = self.config.files.clone();
-        inputs.push(self.path.clone());
-        let Ok(script) = self.read().and_then(|text| self.script(&text)) else {
-            return inputs;
-        };
-        let (shell, output) = (&self.config.shell, script.output_folder());
-        for command in script.lines().iter().flat_map(|line| line.list.commands()) {
-            let program = unwrap_command(&command.words, &shell.external).1.first();
-            inputs.extend(
-                program.and_then(|name| find_program(&name.text, &shell.environment, &output)),
-            );
-            for word in command
-                .words
-                .iter()
-                .chain(command.redirects.iter().map(|redirect| &redirect.target))
-            {
-                // The path may follow a flag, as in `-I/a` and `--input-file=/a`.
-                let Some(path) = word
-                    .text
-                    .find('/')
-                    .map(|start| Path::new(&word.text[start..]))
-                else {
-                    continue;
-                };
-                let path = if word.glob.is_some() {
-                    path.parent().unwrap_or(path)
-                } else {
-                    path
-                };
-                if path.is_file() || path.is_dir() && path.starts_with(&self.config.source_root) {
-                    inputs.push(path.to_owned());
-                }
-            }
-        }
-        inputs.retain(|path| !path.starts_with(&output));
-        inputs.sort();
-        inputs.dedup();
+pub(super) fn of(test: &Test) -> Vec<PathBuf> {
+    let mut inputs = test.config.files.clone();
+    inputs.push(test.path.clone());
+    let Ok(script) = test.read().and_then(|text| test.script(&text)) else {
+        return inputs;
+    };
+    let (shell, output) = (&test.config.shell, script.output_folder());
+    let is_input = |path: &&Path| {
+        path.is_file() || path.is_dir() && path.starts_with(&test.config.source_root)
+    };
+    for command in script.lines().iter().flat_map(|line| line.list.commands()) {
+        let program = unwrap_command(&command.words, &shell.external).1.first();
         inputs
+            .extend(program.and_then(|name| find_program(&name.text, &shell.environment, &output)));
+        let targets = command.redirects.iter().map(|redirect| &redirect.target);
+        let paths = command.words.iter().chain(targets).filter_map(path_in);
+        inputs.extend(paths.filter(is_input).map(Path::to_owned));
     }
+    inputs.retain(|path| !path.starts_with(&output));
+    inputs.sort();
+    inputs.dedup();
+    inputs
+}
+
+/// The path may follow a flag, as in `-I/a` and `--input-file=/a`. A glob depends on its folder.
+fn path_in(word: &Word) -> Option<&Path> {
+    let path = Path::new(&word.text[word.text.find('/')?..]);
+    path.ancestors().nth(word.glob.is_some().into())
 }

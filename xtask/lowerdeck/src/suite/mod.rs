@@ -3,6 +3,7 @@
 pub(crate) mod config;
 pub(crate) mod discovery;
 mod inputs;
+pub(crate) mod select;
 mod test;
 
 pub use test::Test;

@@ -1,11 +1,13 @@
 //! One test file, with the settings of its folder.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::script::directives::ScriptError;
+use crate::run::render::{printable, short_path};
 use crate::suite::config::Config;
 use crate::suite::config::lit::Format;
+use crate::{Annotation, Control, Outcome, Script, ScriptError, lint, run};
 
 /// A test that [`discover`](crate::discover) found.
 #[derive(Debug, Clone)]
@@ -46,15 +48,45 @@ impl Test {
         &self.config.files
     }
 
+    /// The file's path as the user would type it in the current folder.
+    pub fn short_path(&self) -> String {
+        printable(&short_path(&self.path).to_string_lossy())
+    }
+
+    /// Runs the test within its time limit. No process in its process groups outlives the call.
+    pub fn run(&self) -> Outcome {
+        run::alone(self)
+    }
+
+    /// Runs the test on this thread, as a job of a [`Scheduler`](crate::Scheduler).
+    pub fn run_with(&self, control: &Control) -> Outcome {
+        run::as_job(self, control)
+    }
+
+    /// Looks for mistakes in the test, and runs nothing.
+    pub fn lint(&self) -> Vec<Annotation> {
+        lint::annotations(self)
+    }
+
+    /// Reads the directives in `text`, which stands for this test's contents.
+    ///
+    /// # Errors
+    ///
+    /// There is no RUN line, or a directive is malformed.
+    pub fn script(&self, text: &[u8]) -> Result<Script<'_>, ScriptError> {
+        Script::new(self, text)
+    }
+
+    /// The test itself, its configuration, the programs that it runs, and the existing files and
+    /// folders that it names by absolute path, as `%S/Inputs/a.ll` does.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        super::inputs::of(self)
+    }
+
     /// The path that selects this test on a command line. For a suite that is configured in a
     /// build folder, it lies there and need not exist.
     pub(crate) fn invocation_path(&self) -> PathBuf {
-        match self
-            .config
-            .files
-            .first()
-            .filter(|_| self.config.lit.is_some())
-        {
+        match self.config.lit.as_ref().and(self.config.files.first()) {
             Some(file) => file.with_file_name(self.relative_path()),
             None => self.path.clone(),
         }
@@ -74,5 +106,12 @@ impl Test {
         }
         std::fs::read(&self.path)
             .map_err(|cause| ScriptError::new(format!("cannot read the test: {cause}")))
+    }
+}
+
+/// Its [name](Test::name), with control characters spelled out.
+impl fmt::Display for Test {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&printable(&self.name()))
     }
 }

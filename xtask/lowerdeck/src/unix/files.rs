@@ -2,10 +2,13 @@
 
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind, Write};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt, fchown};
 use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
+
+pub(crate) use std::os::unix::fs::symlink;
 
 /// New contents for a file, which wait beside it until [`commit`](Self::commit).
 #[derive(Debug)]
@@ -72,4 +75,14 @@ pub fn replace_file(path: &Path, contents: &[u8]) -> io::Result<()> {
 pub(crate) fn first_bytes<const N: usize>(file: &File) -> Option<[u8; N]> {
     let mut bytes = [0; N];
     file.read_exact_at(&mut bytes, 0).ok().map(|()| bytes)
+}
+
+/// This process's stdin, stdout and stderr.
+pub(crate) fn standard_streams() -> io::Result<[File; 3]> {
+    let file = |stream: BorrowedFd<'_>| stream.try_clone_to_owned().map(File::from);
+    Ok([
+        file(io::stdin().as_fd())?,
+        file(io::stdout().as_fd())?,
+        file(io::stderr().as_fd())?,
+    ])
 }

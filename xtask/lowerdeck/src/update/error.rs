@@ -1,6 +1,7 @@
 //! Why a test was not updated, and what the user should know about one that was.
 
 use super::collect::limits::Excess;
+use crate::run::render::printable;
 use crate::{Annotation, RunError, ScriptError, Test};
 
 /// Why a test cannot be updated.
@@ -120,7 +121,7 @@ impl Error {
         let (headline, details) = message.split_once('\n').unwrap_or((&message, ""));
         Refusal {
             headline: Severity::Remark.at(self.line, headline).in_test(test, true),
-            details: details.to_owned(),
+            details: String::from_iter(details.lines().map(|line| printable(line) + "\n")),
             cause: self.cause,
         }
     }

@@ -8,6 +8,7 @@ use super::formats;
 use super::options::Flags;
 use super::options::note::Origin;
 use crate::lint::Readers;
+use crate::run::render::printable;
 use crate::{Skip, Test};
 
 /// Which tests an update takes on. Each includes the ones before it.
@@ -88,7 +89,7 @@ pub(super) fn reason_to_leave(
         origin @ Origin::Script(script)
             if formats::of_origin(origin).is_none() && !flags.force_update =>
         {
-            return Ok(Some(Reason::OtherScript(script.to_owned())));
+            return Ok(Some(Reason::OtherScript(printable(script))));
         }
         Origin::Unstated if reach == Reach::Generated => return Ok(Some(Reason::HandWritten)),
         origin => origin != Origin::Unstated,

@@ -413,3 +413,13 @@ config.substitutions.append((r'%twice<(\w+)>', r'\1\1'))";
     run(suite.path("old-lit")).ends(3, 0, 1).lacks("warning");
     run(lit()).ends(0, 4, 0);
 }
+
+#[test]
+fn a_build_folder_within_the_sources_is_not_walked_for_ever() {
+    let site = "import os
+config.test_exec_root = os.path.dirname(__file__)
+config.test_source_root = os.path.dirname(config.test_exec_root)
+lit_config.load_config(config, config.test_source_root + '/lit.cfg.py')";
+    let files = [("build/lit.site.cfg.py", site), ("a.test", "RUN: true")];
+    run("", &files, "test build").ends(1, 0, 0);
+}

@@ -22,17 +22,22 @@ pub(crate) struct Entry {
     slowness: u128,
 }
 
+/// By the test's file name.
 type Entries = BTreeMap<String, Entry>;
 
-#[derive(Default)]
-struct Folder {
-    loaded: Entries,
-    changes: Entries,
-}
-
+/// Each table is by folder.
 #[derive(Default)]
 pub(crate) struct History {
-    folders: HashMap<PathBuf, Folder>,
+    loaded: HashMap<PathBuf, Entries>,
+    changes: HashMap<PathBuf, Entries>,
+}
+
+fn place(test: &Test) -> (PathBuf, String) {
+    let name = test.path().file_name().unwrap_or_default();
+    (
+        test.path().parent().unwrap_or(test.path()).to_owned(),
+        name.display().to_string(),
+    )
 }
 
 fn file_for(folder: &Path) -> Option<PathBuf> {
@@ -52,28 +57,10 @@ fn load(folder: &Path) -> Entries {
 }
 
 impl History {
-    fn locate(&mut self, test: &Test) -> (&mut Folder, String) {
-        let path = test.path().parent().unwrap_or(test.path());
-        let folder = self
-            .folders
-            .entry(path.to_owned())
-            .or_insert_with(|| Folder {
-                loaded: load(path),
-                changes: Entries::new(),
-            });
-        (
-            folder,
-            test.path()
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
-        )
-    }
-
     pub(crate) fn get(&mut self, test: &Test) -> Entry {
-        let (folder, name) = self.locate(test);
-        folder.loaded.get(&name).copied().unwrap_or_default()
+        let (folder, name) = place(test);
+        let entries = self.loaded.entry(folder).or_insert_with_key(|it| load(it));
+        entries.get(&name).copied().unwrap_or_default()
     }
 
     pub(crate) fn record(&mut self, test: &Test, outcome: &Outcome) {
@@ -82,21 +69,18 @@ impl History {
             slowness: outcome.elapsed.as_millis() / SLOW_MILLISECONDS,
         };
         if outcome.verdict != Verdict::Skipped && entry != self.get(test) {
-            let (folder, name) = self.locate(test);
-            folder.changes.insert(name, entry);
+            let (folder, name) = place(test);
+            self.changes.entry(folder).or_default().insert(name, entry);
         }
     }
 
     /// Reads each file afresh, to keep what another run has written meanwhile.
     pub(crate) fn save(&mut self) {
-        for (path, folder) in self
-            .folders
-            .drain()
-            .filter(|(_, folder)| !folder.changes.is_empty())
-        {
+        self.loaded.clear();
+        for (path, changes) in self.changes.drain() {
             let Some(file) = file_for(&path) else { return };
             let mut entries = load(&path);
-            entries.extend(folder.changes);
+            entries.extend(changes);
             entries.retain(|_, entry| *entry != Entry::default());
             if entries.is_empty() {
                 _ = fs::remove_file(file);

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use lowerdeck::{Outcome, Scheduler};
+use lowerdeck::{Control, Outcome, Scheduler, Test};
 
 use crate::report::github;
 use crate::suite::SuiteArgs;
@@ -25,16 +25,12 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         ..args.suite.scheduler()
     };
     let mut found = Vec::new();
-    scheduler.run(
-        &tests,
-        |test, _| test.lint(),
-        |index, result| {
-            found.extend(
-                result.unwrap_or_else(|abort| Outcome::from(abort).annotations(&tests[index])),
-            );
-            ControlFlow::Continue(())
-        },
-    )?;
+    let lint = |test: &Test, _: &Control| test.lint();
+    scheduler.run(&tests, lint, |index, result| {
+        let aborted = |abort| Outcome::from(abort).annotations(&tests[index]);
+        found.extend(result.unwrap_or_else(aborted));
+        ControlFlow::Continue(())
+    })?;
     let mut stdout = anstream::stdout().lock();
     for annotation in &found {
         writeln!(stdout, "{}", annotation.render())?;
@@ -43,9 +39,5 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         }
     }
     writeln!(stdout, "{} checked, {} to fix", tests.len(), found.len())?;
-    Ok(if found.is_empty() {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(u8::from(!found.is_empty()).into())
 }

@@ -56,14 +56,8 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<ExitCode> {
-    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-    let program = words.next().unwrap_or_default();
-    if let Some(tool) = program
-        .rsplit('/')
-        .next()
-        .filter(|name| lowerdeck::TOOLS.contains(name))
-    {
-        return Ok(lowerdeck::run_tool([tool.to_owned()].into_iter().chain(words))?.into());
+    if let Some(status) = lowerdeck::run_as_tool()? {
+        return Ok(status.into());
     }
     match Command::parse_from(arguments()?) {
         Command::Test(args) => test::run(&args),

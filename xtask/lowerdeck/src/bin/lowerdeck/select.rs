@@ -4,8 +4,7 @@ use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 
 use anyhow::{Result, ensure};
-use fancy_regex::Regex;
-use lowerdeck::Test;
+use lowerdeck::{Filter, Test};
 
 use crate::history::History;
 
@@ -13,10 +12,10 @@ use crate::history::History;
 #[command(next_help_heading = "Selection")]
 pub(crate) struct Selection {
     /// Run only tests whose name matches, ignoring case
-    #[arg(long, value_name = "REGEX", env = "LIT_FILTER", value_parser = Filter::new)]
+    #[arg(long, value_name = "REGEX", env = "LIT_FILTER")]
     filter: Option<Filter>,
     /// Leave out tests whose name matches, ignoring case
-    #[arg(long, value_name = "REGEX", env = "LIT_FILTER_OUT", value_parser = Filter::new)]
+    #[arg(long, value_name = "REGEX", env = "LIT_FILTER_OUT")]
     filter_out: Option<Filter>,
     /// Run only tests that failed the last time they ran
     #[arg(long)]
@@ -32,40 +31,12 @@ pub(crate) struct Selection {
     shuffle: bool,
 }
 
-/// A regular expression for picking tests, which ignores case.
-#[derive(Clone)]
-pub(crate) struct Filter(Regex);
-
-impl Filter {
-    pub(crate) fn new(source: &str) -> Result<Self, String> {
-        lowerdeck::python_regex(&format!("(?i){source}")).map(Self)
-    }
-
-    /// Tries lit's `suite :: folder/file.ll`, and `suite/folder/file.ll`.
-    pub(crate) fn matches(&self, test: &Test) -> bool {
-        let is_match = |text: &str| self.0.is_match(text).unwrap_or(false);
-        is_match(&test.name())
-            || is_match(&format!(
-                "{}/{}",
-                test.suite_name(),
-                test.relative_path().display()
-            ))
-    }
-}
-
 impl Selection {
     /// Keeps the chosen `tests`, in their order. Only a shard may leave none.
     pub(crate) fn apply(&self, mut tests: Vec<Test>, history: &mut History) -> Result<Vec<Test>> {
         let discovered = tests.len();
-        tests.retain(|test| {
-            self.filter
-                .as_ref()
-                .is_none_or(|filter| filter.matches(test))
-                && self
-                    .filter_out
-                    .as_ref()
-                    .is_none_or(|filter| !filter.matches(test))
-        });
+        tests.retain(|test| self.filter.iter().all(|filter| filter.matches(test)));
+        tests.retain(|test| !self.filter_out.iter().any(|filter| filter.matches(test)));
         ensure!(
             !tests.is_empty(),
             "the filter leaves none of the {discovered} tests"
@@ -76,11 +47,7 @@ impl Selection {
                 shard <= count,
                 "--run-shard must be between 1 and --num-shards, which is {count}"
             );
-            tests = tests
-                .into_iter()
-                .skip(shard.get() - 1)
-                .step_by(count.get())
-                .collect();
+            tests = lowerdeck::shard(tests, shard.get() - 1, count);
         }
         if self.filter_failed {
             tests.retain(|test| history.get(test).failed);

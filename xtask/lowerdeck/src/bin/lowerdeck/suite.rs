@@ -6,9 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use lowerdeck::{Options, Presentation, Scheduler, Test};
-
-use crate::select::Filter;
+use lowerdeck::{Filter, Options, Presentation, Scheduler, Test};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Configuration")]
@@ -32,7 +30,7 @@ pub(crate) struct SuiteArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
     /// Take these built-in commands from PATH instead, such as FileCheck
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = lowerdeck::replaceable_builtin)]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     external: Vec<String>,
 }
 
@@ -56,7 +54,7 @@ impl SuiteArgs {
             external: self.external.clone(),
             tool_program: std::env::current_exe().ok(),
         };
-        let (paths, filters) = self.paths_and_filters();
+        let (paths, words) = self.paths_and_filters();
         let mut found = lowerdeck::discover(&paths, &options)?;
         let empty: Vec<_> = found
             .empty_paths
@@ -71,23 +69,18 @@ impl SuiteArgs {
         for path in empty {
             _ = writeln!(std::io::stderr(), "warning: found no test in {path}");
         }
-        let mut is_chosen = vec![filters.is_empty(); found.tests.len()];
-        for source in filters.iter().map(|filter| filter.to_string_lossy()) {
-            let filter = Filter::new(&source).map_err(anyhow::Error::msg)?;
-            let mut matches = found
-                .tests
-                .iter()
-                .zip(&mut is_chosen)
-                .filter(|(test, _)| filter.matches(test))
-                .peekable();
+        let mut filters = Vec::new();
+        for word in words.iter().map(|word| word.to_string_lossy()) {
+            let filter: &Filter = filters.push_mut(word.parse()?);
             ensure!(
-                matches.peek().is_some(),
-                "`{source}` is no file or folder, and matches no test's name"
+                found.tests.iter().any(|test| filter.matches(test)),
+                "`{word}` is no file or folder, and matches no test's name"
             );
-            matches.for_each(|(_, is_chosen)| *is_chosen = true);
         }
-        let mut is_chosen = is_chosen.into_iter();
-        found.tests.retain(|_| is_chosen.next() == Some(true));
+        let is_chosen = |test: &Test| filters.iter().any(|filter| filter.matches(test));
+        found
+            .tests
+            .retain(|test| filters.is_empty() || is_chosen(test));
         Ok(found.tests)
     }
 
@@ -111,25 +104,16 @@ impl SuiteArgs {
 
     /// Names the commands as this user types them: a wrapper says so in `LOWERDECK_COMMAND`.
     pub(crate) fn presentation(&self) -> Presentation {
-        let mut flags: Vec<_> = self
-            .params
+        let params = self.params.iter().map(|param| format!("--param={param}"));
+        let path = self
+            .path
             .iter()
-            .map(|param| format!("--param={param}"))
-            .collect();
-        flags.extend(
-            self.path
-                .iter()
-                .map(|folder| format!("--path={}", folder.display())),
-        );
-        flags.extend(
-            self.timeout
-                .map(|timeout| format!("--timeout={}", timeout.as_secs_f64())),
-        );
-        flags.extend(
-            self.external
-                .iter()
-                .map(|name| format!("--external={name}")),
-        );
+            .map(|it| format!("--path={}", it.display()));
+        let timeout = self
+            .timeout
+            .map(|it| format!("--timeout={}", it.as_secs_f64()));
+        let external = self.external.iter().map(|it| format!("--external={it}"));
+        let flags = params.chain(path).chain(timeout).chain(external).collect();
         let default = Presentation::default();
         Presentation {
             command: std::env::var("LOWERDECK_COMMAND").unwrap_or(default.command),

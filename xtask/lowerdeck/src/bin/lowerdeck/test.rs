@@ -96,53 +96,38 @@ fn watch(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<Exi
 }
 
 fn run_tests(args: &Args, tests: Vec<Test>, history: &mut History) -> Result<ExitCode> {
-    if args.update {
-        let mut failing = Vec::new();
-        let status = run_once(args, tests.clone(), history, |test| {
-            failing.push(test.clone())
-        })?;
-        if !crate::update::refresh(&failing, args.suite.scheduler())? {
-            return Ok(status);
-        }
+    let mut failed = run_once(args, tests.clone(), history)?;
+    if args.update && crate::update::refresh(&failed, args.suite.scheduler())? {
+        failed = run_once(args, tests, history)?;
     }
-    run_once(args, tests, history, |_| {})
+    Ok(u8::from(!failed.is_empty() || lowerdeck::is_interrupted()).into())
 }
 
-fn run_once(
-    args: &Args,
-    mut tests: Vec<Test>,
-    history: &mut History,
-    mut failed: impl FnMut(&Test),
-) -> Result<ExitCode> {
+/// Returns the tests that failed.
+fn run_once(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<Vec<Test>> {
     args.selection.order(&mut tests, history);
     let mut report = Report::new(&args.report, args.suite.presentation(), &tests);
-    let mut printed = Ok(());
-    let scheduler = args.suite.scheduler();
-    scheduler
-        .run(&tests, Test::run_with, |index, result| {
-            let outcome = result.unwrap_or_else(Outcome::from);
-            history.record(&tests[index], &outcome);
-            if outcome.verdict.is_failure() {
-                failed(&tests[index]);
-            }
-            printed = report.add(index, outcome);
-            let has_enough = args
+    let (mut failed, mut printed) = (Vec::new(), Ok(()));
+    let finished = |index: usize, result: Result<_, _>| {
+        let outcome = result.unwrap_or_else(Outcome::from);
+        history.record(&tests[index], &outcome);
+        if outcome.verdict.is_failure() {
+            failed.push(tests[index].clone());
+        }
+        printed = report.add(index, outcome);
+        if printed.is_err()
+            || args
                 .max_failures
-                .is_some_and(|most| report.failures() >= most.get());
-            if printed.is_err() || has_enough {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        })
-        .context("cannot start a thread")?;
+                .is_some_and(|most| failed.len() >= most.get())
+        {
+            return ControlFlow::Break(());
+        }
+        ControlFlow::Continue(())
+    };
+    let started = args.suite.scheduler().run(&tests, Test::run_with, finished);
+    started.context("cannot start a thread")?;
     history.save();
-    let is_success = report.failures() == 0 && !lowerdeck::is_interrupted();
     report.finish()?;
     printed?;
-    Ok(if is_success {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
-    })
+    Ok(failed)
 }

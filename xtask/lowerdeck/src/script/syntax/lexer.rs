@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{CommandSubstitution, RedirectKind, Word};
+use super::{CommandSubstitution, RedirectKind, SyntaxError, Word};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(super) enum Token {
@@ -29,7 +29,7 @@ const OPERATORS: [(&str, Token); 10] = [
     ("&", Token::Background),
 ];
 
-pub(super) fn tokens(line: &str) -> Result<Vec<(Token, Range<usize>)>, String> {
+pub(super) fn tokens(line: &str) -> Result<Vec<(Token, Range<usize>)>, SyntaxError> {
     let mut tokens = Vec::new();
     let mut rest = line.trim_start();
     while !rest.is_empty() {
@@ -62,7 +62,7 @@ fn operator(rest: &mut &str) -> Option<Token> {
     })
 }
 
-fn word(rest: &mut &str) -> Result<Token, String> {
+fn word(rest: &mut &str) -> Result<Token, SyntaxError> {
     let (mut text, mut glob) = (String::new(), String::new());
     let mut is_glob = false;
     let (mut quote, mut substitution) = (None, None);
@@ -70,7 +70,7 @@ fn word(rest: &mut &str) -> Result<Token, String> {
     loop {
         *rest = chars.as_str();
         let (c, quoted) = match (chars.next(), quote) {
-            (None, Some(quote)) => return Err(format!("the quote {quote} is never closed")),
+            (None, Some(quote)) => return Err(SyntaxError::OpenQuote(quote)),
             (None, None) => break,
             (Some(c), None) if c.is_whitespace() || "|&;<>".contains(c) => break,
             (Some(c @ ('\'' | '"')), None) => {
@@ -81,7 +81,7 @@ fn word(rest: &mut &str) -> Result<Token, String> {
                 quote = None;
                 continue;
             }
-            (Some('\\'), None) => (chars.next().ok_or("nothing follows the last `\\`")?, true),
+            (Some('\\'), None) => (chars.next().ok_or(SyntaxError::OpenEscape)?, true),
             (Some('\\'), Some('"')) if chars.as_str().starts_with(['"', '\\', '$']) => {
                 (chars.next().unwrap_or_default(), true)
             }

@@ -5,6 +5,21 @@ mod parser;
 
 pub use parser::parse;
 
+/// Why a line cannot be parsed.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SyntaxError {
+    /// This quote has no end.
+    #[error("the quote {0} is never closed")]
+    OpenQuote(char),
+    /// The line ends in a backslash.
+    #[error("nothing follows the last `\\`")]
+    OpenEscape,
+    /// Something is missing, such as "a command", before this text or else at the end.
+    #[error("expected {0} {place}", place = .1.as_ref().map_or("at the end".into(), |next| format!("before `{next}`")))]
+    Expected(&'static str, Option<String>),
+}
+
 /// Pipelines joined by `&&`, `||` and `;`, which have one precedence and group to the left.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct List {
@@ -44,7 +59,7 @@ pub enum When {
 }
 
 /// One stage of a pipeline.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Command {
     /// At least one. Any `not`, `!` and `env` are still among them.
     pub words: Vec<Word>,
@@ -54,6 +69,19 @@ pub struct Command {
     pub text: String,
     /// The first that no other interpreter is meant to see.
     pub(crate) substitution: Option<CommandSubstitution>,
+}
+
+impl Command {
+    pub(crate) fn of(words: impl IntoIterator<Item = String>) -> Self {
+        let words = words
+            .into_iter()
+            .map(|text| Word { text, glob: None })
+            .collect();
+        Self {
+            words,
+            ..Self::default()
+        }
+    }
 }
 
 /// `$(...)` or backquotes, outside single quotes. A shell would run it, and lit takes it for text.

@@ -4,14 +4,14 @@ use std::iter::Peekable;
 use std::ops::Range;
 
 use super::lexer::{self, Token};
-use super::{Command, List, Pipeline, Redirect, When, Word};
+use super::{Command, List, Pipeline, Redirect, SyntaxError, When, Word};
 
 /// Parses one RUN line whose substitutions have been applied. An empty line is an empty list.
 ///
 /// # Errors
 ///
-/// A sentence that says what is missing.
-pub fn parse(line: &str) -> Result<List, String> {
+/// A quote is not closed, or a command or a file name is missing.
+pub fn parse(line: &str) -> Result<List, SyntaxError> {
     let mut parser = Parser {
         line,
         tokens: lexer::tokens(line)?.into_iter().peekable(),
@@ -58,20 +58,13 @@ impl Parser<'_> {
         self.tokens.next_if(|(token, _)| token == wanted).is_some()
     }
 
-    fn expected(&mut self, what: &str) -> String {
-        match self.tokens.peek() {
-            Some((_, span)) => format!("expected {what} before `{}`", &self.line[span.clone()]),
-            None => format!("expected {what} at the end of the line"),
-        }
+    fn expected(&mut self, what: &'static str) -> SyntaxError {
+        let next = self.tokens.peek().map(|(_, span)| &self.line[span.clone()]);
+        SyntaxError::Expected(what, next.map(String::from))
     }
 
-    fn command(&mut self) -> Result<Command, String> {
-        let mut command = Command {
-            words: Vec::new(),
-            redirects: Vec::new(),
-            text: String::new(),
-            substitution: None,
-        };
+    fn command(&mut self) -> Result<Command, SyntaxError> {
+        let mut command = Command::default();
         let (name, mut extent) = self.word("a command", &mut command)?;
         command.words.push(name);
         while let Some((token, span)) = self
@@ -99,7 +92,11 @@ impl Parser<'_> {
     }
 
     /// The next word of `command`, which cannot be empty.
-    fn word(&mut self, what: &str, command: &mut Command) -> Result<(Word, Range<usize>), String> {
+    fn word(
+        &mut self,
+        what: &'static str,
+        command: &mut Command,
+    ) -> Result<(Word, Range<usize>), SyntaxError> {
         let is_word =
             |(token, _): &_| matches!(token, Token::Word(word, _) if !word.text.is_empty());
         let Some((Token::Word(word, substitution), span)) = self.tokens.next_if(is_word) else {

@@ -1,19 +1,20 @@
 //! What a built-in command is given, and how it fails.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use crate::run::control::Control;
-use crate::shell::record::{Halt, Mismatch, StageRecord, Status};
+use crate::shell::halt::Halt;
+use crate::shell::record::{Mismatch, StageRecord};
 use crate::shell::redirect::Target;
 use crate::shell::stage::Stage;
 use crate::shell::state::State;
 use crate::shell::streams::{Excerpt, Input, Output};
+use crate::unix::child::Status;
 
 #[derive(Debug)]
-pub(super) enum Failure {
-    /// The command has said what it had to say.
+pub(in crate::shell) enum Failure {
+    /// With this exit status, which may be 0. The command has printed its own messages.
     Exit(i32),
     /// The arguments are wrong. For a part of the shell, that ends the test.
     Usage(String),
@@ -23,7 +24,7 @@ pub(super) enum Failure {
     Halt(Halt),
 }
 
-pub(super) type Outcome<T = ()> = Result<T, Failure>;
+pub(in crate::shell) type Outcome<T = ()> = Result<T, Failure>;
 
 impl Failure {
     pub(super) fn usage<T>(message: impl Into<String>) -> Outcome<T> {
@@ -38,8 +39,8 @@ impl Failure {
 
 /// One run of a built-in command.
 #[derive(Debug)]
-pub(in crate::shell) struct Call<'a, 's> {
-    pub(super) stage: &'a Stage<'s>,
+pub(in crate::shell) struct Call<'a> {
+    pub(super) stage: &'a Stage<'a>,
     /// Without the command's name.
     pub(super) args: &'a [String],
     pub(super) state: &'a mut State,
@@ -47,15 +48,15 @@ pub(in crate::shell) struct Call<'a, 's> {
     pub(super) is_alone: bool,
     pub(super) redirects_stdin_or_stderr: bool,
     pub(super) mismatch: Option<Mismatch>,
-    stdin: Input,
+    pub(super) stdin: Input,
     output: &'a mut Output,
     errors: Excerpt,
     control: &'a Control,
 }
 
-impl<'a, 's> Call<'a, 's> {
+impl<'a> Call<'a> {
     pub(in crate::shell) fn new(
-        stage: &'a mut Stage<'s>,
+        stage: &'a mut Stage<'_>,
         is_alone: bool,
         piped: Input,
         output: &'a mut Output,
@@ -86,10 +87,7 @@ impl<'a, 's> Call<'a, 's> {
 
     /// Opens a file, or stdin for `-`.
     pub(super) fn open(&mut self, name: &str) -> io::Result<Input> {
-        match name {
-            "-" | "/dev/stdin" => Ok(std::mem::take(&mut self.stdin)),
-            _ => File::open(self.path(name)).map(Input::File),
-        }
+        self.stdin.take_or_open(&self.state.folder, name.as_ref())
     }
 
     pub(super) fn read(&mut self, name: &str) -> Outcome<Vec<u8>> {
@@ -130,7 +128,7 @@ impl<'a, 's> Call<'a, 's> {
             Target::Stdout => self
                 .output
                 .push(bytes)
-                .map_err(|cause| Failure::Halt(cause.to_string().into())),
+                .map_err(|cause| Failure::Halt(cause.into())),
             Target::Stderr => {
                 self.errors.push(bytes);
                 Ok(())

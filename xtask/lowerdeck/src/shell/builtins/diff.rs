@@ -27,7 +27,7 @@ struct Settings {
     context: usize,
 }
 
-pub(super) fn diff(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn diff(call: &mut Call<'_>) -> Outcome {
     let flags = Flags::parse(
         call.args,
         &["b", "w", "u", "r", "U=", "I=", "strip-trailing-cr"],
@@ -45,7 +45,7 @@ pub(super) fn diff(call: &mut Call<'_, '_>) -> Outcome {
             .value("I")
             .map(|regex| pattern::compile(&format!("^(?:{regex})")))
             .transpose()
-            .map_err(Failure::Usage)?,
+            .map_err(|error| Failure::Usage(error.to_string()))?,
         recursive: flags.has(&["r"]),
         unified: flags.has(&["u", "U"]),
         context: flags
@@ -62,7 +62,7 @@ pub(super) fn diff(call: &mut Call<'_, '_>) -> Outcome {
 
 impl Settings {
     /// Prints the differences, and says whether there are none.
-    fn compare(&self, call: &mut Call<'_, '_>, old: &str, new: &str) -> Outcome<bool> {
+    fn compare(&self, call: &mut Call<'_>, old: &str, new: &str) -> Outcome<bool> {
         let report = match [old, new].map(|name| self.recursive && call.path(name).is_dir()) {
             [true, true] => return self.compare_folders(call, old, new),
             [true, false] => {
@@ -87,7 +87,7 @@ impl Settings {
         Ok(report.is_empty())
     }
 
-    fn compare_folders(&self, call: &mut Call<'_, '_>, old: &str, new: &str) -> Outcome<bool> {
+    fn compare_folders(&self, call: &mut Call<'_>, old: &str, new: &str) -> Outcome<bool> {
         let list = |folder| -> Outcome<BTreeSet<_>> {
             let names = fs::read_dir(call.path(folder))
                 .and_then(|entries| entries.map(|entry| Ok(entry?.file_name())).collect());

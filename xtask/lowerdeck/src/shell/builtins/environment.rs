@@ -2,14 +2,14 @@
 
 use super::call::{Call, Failure, Outcome};
 
-fn only_argument<'a>(call: &Call<'a, '_>) -> Outcome<&'a str> {
+fn only_argument<'a>(call: &Call<'a>) -> Outcome<&'a str> {
     match call.args {
         [argument] => Ok(argument),
         _ => Failure::usage("takes exactly one argument"),
     }
 }
 
-pub(super) fn cd(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn cd(call: &mut Call<'_>) -> Outcome {
     let name = only_argument(call)?;
     call.state.folder = call
         .path(name)
@@ -19,14 +19,14 @@ pub(super) fn cd(call: &mut Call<'_, '_>) -> Outcome {
     Ok(())
 }
 
-pub(super) fn pushd(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn pushd(call: &mut Call<'_>) -> Outcome {
     let previous = call.state.folder.clone();
     cd(call)?;
     call.state.folder_stack.push(previous);
     Ok(())
 }
 
-pub(super) fn popd(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn popd(call: &mut Call<'_>) -> Outcome {
     if !call.args.is_empty() {
         return Failure::usage("takes no arguments");
     }
@@ -37,7 +37,7 @@ pub(super) fn popd(call: &mut Call<'_, '_>) -> Outcome {
     Ok(())
 }
 
-pub(super) fn export(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn export(call: &mut Call<'_>) -> Outcome {
     if let Some((name, value)) = only_argument(call)?.split_once('=') {
         call.state.environment.insert(name.into(), value.into());
     }
@@ -45,21 +45,15 @@ pub(super) fn export(call: &mut Call<'_, '_>) -> Outcome {
 }
 
 /// `env` with no command to run.
-pub(super) fn env(call: &mut Call<'_, '_>) -> Outcome {
-    call.stage.environment.iter().try_for_each(|(name, value)| {
-        call.print(
-            &[
-                name.as_encoded_bytes(),
-                b"=",
-                value.as_encoded_bytes(),
-                b"\n",
-            ]
-            .concat(),
-        )
-    })
+pub(super) fn env(call: &mut Call<'_>) -> Outcome {
+    for (name, value) in &call.stage.environment {
+        let entry = [name, value].map(|text| text.as_encoded_bytes());
+        call.print(&[entry[0], b"=", entry[1], b"\n"].concat())?;
+    }
+    Ok(())
 }
 
-pub(super) fn umask(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn umask(call: &mut Call<'_>) -> Outcome {
     let Ok(mask) = u16::from_str_radix(only_argument(call)?, 8) else {
         return Failure::usage("takes an octal number");
     };
@@ -69,7 +63,7 @@ pub(super) fn umask(call: &mut Call<'_, '_>) -> Outcome {
     Ok(())
 }
 
-pub(super) fn ulimit(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn ulimit(call: &mut Call<'_>) -> Outcome {
     let [flag, value] = call.args else {
         return Failure::usage("takes a flag and a limit");
     };

@@ -2,14 +2,14 @@
 
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use lowerdeck_filecheck::command::{self, Host, Source};
 
 use super::call::{Call, Failure, Outcome};
-use crate::shell::names::{Builtin, is_filecheck};
 use crate::shell::record::Mismatch;
 use crate::shell::stage::{Action, Stage};
+use crate::shell::streams::Input;
 
 /// A FileCheck stage that a script has reached.
 #[derive(Debug)]
@@ -27,17 +27,22 @@ pub struct CheckCall<'a> {
 /// Receives FileCheck stages in place of FileCheck.
 pub(crate) type CheckHandler<'h> = dyn FnMut(CheckCall<'_>) + 'h;
 
+/// Whether `program` is FileCheck, however a suite spells it: `/usr/bin/FileCheck-22`, or
+/// `filecheck` for the one in Python.
+pub(crate) fn is_filecheck(program: &str) -> bool {
+    let name = program.rsplit('/').next().unwrap_or(program);
+    let (stem, version) = name.split_once('-').unwrap_or((name, ""));
+    stem == "FileCheck" || stem == "filecheck" && version.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Brings external FileChecks inside too, where a handler can see them.
 pub(in crate::shell) fn intercept(stages: &mut [Stage<'_>]) {
-    for stage in stages
-        .iter_mut()
-        .filter(|stage| is_filecheck(&stage.args[0]))
-    {
-        stage.action = Action::Builtin(Builtin::FileCheck);
+    for stage in stages.iter_mut().filter(|stage| stage.is_check()) {
+        stage.action = Action::Builtin(check);
     }
 }
 
-pub(super) fn hand_over(call: &mut Call<'_, '_>, handler: &mut CheckHandler<'_>) -> Outcome {
+pub(super) fn hand_over(call: &mut Call<'_>, handler: &mut CheckHandler<'_>) -> Outcome {
     let input_file = command::parse(call.args)
         .ok()
         .and_then(|invocation| invocation.input_file);
@@ -49,42 +54,63 @@ pub(super) fn hand_over(call: &mut Call<'_, '_>, handler: &mut CheckHandler<'_>)
         input,
         negated,
     });
-    if negated {
-        Err(Failure::Exit(1))
-    } else {
-        Ok(())
-    }
+    Err(Failure::Exit(negated.into()))
 }
 
-pub(super) fn check(call: &mut Call<'_, '_>) -> Outcome {
-    let args = call.args;
-    let mut host = CallHost {
-        call,
-        stdout: Vec::new(),
-        stderr: Vec::new(),
-    };
-    let outcome = command::run(args, &mut host);
-    let CallHost { stdout, stderr, .. } = host;
-    call.print(&stdout)?;
-    call.eprint(&stderr)?;
-    let Some(failure) = outcome.failure else {
-        return Ok(());
-    };
-    if !call.stage.is_negated() {
-        call.mismatch = Mismatch::new(&failure, args, &call.state.folder);
-    }
-    Err(Failure::Exit(outcome.exit_code.into()))
+pub(super) fn check(call: &mut Call<'_>) -> Outcome {
+    let session = Session::run(
+        call.stage,
+        &call.state.folder,
+        std::mem::take(&mut call.stdin),
+    );
+    call.print(&session.stdout)?;
+    call.eprint(&session.stderr)?;
+    call.mismatch = session.mismatch;
+    Err(Failure::Exit(session.exit_code.into()))
 }
 
-struct CallHost<'c, 'a, 's> {
-    call: &'c mut Call<'a, 's>,
+/// One run of the built-in FileCheck.
+#[derive(Default)]
+pub(in crate::shell) struct Session {
+    folder: PathBuf,
+    options: Option<OsString>,
+    stdin: Input,
     stdout: Vec<u8>,
     stderr: Vec<u8>,
+    exit_code: u8,
+    /// Unless the check passed, or was meant to fail.
+    pub(in crate::shell) mismatch: Option<Mismatch>,
 }
 
-impl Host for CallHost<'_, '_, '_> {
+impl Session {
+    pub(in crate::shell) fn run(stage: &Stage<'_>, folder: &Path, stdin: Input) -> Self {
+        let mut session = Self {
+            folder: folder.to_owned(),
+            options: stage.environment.get(OsStr::new("FILECHECK_OPTS")).cloned(),
+            stdin,
+            ..Self::default()
+        };
+        let args = &stage.args[1..];
+        let outcome = command::run(args, &mut session);
+        session.exit_code = outcome.exit_code;
+        let failure = outcome.failure.filter(|_| !stage.is_negated());
+        session.mismatch = failure.and_then(|failure| {
+            Some(Mismatch {
+                check_file: folder.join(command::parse(args).ok()?.check_file?),
+                errors: failure.errors(),
+                diff: failure.diff(),
+                hints: failure.hints(),
+            })
+        });
+        session
+    }
+}
+
+impl Host for Session {
     fn open(&mut self, path: &Path) -> io::Result<Source<'_>> {
-        self.call.open(&path.to_string_lossy()).map(Source::from)
+        self.stdin
+            .take_or_open(&self.folder, path)
+            .map(Source::from)
     }
 
     fn stdin(&mut self) -> io::Result<Source<'_>> {
@@ -100,10 +126,6 @@ impl Host for CallHost<'_, '_, '_> {
     }
 
     fn filecheck_opts(&self) -> Option<OsString> {
-        self.call
-            .stage
-            .environment
-            .get(OsStr::new("FILECHECK_OPTS"))
-            .cloned()
+        self.options.clone()
     }
 }

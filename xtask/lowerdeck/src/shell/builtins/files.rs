@@ -5,9 +5,9 @@ use std::{fs, io};
 
 use super::call::{Call, Failure, Outcome};
 use super::flags::Flags;
-use crate::shell::temp_dir::remove_tree;
+use crate::unix::temp_dir::remove_tree;
 
-pub(super) fn mkdir(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn mkdir(call: &mut Call<'_>) -> Outcome {
     let flags = Flags::parse(call.args, &["p"])?;
     for_each_operand(call, &flags, |path| {
         // Suites count on this: under lit, the folder of an earlier run is still there.
@@ -19,7 +19,7 @@ pub(super) fn mkdir(call: &mut Call<'_, '_>) -> Outcome {
     })
 }
 
-pub(super) fn rm(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn rm(call: &mut Call<'_>) -> Outcome {
     let flags = Flags::parse(call.args, &["f", "r", "R", "recursive"])?;
     for_each_operand(call, &flags, |path| match path.symlink_metadata() {
         Err(_) if flags.has(&["f"]) => Ok(()),
@@ -30,7 +30,7 @@ pub(super) fn rm(call: &mut Call<'_, '_>) -> Outcome {
 
 /// Goes on after a failure, and reports them all.
 fn for_each_operand(
-    call: &mut Call<'_, '_>,
+    call: &mut Call<'_>,
     flags: &Flags<'_>,
     act: impl Fn(&Path) -> io::Result<()>,
 ) -> Outcome {

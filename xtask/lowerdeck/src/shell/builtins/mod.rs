@@ -14,30 +14,74 @@ use call::{Failure, Outcome};
 use filecheck::CheckHandler;
 pub(super) use text::stream_endless_cats;
 
-use super::names::Builtin;
-use super::record::{Halt, StageRecord};
+use super::halt::Halt;
+use super::record::StageRecord;
 use super::redirect::Target;
 use super::state::ShellSettings;
+
+pub(super) type Builtin = fn(&mut Call<'_>) -> Outcome;
+
+/// The built-in commands that LLVM installs as programs.
+pub(super) const TOOLS: [&str; 4] = ["FileCheck", "not", "count", "split-file"];
+/// The built-in commands that every system has as programs.
+pub(super) const UTILITIES: [&str; 6] = ["cat", "diff", "echo", "env", "mkdir", "rm"];
+
+/// The built-in commands that a program from `PATH` can replace.
+pub(crate) fn replaceable() -> Vec<&'static str> {
+    [&TOOLS[..], &UTILITIES].concat()
+}
+
+pub(super) fn named(name: &str) -> Option<Builtin> {
+    Some(match name {
+        "FileCheck" => filecheck::check,
+        "count" => text::count,
+        "split-file" => split_file::split_file,
+        "cat" => text::cat,
+        "diff" => diff::diff,
+        "env" => environment::env,
+        "echo" => text::echo,
+        "mkdir" => files::mkdir,
+        "rm" => files::rm,
+        ":" => |_| Ok(()),
+        "cd" => environment::cd,
+        "pushd" => environment::pushd,
+        "popd" => environment::popd,
+        "export" => environment::export,
+        "umask" => environment::umask,
+        "ulimit" => environment::ulimit,
+        _ => return None,
+    })
+}
+
+/// Whether lit runs a built-in command within its shell, as against as a program. Such a command
+/// must be alone in its pipeline, and misusing it ends the test.
+pub(super) fn is_part_of_shell(name: &str, is_alone: bool) -> bool {
+    let is_program = TOOLS.contains(&name) || ["cat", "diff", "env"].contains(&name);
+    !is_program && (is_alone || name != "echo")
+}
 
 /// Runs `builtin`. A `handler` takes the place of FileCheck.
 pub(super) fn run(
     builtin: Builtin,
-    mut call: Call<'_, '_>,
+    mut call: Call<'_>,
     settings: &ShellSettings,
     handler: Option<&mut CheckHandler<'_>>,
 ) -> Result<StageRecord, Halt> {
-    let outcome = dispatch(builtin, &mut call, handler);
-    let name = &call.stage.args[0];
+    let outcome = match handler.filter(|_| call.stage.is_check()) {
+        Some(handler) => filecheck::hand_over(&mut call, handler),
+        None => builtin(&mut call),
+    };
+    let name = call.stage.args[0].clone();
     if !settings.follows_lit
-        && let Some(message) = hidden_misuse(builtin, &call, &outcome)
+        && let Some(message) = hidden_misuse(&call, &outcome)
     {
-        return Err(format!("'{name}': {message}; `not` does not excuse that").into());
+        return Err(Halt::NegatedMisuse(name, message));
     }
     let (code, message) = match outcome {
         Ok(()) => (0, None),
         Err(Failure::Exit(code)) => (code, None),
-        Err(Failure::Usage(message)) if builtin.is_part_of_shell(call.is_alone) => {
-            return Err(Halt::BadCommand(format!("'{name}': {message}")));
+        Err(Failure::Usage(message)) if is_part_of_shell(&name, call.is_alone) => {
+            return Err(Halt::Misuse(name, message));
         }
         Err(Failure::Usage(message)) => (2, Some(message)),
         Err(Failure::Error(message)) => (1, Some(message)),
@@ -50,42 +94,14 @@ pub(super) fn run(
     Ok(call.finish(code))
 }
 
-fn dispatch(
-    builtin: Builtin,
-    call: &mut Call<'_, '_>,
-    handler: Option<&mut CheckHandler<'_>>,
-) -> Outcome {
-    match builtin {
-        Builtin::FileCheck => match handler {
-            Some(handler) => filecheck::hand_over(call, handler),
-            None => filecheck::check(call),
-        },
-        Builtin::Count => text::count(call),
-        Builtin::SplitFile => split_file::split_file(call),
-        Builtin::Cat => text::cat(call),
-        Builtin::Diff => diff::diff(call),
-        Builtin::Env => environment::env(call),
-        Builtin::Echo => text::echo(call),
-        Builtin::Mkdir => files::mkdir(call),
-        Builtin::Rm => files::rm(call),
-        Builtin::Colon => Ok(()),
-        Builtin::Cd => environment::cd(call),
-        Builtin::Pushd => environment::pushd(call),
-        Builtin::Popd => environment::popd(call),
-        Builtin::Export => environment::export(call),
-        Builtin::Umask => environment::umask(call),
-        Builtin::Ulimit => environment::ulimit(call),
-    }
-}
-
 /// What is wrong with the arguments of a command that has to fail, if no one reads its complaint.
-fn hidden_misuse(builtin: Builtin, call: &Call<'_, '_>, outcome: &Outcome) -> Option<String> {
+fn hidden_misuse(call: &Call<'_>, outcome: &Outcome) -> Option<String> {
     if !call.stage.is_negated() || !matches!(call.stage.streams.stderr, Target::Stderr) {
         return None;
     }
     match outcome {
         Err(Failure::Usage(message)) => Some(message.clone()),
-        Err(_) if builtin == Builtin::FileCheck => {
+        Err(_) if call.stage.is_check() => {
             let complaint = lowerdeck_filecheck::command::parse(call.args)
                 .err()?
                 .to_string();

@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use super::call::{Call, Failure, Outcome};
 use super::flags::Flags;
 
-pub(super) fn split_file(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn split_file(call: &mut Call<'_>) -> Outcome {
     let flags = Flags::parse(call.args, &["leading-lines", "no-leading-lines"])?;
     let [input, output] = flags.operands[..] else {
         return Failure::usage("takes an input file and an output folder");

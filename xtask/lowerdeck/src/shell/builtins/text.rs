@@ -5,7 +5,7 @@ use super::flags::Flags;
 use crate::shell::stage::{Action, Stage};
 use crate::shell::state::{State, find_program};
 
-pub(super) fn echo(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn echo(call: &mut Call<'_>) -> Outcome {
     if call.is_alone && call.redirects_stdin_or_stderr {
         return Failure::usage("stdin and stderr redirects are not supported");
     }
@@ -58,7 +58,7 @@ fn unescape(mut text: &str) -> Vec<u8> {
     bytes
 }
 
-pub(super) fn cat(call: &mut Call<'_, '_>) -> Outcome {
+pub(super) fn cat(call: &mut Call<'_>) -> Outcome {
     let mut flags = Flags::parse(call.args, &["v", "show-nonprinting"])?;
     let show = flags.has(&["v", "show-nonprinting"]);
     if flags.operands.is_empty() {
@@ -117,13 +117,8 @@ fn caret_notation(bytes: &[u8]) -> Vec<u8> {
     shown
 }
 
-pub(super) fn count(call: &mut Call<'_, '_>) -> Outcome {
-    let Some(Ok(expected)) = call
-        .args
-        .first()
-        .filter(|_| call.args.len() == 1)
-        .map(|arg| arg.parse::<usize>())
-    else {
+pub(super) fn count(call: &mut Call<'_>) -> Outcome {
+    let (1, Ok(expected)) = (call.args.len(), call.args.concat().parse::<usize>()) else {
         return Failure::usage("takes the expected number of lines");
     };
     let mut lines = 0;

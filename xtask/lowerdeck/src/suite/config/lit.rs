@@ -1,5 +1,6 @@
 //! lit configurations, evaluated by one Python process that lives as long as their tests.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::python::{Python, PythonError};
-use super::{Config, Error, LitSettings, Options};
+use super::{Config, Error, Options};
 use crate::run::control::Control;
 use crate::script::features::Features;
 use crate::script::pattern::LazyRegex;
@@ -37,11 +38,28 @@ pub(crate) enum Format {
     Other,
 }
 
-/// A configuration within the Python process.
-#[derive(Debug, Clone)]
-pub(crate) struct Handle {
+/// What only a lit configuration can say.
+#[derive(Debug, Clone, Deserialize)]
+pub(crate) struct LitSettings {
+    /// Names this configuration to the Python process.
     id: usize,
-    python: Arc<Python>,
+    #[serde(skip)]
+    python: Option<Arc<Python>>,
+    pub(crate) exec_root: PathBuf,
+    pub(crate) format: Format,
+    /// Whether `%T` exists, as it did before lit 22.
+    pub(crate) has_temp_dir_substitution: bool,
+    /// Before lit 16, any part of the target triple holds in `XFAIL` and `UNSUPPORTED`.
+    pub(crate) triple: Option<String>,
+    pub(crate) execute_external: bool,
+    pub(crate) preamble: Vec<String>,
+    pub(crate) retries: usize,
+    pub(crate) limit_to_features: Features,
+    /// Tests are run only when named.
+    pub(crate) standalone: bool,
+    /// How many more tests of this folder's parallelism group may start.
+    #[serde(skip)]
+    pub(crate) free_slots: Option<Arc<AtomicUsize>>,
 }
 
 /// What lit makes of a test.
@@ -52,14 +70,19 @@ pub(crate) struct LitResult {
     pub(crate) output: String,
 }
 
-impl Handle {
-    pub(super) fn is_patched(&self) -> bool {
-        self.python.is_patched.load(Ordering::Relaxed)
+impl LitSettings {
+    fn python(&self) -> &Python {
+        self.python.as_ref().expect("the loader has set it")
+    }
+
+    /// Whether only lit's own Python can run these tests.
+    pub(crate) fn needs_python(&self) -> bool {
+        self.format != Format::ShTest || self.python().is_patched.load(Ordering::Relaxed)
     }
 
     /// The tests that the format finds in a folder, or for another path. All are within the suite.
     pub(crate) fn find(&self, path: &Path) -> Result<Vec<PathBuf>, PythonError> {
-        self.python.configure(
+        self.python().configure(
             "find",
             json!({ "config": self.id, "path": components(path) }),
         )
@@ -73,7 +96,7 @@ impl Handle {
     ) -> Result<LitResult, PythonError> {
         let arguments =
             json!({ "config": self.id, "path": components(path), "environment": environment });
-        self.python
+        self.python()
             .call("run", arguments, || control.stop().is_some())
     }
 }
@@ -85,30 +108,22 @@ fn components(path: &Path) -> Vec<String> {
 /// A `TestingConfig`, as the script describes it.
 #[derive(Deserialize)]
 struct Reply {
-    id: usize,
     words: Vec<String>,
     name: String,
     source_root: PathBuf,
-    exec_root: PathBuf,
     suffixes: Vec<String>,
     excludes: Vec<String>,
     substitutions: Vec<(String, String, bool)>,
     recursion_limit: Option<usize>,
     features: Features,
-    limit_to_features: Features,
     environment: BTreeMap<String, String>,
     timeout: Option<u64>,
     unsupported: bool,
     pipefail: bool,
-    format: Format,
     is_patched: bool,
-    has_temp_dir_substitution: bool,
-    triple: Option<String>,
-    execute_external: bool,
-    preamble: Vec<String>,
-    retries: usize,
-    standalone: bool,
     group: Option<(String, usize)>,
+    #[serde(flatten)]
+    lit: LitSettings,
 }
 
 /// Loads the lit configurations of one run. Python starts when the first is met.
@@ -128,42 +143,47 @@ impl Loader {
         parent: Option<&Config>,
         options: &Options,
     ) -> Result<Config, Error> {
-        let (handle, reply) = self
+        let reply = self
             .evaluate(file, parent, options)
             .map_err(Error::in_config(file))?;
-        let mut config = parent.cloned().unwrap_or_else(|| Config {
-            suite_name: reply.name,
-            source_root: reply.source_root,
-            ..Config::default()
-        });
-        let exec_root = reply.exec_root;
+        let mut config = parent.cloned().unwrap_or_default();
         config.files.push(file.to_owned());
         if !reply.words.is_empty() {
             Arc::make_mut(&mut config.declared_features).extend(reply.words);
         }
         let timeout = reply.timeout.map(Duration::from_secs);
-        let roots = [config.source_root.as_path(), &exec_root];
+        let roots = [reply.source_root.as_path(), &reply.lit.exec_root];
+        let variables = reply.environment.into_iter();
+        let slots = |(name, slots): (_, usize)| {
+            self.groups
+                .entry(name)
+                .or_insert(Arc::new(slots.into()))
+                .clone()
+        };
+        let free_slots = reply.group.map(slots);
         Ok(Config {
+            substitutions: self.substitutions(reply.substitutions, roots),
+            suite_name: reply.name,
+            source_root: reply.source_root,
             suffixes: Some(reply.suffixes),
             excludes: reply.excludes,
-            substitutions: self.substitutions(reply.substitutions, roots),
             recursion_limit: reply.recursion_limit,
             features: reply.features,
             timeout: options.timeout.or(timeout).unwrap_or(DEFAULT_TIMEOUT),
             unsupported: reply.unsupported,
-            shell: shell_settings(reply.environment, reply.pipefail, options),
+            shell: ShellSettings {
+                environment: variables
+                    .map(|(name, value)| (name.into(), value.into()))
+                    .collect(),
+                pipefail: reply.pipefail,
+                follows_lit: true,
+                external: options.external.clone(),
+                tool_program: options.tool_program.clone(),
+            },
             lit: Some(LitSettings {
-                handle,
-                exec_root,
-                format: reply.format,
-                has_temp_dir_substitution: reply.has_temp_dir_substitution,
-                triple: reply.triple,
-                execute_external: reply.execute_external,
-                preamble: reply.preamble,
-                retries: reply.retries,
-                limit_to_features: reply.limit_to_features,
-                standalone: reply.standalone,
-                free_slots: reply.group.map(|(name, slots)| self.group(name, slots)),
+                python: self.python.clone(),
+                free_slots,
+                ..reply.lit
             }),
             ..config
         })
@@ -174,29 +194,16 @@ impl Loader {
         file: &Path,
         parent: Option<&Config>,
         options: &Options,
-    ) -> Result<(Handle, Reply), PythonError> {
+    ) -> Result<Reply, PythonError> {
         let python = match &mut self.python {
             Some(python) => python,
             absent => absent.insert(Arc::new(Python::start(options)?)),
         };
-        let parent = parent.and_then(|parent| Some(parent.lit.as_ref()?.handle.id));
+        let parent = parent.and_then(|parent| Some(parent.lit.as_ref()?.id));
         let arguments = json!({ "path": file.to_string_lossy(), "parent": parent });
         let reply: Reply = python.configure("evaluate", arguments)?;
         python.is_patched.store(reply.is_patched, Ordering::Relaxed);
-        Ok((
-            Handle {
-                id: reply.id,
-                python: python.clone(),
-            },
-            reply,
-        ))
-    }
-
-    fn group(&mut self, name: String, slots: usize) -> Arc<AtomicUsize> {
-        self.groups
-            .entry(name)
-            .or_insert_with(|| Arc::new(slots.into()))
-            .clone()
+        Ok(reply)
     }
 
     /// A value is shell text, but where it spells out one of the suite's `roots`, that is a path.
@@ -208,40 +215,20 @@ impl Loader {
         let mut roots = roots.map(Path::to_string_lossy);
         roots.sort_by_key(|root| std::cmp::Reverse(root.len()));
         let convert = |(pattern, value, has_captures): (String, String, bool)| {
-            let regex = self
-                .patterns
-                .entry(pattern)
-                .or_insert_with_key(|pattern| Arc::new(LazyRegex::new(pattern)))
-                .clone();
-            let value = roots.iter().fold(value, |value, root| {
+            let regex = self.patterns.entry(pattern);
+            let regex = regex.or_insert_with_key(|pattern| Arc::new(LazyRegex::new(pattern)));
+            let key = if has_captures {
+                Key::Captures
+            } else {
+                Key::Regex
+            };
+            let key = key(regex.clone());
+            let protect = |value: String, root: &Cow<'_, str>| {
                 value.replace(&**root, &quoting::protect(root))
-            });
-            Substitution {
-                key: if has_captures {
-                    Key::Captures(regex)
-                } else {
-                    Key::Regex(regex)
-                },
-                value,
-            }
+            };
+            let value = roots.iter().fold(value, protect);
+            Substitution { key, value }
         };
         entries.into_iter().map(convert).collect()
-    }
-}
-
-fn shell_settings(
-    variables: BTreeMap<String, String>,
-    pipefail: bool,
-    options: &Options,
-) -> ShellSettings {
-    ShellSettings {
-        environment: variables
-            .into_iter()
-            .map(|(name, value)| (name.into(), value.into()))
-            .collect(),
-        pipefail,
-        follows_lit: true,
-        external: options.external.clone(),
-        tool_program: options.tool_program.clone(),
     }
 }

@@ -8,8 +8,9 @@ mod python;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::AtomicUsize;
 use std::time::Duration;
+
+pub(crate) use lit::LitSettings;
 
 use crate::script::features::Features;
 use crate::script::substitution::Substitution;
@@ -26,7 +27,7 @@ pub struct Options {
     pub timeout: Option<Duration>,
     /// Built-in commands to take from `PATH` instead.
     pub external: Vec<String>,
-    /// A program that calls [`run_tool`](crate::run_tool) when it is started under a tool's name.
+    /// A program that calls [`run_as_tool`](crate::run_as_tool) first thing.
     /// Without one, a lit suite that uses an external shell needs LLVM's tools on `PATH`.
     pub tool_program: Option<PathBuf>,
 }
@@ -53,6 +54,16 @@ pub enum Error {
         /// The cause.
         message: String,
     },
+    /// [`Options::external`] or a configuration names this, which is no built-in command.
+    #[error("`{0}` is not one of the built-in commands {names}", names = crate::shell::replaceable().join(", "))]
+    NotBuiltIn(String),
+}
+
+pub(super) fn check_external(names: &[String]) -> Result<(), Error> {
+    let unknown = names
+        .iter()
+        .find(|name| !crate::shell::replaceable().contains(&name.as_str()));
+    unknown.map_or(Ok(()), |name| Err(Error::NotBuiltIn(name.clone())))
 }
 
 impl Error {
@@ -96,32 +107,4 @@ pub(crate) struct Config {
     pub(crate) lint_is_fatal: bool,
     pub(crate) shell: ShellSettings,
     pub(crate) lit: Option<LitSettings>,
-}
-
-/// What only a lit configuration can say.
-#[derive(Debug, Clone)]
-pub(crate) struct LitSettings {
-    /// Names this configuration to the Python process, and keeps that process alive.
-    pub(crate) handle: lit::Handle,
-    pub(crate) exec_root: PathBuf,
-    pub(crate) format: lit::Format,
-    /// Whether `%T` exists, as it did before lit 22.
-    pub(crate) has_temp_dir_substitution: bool,
-    /// Before lit 16, any part of the target triple holds in `XFAIL` and `UNSUPPORTED`.
-    pub(crate) triple: Option<String>,
-    pub(crate) execute_external: bool,
-    pub(crate) preamble: Vec<String>,
-    pub(crate) retries: usize,
-    pub(crate) limit_to_features: Features,
-    /// Tests are run only when named.
-    pub(crate) standalone: bool,
-    /// How many more tests of this folder's parallelism group may start.
-    pub(crate) free_slots: Option<Arc<AtomicUsize>>,
-}
-
-impl LitSettings {
-    /// Whether only lit's own Python can run these tests.
-    pub(crate) fn needs_python(&self) -> bool {
-        self.format != lit::Format::ShTest || self.handle.is_patched()
-    }
 }

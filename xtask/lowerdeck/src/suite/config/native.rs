@@ -5,7 +5,7 @@ use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, TryFromFloatSecsError};
 
 use aho_corasick::AhoCorasick;
 use serde::Deserialize;
@@ -70,17 +70,36 @@ pub(crate) struct File {
     #[serde(default)]
     substitutions: BTreeMap<String, String>,
     #[serde(default)]
-    features: BTreeMap<String, toml::Value>,
+    features: BTreeMap<String, Feature>,
 }
 
-/// A feature that is present if a program is.
 #[derive(Debug, Deserialize)]
 #[serde(
+    untagged,
     deny_unknown_fields,
-    expecting = "`true`, `false` or `{ program = \"name\" }`"
+    expecting = "for a feature, expected `true`, `false` or `{ program = \"name\" }`"
 )]
-struct Probe {
-    program: String,
+enum Feature {
+    Known(bool),
+    /// Present if the program is.
+    Probe {
+        program: String,
+    },
+}
+
+/// What is wrong with a file, beyond its syntax and its types.
+#[derive(Debug, thiserror::Error)]
+enum Invalid {
+    #[error("`timeout` is a number of seconds, or 0 for no limit")]
+    Timeout(#[from] TryFromFloatSecsError),
+    #[error("a substitution needs a name")]
+    Nameless,
+    #[error("some of these substitutions are defined by each other: {0}")]
+    Cycle(String),
+    #[error(transparent)]
+    TooManySubstitutions(#[from] aho_corasick::BuildError),
+    #[error(transparent)]
+    External(#[from] Error),
 }
 
 #[derive(Debug, PartialEq, Eq, Deserialize)]
@@ -168,21 +187,16 @@ impl File {
     pub(crate) fn apply(self, config: &mut Config, options: &Options) -> Result<(), Error> {
         let path = self.location.clone();
         config.files.push(path.clone());
-        self.merge(config, options)
-            .map_err(|message| Error::Config {
-                path,
-                line: None,
-                message,
-            })
+        self.merge(config, options).map_err(Error::in_config(&path))
     }
 
-    fn merge(self, config: &mut Config, options: &Options) -> Result<(), String> {
+    fn merge(self, config: &mut Config, options: &Options) -> Result<(), Invalid> {
         let folder = self.location.parent().expect("the file is in a folder");
         let here = folder.to_string_lossy();
         if let Some(seconds) = self.timeout {
-            let timeout = Duration::try_from_secs_f64(seconds)
-                .map_err(|_| "`timeout` is a number of seconds, or 0 for no limit")?;
-            config.timeout = options.timeout.unwrap_or(timeout);
+            config.timeout = options
+                .timeout
+                .unwrap_or(Duration::try_from_secs_f64(seconds)?);
         }
         if let Some(name) = self.name {
             config.suite_name = name;
@@ -197,9 +211,8 @@ impl File {
 
         let shell = &mut config.shell;
         shell.pipefail = self.pipefail.unwrap_or(shell.pipefail);
-        for name in self.external {
-            shell.external.push(shell::replaceable_builtin(&name)?);
-        }
+        super::check_external(&self.external)?;
+        shell.external.extend(self.external);
         pass_variables(&mut shell.environment, &self.pass_environment);
         shell.environment.extend(
             self.environment
@@ -212,24 +225,16 @@ impl File {
             options.path.iter().cloned().chain(folders),
         );
 
-        add_features(config, self.features, folder)?;
+        add_features(config, self.features, folder);
         add_substitutions(config, self.substitutions, &here)
     }
 }
 
-fn add_features(
-    config: &mut Config,
-    features: BTreeMap<String, toml::Value>,
-    folder: &Path,
-) -> Result<(), String> {
+fn add_features(config: &mut Config, features: BTreeMap<String, Feature>, folder: &Path) {
     for (name, feature) in features {
         let present = match feature {
-            toml::Value::Boolean(present) => present,
-            probe => {
-                let explain = |cause: toml::de::Error| {
-                    format!("feature `{name}`: {}", with_suggestion(cause.message()))
-                };
-                let Probe { program } = probe.try_into().map_err(explain)?;
+            Feature::Known(present) => present,
+            Feature::Probe { program } => {
                 shell::find_program(&program, &config.shell.environment, folder).is_some()
             }
         };
@@ -240,14 +245,13 @@ fn add_features(
         }
         Arc::make_mut(&mut config.declared_features).insert(name);
     }
-    Ok(())
 }
 
 fn add_substitutions(
     config: &mut Config,
     substitutions: BTreeMap<String, String>,
     here: &str,
-) -> Result<(), String> {
+) -> Result<(), Invalid> {
     if substitutions.is_empty() {
         return Ok(());
     }
@@ -256,7 +260,7 @@ fn add_substitutions(
         .retain(|inherited| !substitutions.contains_key(inherited.key.spelling()));
     for (word, value) in substitutions {
         if word.is_empty() {
-            return Err("a substitution needs a name".into());
+            return Err(Invalid::Nameless);
         }
         let value = value.replace(HERE, &quoting::protect(here));
         config.substitutions.push(Substitution {
@@ -269,9 +273,9 @@ fn add_substitutions(
 }
 
 /// Puts each substitution before those that its value uses, so that one pass expands them all.
-fn ordered_by_use(all: &[Substitution]) -> Result<Vec<Substitution>, String> {
+fn ordered_by_use(all: &[Substitution]) -> Result<Vec<Substitution>, Invalid> {
     let key = |index: usize| all[index].key.spelling();
-    let keys = AhoCorasick::new((0..all.len()).map(key)).map_err(|error| error.to_string())?;
+    let keys = AhoCorasick::new((0..all.len()).map(key))?;
     let uses_of = |user: usize| {
         let value = &all[user].value;
         let found = keys.find_overlapping_iter(value);
@@ -308,10 +312,7 @@ fn ordered_by_use(all: &[Substitution]) -> Result<Vec<Substitution>, String> {
     if cyclic.is_empty() {
         Ok(ordered)
     } else {
-        Err(format!(
-            "some of these substitutions are defined by each other: {}",
-            cyclic.join(", ")
-        ))
+        Err(Invalid::Cycle(cyclic.join(", ")))
     }
 }
 

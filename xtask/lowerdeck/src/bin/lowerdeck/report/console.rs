@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use lowerdeck::{Test, Verdict, printable};
+use lowerdeck::{Test, Verdict};
 
 pub(super) fn style(verdict: Verdict) -> Style {
     match verdict {
@@ -21,6 +21,7 @@ pub(super) struct Console {
     /// Whether a test gets a line even if there is nothing to say about it.
     lists_all: bool,
     done: usize,
+    failed: usize,
     total: usize,
 }
 
@@ -42,34 +43,26 @@ impl Console {
             bar,
             has_colour,
             done: 0,
+            failed: 0,
             total,
         }
     }
 
-    pub(super) fn show(
-        &mut self,
-        test: &Test,
-        verdict: Verdict,
-        details: &str,
-        failures: usize,
-    ) -> io::Result<()> {
+    pub(super) fn show(&mut self, test: &Test, verdict: Verdict, details: &str) -> io::Result<()> {
         self.done += 1;
         if let Some(bar) = &self.bar {
             bar.inc(1);
             if verdict.is_failure() {
-                bar.set_message(format!("{failures} failed"));
+                self.failed += 1;
+                bar.set_message(format!("{} failed", self.failed));
             }
         }
         if details.is_empty() && !self.lists_all {
             return Ok(());
         }
         let (style, code) = (style(verdict), verdict.code());
-        let mut text = format!(
-            "{style}{code}{style:#}: {} ({} of {})\n",
-            printable(&test.name()),
-            self.done,
-            self.total
-        );
+        let (done, total) = (self.done, self.total);
+        let mut text = format!("{style}{code}{style:#}: {test} ({done} of {total})\n");
         if !details.is_empty() {
             text.extend([details, "\n"]);
         }

@@ -1,65 +1,39 @@
 //! The JSON and JUnit reports.
 
-use std::io::{self, Write};
 use std::time::Duration;
 
+use anyhow::Result;
 use lowerdeck::Verdict;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use serde::Serialize;
+use serde_json::json;
 
 use super::results::TestResult;
 
-/// Writes the results of a run that took some time.
-pub(super) type Format = fn(&mut dyn Write, &[TestResult<'_>], Duration) -> io::Result<()>;
+/// The text for the results of a run that took some time.
+pub(super) type Format = fn(&[TestResult<'_>], Duration) -> Result<String>;
 
-#[derive(Serialize)]
-struct JsonReport<'a> {
-    /// The version of lit whose format this is.
-    __version__: [u32; 3],
-    elapsed: f64,
-    tests: Vec<JsonTest<'a>>,
-}
-
-#[derive(Serialize)]
-struct JsonTest<'a> {
-    code: &'static str,
-    elapsed: f64,
-    name: String,
-    output: std::borrow::Cow<'a, str>,
-}
-
-pub(super) fn json(
-    writer: &mut dyn Write,
-    results: &[TestResult<'_>],
-    elapsed: Duration,
-) -> io::Result<()> {
-    let tests = results
-        .iter()
-        .filter(|result| result.verdict != Verdict::Skipped)
-        .map(|result| JsonTest {
-            code: result.verdict.code(),
-            elapsed: result.elapsed.as_secs_f64(),
-            name: result.test.name(),
-            output: if result.verdict.is_skip() {
-                result.skip_reason().into()
-            } else {
-                result.details.as_str().into()
-            },
-        });
-    let report = JsonReport {
-        __version__: [22, 1, 0],
-        elapsed: elapsed.as_secs_f64(),
-        tests: tests.collect(),
+pub(super) fn json(results: &[TestResult<'_>], elapsed: Duration) -> Result<String> {
+    let entry = |result: &TestResult<'_>| {
+        json!({
+            "code": result.verdict.code(),
+            "elapsed": result.elapsed.as_secs_f64(),
+            "name": result.test.name(),
+            "output": if result.verdict.is_skip() { result.skip_reason() } else { result.details.clone() },
+        })
     };
-    serde_json::to_writer_pretty(&mut *writer, &report)?;
-    writeln!(writer)
+    let finished = results
+        .iter()
+        .filter(|result| result.verdict != Verdict::Skipped);
+    let report = json!({
+        // The version of lit whose format this is.
+        "__version__": [22, 1, 0],
+        "elapsed": elapsed.as_secs_f64(),
+        "tests": Vec::from_iter(finished.map(entry)),
+    });
+    Ok(format!("{report:#}\n"))
 }
 
-pub(super) fn junit(
-    writer: &mut dyn Write,
-    results: &[TestResult<'_>],
-    elapsed: Duration,
-) -> io::Result<()> {
+pub(super) fn junit(results: &[TestResult<'_>], elapsed: Duration) -> Result<String> {
     let mut report = quick_junit::Report::new("lowerdeck");
     report.set_time(elapsed);
     for results in results.chunk_by(|a, b| a.test.suite_name() == b.test.suite_name()) {
@@ -74,8 +48,9 @@ pub(super) fn junit(
         report.add_test_suite(suite);
     }
     // quick-junit removes control characters, but not these two, which XML forbids as well.
-    let xml = report.to_string().map_err(io::Error::other)?;
-    writer.write_all(xml.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").as_bytes())
+    Ok(report
+        .to_string()?
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
 }
 
 /// Named as lit names it, so that a CI service keeps the test's history.

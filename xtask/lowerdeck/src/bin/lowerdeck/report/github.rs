@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use lowerdeck::{Annotation, short_path};
+use lowerdeck::Annotation;
 
 pub(crate) fn is_active() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -58,8 +58,9 @@ fn in_repository(path: &Path) -> PathBuf {
             .or(Some(workspace)),
         None => checkouts.next(),
     };
+    let top = top.map(Path::to_owned).or_else(|| env::current_dir().ok());
     let within = top.and_then(|top| real.strip_prefix(top).ok());
-    within.unwrap_or_else(|| short_path(path)).to_owned()
+    within.unwrap_or(path).to_owned()
 }
 
 fn data(text: &str) -> String {

@@ -55,7 +55,6 @@ pub(crate) struct Report<'a> {
     console: Console,
     /// One for each test, in the same order.
     results: Vec<TestResult<'a>>,
-    failures: usize,
     started: Instant,
 }
 
@@ -76,13 +75,8 @@ impl<'a> Report<'a> {
             presentation,
             console,
             results: tests.iter().map(TestResult::not_run).collect(),
-            failures: 0,
             started: Instant::now(),
         }
-    }
-
-    pub(crate) fn failures(&self) -> usize {
-        self.failures
     }
 
     pub(crate) fn add(&mut self, index: usize, outcome: Outcome) -> io::Result<()> {
@@ -92,7 +86,6 @@ impl<'a> Report<'a> {
             .lines()
             .flat_map(|line| ["  ", line, "\n"])
             .collect();
-        self.failures += usize::from(outcome.verdict.is_failure());
         let is_filed = self.args.output.is_some() || self.args.xunit_xml_output.is_some();
         let plain = if is_filed {
             anstream::adapter::strip_str(&rendered).to_string()
@@ -104,9 +97,7 @@ impl<'a> Report<'a> {
         } else if github::is_active() && !details.is_empty() {
             details = github::annotate(&details, &outcome.annotations(test), &test.name());
         }
-        let printed = self
-            .console
-            .show(test, outcome.verdict, &details, self.failures);
+        let printed = self.console.show(test, outcome.verdict, &details);
         self.results[index] = TestResult {
             test,
             verdict: outcome.verdict,
@@ -122,14 +113,11 @@ impl<'a> Report<'a> {
         let elapsed = self.started.elapsed();
         self.results
             .sort_by_key(|result| (result.test.suite_name(), result.test.path().as_os_str()));
-        let write = |path: &Option<PathBuf>, format: files::Format| match path {
-            Some(path) => {
-                let mut text = Vec::new();
-                format(&mut text, &self.results, elapsed)
-                    .and_then(|()| lowerdeck::replace_file(path, &text))
-                    .with_context(|| format!("cannot write {}", path.display()))
-            }
-            None => Ok(()),
+        let write = |path: &Option<PathBuf>, format: files::Format| -> Result<()> {
+            let Some(path) = path else { return Ok(()) };
+            let text = format(&self.results, elapsed)?;
+            lowerdeck::replace_file(path, text.as_bytes())
+                .with_context(|| format!("cannot write {}", path.display()))
         };
         let written = write(&self.args.output, files::json)
             .and(write(&self.args.xunit_xml_output, files::junit));

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use lowerdeck::{Verdict, printable};
+use lowerdeck::Verdict;
 
 use super::console::style;
 use super::results::TestResult;
@@ -17,21 +17,11 @@ pub(super) fn slowest(results: &[TestResult<'_>]) -> String {
         .filter(|result| !result.verdict.is_skip())
         .collect();
     timed.sort_by_key(|result| Reverse(result.elapsed));
-    let line = |result: &&TestResult<'_>| {
-        format!(
-            "{:9.3} s  {}\n",
-            result.elapsed.as_secs_f64(),
-            printable(&result.test.name())
-        )
-    };
-    format!(
-        "Slowest tests:\n{}",
-        timed
-            .iter()
-            .take(SLOWEST_SHOWN)
-            .map(line)
-            .collect::<String>()
-    )
+    let mut text = String::from("Slowest tests:\n");
+    for TestResult { test, elapsed, .. } in timed.iter().take(SLOWEST_SHOWN) {
+        _ = writeln!(text, "{:9.3} s  {test}", elapsed.as_secs_f64());
+    }
+    text
 }
 
 /// The skipped tests by reason, the unusual passes, and the name of each failure.
@@ -42,7 +32,7 @@ pub(super) fn details(results: &[TestResult<'_>]) -> String {
             Verdict::ExpectedFailure => "failed as expected".into(),
             Verdict::FlakyPass => "passed after a retry".into(),
             verdict if verdict.is_skip() => {
-                format!("skipped: {}", printable(&result.skip_reason()))
+                format!("skipped: {}", result.skip_reason())
             }
             _ => continue,
         };
@@ -61,12 +51,7 @@ pub(super) fn details(results: &[TestResult<'_>]) -> String {
     }
     for TestResult { test, verdict, .. } in failures {
         let style = style(*verdict);
-        _ = writeln!(
-            text,
-            "  {style}{:10}{style:#} {}",
-            verdict.code(),
-            printable(&test.name())
-        );
+        _ = writeln!(text, "  {style}{:10}{style:#} {test}", verdict.code());
     }
     text
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lowerdeck::update::{Change, Flags, Plan, Reach, Reason, is_generated};
-use lowerdeck::{Annotation, Control, Scheduler, Test, is_interrupted, printable, short_path};
+use lowerdeck::{Annotation, Control, Scheduler, Test, is_interrupted};
 
 use super::review::{self, Answer};
 use crate::report::github;
@@ -160,7 +160,7 @@ impl Session {
 
     fn fail(&mut self, headline: &Annotation, details: &str) -> io::Result<()> {
         self.tally.failed += 1;
-        let details = String::from_iter(details.lines().map(|it| format!("  {}\n", printable(it))));
+        let details = String::from_iter(details.lines().map(|it| format!("  {}\n", it)));
         _ = write!(anstream::stderr(), "{}\n{details}", headline.render());
         annotate(headline)
     }
@@ -196,8 +196,7 @@ impl Session {
 }
 
 fn say(verdict: &str, test: &Test, rest: &str) -> io::Result<()> {
-    let line = format!("{verdict}: {}{rest}", short_path(test.path()).display());
-    writeln!(io::stdout(), "{}", printable(&line))
+    writeln!(io::stdout(), "{verdict}: {}{rest}", test.short_path())
 }
 
 fn warn(warnings: &[Annotation]) {

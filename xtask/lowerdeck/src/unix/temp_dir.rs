@@ -6,6 +6,10 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
+use crate::shell::Halt;
+
 const PRIVATE: u32 = 0o700;
 
 /// Named at once, so that substitutions can spell it, but made only when something needs it.
@@ -29,39 +33,20 @@ impl TempDir {
         &self.path
     }
 
-    pub(crate) fn create(&self) -> Result<&Path, String> {
+    pub(crate) fn create(&self) -> Result<&Path, Halt> {
         if !self.exists.get() {
             let made = DirBuilder::new().mode(PRIVATE).create(&self.path);
-            made.map_err(|cause| format!("cannot create {}: {cause}", self.path.display()))?;
+            made.map_err(Halt::cannot("create", self.path.display()))?;
             self.exists.set(true);
         }
         Ok(&self.path)
     }
 
-    /// Whether it is as good as new, and can spare the next test the cost of a folder.
-    pub(crate) fn is_untouched(&self) -> bool {
-        let is_private = || {
-            self.path
-                .symlink_metadata()
-                .is_ok_and(|folder| folder.permissions().mode() & 0o777 == PRIVATE)
-        };
-        self.exists.get()
-            && fs::read_dir(&self.path).is_ok_and(|mut entries| entries.next().is_none())
-            && is_private()
-    }
-
     /// Leaves the folder behind if it holds any file.
     pub(crate) fn keep(&self) -> Option<&Path> {
-        let has_files = || {
-            walkdir::WalkDir::new(&self.path)
-                .into_iter()
-                .flatten()
-                .any(|entry| !entry.file_type().is_dir())
-        };
-        (self.exists.get() && has_files()).then(|| {
-            self.exists.set(false);
-            self.path()
-        })
+        let mut entries = WalkDir::new(&self.path).into_iter().flatten();
+        entries.find(|entry| !entry.file_type().is_dir())?;
+        self.exists.replace(false).then_some(&self.path)
     }
 }
 
@@ -74,7 +59,7 @@ impl Drop for TempDir {
 }
 
 /// Removes a folder and its contents, even those that a test has made read-only.
-pub(super) fn remove_tree(folder: &Path) -> io::Result<()> {
+pub(crate) fn remove_tree(folder: &Path) -> io::Result<()> {
     fs::remove_dir_all(folder).or_else(|_| {
         fs::set_permissions(folder, Permissions::from_mode(PRIVATE))?;
         for entry in fs::read_dir(folder)? {
