@@ -74,17 +74,32 @@ pub(crate) struct File {
 }
 
 #[derive(Debug, Deserialize)]
-#[serde(
-    untagged,
-    deny_unknown_fields,
-    expecting = "for a feature, expected `true`, `false` or `{ program = \"name\" }`"
-)]
+#[serde(try_from = "toml::Value")]
 enum Feature {
     Known(bool),
-    /// Present if the program is.
-    Probe {
-        program: String,
-    },
+    Probed(Probe),
+}
+
+/// A feature that is present if a program is.
+#[derive(Debug, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "`true`, `false` or `{ program = \"name\" }`"
+)]
+struct Probe {
+    program: String,
+}
+
+/// Unlike `serde(untagged)`, this keeps the message about a mistyped key.
+impl TryFrom<toml::Value> for Feature {
+    type Error = toml::de::Error;
+
+    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
+        match value {
+            toml::Value::Boolean(present) => Ok(Self::Known(present)),
+            probe => probe.try_into().map(Self::Probed),
+        }
+    }
 }
 
 /// What is wrong with a file, beyond its syntax and its types.
@@ -175,7 +190,7 @@ impl File {
             let line = cause
                 .span()
                 .map(|span| 1 + memchr::memchr_iter(b'\n', &bytes[..span.start]).count());
-            error(line, with_suggestion(cause.message()))
+            error(line, with_suggestion(cause.message().trim_end()))
         })?;
         Ok(Self {
             location: path,
@@ -234,7 +249,7 @@ fn add_features(config: &mut Config, features: BTreeMap<String, Feature>, folder
     for (name, feature) in features {
         let present = match feature {
             Feature::Known(present) => present,
-            Feature::Probe { program } => {
+            Feature::Probed(Probe { program }) => {
                 shell::find_program(&program, &config.shell.environment, folder).is_some()
             }
         };
