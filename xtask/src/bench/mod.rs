@@ -1,10 +1,10 @@
 //! `cargo xtask bench`: every feature through every interface, beside LLVM's tools.
 
 mod checks;
+mod fixture;
 mod modules;
-mod races;
 mod side;
-mod track;
+mod table;
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -12,14 +12,14 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 
 use crate::workspace::Workspace;
-use races::RACES;
+use fixture::Fixture;
 use side::Side;
 pub(crate) use side::{PEAK_MEMORY_COMMAND, print_peak_memory};
-use track::Track;
+use table::BENCHMARKS;
 
-/// How long the two sides take turns, once each has had [`FEWEST_TURNS`].
-const TIME_PER_RACE: Duration = Duration::from_secs(1);
-const FEWEST_TURNS: usize = 3;
+/// How long the two sides take turns, once each has had [`MIN_TURNS`].
+const TIME_PER_ROW: Duration = Duration::from_secs(1);
+const MIN_TURNS: usize = 3;
 
 struct Options<'a> {
     filter: &'a str,
@@ -30,11 +30,11 @@ struct Options<'a> {
 
 pub(crate) fn run(args: &[&str]) -> anyhow::Result<()> {
     let options = Options::parse(args)?;
-    let races: Vec<_> = RACES
+    let benchmarks: Vec<_> = BENCHMARKS
         .iter()
-        .filter(|race| race.name.contains(options.filter))
+        .filter(|benchmark| benchmark.name.contains(options.filter))
         .collect();
-    if races.is_empty() {
+    if benchmarks.is_empty() {
         bail!("no benchmark's name contains `{}`", options.filter);
     }
     let workspace = Workspace::set_up(None)?;
@@ -55,15 +55,15 @@ pub(crate) fn run(args: &[&str]) -> anyhow::Result<()> {
         "| {:-<44} | {:-<20} | -------: | -------: | ------: | -------: | -------: |",
         "", ""
     )?;
-    for race in races {
-        let track = Track::new(&workspace, options.scale, options.seed)?;
-        let figures = (race.prepare)(&track).and_then(|(ours, peer)| compare(&ours, &peer));
+    for benchmark in benchmarks {
+        let fixture = Fixture::new(&workspace, options.scale, options.seed)?;
+        let figures = (benchmark.prepare)(&fixture).and_then(|(ours, peer)| compare(&ours, &peer));
         writeln!(
             out,
             "| {:44} | {:20} | {} |",
-            race.name,
-            race.peer,
-            figures.context(race.name)?
+            benchmark.name,
+            benchmark.peer,
+            figures.context(benchmark.name)?
         )?;
     }
     Ok(())
@@ -73,7 +73,7 @@ pub(crate) fn run(args: &[&str]) -> anyhow::Result<()> {
 fn compare(ours: &Side, peer: &Side) -> anyhow::Result<String> {
     let started = std::time::Instant::now();
     let (mut our_times, mut peer_times) = (Vec::new(), Vec::new());
-    while our_times.len() < FEWEST_TURNS || started.elapsed() < TIME_PER_RACE {
+    while our_times.len() < MIN_TURNS || started.elapsed() < TIME_PER_ROW {
         peer_times.push(peer.time()?);
         our_times.push(ours.time()?);
     }

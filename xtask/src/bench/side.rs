@@ -1,4 +1,4 @@
-//! One side of a race: the commands, and how they are measured.
+//! One side of a benchmark: the commands, and how they are measured.
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -1,4 +1,4 @@
-//! Setting a race up: its inputs in a temporary folder, and the two sides' commands.
+//! Setting a benchmark up: its inputs in a temporary folder, and the two sides' commands.
 
 use std::ffi::OsString;
 use std::os::unix::fs::symlink;
@@ -20,7 +20,7 @@ pub(super) enum Configuration {
     Lit,
 }
 
-pub(super) struct Track<'a> {
+pub(super) struct Fixture<'a> {
     workspace: &'a Workspace,
     folder: TempDir,
     scale: usize,
@@ -29,7 +29,7 @@ pub(super) struct Track<'a> {
 
 type Sides = Result<(Side, Side)>;
 
-impl<'a> Track<'a> {
+impl<'a> Fixture<'a> {
     pub(super) fn new(workspace: &'a Workspace, scale: usize, seed: u64) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         symlink(
