@@ -126,3 +126,21 @@ pub(super) fn patterned(rng: &mut Rng, lines: usize) -> Checked {
     }
     text
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn checks_pass_on_their_own_input_and_on_no_other() {
+        for make in [generated, literal, numeric, unordered, patterned] {
+            let text = make(&mut Rng::with_seed(1), 200);
+            lowerdeck_filecheck::assert_matches(&text.checks, &text.input);
+            let half = &text.input[..text.input.len() / 2];
+            assert!(lowerdeck_filecheck::check(&text.checks, half).is_err());
+        }
+        let text = mismatched(&mut Rng::with_seed(1), 200);
+        let failure = lowerdeck_filecheck::check(&text.checks, &text.input).unwrap_err();
+        assert_eq!(failure.errors().len(), 1);
+    }
+}
