@@ -59,7 +59,7 @@ pub const PASSES: &[Pass] = &[
     pass("dxil-prepare", Rewrite(prepare::run),
         "Remove the attributes that LLVM 3.7 lacks, and mark pointer casts"),
     pass("dxil-finalize-metadata", Rewrite(finalize_metadata::run),
-        "Make the shader flags those of the final code, and add !llvm.ident"),
+        "Make the shader flags those of the final code, and add missing versions"),
     pass("dxil-verify", Verify(verify::run),
         "Refuse a module that is not legal DXIL"),
     pass("print<dxil-resources>", Rewrite(print_resources::print),

@@ -19,7 +19,7 @@ define void @memory(ptr %x, i8 %y, i32 %z) {
 }
 
 ; CHECK: error: Unsupported intrinsic llvm.dx.load.input.f32 for DXIL lowering, in function input
-; CHECK: help: docs/dxil-ops.md lists
+; CHECK: help: stage inputs and outputs are not supported
 define float @input(i32 %x, i32 %y, i32 %z, i8 %w) {
   %r = call float @llvm.dx.load.input(i32 %x, i32 %y, i32 %z, i8 %w, i32 0)
   ret float %r

@@ -1,5 +1,5 @@
-; RUN: not opt -S -passes=dxil-translate-metadata,dxil-op-lower,dxil-prepare,dxil-verify %s 2>&1 | FileCheck %s --implicit-check-not=error:
-; RUN: not opt -S -passes=dxil-translate-metadata,dxil-op-lower,dxil-prepare,dxil-verify -mtriple=dxil-pc-shadermodel6.5-library %s 2>&1 | FileCheck %s --check-prefix=EARLY
+; RUN: not opt -S -passes=dxil-translate-metadata,dxil-op-lower,dxil-prepare,dxil-finalize-metadata,dxil-verify %s 2>&1 | FileCheck %s --implicit-check-not=error:
+; RUN: not opt -S -passes=dxil-translate-metadata,dxil-op-lower,dxil-prepare,dxil-finalize-metadata,dxil-verify -mtriple=dxil-pc-shadermodel6.5-library %s 2>&1 | FileCheck %s --check-prefix=EARLY
 
 ; Control flow, and what each stage may do.
 

@@ -1,79 +1,83 @@
-//! `--out-dir`: many files in one process, on all cores.
+//! `--out-dir`: many files on all cores.
+//!
+//! LLVM cannot return from a fatal error, and bad bitcode can crash it. So the files are compiled by
+//! worker processes, one for each core. A worker that dies takes one file with it, and is replaced.
 
 use std::collections::HashMap;
-use std::fs;
-use std::panic::{self, AssertUnwindSafe};
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{fs, io, thread};
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
 
 use super::flags::Flags;
-use super::job::{Failure, Job, is_standard_stream};
+use super::job::is_standard_stream;
 use super::output;
-use crate::{Format, Pipeline};
+use super::worker::Worker;
+use crate::Format;
 
-/// As much as a main thread has, so that a file fares the same alone and in a batch.
-const STACK_BYTES: usize = 8 << 20;
-
-pub(super) fn run(flags: &Flags, pipeline: &Pipeline, folder: &Path) -> anyhow::Result<()> {
-    let outputs = outputs(flags, folder)?;
+pub(super) fn run(flags: &Flags, folder: &Path) -> anyhow::Result<()> {
+    check_outputs(flags, folder)?;
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    rayon::ThreadPoolBuilder::new()
-        .stack_size(STACK_BYTES)
-        .build_global()?;
 
+    let count = flags.inputs.len();
     let style = ProgressStyle::with_template("{bar:40} {pos}/{len}")?;
-    let progress = ProgressBar::new(outputs.len() as u64).with_style(style);
-    let jobs = flags.inputs.par_iter().zip(&outputs).with_max_len(1);
-    let failures = jobs.filter(|&(input, output)| {
-        let (succeeded, messages) = run_alone(&Job {
-            flags,
-            pipeline,
-            input,
-            output,
-        });
-        if !messages.is_empty() {
-            progress.suspend(|| output::to_stderr(&messages));
+    let progress = ProgressBar::new(count as u64).with_style(style);
+    let (next, failures) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let supervise = || -> io::Result<()> {
+        let mut worker = Worker::default();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some(input) = flags.inputs.get(index) else {
+                return Ok(());
+            };
+            let reply = worker.compile(index, input)?;
+            failures.fetch_add((!reply.succeeded).into(), Ordering::Relaxed);
+            if !reply.messages.is_empty() {
+                progress.suspend(|| output::to_stderr(&reply.messages));
+            }
+            progress.inc(1);
         }
-        progress.inc(1);
-        !succeeded
+    };
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let supervised = thread::scope(|scope| {
+        let threads: Vec<_> = (0..cores.min(count))
+            .map(|_| scope.spawn(supervise))
+            .collect();
+        threads
+            .into_iter()
+            .try_for_each(|it| it.join().expect("supervising does not panic"))
     });
-    let failures = failures.count();
     progress.finish_and_clear();
-    if failures > 0 {
-        bail!("{failures} of {} files failed", outputs.len());
-    }
-    Ok(())
-}
-
-/// Whether the job succeeded, and all its messages, so that two jobs' never interleave.
-fn run_alone(job: &Job<'_>) -> (bool, String) {
-    let mut messages = String::new();
-    let result = panic::catch_unwind(AssertUnwindSafe(|| {
-        job.run(&mut |text| messages.push_str(text))
-    }));
-    match result.unwrap_or_else(|_| Err(job.failure(&"internal error: a pass panicked"))) {
-        Ok(()) => (true, messages),
-        Err(Failure(message)) => (false, messages + &message),
+    supervised.context("cannot start a worker process")?;
+    match failures.into_inner() {
+        0 => Ok(()),
+        failures => bail!("{failures} of {count} files failed"),
     }
 }
 
-/// Where each input's result goes. No result may replace another, or an input.
-fn outputs(flags: &Flags, folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+/// Where the result for `input` goes.
+pub(super) fn output_of(input: &Path, flags: &Flags, folder: &Path) -> PathBuf {
+    let output = folder.join(input.file_name().unwrap_or_default());
+    output.with_extension(flags.format().map_or("", Format::extension))
+}
+
+/// No result may replace another, or an input.
+fn check_outputs(flags: &Flags, folder: &Path) -> anyhow::Result<()> {
     let mut taken: HashMap<PathBuf, &Path> = HashMap::new();
-    let mut outputs = Vec::new();
     for input in &flags.inputs {
-        let Some(name) = input.file_name().filter(|_| !is_standard_stream(input)) else {
+        if input.file_name().is_none() || is_standard_stream(input) {
             bail!(
                 "--out-dir needs the names of files, and '{}' is none",
                 input.display()
             );
-        };
-        let output = folder
-            .join(name)
-            .with_extension(flags.format().map_or("", Format::extension));
+        }
+        if flags.format().is_none() {
+            continue;
+        }
+        let output = output_of(input, flags, folder);
         if let Some(other) = taken.insert(output.clone(), input) {
             bail!(
                 "{} and {} would both be written to {}",
@@ -88,7 +92,6 @@ fn outputs(flags: &Flags, folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
                 input.display()
             );
         }
-        outputs.push(output);
     }
-    Ok(outputs)
+    Ok(())
 }

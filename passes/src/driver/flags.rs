@@ -58,6 +58,10 @@ pub(super) struct Flags {
     #[arg(long, value_name = "TRIPLE")]
     pub mtriple: Option<String>,
 
+    /// Compile the files of --out-dir that the parent process asks for
+    #[arg(long, hide = true, requires = "out_dir")]
+    pub worker: bool,
+
     /// List our passes
     #[arg(long)]
     pub print_passes: bool,

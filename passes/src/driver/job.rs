@@ -95,7 +95,7 @@ impl Job<'_> {
         }
     }
 
-    pub(super) fn failure(&self, message: &dyn std::fmt::Display) -> Failure {
+    fn failure(&self, message: &dyn std::fmt::Display) -> Failure {
         Failure(format!("{}: error: {message}\n", self.name()))
     }
 

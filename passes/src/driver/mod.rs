@@ -5,6 +5,7 @@ mod flags;
 mod job;
 mod output;
 mod trace;
+mod worker;
 
 use std::io::{self, IsTerminal};
 use std::process::{self, ExitCode};
@@ -15,12 +16,9 @@ use crate::{Format, Pipeline, Registry, on_fatal_error};
 use flags::Flags;
 use job::{Failure, Job, is_standard_stream};
 
-/// Runs `shader-opt` on this process's command line.
+/// Runs `shader-opt` on this process's command line. For `--out-dir` it starts the running program
+/// again, so call it from `main`.
 pub fn main(registry: &Registry) -> ExitCode {
-    on_fatal_error(|reason| {
-        output::to_stderr(&format!("LLVM ERROR: {reason}\n"));
-        process::exit(1)
-    });
     run(&Flags::from_command_line(registry), registry).unwrap_or_else(|error| {
         output::to_stderr(&format!("shader-opt: error: {error:#}\n"));
         ExitCode::FAILURE
@@ -35,7 +33,10 @@ fn run(flags: &Flags, registry: &Registry) -> anyhow::Result<ExitCode> {
     let pipeline = Pipeline::parse_with(registry, &flags.passes.join(","))?;
     trace::check_names(&flags.trace, &pipeline)?;
     match (&flags.out_dir, flags.inputs.as_slice()) {
-        (Some(folder), _) => batch::run(flags, &pipeline, folder).map(|()| ExitCode::SUCCESS),
+        (Some(folder), _) if flags.worker => {
+            Ok(worker::serve(flags, &pipeline, folder).map(|()| ExitCode::SUCCESS)?)
+        }
+        (Some(folder), _) => batch::run(flags, folder).map(|()| ExitCode::SUCCESS),
         (None, [input]) => run_one(&Job {
             flags,
             pipeline: &pipeline,
@@ -54,6 +55,10 @@ fn run_one(job: &Job<'_>) -> anyhow::Result<ExitCode> {
     {
         bail!("a binary file would garble the terminal; add -S for text, -o FILE, or -f to insist");
     }
+    on_fatal_error(|reason| {
+        output::to_stderr(&format!("LLVM ERROR: {reason}\n"));
+        process::exit(1)
+    });
     Ok(match job.run(&mut output::to_stderr) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure(message)) => {

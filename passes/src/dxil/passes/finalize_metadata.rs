@@ -3,16 +3,32 @@
 //! The shader flags are written before the ops are lowered, and the validator demands exactly those
 //! that the lowered code needs. The two can differ. An export that only passes a `<2 x double>` on
 //! needs no flag for doubles, for one, since no scalar of that type is left in it.
+//!
+//! A module that lacks `!dx.valver` or `!llvm.ident` gets it here.
 
-use crate::dxil::model::metadata::{ENTRY_POINTS, IDENT, as_tagged, entry_tag, tagged};
+use crate::dxil::model::metadata::{
+    ENTRY_POINTS, IDENT, VALIDATOR_VERSION, as_tagged, entry_tag, numbers, tagged,
+};
 use crate::dxil::model::resources::Kind;
 use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::shader_info::ShaderInfo;
+use crate::dxil::model::target::Stage;
 use crate::ir::Module;
 use crate::pipeline::diagnostic::Report;
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    let Some(info) = ShaderInfo::from_dxil(module, report) else {
+    let mut info = ShaderInfo::from_dxil(module, report);
+    if let Some(known) = info
+        .as_ref()
+        .filter(|_| module.named_metadata(VALIDATOR_VERSION).is_empty())
+    {
+        module.add_named_metadata(
+            VALIDATOR_VERSION,
+            numbers(module, &[1, oldest_validator(known)]),
+        );
+        info = ShaderInfo::from_dxil(module, report);
+    }
+    let Some(info) = info else {
         return;
     };
     let mut flags = info.needed_flags | info.flags & Flags::OPTIONS;
@@ -36,6 +52,20 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
             module.metadata_node([Some(module.metadata_string("Lowerdeck"))]),
         );
     }
+}
+
+/// The minor version of the first validator that knows all that the shader uses. The parts of the
+/// container take their form from it, and an older form would have no room for some of that.
+fn oldest_validator(info: &ShaderInfo<'_>) -> u32 {
+    let needs = info.entry_points.iter().map(|entry| {
+        let takes_derivatives = info.function_flags[&entry.function].contains(Flags::DERIVATIVES);
+        match entry.stage {
+            Stage::Compute if takes_derivatives => 8,
+            _ if info.is_library() && entry.root_signature.is_some() => 7,
+            _ => 0,
+        }
+    });
+    needs.fold(info.target.shader_model.minor, u32::max)
 }
 
 /// The flags are among the properties of the first entry, which are its last operand.

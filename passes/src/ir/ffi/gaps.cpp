@@ -6,9 +6,11 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/TargetParser/Triple.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -18,6 +20,27 @@
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 
 using namespace llvm;
+
+// LLVM ends the process if it has read all of a module that has debug information and is broken.
+// So the functions are read one by one, and the verifier is asked before the last step.
+static Expected<std::unique_ptr<Module>> readBitcode(MemoryBufferRef buffer, LLVMContext &context,
+                                                     ParserCallbacks callbacks) {
+  auto module = getLazyBitcodeModule(buffer, context, false, false, callbacks);
+  if (!module)
+    return module;
+  for (Function &function : **module)
+    if (Error error = function.materialize())
+      return std::move(error);
+  std::string findings;
+  raw_string_ostream stream(findings);
+  bool hasBadDebugInfo;
+  if (getDebugMetadataVersionFromModule(**module) == DEBUG_METADATA_VERSION &&
+      verifyModule(**module, &stream, &hasBadDebugInfo))
+    return createStringError("the module is broken:\n" + StringRef(findings).rtrim());
+  if (Error error = (*module)->materializeAll())
+    return std::move(error);
+  return module;
+}
 
 // The C API's readers cannot derive the data layout from the triple before they read the body,
 // where it decides default alignments. Its text reader also aborts on a broken module that has
@@ -36,7 +59,7 @@ extern "C" LLVMModuleRef lowerdeck_parse(LLVMContextRef context, const char *dat
   std::unique_ptr<Module> module;
   auto *bytes = reinterpret_cast<const unsigned char *>(data);
   if (size >= 4 && isBitcode(bytes, bytes + size)) {
-    auto parsed = parseBitcodeFile(buffer, *unwrap(context), ParserCallbacks(layout));
+    auto parsed = readBitcode(buffer, *unwrap(context), ParserCallbacks(layout));
     if (!parsed) {
       *message = LLVMCreateMessage(toString(parsed.takeError()).c_str());
       return nullptr;

@@ -50,7 +50,8 @@ pub(super) fn write<'ir>(module: &Module<'ir>, info: &ShaderInfo<'ir>) -> Vec<u8
         let (ty, flag) = (binding.ty, |is_set: bool, bit: u32| u32::from(is_set) * bit);
         let flags = flag(binding.has_counter, HAS_COUNTER)
             | flag(ty.rasterizer_ordered, RASTERIZER_ORDERED)
-            | flag(binding.has_atomic64, HAS_ATOMIC64);
+            | // The validator cannot trace an atomic op back to an array.
+ flag(binding.has_atomic64 && binding.size == 1, HAS_ATOMIC64);
         let place = [binding.id, binding.space, binding.lower, binding.upper()];
         let kind = [ty.class as u32, ty.kind as u32];
         resource_records.push([&kind[..], &place, &[string(&binding.name), flags]].concat());
@@ -217,7 +218,12 @@ impl Needs {
             ANNOTATE_HANDLE,
         ];
         let minor = match op.code {
-            _ if validator.minor >= 5 && call.is_wide() => op.wide_since,
+            _ if validator.minor >= 5
+                && call.is_wide()
+                && op.flags.contains(Flags::ATOMIC64_ON_TYPED) =>
+            {
+                op.wide_since
+            }
             code if code == ANNOTATE_HANDLE.code && validator.minor == 6 => op.since,
             code if translated.iter().any(|it| it.code == code) => 0,
             _ => op.since,

@@ -74,6 +74,13 @@ fn intrinsic_help(name: &str) -> String {
         ("llvm.memmove", "dxil-mem-intrinsics"),
         ("llvm.memset", "dxil-mem-intrinsics"),
     ];
+    if ["llvm.dx.load.input", "llvm.dx.store.output"]
+        .iter()
+        .any(|it| name.starts_with(it))
+    {
+        return "stage inputs and outputs are not supported, since no signatures are written"
+            .into();
+    }
     let consumer = CONSUMERS
         .iter()
         .find(|row| name.starts_with(row.0))

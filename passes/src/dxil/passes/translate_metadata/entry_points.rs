@@ -7,9 +7,9 @@ use crate::dxil::model::target::Stage;
 use crate::ir::{Function, Metadata, Module};
 use crate::pipeline::diagnostic::{Problem, Report};
 
-/// LLVM's tests match these words.
+/// LLVM's tests match the messages that start with a capital.
 #[derive(Debug, thiserror::Error)]
-enum WrongProfile {
+enum CannotDescribe {
     #[error("Non-library shader: One and only one entry expected")]
     Several,
     #[error(
@@ -21,12 +21,28 @@ enum WrongProfile {
         found: Stage,
         wanted: Stage,
     },
+    #[error("the signatures of stage inputs and outputs, in !{SIGNATURES}, are not supported")]
+    Signatures,
 }
 
-impl Problem for WrongProfile {
+impl Problem for CannotDescribe {
     fn help(&self) -> Option<String> {
         matches!(self, Self::Several)
             .then(|| "for several entry points, end the triple in -library".into())
+    }
+}
+
+/// Where newer front ends list each entry point with its inputs and outputs.
+const SIGNATURES: &str = "dx.semantic.signatures";
+
+pub(super) fn refuse_signatures(module: &Module<'_>, report: &mut Report) {
+    let mut lists = module
+        .named_metadata(SIGNATURES)
+        .into_iter()
+        .flat_map(Metadata::operands)
+        .flatten();
+    if lists.any(|list| !list.operands().is_empty()) {
+        report.error(CannotDescribe::Signatures);
     }
 }
 
@@ -71,14 +87,14 @@ pub(super) fn write<'ir>(
 
 fn check_profile(info: &ShaderInfo<'_>, report: &mut Report) {
     if let Some(second) = info.entry_points.get(1) {
-        report.error_in(second.function, WrongProfile::Several);
+        report.error_in(second.function, CannotDescribe::Several);
     }
     let wanted = info.target.stage;
     for entry in info.entry_points.iter().filter(|it| it.stage != wanted) {
         let (name, found) = (entry.function.name(), entry.stage);
         report.error_in(
             entry.function,
-            WrongProfile::Stage {
+            CannotDescribe::Stage {
                 name,
                 found,
                 wanted,

@@ -25,6 +25,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let Some(info) = ShaderInfo::from_front_end(module, report) else {
         return;
     };
+    entry_points::refuse_signatures(module, report);
     for name in module.named_metadata_names() {
         if !KEPT.contains(&name.as_str()) {
             module.erase_named_metadata(&name);

@@ -33,6 +33,10 @@ enum BadEntry {
     )]
     DerivativesTooEarly,
     #[error(
+        "derivatives in a compute shader need validator version 1.8 in !dx.valver [Sm.IncompatibleStage]"
+    )]
+    OldValidator,
+    #[error(
         "derivatives need a thread group of whole quads: x,1,1 with x a multiple of 4, or x and y \
          both even [Sm.IncompatibleThreadGroupDim]"
     )]
@@ -93,6 +97,13 @@ fn problems(entry: &EntryPoint<'_>, flags: Flags, info: &ShaderInfo<'_>) -> Vec<
         (
             takes_derivatives && !info.target.at_least(6),
             BadEntry::DerivativesTooEarly,
+        ),
+        (
+            takes_derivatives
+                && info.target.at_least(6)
+                && info.validator.major == 1
+                && info.validator.minor < 8,
+            BadEntry::OldValidator,
         ),
         (takes_derivatives && !has_quads, BadEntry::NoQuads),
     ];
