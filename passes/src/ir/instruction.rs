@@ -6,7 +6,7 @@ use llvm_sys::core::*;
 use llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use rustc_hash::FxHashMap;
 
-use super::ffi::gaps::lowerdeck_split_block_above;
+use super::ffi::gaps::{lowerdeck_clear_fast_math, lowerdeck_split_block_above};
 use super::ffi::{borrowed_text, subclass};
 use super::layout::reported_alignment;
 use super::{
@@ -145,7 +145,10 @@ impl<'ir> Instruction<'ir> {
     /// Does nothing to an instruction that cannot have such flags.
     pub(crate) fn set_fast_math(self, flags: FastMath) {
         if self.takes_fast_math() {
-            unsafe { LLVMSetFastMathFlags(self.raw(), flags.0) }
+            unsafe {
+                lowerdeck_clear_fast_math(self.raw());
+                LLVMSetFastMathFlags(self.raw(), flags.0)
+            }
         }
     }
 

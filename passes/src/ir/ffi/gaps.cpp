@@ -97,6 +97,11 @@ extern "C" void lowerdeck_print(LLVMModuleRef module, void *text,
   stream.flush();
 }
 
+// The C API can add fast-math flags, and never remove one.
+extern "C" void lowerdeck_clear_fast_math(LLVMValueRef instruction) {
+  unwrap<Instruction>(instruction)->copyFastMathFlags(FastMathFlags());
+}
+
 // The C API can add named metadata, and never remove it.
 extern "C" void lowerdeck_erase_named_metadata(LLVMNamedMDNodeRef node) {
   unwrap(node)->eraseFromParent();

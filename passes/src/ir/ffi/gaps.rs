@@ -18,6 +18,7 @@ unsafe extern "C" {
         column: *mut c_int,
         message: *mut *mut c_char,
     ) -> LLVMModuleRef;
+    pub(in crate::ir) fn lowerdeck_clear_fast_math(instruction: LLVMValueRef);
     pub(in crate::ir) fn lowerdeck_erase_named_metadata(node: LLVMNamedMDNodeRef);
     pub(in crate::ir) fn lowerdeck_lanewise_machine(
         ids: *const c_uint,
