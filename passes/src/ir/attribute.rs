@@ -6,7 +6,7 @@ use llvm_sys::core::*;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, LLVMOpaqueAttributeRef};
 
 use super::ffi::{borrowed_text, filled, handle};
-use super::{Call, Function, Module, Type};
+use super::{Call, Function, Module, Type, Value};
 
 handle! {
     /// A built-in attribute such as `nounwind`, or a string one such as `"hlsl.shader"="compute"`.
@@ -110,6 +110,21 @@ impl<'ir> Module<'ir> {
     pub(crate) fn memory_attribute(&self, reads: bool) -> Attribute<'ir> {
         // Two bits, of which the low one is for reading, for each of LLVM 22's six kinds of memory.
         self.attribute("memory", if reads { 0b0101_0101_0101 } else { 0 })
+    }
+}
+
+impl<'ir> Value<'ir> {
+    /// The type in `sret` or `byval`, if this is a parameter that has one.
+    pub(crate) fn stated_pointee(self) -> Option<Type<'ir>> {
+        let function = Function::maybe(
+            self.is_argument()
+                .then(|| unsafe { LLVMGetParamParent(self.raw()) })?,
+        )?;
+        let index = function.parameters().position(|it| it == self)?;
+        function
+            .attributes(AttributePlace::Parameter(index as u32))
+            .into_iter()
+            .find_map(Attribute::as_type)
     }
 }
 

@@ -6,7 +6,7 @@
 
 use crate::dxil::model::metadata::PRECISE;
 use crate::dxil::model::types::has_native_16_bit;
-use crate::ir::{Call, FastMath, Module, Opcode};
+use crate::ir::{Attribute, AttributePlace, Call, FastMath, Module, Opcode};
 use crate::pipeline::diagnostic::{Problem, Report};
 
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +31,11 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
             if !function.is_used() {
                 function.erase();
             }
+        } else if function.is_declaration() && function.intrinsic_name().is_none() {
+            function
+                .calls()
+                .into_iter()
+                .for_each(|call| copy_by_value(module, call));
         }
     }
     let (precise, has_half_bits) = (module.metadata_kind(PRECISE), has_native_16_bit(module));
@@ -85,4 +90,37 @@ fn end_thread<'ir>(module: &Module<'ir>, trap: Call<'ir>) {
         branch.erase();
     }
     trap.erase();
+}
+
+/// `byval` promises the callee a copy, so the optimiser passes it a pointer into any memory, even a
+/// buffer. Another module can be given only a local variable.
+fn copy_by_value<'ir>(module: &Module<'ir>, call: Call<'ir>) {
+    for (index, pointer) in (0..)
+        .zip(call.all_args())
+        .filter(|(_, it)| it.ty() == module.pointer(0) && it.as_op(Opcode::Alloca).is_none())
+    {
+        let attributes = call.attributes(AttributePlace::Parameter(index));
+        let Some(ty) = attributes
+            .into_iter()
+            .find(|it| it.is("byval"))
+            .and_then(Attribute::as_type)
+        else {
+            continue;
+        };
+        let (b, copy) = (
+            module.before(*call),
+            module.at_start(call.function()).alloca(ty).value(),
+        );
+        if copy.ty() != pointer.ty() || !ty.has_fixed_size() {
+            copy.erase_if_dead();
+            continue;
+        }
+        let size = b.i32(b.layout().alloc_size(ty).cast_signed());
+        b.call_intrinsic(
+            "llvm.memcpy",
+            &[copy.ty(), pointer.ty(), size.ty()],
+            &[copy, pointer, size, b.int(1).zero()],
+        );
+        call.set_operand(index, copy);
+    }
 }

@@ -6,7 +6,7 @@
 use itertools::Itertools;
 
 use crate::dxil::model::types;
-use crate::dxil::model::types::is_storable;
+use crate::dxil::model::types::{bytes_as_words, is_storable};
 use crate::dxil::rewrite::variables::{self, Object, Rebuild, fitted};
 use crate::ir::{Module, Type, TypeKind};
 use crate::pipeline::diagnostic::Report;
@@ -14,7 +14,7 @@ use crate::pipeline::diagnostic::Report;
 const SUFFIX: &str = ".1dim";
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    variables::retype_parameters(module, |ty| flattened(module, ty));
+    variables::retype_parameters(module, |ty| as_passed(module, ty));
     let objects = variables::collect(module, report, |_| true);
     let mut rebuild = Rebuild::new(module, report);
     for object in objects {
@@ -22,9 +22,8 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         let (view, stored) = match object.base.is_argument() {
             true if flat == module.int(8).array(0) => (parameter_scalars(module, &object), None),
             // Other code knows these by their declared types.
-            true => (flat, None),
-            false if object.escapes => (flat, None),
-            false => {
+            is_parameter if is_parameter || object.escapes => (as_passed(module, object.ty), None),
+            _ => {
                 let ty = fitted(module, &object, flat);
                 (ty, Some(unpacked(module, ty)))
             }
@@ -32,6 +31,11 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         rebuild.reshape(object, view, stored.unwrap_or(view), SUFFIX);
     }
     rebuild.finish();
+}
+
+/// The type by which a caller and a callee both know a variable that is passed by address.
+fn as_passed<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
+    bytes_as_words(module, flattened(module, ty))
 }
 
 /// An array of any length of what a parameter is accessed as, or of words if that varies.

@@ -72,7 +72,17 @@ fn lane<'ir>(
 /// The layout to follow at `address`.
 fn place<'ir>(module: &Module<'ir>, address: Address<'ir>) -> Option<Place<'ir>> {
     let Some(pointer) = as_getpointer(address.base) else {
-        let place = address.in_variable()?;
+        let place = address.in_variable().or_else(|| {
+            let ty = address
+                .base
+                .stated_pointee()
+                .unwrap_or(module.int(32).array(0));
+            address.base.is_argument().then_some(Place {
+                object: address.base,
+                ty,
+                offset: address.offset,
+            })
+        })?;
         return Some(Place {
             ty: without_padding(module, place.ty)?,
             ..place

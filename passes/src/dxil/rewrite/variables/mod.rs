@@ -54,10 +54,15 @@ pub(crate) fn collect<'ir>(
     let is_name = |base: Value<'_>| base.only_user().and_then(as_creator).is_some();
     let find = || {
         let mut found = Variable::all(module);
+        let parameters = module.definitions().flat_map(Function::parameters);
+        // Without `sret` or `byval`, nothing says what a parameter points at.
         found.extend(
-            module
-                .definitions()
-                .flat_map(|it| pointer_parameters(module, it)),
+            parameters
+                .filter(|it| it.ty().is_pointer())
+                .map(|base| Variable {
+                    base,
+                    ty: base.stated_pointee().unwrap_or(module.int(8).array(0)),
+                }),
         );
         found.retain(|it| it.ty.has_fixed_size() && wanted(it.ty) && !is_name(it.base));
         found
@@ -83,22 +88,6 @@ pub(crate) fn collect<'ir>(
     }
     find_uses(module, &mut objects);
     objects
-}
-
-/// Without `sret` or `byval`, nothing says what a parameter points at, so it is any number of bytes.
-fn pointer_parameters<'ir>(module: &Module<'ir>, function: Function<'ir>) -> Vec<Variable<'ir>> {
-    let pointers = (0..)
-        .zip(function.parameters())
-        .filter(|(_, it)| it.ty().is_pointer());
-    let variables = pointers.map(|(index, base)| {
-        let attributes = function.attributes(AttributePlace::Parameter(index));
-        let stated = attributes.into_iter().find_map(|it| it.as_type());
-        Variable {
-            base,
-            ty: stated.unwrap_or(module.int(8).array(0)),
-        }
-    });
-    variables.collect()
 }
 
 /// Passes the types in `sret` and `byval` through `change`, which must keep their layout, so that
