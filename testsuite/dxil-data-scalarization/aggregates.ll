@@ -30,3 +30,23 @@ define void @copy_either(i1 %first, ptr %from, ptr %to, i32 %x) {
   store %Pair %chosen, ptr %to
   ret void
 }
+
+define <6 x float> @matrix_in_a_struct(i1 %c, <6 x float> %m) {
+; CHECK-LABEL: define <6 x float> @matrix_in_a_struct(
+; CHECK-SAME: i1 [[C:%.*]], <6 x float> [[M:%.*]]) {
+; CHECK-NEXT:    [[R:%.*]] = select i1 [[C]], <6 x float> [[M]], <6 x float> zeroinitializer
+; CHECK-NEXT:    ret <6 x float> [[R]]
+;
+  %built = insertvalue { i32, <6 x float> } poison, <6 x float> %m, 1
+  %chosen = select i1 %c, { i32, <6 x float> } %built, { i32, <6 x float> } zeroinitializer
+  %r = extractvalue { i32, <6 x float> } %chosen, 1
+  ret <6 x float> %r
+}
+
+define i32 @member_of_a_constant() {
+; CHECK-LABEL: define i32 @member_of_a_constant() {
+; CHECK-NEXT:    ret i32 4
+;
+  %r = extractvalue { i32, <2 x float> } { i32 4, <2 x float> zeroinitializer }, 0
+  ret i32 %r
+}

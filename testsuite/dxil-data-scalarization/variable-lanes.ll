@@ -60,3 +60,39 @@ define <2 x i1> @insert(<2 x i1> %v, i32 %i) {
   %r = insertelement <2 x i1> %v, i1 true, i32 %i
   ret <2 x i1> %r
 }
+
+; The insertion changes the array, so the old vector has to be put there again.
+define i32 @extract_after_insert(<2 x i32> %v, i32 %i, i32 %j) {
+; CHECK-LABEL: define i32 @extract_after_insert(
+; CHECK-SAME: <2 x i32> [[V:%.*]], i32 [[I:%.*]], i32 [[J:%.*]]) {
+; CHECK-NEXT:    [[TMP1:%.*]] = alloca [2 x i32], align 4
+; CHECK-NEXT:    [[TMP2:%.*]] = extractelement <2 x i32> [[V]], i32 0
+; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [2 x i32], ptr [[TMP1]], i32 0, i32 0
+; CHECK-NEXT:    store i32 [[TMP2]], ptr [[TMP3]], align 4
+; CHECK-NEXT:    [[TMP4:%.*]] = extractelement <2 x i32> [[V]], i32 1
+; CHECK-NEXT:    [[TMP5:%.*]] = getelementptr inbounds [2 x i32], ptr [[TMP1]], i32 0, i32 1
+; CHECK-NEXT:    store i32 [[TMP4]], ptr [[TMP5]], align 4
+; CHECK-NEXT:    [[TMP6:%.*]] = icmp ult i32 [[I]], 2
+; CHECK-NEXT:    [[TMP7:%.*]] = select i1 [[TMP6]], i32 [[I]], i32 0
+; CHECK-NEXT:    [[TMP8:%.*]] = getelementptr inbounds [2 x i32], ptr [[TMP1]], i32 0, i32 [[TMP7]]
+; CHECK-NEXT:    store i32 9, ptr [[TMP8]], align 4
+; CHECK-NEXT:    [[TMP9:%.*]] = getelementptr inbounds [2 x i32], ptr [[TMP1]], i32 0, i32 0
+; CHECK-NEXT:    [[TMP10:%.*]] = load i32, ptr [[TMP9]], align 4
+; CHECK-NEXT:    [[TMP11:%.*]] = insertelement <2 x i32> poison, i32 [[TMP10]], i32 0
+; CHECK-NEXT:    [[TMP12:%.*]] = getelementptr inbounds [2 x i32], ptr [[TMP1]], i32 0, i32 1
+; CHECK-NEXT:    [[TMP13:%.*]] = load i32, ptr [[TMP12]], align 4
+; CHECK-NEXT:    [[CHANGED:%.*]] = insertelement <2 x i32> [[TMP11]], i32 [[TMP13]], i32 1
+; CHECK-NEXT:    [[TMP14:%.*]] = extractelement <2 x i32> [[V]], i32 0
+; CHECK-NEXT:    [[TMP15:%.*]] = getelementptr inbounds [2 x i32], ptr [[TMP1]], i32 0, i32 0
+; CHECK-NEXT:    store i32 [[TMP14]], ptr [[TMP15]], align 4
+; CHECK-NEXT:    [[TMP16:%.*]] = extractelement <2 x i32> [[V]], i32 1
+; CHECK-NEXT:    [[TMP17:%.*]] = getelementptr inbounds [2 x i32], ptr [[TMP1]], i32 0, i32 1
+; CHECK-NEXT:    store i32 [[TMP16]], ptr [[TMP17]], align 4
+; CHECK-NEXT:    [[TMP18:%.*]] = getelementptr inbounds [2 x i32], ptr [[TMP1]], i32 0, i32 [[J]]
+; CHECK-NEXT:    [[OLD:%.*]] = load i32, ptr [[TMP18]], align 4
+; CHECK-NEXT:    ret i32 [[OLD]]
+;
+  %changed = insertelement <2 x i32> %v, i32 9, i32 %i
+  %old = extractelement <2 x i32> %v, i32 %j
+  ret i32 %old
+}
