@@ -3,6 +3,7 @@
 use crate::dxil::passes::*;
 use crate::pipeline::pass::Action::{self, Drive, Extend, Rewrite, Sequence, Verify};
 use crate::spirv::passes::*;
+use crate::transform::{dce, promote_locals};
 use crate::{Error, Pass, Pipeline, Registry, dxil};
 
 /// Every pass of this crate. A name that is not here goes to LLVM.

@@ -18,11 +18,11 @@ define void @odd(i32 %n) {
 
 @target = global ptr null
 
-; CHECK:      error: in function main: DXIL has no indirect calls
+; CHECK:      error: in function main: a shader has no indirect calls
 ; CHECK-NEXT:   call void %function()
 ; CHECK:      error: in function main: elsewhere is called but not defined
 ; CHECK:      error: in function main: the call does not match the signature of odd
-; CHECK:      error: in function odd: DXIL has no recursion, and this call leads back to even
+; CHECK:      error: in function odd: a shader has no recursion, and this call leads back to even
 ; CHECK-NEXT:   call void @even(i32 %n)
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   %function = load ptr, ptr @target

@@ -19,35 +19,35 @@ define float @dot(<5 x float> %x, <5 x float> %y) {
   ret float %r
 }
 
-; CHECK: error: in function brain_float: DXIL has no type bfloat
+; CHECK: error: in function brain_float: the target has no type bfloat
 ; CHECK: help: use half, float, double or an integer of up to 64 bits, or a vector of up to 1024
 define bfloat @brain_float(bfloat %x) {
   %r = call bfloat @llvm.exp(bfloat %x)
   ret bfloat %r
 }
 
-; CHECK: error: in function huge_integer: DXIL has no type i128
+; CHECK: error: in function huge_integer: the target has no type i128
 ; CHECK: help: use half, float, double or an integer of up to 64 bits, or a vector of up to 1024
 define i128 @huge_integer(i128 %x) {
   %r = call i128 @llvm.bswap(i128 %x)
   ret i128 %r
 }
 
-; CHECK: error: in function scalable: DXIL has no type <vscale x 2 x float>
+; CHECK: error: in function scalable: the target has no type <vscale x 2 x float>
 ; CHECK: help: use half, float, double or an integer of up to 64 bits, or a vector of up to 1024
 define <vscale x 2 x float> @scalable(<vscale x 2 x float> %x) {
   %r = call <vscale x 2 x float> @llvm.log(<vscale x 2 x float> %x)
   ret <vscale x 2 x float> %r
 }
 
-; CHECK: error: in function long_vector: DXIL has no type <1025 x float>
+; CHECK: error: in function long_vector: the target has no type <1025 x float>
 ; CHECK: help: use half, float, double or an integer of up to 64 bits, or a vector of up to 1024
 define <1025 x float> @long_vector(<1025 x float> %x) {
   %r = call <1025 x float> @llvm.log(<1025 x float> %x)
   ret <1025 x float> %r
 }
 
-; CHECK: error: in function pointer: DXIL has no type ptr
+; CHECK: error: in function pointer: the target has no type ptr
 ; CHECK: help: use half
 define i1 @pointer(ptr %x) {
   %r = call i1 @llvm.dx.any(ptr %x)

@@ -23,8 +23,8 @@ define float @pow_f32(float %x, float %y) {
 ; CHECK-NEXT:    [[TMP1:%.*]] = call float @llvm.trunc.f32(float [[Y]])
 ; CHECK-NEXT:    [[TMP2:%.*]] = fcmp oeq float [[TMP1]], [[Y]]
 ; CHECK-NEXT:    [[TMP3:%.*]] = fmul float [[TMP1]], 5.000000e-01
-; CHECK-NEXT:    [[TMP4:%.*]] = call float @llvm.dx.frac.f32(float [[TMP3]])
-; CHECK-NEXT:    [[TMP5:%.*]] = fcmp ogt float [[TMP4]], 0.000000e+00
+; CHECK-NEXT:    [[TMP4:%.*]] = call float @llvm.trunc.f32(float [[TMP3]])
+; CHECK-NEXT:    [[TMP5:%.*]] = fcmp une float [[TMP3]], [[TMP4]]
 ; CHECK-NEXT:    [[TMP6:%.*]] = and i1 [[TMP2]], [[TMP5]]
 ; CHECK-NEXT:    [[TMP7:%.*]] = fcmp oeq float [[X]], 0xFFF0000000000000
 ; CHECK-NEXT:    [[TMP8:%.*]] = or i1 [[TMP2]], [[TMP7]]
@@ -55,8 +55,8 @@ define <2 x half> @pow_v2f16(<2 x half> %x, <2 x half> %y) {
 ; CHECK-NEXT:    [[TMP1:%.*]] = call <2 x half> @llvm.trunc.v2f16(<2 x half> [[Y]])
 ; CHECK-NEXT:    [[TMP2:%.*]] = fcmp oeq <2 x half> [[TMP1]], [[Y]]
 ; CHECK-NEXT:    [[TMP3:%.*]] = fmul <2 x half> [[TMP1]], splat (half 0xH3800)
-; CHECK-NEXT:    [[TMP4:%.*]] = call <2 x half> @llvm.dx.frac.v2f16(<2 x half> [[TMP3]])
-; CHECK-NEXT:    [[TMP5:%.*]] = fcmp ogt <2 x half> [[TMP4]], zeroinitializer
+; CHECK-NEXT:    [[TMP4:%.*]] = call <2 x half> @llvm.trunc.v2f16(<2 x half> [[TMP3]])
+; CHECK-NEXT:    [[TMP5:%.*]] = fcmp une <2 x half> [[TMP3]], [[TMP4]]
 ; CHECK-NEXT:    [[TMP6:%.*]] = and <2 x i1> [[TMP2]], [[TMP5]]
 ; CHECK-NEXT:    [[TMP7:%.*]] = fcmp oeq <2 x half> [[X]], splat (half 0xHFC00)
 ; CHECK-NEXT:    [[TMP8:%.*]] = or <2 x i1> [[TMP2]], [[TMP7]]

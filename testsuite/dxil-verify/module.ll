@@ -22,7 +22,7 @@ target triple = "dxil-pc-shadermodel6.0-compute"
 declare void @unused()
 
 ; CHECK: error: in function main: DXIL does not have one of the function's attributes
-; CHECK: error: in function main: DXIL has no recursion
+; CHECK: error: in function main: a shader has no recursion
 define void @main(i64 %x) "hlsl.shader"="compute" {
   %y = add i64 %x, 1
   call void @main(i64 %y)

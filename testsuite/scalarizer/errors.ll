@@ -18,7 +18,7 @@ define <4 x float> @lanes(<4 x float> %x, <2 x i32> %y) {
   ret <4 x float> %r
 }
 
-; CHECK: error: in function long: DXIL has no type <2048 x i1>
+; CHECK: error: in function long: the target has no type <2048 x i1>
 ; CHECK: help: use half,
 define <64 x i32> @long(<2048 x i1> %x) {
   %r = bitcast <2048 x i1> %x to <64 x i32>

@@ -135,7 +135,8 @@ pub(super) fn members<'ir>(
         .filter(move |part| !is_padding(part.ty) && !part.clip(&bytes).is_empty())
 }
 
-fn is_padding(ty: Type<'_>) -> bool {
+/// Whether `ty` is the padding between the members of a cbuffer.
+pub(crate) fn is_padding(ty: Type<'_>) -> bool {
     ty.target_name().is_some_and(|it| it.ends_with(".Padding"))
 }
 

@@ -50,4 +50,4 @@ pub(crate) use pointer_phis::remove_pointer_merges;
 pub(crate) use compare::{Comparer, Position};
 
 pub(crate) use address::layout_of::Coverage;
-pub(crate) use layout::{has_padding, uniform_scalar};
+pub(crate) use layout::{has_padding, is_padding, uniform_scalar};

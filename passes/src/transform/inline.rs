@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::CallGraph;
-use crate::ir::{Function, Module};
-use crate::pipeline::diagnostic::Problem;
+use super::legal_calls::check_calls;
+use crate::ir::{Function, Linkage, Module};
+use crate::pipeline::diagnostic::{Problem, Report};
 
 /// Calls can multiply code exponentially, so it is counted before any is copied.
 const MAX_INSTRUCTIONS: u64 = 4_000_000;
@@ -53,4 +54,33 @@ pub(crate) fn inline<'ir>(
         module.inline_afterwards(function);
     }
     Ok(())
+}
+
+/// When the edit ends, inlines every call, and erases the functions that are not external.
+/// Reports the calls that cannot be inlined, unless the target `provides` their callees.
+pub(crate) fn inline_all(
+    module: &Module<'_>,
+    provides: impl Fn(&str) -> bool,
+    report: &mut Report,
+) {
+    module
+        .definitions()
+        .for_each(|function| _ = function.empty_dead_blocks());
+    // A library's constructors are referred to by a constant, and never called.
+    let (roots, helpers): (Vec<_>, Vec<_>) = module.definitions().partition(|function| {
+        function.linkage() == Linkage::External
+            || function.live_users().any(|user| user.is_constant())
+    });
+    let graph = CallGraph::of(module, roots);
+    check_calls(&graph, provides, report);
+    if !report.diagnostics.is_empty() {
+        return;
+    }
+    // Functions that nothing calls were not checked, so nothing may be inlined into them.
+    for helper in helpers.into_iter().filter(|it| !graph.reaches(*it)) {
+        helper.replace_and_erase(helper.ty().poison());
+    }
+    if let Err(problem) = inline(module, &graph, |function| function.is_used()) {
+        report.error(problem);
+    }
 }

@@ -1,7 +1,6 @@
 //! Facts about DXIL, and analyses of a module. Nothing here changes the code.
 
 pub(crate) mod attributes;
-pub(crate) mod calls;
 pub(crate) mod entry_point;
 pub(crate) mod metadata;
 pub(crate) mod non_uniform;

@@ -256,3 +256,10 @@ mod tests {
         }
     }
 }
+
+impl Target {
+    /// Whether a module may call the function `name` without defining it.
+    pub(crate) fn provides(self, name: &str) -> bool {
+        self.stage == Stage::Library || name.starts_with("dx.op.")
+    }
+}

@@ -4,55 +4,9 @@ use super::metadata::has_module_flag;
 use super::target::Target;
 use crate::ir::{DataLayout, Module, Type, TypeKind};
 use crate::memory::member;
-use crate::pipeline::diagnostic::Problem;
+use crate::transform::types::map_type;
 
-const MAX_DEPTH: usize = 256;
-const MAX_FIELDS: usize = 1 << 16;
-
-/// A type that the recursive functions here must not be given.
-#[derive(Debug, thiserror::Error)]
-#[error("a type nests deeper than the limit of {MAX_DEPTH}, or has more than {MAX_FIELDS} fields")]
-pub(crate) struct TooComplex;
-
-impl Problem for TooComplex {}
-
-/// Named structs can nest without limit, and double in size at each level.
-pub(crate) fn check_complexity(ty: Type<'_>) -> Result<(), TooComplex> {
-    let (mut pending, mut visited) = (vec![(ty, 0)], 0);
-    while let Some((ty, depth)) = pending.pop() {
-        visited += 1;
-        if depth > MAX_DEPTH || visited > MAX_FIELDS {
-            return Err(TooComplex);
-        }
-        if ty.is_aggregate() {
-            pending.extend(ty.subtypes().into_iter().map(|inner| (inner, depth + 1)));
-        }
-    }
-    Ok(())
-}
-
-/// Rebuilds `ty` from the inside out, passing each array, struct and leaf through `change`.
-pub(crate) fn map<'ir>(
-    module: &Module<'ir>,
-    ty: Type<'ir>,
-    change: &dyn Fn(Type<'ir>) -> Type<'ir>,
-) -> Type<'ir> {
-    change(match ty.kind() {
-        TypeKind::Array { element, length } => map(module, element, change).array(length),
-        TypeKind::Struct => {
-            let old = ty.subtypes();
-            let new: Vec<_> = old.iter().map(|&it| map(module, it, change)).collect();
-            if new == old {
-                ty
-            } else {
-                module.literal_struct(&new, ty.is_packed())
-            }
-        }
-        _ => ty,
-    })
-}
-
-/// Whether `new`, made from `old` by [`map`], keeps every element and field where it was.
+/// Whether `new`, made from `old` by [`map_type`], keeps every element and field where it was.
 pub(crate) fn same_layout<'ir>(layout: DataLayout<'ir>, old: Type<'ir>, new: Type<'ir>) -> bool {
     let keeps = |index| {
         let (old, new) = (member(layout, old, index), member(layout, new, index));
@@ -70,7 +24,7 @@ pub(crate) fn same_layout<'ir>(layout: DataLayout<'ir>, old: Type<'ir>, new: Typ
 
 /// `ty` with words in place of arrays of bytes, which is how front ends spell padding and blobs.
 pub(crate) fn bytes_as_words<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
-    let words = map(module, ty, &|it| match it.kind() {
+    let words = map_type(module, ty, &|it| match it.kind() {
         TypeKind::Array { element, length } if element == module.int(8) && length % 4 == 0 => {
             module.int(32).array(length / 4)
         }

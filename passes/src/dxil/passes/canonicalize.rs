@@ -8,6 +8,7 @@ use crate::dxil::model::metadata::PRECISE;
 use crate::dxil::model::types::has_native_16_bit;
 use crate::ir::{Attribute, AttributePlace, Call, FastMath, Module, Opcode};
 use crate::pipeline::diagnostic::{Problem, Report};
+use crate::transform::remove_hints;
 
 #[derive(Debug, thiserror::Error)]
 #[error("without native 16-bit types a half has minimum precision, and so no bits to cast")]
@@ -22,16 +23,9 @@ impl Problem for HalfBits {
 }
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
+    remove_hints(module);
     for function in module.functions() {
-        if let Some(remove) = function.intrinsic_name().and_then(removal) {
-            function
-                .calls()
-                .into_iter()
-                .for_each(|call| remove(module, call));
-            if !function.is_used() {
-                function.erase();
-            }
-        } else if function.is_declaration() && function.intrinsic_name().is_none() {
+        if function.is_declaration() && function.intrinsic_name().is_none() {
             function
                 .calls()
                 .into_iter()
@@ -53,43 +47,6 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
             report.error_at(instruction, HalfBits);
         }
     }
-}
-
-type Removal = for<'ir> fn(&Module<'ir>, Call<'ir>);
-
-fn removal(intrinsic: &str) -> Option<Removal> {
-    Some(match intrinsic.strip_prefix("llvm.")? {
-        "assume" | "donothing" | "sideeffect" | "experimental.noalias.scope.decl" | "fake.use"
-        | "prefetch" | "var.annotation" | "invariant.start" | "invariant.end" | "debugtrap"
-        // Inlining brackets an alloca outside the entry block with these. It will be moved there.
-        | "stacksave" | "stackrestore" => |_, call| {
-            let args: Vec<_> = call.all_args().collect();
-            call.discard();
-            args.into_iter().for_each(|arg| arg.erase_if_dead());
-        },
-        "annotation" | "ptr.annotation" | "expect" | "expect.with.probability"
-        | "launder.invariant.group" | "strip.invariant.group" => |_, call| call.replace_and_erase(call.operand(0)),
-        "trap" | "ubsantrap" => end_thread,
-        _ => return None,
-    })
-}
-
-fn end_thread<'ir>(module: &Module<'ir>, trap: Call<'ir>) {
-    if trap
-        .next()
-        .is_some_and(|next| next.opcode() != Opcode::Unreachable)
-    {
-        let (above, result) = (
-            trap.split_block_above("trapped"),
-            trap.function().return_type(),
-        );
-        let branch = above.terminator();
-        module
-            .before(branch)
-            .ret((!result.is_void()).then(|| result.poison()));
-        branch.erase();
-    }
-    trap.erase();
 }
 
 /// `byval` promises the callee a copy, so the optimiser passes it a pointer into any memory, even a

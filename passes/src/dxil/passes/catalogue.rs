@@ -7,7 +7,8 @@ use expect_test::expect_file;
 use super::op_lower::IRREGULAR;
 use crate::dxil::model::ops::table::OPS;
 use crate::dxil::model::ops::{Memory, Op, alternatives};
-use crate::dxil::rewrite::expansions::table::EXPANSIONS;
+use crate::dxil::rewrite::expansions::expansions;
+use itertools::Itertools;
 
 const INTRODUCTION: &str = "\
 <!-- Generated. Rewrite it with: UPDATE_EXPECT=1 cargo test -p lowerdeck-passes --lib catalogue -->
@@ -46,8 +47,8 @@ fn page() -> String {
     let irregular = IRREGULAR
         .iter()
         .map(|(name, _, fate)| format!("| `{name}` | {fate} |\n"));
-    let expansions = EXPANSIONS
-        .iter()
+    let expansions = expansions()
+        .sorted_by_key(|it| (it.intrinsic.starts_with("llvm.dx."), it.intrinsic))
         .map(|it| format!("| `{}` | {} |\n", it.intrinsic, it.condition.0));
     format!(
         "{INTRODUCTION}
@@ -128,7 +129,7 @@ fn every_op_has_a_test() {
 #[test]
 fn every_expansion_has_a_test() {
     let (_, code) = tests_of("dxil-intrinsic-expansion");
-    for intrinsic in EXPANSIONS.iter().map(|row| row.intrinsic) {
+    for intrinsic in expansions().map(|row| row.intrinsic) {
         assert!(
             is_called(&code, intrinsic),
             "no test in testsuite/dxil-intrinsic-expansion calls {intrinsic}"

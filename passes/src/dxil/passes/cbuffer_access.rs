@@ -9,126 +9,20 @@
 //! load float, ptr addrspace(2) %scale
 //! ```
 
-use rustc_hash::FxHashMap;
+use crate::dxil::model::resources::{GET_POINTER, Kind, ResourceType};
+use crate::ir::Module;
+use crate::pipeline::diagnostic::Report;
+use crate::transform::cbuffers::CBuffers;
 
-use crate::dxil::model::resources::{GET_POINTER, Kind, ResourceType, is_padding};
-use crate::ir::{Global, Metadata, Module, TypeKind, Value};
-use crate::memory::member;
-use crate::pipeline::diagnostic::{Problem, Report};
-use crate::transform::expand_constant_expressions;
-
-const CBUFFERS: &str = "hlsl.cbs";
-
-#[derive(Debug, thiserror::Error)]
-enum BadCBuffer {
-    #[error("an entry of !hlsl.cbs does not start with a global that holds a cbuffer's handle")]
-    NoHandle,
-    #[error("the cbuffer in {0} is not laid out as a struct")]
-    Layout(String),
-    #[error("!hlsl.cbs does not list one global for each member of the cbuffer in {0}")]
-    Members(String),
-    #[error("the address of the cbuffer member {0} is part of a constant")]
-    InConstant(String),
-}
-
-impl Problem for BadCBuffer {
-    fn help(&self) -> Option<String> {
-        matches!(self, Self::Layout(_)).then(|| {
-            r#"LLVM 22 uses a packed struct with target("dx.Padding", N) fields, not dx.Layout"#
-                .into()
-        })
-    }
-}
-
-/// Where a member is: in the resource whose handle is in `holder`.
-#[derive(Clone, Copy)]
-struct Location<'ir> {
-    holder: Global<'ir>,
-    offset: u64,
-}
-
-pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
-    let mut members = Vec::new();
-    for entry in module.named_metadata(CBUFFERS) {
-        match read_entry(module, entry) {
-            Ok(found) => members.extend(found),
-            Err(problem) => report.error(problem),
-        }
-    }
-    module.erase_named_metadata(CBUFFERS);
-    if members.is_empty() {
-        return;
-    }
-    let locations: FxHashMap<_, _> = members
-        .iter()
-        .map(|&(it, location)| (it.value(), location))
-        .collect();
-    let names_member = |mut constant: Value<'ir>| {
-        while constant.is_expression() {
-            constant = constant.operand(0);
-        }
-        locations.contains_key(&constant)
+pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
+    let cbuffers = CBuffers {
+        contents: |handle| {
+            ResourceType::of(handle)
+                .filter(|it| it.kind == Kind::CBuffer)?
+                .contents
+        },
+        getpointer: GET_POINTER,
+        position: |member| member.offset,
     };
-    for instruction in module.instructions() {
-        if instruction.operands().any(names_member) {
-            expand_constant_expressions(module, instruction);
-        }
-    }
-    for user in module
-        .instructions()
-        .filter(|it| it.operands().any(names_member))
-    {
-        user.map_operands(module, |b, operand| {
-            let Some(&Location { holder, offset }) = locations.get(&operand) else {
-                return operand;
-            };
-            let handle = b.load(holder.value_type(), holder.value()).value();
-            let args = [handle, b.i32(offset.cast_signed())];
-            b.call_intrinsic(GET_POINTER, &[operand.ty(), handle.ty()], &args)
-        });
-    }
-    for (member, _) in members {
-        if member.live_users().next().is_some() {
-            report.error(BadCBuffer::InConstant(member.name()));
-        } else {
-            member.erase();
-        }
-    }
-}
-
-fn read_entry<'ir>(
-    module: &Module<'ir>,
-    entry: Metadata<'ir>,
-) -> Result<Vec<(Global<'ir>, Location<'ir>)>, BadCBuffer> {
-    // The optimiser leaves null for the globals that it has removed.
-    let operands = entry.operands();
-    let Some((&Some(holder), listed)) = operands.split_first() else {
-        return Ok(Vec::new());
-    };
-    let as_variable = |operand: Metadata<'ir>| operand.as_constant()?.as_variable();
-    let holder = as_variable(holder).ok_or(BadCBuffer::NoHandle)?;
-    let contents = ResourceType::of(holder.value_type())
-        .filter(|resource| resource.kind == Kind::CBuffer)
-        .and_then(|resource| resource.contents)
-        .ok_or(BadCBuffer::NoHandle)?;
-    if contents.kind() != TypeKind::Struct {
-        return Err(BadCBuffer::Layout(holder.name()));
-    }
-    let mut fields = (0..contents.member_count())
-        .map(|index| member(module.layout(), contents, index))
-        .filter(|field| !is_padding(field.ty));
-    let members = listed.iter().filter_map(|listed| {
-        let (field, listed) = (fields.next(), (*listed)?);
-        let member = as_variable(listed).filter(|&member| member != holder);
-        let location = field.map(|field| Location {
-            holder,
-            offset: field.offset,
-        });
-        Some(
-            member
-                .zip(location)
-                .ok_or_else(|| BadCBuffer::Members(holder.name())),
-        )
-    });
-    members.collect()
+    cbuffers.replace_members(module, report);
 }

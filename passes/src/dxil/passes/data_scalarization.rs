@@ -7,17 +7,19 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dxil::model::types::{self, check_complexity, is_storable, same_layout};
-use crate::dxil::rewrite::aggregates;
+use crate::dxil::model::resources::is_handle;
+use crate::dxil::model::types::{is_storable, same_layout};
 use crate::dxil::rewrite::variables::{self, Rebuild, fitted};
 use crate::ir::{Builder, Instruction, IntPredicate, Module, Opcode, Type, TypeKind, Value};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::aggregates;
 use crate::transform::lanes::overlong_vector;
+use crate::transform::types::{check_complexity, holders_of, map_type};
 
 const SUFFIX: &str = ".scalarized";
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    aggregates::split(module, report);
+    aggregates::split(module, report, is_handle);
     let objects = variables::collect(module, report, |ty| ty.contains(Type::is_vector));
     let mut rebuild = Rebuild::new(module, report);
     for object in objects.into_iter().filter(|it| !it.base.is_argument()) {
@@ -36,11 +38,18 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
             .unwrap_or(old)
     });
 
+    let mut has_vectors = holders_of(Type::is_vector);
     for function in module.functions() {
         let mut arrays = FxHashMap::default();
         for instruction in function.instructions() {
             match instruction.opcode() {
-                Opcode::Gep => retype_gep(module, instruction),
+                Opcode::Gep
+                    if instruction
+                        .as_gep()
+                        .is_some_and(|it| has_vectors(it.source)) =>
+                {
+                    retype_gep(module, instruction)
+                }
                 Opcode::ExtractElement | Opcode::InsertElement => {
                     spill_for_variable_lane(module, instruction, &mut arrays);
                 }
@@ -51,7 +60,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
 }
 
 fn without_vectors<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
-    types::map(module, ty, &|it| match it.kind() {
+    map_type(module, ty, &|it| match it.kind() {
         // Lanes that share bytes have no addresses.
         TypeKind::Vector { element, lanes } => match element.bits().filter(|bits| bits % 8 != 0) {
             Some(bits) => bits
@@ -65,11 +74,10 @@ fn without_vectors<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
 }
 
 fn retype_gep<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
-    let Some(gep) = instruction.as_gep().filter(|gep| {
-        gep.source.contains(Type::is_vector)
-            && gep.source.has_fixed_size()
-            && check_complexity(gep.source).is_ok()
-    }) else {
+    let Some(gep) = instruction
+        .as_gep()
+        .filter(|gep| gep.source.has_fixed_size() && check_complexity(gep.source).is_ok())
+    else {
         return;
     };
     let source = without_vectors(module, gep.source);

@@ -5,11 +5,11 @@
 
 use itertools::Itertools;
 
-use crate::dxil::model::types;
 use crate::dxil::model::types::{bytes_as_words, is_storable};
 use crate::dxil::rewrite::variables::{self, Object, Rebuild, fitted};
 use crate::ir::{Module, Type, TypeKind};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::types::map_type;
 
 const SUFFIX: &str = ".1dim";
 
@@ -54,7 +54,7 @@ fn parameter_scalars<'ir>(module: &Module<'ir>, parameter: &Object<'ir>) -> Type
 }
 
 fn flattened<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
-    types::map(module, ty, &|outer| match outer.kind() {
+    map_type(module, ty, &|outer| match outer.kind() {
         TypeKind::Array { element, length } => match element.kind() {
             TypeKind::Array {
                 element,
@@ -70,7 +70,7 @@ fn flattened<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
 
 /// `ty` with every scalar aligned.
 fn unpacked<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
-    types::map(module, ty, &|it| match it.is_packed() {
+    map_type(module, ty, &|it| match it.is_packed() {
         true => module.literal_struct(&it.subtypes(), false),
         false => it,
     })

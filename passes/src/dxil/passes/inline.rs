@@ -3,11 +3,10 @@
 //! Handles and pointers can be traced to their resources only within one function: in
 //! `@bump(ptr %counter)` nothing says what `%counter` points into, until the call is inlined.
 
-use crate::dxil::model::calls::check_calls;
 use crate::dxil::model::target::{Stage, Target, entry_points, is_entry_point};
 use crate::ir::{Linkage, Module};
 use crate::pipeline::diagnostic::{Problem, Report};
-use crate::transform::{CallGraph, inline};
+use crate::transform::inline_all;
 
 #[derive(Debug, thiserror::Error)]
 #[error("the module has no entry point")]
@@ -40,26 +39,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     for entry in entry_points(module) {
         entry.export();
     }
-    module
-        .definitions()
-        .for_each(|function| _ = function.empty_dead_blocks());
-    // A library's constructors are referred to by a constant, and never called.
-    let (roots, helpers): (Vec<_>, Vec<_>) = module.definitions().partition(|function| {
-        function.linkage() == Linkage::External
-            || function.live_users().any(|user| user.is_constant())
-    });
-    let graph = CallGraph::of(module, roots);
-    check_calls(&graph, target, report);
-    if !report.diagnostics.is_empty() {
-        return;
-    }
-    // Functions that nothing calls were not checked, so nothing may be inlined into them.
-    for helper in helpers.into_iter().filter(|it| !graph.reaches(*it)) {
-        helper.replace_and_erase(helper.ty().poison());
-    }
-    if let Err(problem) = inline(module, &graph, |function| function.is_used()) {
-        report.error(problem);
-    }
+    inline_all(module, |name| target.provides(name), report);
 }
 
 /// Outside a library nothing is exported, whatever its linkage says.

@@ -6,9 +6,9 @@
 
 use crate::dxil::model::ops::intrinsic_name;
 use crate::dxil::model::resources::{ATOMIC_BINOP, ATOMIC_COMPARE_EXCHANGE, Kind, ResourceType};
-use crate::dxil::rewrite::calls::replace_fields;
 use crate::ir::{Call, Instruction, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::intrinsic_calls::replace_fields;
 use crate::transform::lanes::MAX_LANES;
 use crate::transform::remove_dead_code;
 

@@ -6,7 +6,8 @@
 
 use crate::dxil::model::ops::{Cause, Op, Shape, Unavailable, lanewise_intrinsics};
 use crate::dxil::model::target::Target;
-use crate::dxil::rewrite::expansions::{CannotExpand, check_signature};
+use crate::dxil::rewrite::expansions::check_signature;
+use crate::transform::expansions::CannotExpand;
 use crate::transform::lanes::{fold_extraction, misses_its_vector, overlong_vector, regroup};
 
 use crate::ir::{Call, Instruction, Module, Opcode};

@@ -1,12 +1,13 @@
 //! `memcpy`, `memmove` and `memset` between DXIL's variables and resources.
 
 use crate::dxil::model::resources::{Kind, ResourceType, as_getpointer, names_one_element};
-use crate::dxil::model::types::{bytes_as_words, check_complexity, is_storable};
+use crate::dxil::model::types::{bytes_as_words, is_storable};
 use crate::ir::{Module, Type, Value};
 use crate::memory::{
     Address, MemoryError, Offset, Place, Resolver, Transfer, has_padding, uniform_scalar,
 };
 use crate::pipeline::diagnostic::Report;
+use crate::transform::types::check_complexity;
 
 /// Expands the transfers for one of whose ends `wanted` holds.
 pub(crate) fn expand<'ir>(

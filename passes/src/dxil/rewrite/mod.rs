@@ -1,7 +1,5 @@
 //! Rewrites that several of DXIL's passes need.
 
-pub(super) mod aggregates;
-pub(super) mod calls;
 pub(super) mod expansions;
 pub(super) mod memcpy;
 pub(super) mod pointers;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::dxil::model::resources::{
-    INDEX_OPERAND, ResourceType, as_creator, as_getpointer, binding_operands, mark_non_uniform,
+    HANDLES, INDEX_OPERAND, ResourceType, as_creator, as_getpointer,
 };
 use crate::ir::{Function, Instruction, Module, Opcode};
 use crate::memory::{Address, Comparer, Offset, Position, Resolver, remove_pointer_merges};
@@ -32,7 +32,7 @@ pub(crate) fn remove_pointer_choices<'ir>(
     let old: FxHashSet<_> = creators().collect();
     remove_pointer_merges(module, function, report);
     for creator in creators().filter(|it| !old.contains(it)) {
-        mark_non_uniform(module, creator);
+        HANDLES.mark_non_uniform(module, creator);
     }
     let mut comparer = Comparer::default();
     Resolver::rewrite(module, |resolver, replacements| {
@@ -61,7 +61,7 @@ fn position<'ir>(module: &Module<'ir>, address: Address<'ir>) -> Position<'ir> {
     let (handle, unit) = (pointer.operand(0), resource.index_unit(module.layout()));
     let creator = as_creator(handle);
     Position {
-        object: creator.map_or(vec![handle], binding_operands),
+        object: creator.map_or(vec![handle], |it| HANDLES.binding(it)),
         is_distinct: creator.is_some(),
         index: creator.map(|creator| creator.operand(INDEX_OPERAND)),
         offset: Offset::scaled(pointer.operand(1), unit.cast_signed()) + address.offset,

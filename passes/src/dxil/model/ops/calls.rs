@@ -5,8 +5,8 @@ use std::ops::Deref;
 use super::table::{self, BUFFER_LOAD, CHECK_ACCESS, RAW_BUFFER_LOAD};
 use super::{Op, Shape, intrinsic_name};
 use crate::dxil::model::resources::ATOMIC_COMPARE_EXCHANGE;
-use crate::dxil::rewrite::calls::is_field_used;
 use crate::ir::{Call, Function, Module, Value};
+use crate::transform::intrinsic_calls::is_field_used;
 
 /// The intrinsics that return a value and a check bit, with the op that loads the value.
 const CHECKED_LOADS: [(&str, &Op); 2] = [

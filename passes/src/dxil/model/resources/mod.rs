@@ -5,10 +5,12 @@ mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::types::{TooComplex, check_complexity};
 use crate::ir::{AttributePlace, Call, DataLayout, Global, Module, Opcode, TypeKind, Value};
 use crate::pipeline::diagnostic::{Problem, Report};
-pub(crate) use types::{Class, ElementType, Kind, ResourceType, is_handle, is_padding};
+use crate::transform::handles::Handles;
+pub(crate) use crate::transform::handles::INDEX_OPERAND;
+use crate::transform::types::{TooComplex, check_complexity};
+pub(crate) use types::{Class, ElementType, Kind, ResourceType, is_handle};
 
 pub(crate) const FROM_BINDING: &str = "llvm.dx.resource.handlefrombinding";
 pub(crate) const FROM_IMPLICIT_BINDING: &str = "llvm.dx.resource.handlefromimplicitbinding";
@@ -17,8 +19,11 @@ pub(crate) const ATOMIC_COMPARE_EXCHANGE: &str = "llvm.dx.resource.atomic.compar
 pub(crate) const GET_POINTER: &str = "llvm.dx.resource.getpointer";
 const UPDATE_COUNTER: &str = "llvm.dx.resource.updatecounter";
 
-/// The operand of a call that creates a handle which selects one resource of its binding.
-pub(crate) const INDEX_OPERAND: u32 = 3;
+pub(crate) const HANDLES: Handles = Handles {
+    is_handle,
+    as_creator,
+    non_uniform_index: "llvm.dx.resource.nonuniformindex",
+};
 
 /// The size of an array of resources that takes all the remaining registers.
 pub(crate) const UNBOUNDED: u32 = u32::MAX;
@@ -191,24 +196,6 @@ pub(crate) fn as_creator(value: Value<'_>) -> Option<Call<'_>> {
         call.is_intrinsic(FROM_BINDING) || call.is_intrinsic(FROM_IMPLICIT_BINDING)
     };
     value.as_call().filter(creates)
-}
-
-/// What the calls for one binding have in common: the callee, and all but the index.
-pub(crate) fn binding_operands(creator: Call<'_>) -> Vec<Value<'_>> {
-    let mut operands: Vec<_> = creator.operands().collect();
-    operands.remove(INDEX_OPERAND as usize);
-    operands
-}
-
-/// Says that the index of `creator` may differ within a wave. One that was merged from several
-/// may, even if each of those is uniform.
-pub(crate) fn mark_non_uniform<'ir>(module: &Module<'ir>, creator: Call<'ir>) {
-    let index = creator.operand(INDEX_OPERAND);
-    if !index.is_constant() {
-        let b = module.before(*creator);
-        let marked = b.call_intrinsic("llvm.dx.resource.nonuniformindex", &[], &[index]);
-        creator.set_operand(INDEX_OPERAND, marked);
-    }
 }
 
 fn resource_name(pointer: Value<'_>) -> Option<String> {

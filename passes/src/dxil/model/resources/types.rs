@@ -238,8 +238,3 @@ fn stated_size(layout: Type<'_>) -> Option<u32> {
 pub(crate) fn is_handle(ty: Type<'_>) -> bool {
     ResourceType::of(ty).is_some()
 }
-
-/// Whether `ty` is the padding between the members of a cbuffer.
-pub(crate) fn is_padding(ty: Type<'_>) -> bool {
-    ty.target_name().is_some_and(|name| name == "dx.Padding")
-}

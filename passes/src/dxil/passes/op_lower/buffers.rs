@@ -9,9 +9,9 @@ use crate::dxil::model::ops::table::{
     RAW_BUFFER_STORE,
 };
 use crate::dxil::model::resources::ResourceType;
-use crate::dxil::rewrite::calls::{is_field_used, replace_fields};
 use crate::ir::{Type, Value};
 use crate::memory::Offset;
+use crate::transform::intrinsic_calls::{is_field_used, replace_fields};
 use crate::transform::lanes::inserted;
 
 /// The lanes that one access moves. A load's status follows them.

@@ -9,9 +9,9 @@ use crate::dxil::model::ops::table::{
     ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING, RES_BIND, RESOURCE_PROPERTIES,
 };
 use crate::dxil::model::resources::{Binding, FROM_BINDING, INDEX_OPERAND, Resources};
-use crate::dxil::rewrite::calls::rewrite_calls;
 use crate::ir::{Function, Global, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::intrinsic_calls::rewrite_calls;
 
 /// Puts an op beside each call that creates a handle. The calls stay until their users are gone.
 pub(super) fn create_all<'ir>(

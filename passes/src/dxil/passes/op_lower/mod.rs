@@ -16,9 +16,9 @@ use crate::dxil::model::ops::table::{COUNT_BITS, GET_DIMENSIONS};
 use crate::dxil::model::ops::{Op, Shape, class_test, intrinsic_name};
 use crate::dxil::model::resources::{ATOMIC_COMPARE_EXCHANGE, FROM_BINDING, Resources};
 use crate::dxil::model::target::{Target, Version, validator_version};
-use crate::dxil::rewrite::calls::rewrite_calls;
 use crate::ir::{Function, Module, Opcode};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::intrinsic_calls::rewrite_calls;
 use emit::{CAST_HANDLE, Emitter, Site};
 use problem::CannotLower;
 

@@ -17,15 +17,16 @@ mod cbuffer;
 mod raw;
 mod typed;
 
-use crate::dxil::model::resources::{Class, GET_POINTER, Kind, ResourceType, as_getpointer};
+use crate::dxil::model::resources::{
+    Class, GET_POINTER, Kind, ResourceType, as_getpointer, is_handle,
+};
 use crate::dxil::model::types::{has_native_16_bit, is_storable};
-use crate::dxil::rewrite::aggregates;
 use crate::dxil::rewrite::pointers::remove_pointer_choices;
 use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Access, MemoryError, Offset, Place, Resolver};
 use crate::pipeline::diagnostic::{Problem, Report};
-use crate::transform::Replacements;
 use crate::transform::lanes::{MAX_LANES, overlong_vector};
+use crate::transform::{Replacements, aggregates};
 
 #[derive(Debug, thiserror::Error)]
 enum BadAccess {
@@ -69,7 +70,7 @@ fn rewrite_all<'ir>(module: &Module<'ir>, is_strict: bool, report: &mut Report) 
     if module.intrinsic_calls(GET_POINTER).is_empty() {
         return;
     }
-    aggregates::split(module, report);
+    aggregates::split(module, report, is_handle);
     for function in module.functions() {
         remove_pointer_choices(module, function, report);
     }

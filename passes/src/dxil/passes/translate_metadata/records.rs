@@ -2,9 +2,10 @@
 
 use crate::dxil::model::metadata::{number, numbers, resource_tag};
 use crate::dxil::model::resources::{
-    Binding, Class, ElementType, Kind, ResourceType, Resources, UNBOUNDED, is_padding,
+    Binding, Class, ElementType, Kind, ResourceType, Resources, UNBOUNDED,
 };
 use crate::ir::{Metadata, Module, Type, TypeKind, Value};
+use crate::memory::is_padding;
 use crate::pipeline::diagnostic::{Problem, Report};
 
 #[derive(Debug, thiserror::Error)]

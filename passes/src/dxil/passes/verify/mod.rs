@@ -18,11 +18,11 @@ mod resources;
 mod root_signature;
 mod types;
 
-use crate::dxil::model::calls::check_calls;
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::ir::Module;
 use crate::pipeline::diagnostic::Report;
 use crate::transform::CallGraph;
+use crate::transform::legal_calls::check_calls;
 
 /// The help for what 16-bit types can do only if they are not minimum-precision types.
 const NATIVE_MODE: &str = "the module flag dx.nativelowprec, which -enable-16bit-types sets, makes \
@@ -36,7 +36,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     globals::check(module, &info, &mut types, report);
     check_calls(
         &CallGraph::of(module, module.definitions()),
-        info.target,
+        |name| info.target.provides(name),
         report,
     );
     instructions::check(module, &info, &mut types, report);

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dxil::model::types::{check_complexity, is_legal_scalar};
+use crate::dxil::model::types::is_legal_scalar;
 use crate::ir::{Type, TypeKind};
+use crate::transform::types::check_complexity;
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("DXIL has no type {0}")]

@@ -1,13 +1,14 @@
 //! Testing a float's class by its bits.
 
-use super::site::{Site, fraction_width, width};
+use super::at_least;
 use crate::dxil::model::ops::{class_test, classes};
 use crate::ir::IntPredicate::{Eq, Ne, Ule};
 use crate::ir::Value;
+use crate::transform::expansions::site::{Site, fraction_width, width};
 
 /// Before shader model 6.9, DXIL's class tests are unreliable on halves.
 pub(super) fn is_early_half(b: &Site<'_, '_>) -> bool {
-    width(b.call.operand(0)) == 16 && !b.at_least(9)
+    width(b.call.operand(0)) == 16 && !at_least(b, 9)
 }
 
 /// Whether no op does the work of this `llvm.is.fpclass`.

@@ -1,9 +1,9 @@
 //! Rounding to whole numbers. DXIL's ops for that take no doubles.
 
-use super::float::copysign;
-use super::site::{Site, width};
 use crate::ir::FloatPredicate::{self, Oge, Ogt, Olt};
 use crate::ir::Value;
+use crate::transform::expansions::float::copysign;
+use crate::transform::expansions::site::{Site, width};
 
 /// From 2^52 on, every double is whole, so adding that much rounds to the nearest.
 const ALL_WHOLE: f64 = (1u64 << 52) as f64;

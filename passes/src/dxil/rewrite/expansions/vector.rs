@@ -1,61 +1,9 @@
-//! Formulas that combine a vector's lanes.
+//! HLSL's functions of whole vectors.
 
-use super::integer::has_ops;
-use super::site::{CannotExpand, Site};
 use crate::ir::{FloatPredicate, IntPredicate, Opcode, Value};
-
-/// Extracts each lane when it is asked for. A scalar is its own only lane.
-fn lanes<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> impl Iterator<Item = Value<'ir>> {
-    let count = x.ty().lanes();
-    (0..count.unwrap_or(1)).map(move |index| count.map_or(x, |_| b.lane(x, index)))
-}
-
-/// `value` in as many lanes as `model` has, unless it has them already.
-pub(super) fn splat_like<'ir>(
-    b: &Site<'_, 'ir>,
-    value: Value<'ir>,
-    model: Value<'ir>,
-) -> Value<'ir> {
-    let Some(count) = model.ty().lanes().filter(|_| !value.ty().is_vector()) else {
-        return value;
-    };
-    let poison = value.ty().vector(count).poison();
-    let first = b.named(
-        ".splatinsert",
-        b.insert_element(poison, value, b.int(64).zero()),
-    );
-    b.named(".splat", b.shuffle(first, poison, &vec![0; count as usize]))
-}
-
-/// Combines the lanes from first to last.
-pub(super) fn reduce<'ir>(
-    b: &Site<'_, 'ir>,
-    x: Value<'ir>,
-    combine: impl FnMut(Value<'ir>, Value<'ir>) -> Value<'ir>,
-) -> Value<'ir> {
-    lanes(b, x).reduce(combine).expect("a vector has a lane")
-}
-
-pub(super) fn reduce_by<'ir>(b: &Site<'_, 'ir>, opcode: Opcode, x: Value<'ir>) -> Value<'ir> {
-    reduce(b, x, |total, lane| b.binary(opcode, total, lane))
-}
-
-/// `reduce.fadd` or `reduce.fmul`. A `start` equal to `neutral` is left out.
-pub(super) fn reduce_from<'ir>(
-    b: &Site<'_, 'ir>,
-    opcode: Opcode,
-    neutral: f64,
-    start: Value<'ir>,
-    x: Value<'ir>,
-) -> Value<'ir> {
-    let mut total = b.lane(x, 0);
-    if start.as_f64() != Some(neutral) {
-        total = b.binary(opcode, total, start);
-    }
-    (1..x.ty().member_count() as u32).fold(total, |total, index| {
-        b.binary(opcode, total, b.lane(x, index))
-    })
-}
+use crate::transform::expansions::integer::has_ops;
+use crate::transform::expansions::lanes::{lanes, reduce_by, splat_like};
+use crate::transform::expansions::site::{CannotExpand, Site};
 
 /// `any` or `all`.
 pub(super) fn reduce_truth<'ir>(b: &Site<'_, 'ir>, opcode: Opcode, x: Value<'ir>) -> Value<'ir> {

@@ -1,10 +1,11 @@
 //! Buffer accesses of 64-bit values, as accesses of pairs of `i32`, the low word first.
 
-use super::site::{CannotExpand, Site, check_type};
+use super::at_least;
 use crate::dxil::model::ops::table::RAW_BUFFER_LOAD;
 use crate::dxil::model::resources::{Kind, ResourceType};
-use crate::dxil::rewrite::calls::is_field_used;
 use crate::ir::{Type, Value};
+use crate::transform::expansions::site::{CannotExpand, Site, check_type};
+use crate::transform::intrinsic_calls::is_field_used;
 
 /// The words that one access moves at most.
 const WORDS: u32 = 4;
@@ -64,7 +65,7 @@ impl<'ir> Access<'ir> {
 pub(super) fn is_too_wide(b: &Site<'_, '_>) -> bool {
     let access = Access::of(b);
     access.ty.scalar().bits() == Some(64)
-        && !(access.is_raw() && b.at_least(RAW_BUFFER_LOAD.wide_since))
+        && !(access.is_raw() && at_least(b, RAW_BUFFER_LOAD.wide_since))
 }
 
 /// Returns the value and the check bit.

@@ -11,10 +11,10 @@ use rustc_hash::FxHashMap;
 
 use super::pointers::remove_pointer_choices;
 use crate::dxil::model::resources::as_creator;
-use crate::dxil::model::types::check_complexity;
 use crate::ir::{Attribute, AttributePlace, Function, Instruction, Module, Type, Value};
 use crate::memory::{Offset, Resolver};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::types::check_complexity;
 use crate::transform::variables::Variable;
 pub(crate) use fit::fitted;
 pub(crate) use rebuild::Rebuild;

@@ -1,6 +1,6 @@
-//! `dxil-forward-handle-accesses`: each use of a handle gets it straight from a call that creates it.
+//! Giving each use of a handle its value straight from a call that creates it.
 //!
-//! DXIL cannot store a handle or choose between two. A handle that passes through memory, a phi or a
+//! No target can store a handle or choose between two. A handle that passes through memory, a phi or a
 //! select nearly always has one source, which takes its place. Any other travels as an integer, its
 //! *code*: the index in its binding, above the bits that number the binding. Its users branch on the
 //! binding, and create the handle anew.
@@ -22,76 +22,88 @@ mod sources;
 
 use rustc_hash::FxHashMap;
 
-use crate::dxil::model::resources::{INDEX_OPERAND, as_creator, is_handle, mark_non_uniform};
-use crate::dxil::model::types;
-use crate::dxil::rewrite::variables::{self, Rebuild};
-use crate::dxil::rewrite::{aggregates, memcpy};
+use super::types::holders_of;
+use super::{Guard, aggregates};
 use crate::ir::{Builder, Call, Instruction, IntPredicate, Module, Opcode, Type, Value};
 use crate::pipeline::diagnostic::Report;
-use crate::transform::Guard;
 use sources::{BadHandle, Flow};
 
-pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    let carries = |it: Instruction<'_>| match it.opcode() {
-        Opcode::Load | Opcode::Store => holds_handle(it.accessed_type()),
-        Opcode::Phi | Opcode::Select | Opcode::Freeze | Opcode::InsertValue => {
-            holds_handle(it.ty())
-        }
-        _ => false,
-    };
-    if module.instructions().any(carries) {
+/// Where the intrinsics of both targets take the size of an array of resources, and the index in it.
+pub(crate) const RANGE_OPERAND: u32 = 2;
+pub(crate) const INDEX_OPERAND: u32 = 3;
+
+/// How a target spells its handles.
+#[derive(Clone, Copy)]
+pub(crate) struct Handles {
+    pub is_handle: fn(Type<'_>) -> bool,
+    pub as_creator: fn(Value<'_>) -> Option<Call<'_>>,
+    /// The intrinsic that says that an index may differ within a wave.
+    pub non_uniform_index: &'static str,
+}
+
+impl Handles {
+    /// Whether any handle passes through memory, an aggregate, a phi or a select.
+    pub(crate) fn are_carried(self, module: &Module<'_>) -> bool {
+        let mut holds_handle = holders_of(self.is_handle);
+        module.instructions().any(|it| match it.opcode() {
+            Opcode::Load | Opcode::Store => holds_handle(it.accessed_type()),
+            Opcode::Phi | Opcode::Select | Opcode::Freeze | Opcode::InsertValue => {
+                holds_handle(it.ty())
+            }
+            _ => false,
+        })
+    }
+
+    /// Leaves only codes in memory. The variables that hold them keep their types.
+    pub(crate) fn forward(self, module: &Module<'_>, report: &mut Report) {
         module
             .definitions()
             .for_each(|function| _ = function.empty_dead_blocks());
-        memcpy::expand(module, report, |it| {
-            it.in_variable().is_some_and(|it| holds_handle(it.ty))
-        });
-        aggregates::split_with_handles(module, report);
+        aggregates::split(module, report, |_| false);
         Forwarder {
             module,
-            flow: Flow::of(module),
+            handles: self,
+            flow: Flow::of(module, self),
             codes: FxHashMap::default(),
         }
         .run(report);
     }
-    if report.diagnostics.is_empty() {
-        remove_handle_variables(module, report);
-    }
-}
 
-fn holds_handle(ty: Type<'_>) -> bool {
-    ty.contains(is_handle)
-}
-
-/// Removes the variables that held handles, unless codes are loaded from them.
-fn remove_handle_variables(module: &Module<'_>, report: &mut Report) {
-    let holders = variables::collect(module, report, holds_handle);
-    let mut rebuild = Rebuild::new(module, report);
-    for holder in holders.into_iter().filter(|it| !it.base.is_argument()) {
-        if !holder.escapes
-            && holder
-                .accesses
-                .iter()
-                .all(|(at, _)| at.opcode() == Opcode::Store)
-        {
-            rebuild.remove(holder);
-            continue;
+    /// Says that the index of `creator` may differ within a wave. One that was merged from several
+    /// may, even if each of those is uniform.
+    pub(crate) fn mark_non_uniform<'ir>(self, module: &Module<'ir>, creator: Call<'ir>) {
+        let index = creator.operand(INDEX_OPERAND);
+        if !index.is_constant() {
+            let b = module.before(*creator);
+            let marked = b.call_intrinsic(self.non_uniform_index, &[], &[index]);
+            creator.set_operand(INDEX_OPERAND, marked);
         }
-        let size = |ty| module.layout().alloc_size(ty) as u32;
-        let ty = types::map(module, holder.ty, &|it| {
-            if is_handle(it) {
-                module.int(8 * size(it))
-            } else {
-                it
-            }
-        });
-        rebuild.relabel(&holder, ty, ".codes");
     }
-    rebuild.finish();
+
+    /// The creator that has the index of `creator`. A counter has that of its buffer.
+    fn indexed(self, creator: Call<'_>) -> Call<'_> {
+        creator
+            .all_args()
+            .next()
+            .and_then(self.as_creator)
+            .unwrap_or(creator)
+    }
+
+    /// What the creators for one binding have in common: the callee, and all but the index.
+    pub(crate) fn binding(self, creator: Call<'_>) -> Vec<Value<'_>> {
+        let indexed = self.indexed(creator);
+        let mut operands: Vec<_> = indexed.operands().collect();
+        operands.remove(INDEX_OPERAND as usize);
+        if indexed != creator {
+            operands.extend(creator.operands().skip(1));
+        }
+        operands
+    }
 }
 
 struct Forwarder<'m, 'ir> {
     module: &'m Module<'ir>,
+    handles: Handles,
     flow: Flow<'ir>,
     /// The code of each handle that has several sources.
     codes: FxHashMap<Value<'ir>, Instruction<'ir>>,
@@ -126,7 +138,7 @@ impl<'ir> Forwarder<'_, 'ir> {
             .instructions()
             .filter(|it| !self.codes.contains_key(&it.value()))
         {
-            if user.opcode() == Opcode::Store && is_handle(user.accessed_type()) {
+            if user.opcode() == Opcode::Store && (self.handles.is_handle)(user.accessed_type()) {
                 user.set_operand(0, self.code(&module.before(user), user.operand(0)));
             } else if let Err(problem) = self.decode_operands(user) {
                 report.error_at(user, problem);
@@ -147,21 +159,21 @@ impl<'ir> Forwarder<'_, 'ir> {
         }
         for (index, handle) in (0..)
             .zip(carrier.operands())
-            .filter(|it| is_handle(it.1.ty()))
+            .filter(|it| (self.handles.is_handle)(it.1.ty()))
         {
             code.set_operand(index, self.code(&self.module.before(code), handle));
         }
     }
 
     fn code(&self, b: &Builder<'_, 'ir>, handle: Value<'ir>) -> Value<'ir> {
-        let Some(creator) = as_creator(handle) else {
+        let Some(creator) = (self.handles.as_creator)(handle) else {
             return self
                 .codes
                 .get(&handle)
                 .map_or(b.i32(0), |code| code.value());
         };
         let (index, binding) = (
-            creator.operand(INDEX_OPERAND),
+            self.handles.indexed(creator).operand(INDEX_OPERAND),
             self.flow.binding_number(creator),
         );
         match self.flow.binding_bits() {
@@ -210,18 +222,27 @@ impl<'ir> Forwarder<'_, 'ir> {
 
     /// Creates the handle in `binding` that `code` stands for.
     fn handle(&self, b: &Builder<'_, 'ir>, binding: u32, code: Value<'ir>) -> Value<'ir> {
-        let model: Call<'ir> = self.flow.creator(binding);
-        let index = match (model.operand(2).as_u32(), self.flow.binding_bits()) {
+        let model = self.flow.creator(binding);
+        let indexed = self.handles.indexed(model);
+        let index = match (
+            indexed.operand(RANGE_OPERAND).as_u32(),
+            self.flow.binding_bits(),
+        ) {
             (Some(1), _) => b.i32(0),
             (_, 0) => code,
             (_, bits) => b.lshr(code, b.i32(bits)),
         };
-        let creator = b.copy(*model);
+        let creator = b.copy(*indexed);
         creator.set_operand(INDEX_OPERAND, index);
         creator
             .as_call()
             .into_iter()
-            .for_each(|creator| mark_non_uniform(b, creator));
-        creator.value()
+            .for_each(|it| self.handles.mark_non_uniform(b, it));
+        if indexed == model {
+            return creator.value();
+        }
+        let counter = b.copy(*model);
+        counter.set_operand(0, creator.value());
+        counter.value()
     }
 }

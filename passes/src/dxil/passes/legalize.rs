@@ -4,20 +4,23 @@
 //! `fneg %x` becomes `fsub -0.0, %x`, `freeze` its operand and `unreachable` a `ret`. `add i8` becomes
 //! `add i32`, with a mask where the upper bits matter, and `xor i128` becomes four `xor i32`.
 
-mod long_integers;
-mod narrow_integers;
-
-use crate::dxil::model::types::{self};
 use crate::dxil::rewrite::variables::{self, Rebuild};
-use crate::ir::{Call, Function, Instruction, Module, Opcode, Type};
+use crate::ir::{Call, Function, Instruction, Module, Opcode, Type, Value};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::lanes::{fold_extraction, narrow_index, overlong_vector, regroup};
-use crate::transform::{expand_constant_expressions, remove_dead_code};
+use crate::transform::{
+    expand_constant_expressions, long_integers, narrow_integers, remove_dead_code,
+};
 
-use narrow_integers::Widths;
+use crate::dxil::model::resources::{ResourceType, as_creator};
+use crate::dxil::model::types::has_native_16_bit;
+use crate::transform::narrow_integers::Widths;
+use crate::transform::types::map_type;
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    let widths = Widths::of(module);
+    let widths = Widths {
+        narrowest: if has_native_16_bit(module) { 16 } else { 32 },
+    };
     widen_variables(module, widths, report);
     let functions: Vec<_> = module
         .definitions()
@@ -43,11 +46,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
             .for_each(fold_extraction);
         remove_dead_code(*function);
     }
-    let widest = if long_integers::needs_i64(module) {
-        64
-    } else {
-        32
-    };
+    let widest = if needs_i64(module) { 64 } else { 32 };
     for function in functions {
         if long_integers::split(module, function, widest) {
             remove_dead_code(*function);
@@ -70,7 +69,7 @@ fn widen_variables<'ir>(module: &Module<'ir>, widths: Widths, report: &mut Repor
         .into_iter()
         .filter(|it| !it.accesses.is_empty() && !it.base.is_argument())
     {
-        let (view, stored) = (object.ty, types::map(module, object.ty, &wide));
+        let (view, stored) = (object.ty, map_type(module, object.ty, &wide));
         rebuild.reshape(object, view, stored, ".wide");
     }
     rebuild.finish();
@@ -144,4 +143,26 @@ fn narrow_gep_indices<'ir>(module: &Module<'ir>, gep: Instruction<'ir>) {
     {
         gep.set_operand(index, module.before(gep).trunc(operand, module.int(32)));
     }
+}
+
+/// Whether the module does more with an `i64` than move its bits about.
+fn needs_i64(module: &Module<'_>) -> bool {
+    use Opcode::*;
+    let long = module.int(64);
+    let is_buffer_of_i64 = |value: Value<'_>| {
+        as_creator(value)
+            .and_then(|it| ResourceType::of(it.ty())?.contents)
+            .is_some_and(|it| it.contains(|it| it.is_int() && it.bits() == Some(64)))
+    };
+    module.instructions().any(|it| {
+        let mut values = it.operands().chain([it.value()]);
+        match it.opcode() {
+            _ if !values.any(|value| value.ty().scalar() == long) => is_buffer_of_i64(it.value()),
+            ZExt | SExt | Trunc | And | Or | Xor | Select | Phi | ICmp | BitCast => {
+                it.operands().any(|it| it.is_argument() && it.ty() == long)
+            }
+            Shl | LShr | AShr => !it.operand(1).is_constant() || it.operand(0).is_argument(),
+            _ => true,
+        }
+    })
 }

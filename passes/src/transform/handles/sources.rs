@@ -10,10 +10,11 @@ use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::dxil::model::resources::{FROM_BINDING, as_creator, binding_operands, is_handle};
+use super::Handles;
 use crate::ir::{Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Address, Resolver, scalars};
 use crate::pipeline::diagnostic::Problem;
+use crate::transform::types::holders_of;
 
 const MAX_BINDINGS: usize = 1024;
 
@@ -32,11 +33,9 @@ pub(super) enum BadHandle {
 
 impl Problem for BadHandle {
     fn help(&self) -> Option<String> {
-        matches!(self, Self::NoSource).then(|| {
-            format!(
-                "a handle must come from {FROM_BINDING}, in this module and with a constant binding"
-            )
-        })
+        let help =
+            "a handle must come from handlefrombinding, in this module and with a constant binding";
+        matches!(self, Self::NoSource).then(|| help.to_owned())
     }
 }
 
@@ -62,8 +61,8 @@ struct Sources<'ir> {
     bindings: BTreeSet<u32>,
 }
 
-#[derive(Default)]
 pub(super) struct Flow<'ir> {
+    handles: Handles,
     /// The loads, phis, selects and freezes that give a handle.
     pub carriers: Vec<Instruction<'ir>>,
     /// The stores that may give a handle to a caller.
@@ -80,8 +79,22 @@ pub(super) struct Flow<'ir> {
 }
 
 impl<'ir> Flow<'ir> {
-    pub(super) fn of(module: &Module<'ir>) -> Self {
-        let (mut flow, mut resolver) = (Self::default(), Resolver::new(module));
+    pub(super) fn of(module: &Module<'ir>, handles: Handles) -> Self {
+        let (carriers, escaping, creators, numbers, positions, edges, sources, pending) =
+            Default::default();
+        let mut flow = Self {
+            handles,
+            carriers,
+            escaping,
+            creators,
+            numbers,
+            positions,
+            edges,
+            sources,
+            pending,
+        };
+        let (mut resolver, is_handle) = (Resolver::new(module), handles.is_handle);
+        let mut holds_handle = holders_of(is_handle);
         let (mut loads, mut overwritten) = (Vec::new(), FxHashSet::default());
         for (position, instruction) in module.instructions().enumerate() {
             let value = instruction.value();
@@ -89,7 +102,9 @@ impl<'ir> Flow<'ir> {
                 let address = resolver.resolve(instruction.operand(1));
                 if is_handle(instruction.accessed_type()) {
                     flow.add_store(instruction, &address);
-                } else if may_overwrite_handle(module, instruction.accessed_type(), &address) {
+                } else if address.in_variable().is_none_or(|it| !holds_handle(it.ty))
+                    || flow.may_overwrite_handle(module, instruction.accessed_type(), &address)
+                {
                     overwritten.insert(address.base);
                 }
             }
@@ -124,11 +139,11 @@ impl<'ir> Flow<'ir> {
 
     /// Notes a handle that comes from no other in the module.
     fn add_seed(&mut self, handle: Value<'ir>) {
-        let only = as_creator(handle);
+        let only = (self.handles.as_creator)(handle);
         let number = only.map_or(FOREIGN, |creator| {
             *self
                 .numbers
-                .entry(binding_operands(creator))
+                .entry(self.handles.binding(creator))
                 .or_insert_with(|| {
                     self.creators.push(creator);
                     self.creators.len() as u32 - 1
@@ -174,6 +189,29 @@ impl<'ir> Flow<'ir> {
             .for_each(|from| self.add_edge(from, Node::Handle(load.value())));
     }
 
+    /// Whether a store of some other type `ty` may put a handle's bytes where a handle is loaded from.
+    fn may_overwrite_handle(
+        &self,
+        module: &Module<'ir>,
+        ty: Type<'ir>,
+        address: &Address<'ir>,
+    ) -> bool {
+        let (Some(place), Some(start)) = (address.in_variable(), address.offset.as_constant())
+        else {
+            return true;
+        };
+        if !(ty.has_fixed_size() && place.ty.has_fixed_size()) {
+            return true;
+        }
+        let (layout, start) = (module.layout(), start.cast_unsigned());
+        scalars(
+            layout,
+            place.ty,
+            start..start.saturating_add(layout.store_size(ty)),
+        )
+        .any(|it| (self.handles.is_handle)(it.ty))
+    }
+
     /// Ends because sources only grow.
     fn spread(&mut self) {
         let mut queued: FxHashSet<_> = self.pending.iter().copied().collect();
@@ -201,7 +239,9 @@ impl<'ir> Flow<'ir> {
             .bindings;
         let is_constant = |&binding: &u32| {
             binding != FOREIGN
-                && binding_operands(self.creator(binding))
+                && self
+                    .handles
+                    .binding(self.creator(binding))
                     .into_iter()
                     .all(Value::is_constant)
         };
@@ -235,7 +275,7 @@ impl<'ir> Flow<'ir> {
     }
 
     pub(super) fn binding_number(&self, creator: Call<'ir>) -> u32 {
-        self.numbers[&binding_operands(creator)]
+        self.numbers[&self.handles.binding(creator)]
     }
 
     /// How many low bits of a code number its binding.
@@ -277,21 +317,4 @@ fn may_be_callers(access: Instruction<'_>, base: Value<'_>) -> bool {
 
 fn is_variable(base: Value<'_>) -> bool {
     base.as_variable().is_some() || base.as_op(Opcode::Alloca).is_some()
-}
-
-/// Whether a store of some other type `ty` may put a handle's bytes where a handle is loaded from.
-fn may_overwrite_handle<'ir>(module: &Module<'ir>, ty: Type<'ir>, address: &Address<'ir>) -> bool {
-    let (Some(place), Some(start)) = (address.in_variable(), address.offset.as_constant()) else {
-        return true;
-    };
-    if !(ty.has_fixed_size() && place.ty.has_fixed_size() && place.ty.contains(is_handle)) {
-        return true;
-    }
-    let (layout, start) = (module.layout(), start.cast_unsigned());
-    scalars(
-        layout,
-        place.ty,
-        start..start.saturating_add(layout.store_size(ty)),
-    )
-    .any(|it| is_handle(it.ty))
 }

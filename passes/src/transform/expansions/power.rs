@@ -4,16 +4,16 @@ use std::f32::consts::{LN_2, LN_10, LOG2_10, LOG2_E};
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use super::float::{has_sign_bit, negate};
+use super::lanes::splat_like;
 use super::site::Site;
-use super::vector::splat_like;
-use crate::ir::FloatPredicate::{Oeq, Oge, Ogt, Olt, Une};
+use crate::ir::FloatPredicate::{Oeq, Oge, Olt, Une};
 use crate::ir::{FastMath, Opcode, Value};
 
-pub(super) fn exp<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn exp<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     scaled_exp2(b, LOG2_E, x)
 }
 
-pub(super) fn exp10<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn exp10<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     scaled_exp2(b, LOG2_10, x)
 }
 
@@ -22,11 +22,11 @@ fn scaled_exp2<'ir>(b: &Site<'_, 'ir>, scale: f32, x: Value<'ir>) -> Value<'ir> 
     b.named("dx.exp2", b.apply_with_attributes("llvm.exp2", exponent))
 }
 
-pub(super) fn log<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn log<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     scaled_log2(b, LN_2, x)
 }
 
-pub(super) fn log10<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn log10<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     // LLVM's constant, which is one place off `LOG10_2`.
     scaled_log2(b, LN_2 / LN_10, x)
 }
@@ -36,22 +36,22 @@ fn scaled_log2<'ir>(b: &Site<'_, 'ir>, scale: f32, x: Value<'ir>) -> Value<'ir> 
     b.fmul(x.ty().const_float(scale.into()), log2)
 }
 
-pub(super) fn pow<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, y: Value<'ir>) -> Value<'ir> {
+pub(crate) fn pow<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, y: Value<'ir>) -> Value<'ir> {
     let log2 = b.named("elt.log2", b.apply("llvm.log2", &[x]));
     if b.call.fast_math().contains(FastMath::AFN) {
         return raise(b, log2, y);
     }
     let (ty, whole) = (x.ty(), b.apply("llvm.trunc", &[y]));
     let is_whole = b.fcmp(Oeq, whole, y);
-    let half_part = b.apply("llvm.dx.frac", &[b.fmul(whole, ty.const_float(0.5))]);
-    let is_odd = b.and(is_whole, b.fcmp(Ogt, half_part, ty.zero()));
+    let half = b.fmul(whole, ty.const_float(0.5));
+    let is_odd = b.and(is_whole, b.fcmp(Une, half, b.apply("llvm.trunc", &[half])));
     let is_real = b.or(is_whole, b.fcmp(Oeq, x, ty.const_float(f64::NEG_INFINITY)));
     // Any other power of a negative base is NaN, as is the base's own logarithm.
     let log2 = b.select(is_real, log2_of_magnitude(b, x), log2);
     signed_power(b, x, log2, y, is_odd)
 }
 
-pub(super) fn powi<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, n: Value<'ir>) -> Value<'ir> {
+pub(crate) fn powi<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, n: Value<'ir>) -> Value<'ir> {
     let y = b.cast(Opcode::SiToFp, n, n.ty().with_scalar(x.ty().scalar()));
     let y = splat_like(b, y, x);
     let log2 = b.named("elt.log2", b.apply("llvm.log2", &[x]));
@@ -90,7 +90,7 @@ fn signed_power<'ir>(
     )
 }
 
-pub(super) fn atan2<'ir>(b: &Site<'_, 'ir>, y: Value<'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn atan2<'ir>(b: &Site<'_, 'ir>, y: Value<'ir>, x: Value<'ir>) -> Value<'ir> {
     let flags = b.call.fast_math();
     if !flags.contains(FastMath::AFN) {
         return exact_atan2(b, y, x);

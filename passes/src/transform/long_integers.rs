@@ -6,7 +6,6 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dxil::model::resources::{ResourceType, as_creator};
 use crate::ir::{Builder, Instruction, IntPredicate, LiveFunction, Module, Opcode, Type, Value};
 
 const MAX_BITS: u32 = 1024;
@@ -18,31 +17,9 @@ fn word_count(ty: Type<'_>) -> usize {
     ty.bits().unwrap_or(0).div_ceil(32) as usize
 }
 
-/// Whether the module does more with an `i64` than move its bits about.
-pub(super) fn needs_i64(module: &Module<'_>) -> bool {
-    use Opcode::*;
-    let long = module.int(64);
-    let is_buffer_of_i64 = |value: Value<'_>| {
-        as_creator(value)
-            .and_then(|it| ResourceType::of(it.ty())?.contents)
-            .is_some_and(|it| it.contains(|it| it.is_int() && it.bits() == Some(64)))
-    };
-    module.instructions().any(|it| {
-        let mut values = it.operands().chain([it.value()]);
-        match it.opcode() {
-            _ if !values.any(|value| value.ty().scalar() == long) => is_buffer_of_i64(it.value()),
-            ZExt | SExt | Trunc | And | Or | Xor | Select | Phi | ICmp | BitCast => {
-                it.operands().any(|it| it.is_argument() && it.ty() == long)
-            }
-            Shl | LShr | AShr => !it.operand(1).is_constant() || it.operand(0).is_argument(),
-            _ => true,
-        }
-    })
-}
-
 /// Makes the integers of over `widest` bits dead, unless they meet an operation that is not here.
 /// Tells whether there were any.
-pub(super) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>, widest: u32) -> bool {
+pub(crate) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>, widest: u32) -> bool {
     let is_long = |ty: Type<'_>| {
         ty.is_int()
             && ty

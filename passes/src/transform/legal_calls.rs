@@ -1,15 +1,14 @@
-//! The calls that DXIL can make.
+//! The calls that a shader can make.
 
-use super::target::{Stage, Target};
+use super::CallGraph;
 use crate::ir::Call;
 use crate::pipeline::diagnostic::{Problem, Report};
-use crate::transform::CallGraph;
 
 #[derive(Debug, thiserror::Error)]
 enum BadCall {
-    #[error("DXIL has no recursion, and this call leads back to {0}")]
+    #[error("a shader has no recursion, and this call leads back to {0}")]
     Recursion(String),
-    #[error("DXIL has no indirect calls")]
+    #[error("a shader has no indirect calls")]
     Indirect,
     #[error("the call does not match the signature of {0}")]
     Signature(String),
@@ -29,15 +28,20 @@ impl Problem for BadCall {
     }
 }
 
-/// Reports each call in `graph` that DXIL cannot make.
-pub(crate) fn check_calls(graph: &CallGraph<'_>, target: Target, report: &mut Report) {
+/// Reports each call in `graph` that a shader cannot make. A function that the module only
+/// declares must be an intrinsic, or one that the target `provides`.
+pub(crate) fn check_calls(
+    graph: &CallGraph<'_>,
+    provides: impl Fn(&str) -> bool,
+    report: &mut Report,
+) {
     let instructions = graph
         .callees_first
         .iter()
         .rev()
         .flat_map(|it| it.instructions());
     for call in instructions.filter_map(|it| it.as_call()) {
-        if let Err(problem) = check_callee(call, target) {
+        if let Err(problem) = check_callee(call, &provides) {
             report.error_at(*call, problem);
         }
     }
@@ -47,19 +51,16 @@ pub(crate) fn check_calls(graph: &CallGraph<'_>, target: Target, report: &mut Re
     }
 }
 
-fn check_callee(call: Call<'_>, target: Target) -> Result<(), BadCall> {
+fn check_callee(call: Call<'_>, provides: impl Fn(&str) -> bool) -> Result<(), BadCall> {
     let Some(callee) = call.callee() else {
         let called = call.operands().last().and_then(|it| it.as_function());
         return Err(called.map_or(BadCall::Indirect, |it| BadCall::Signature(it.name())));
     };
-    if !callee.is_declaration()
-        || target.stage == Stage::Library
-        || callee.intrinsic_name().is_some()
-    {
+    if !callee.is_declaration() || callee.intrinsic_name().is_some() {
         return Ok(());
     }
     match callee.name() {
-        name if name.starts_with("llvm.") || name.starts_with("dx.op.") => Ok(()),
+        name if name.starts_with("llvm.") || provides(&name) => Ok(()),
         name => Err(BadCall::Undefined(name)),
     }
 }

@@ -2,12 +2,13 @@
 //!
 //! Only what calls take and return stays whole.
 
-use crate::dxil::model::resources::{is_handle, is_padding};
-use crate::dxil::model::types::check_complexity;
+use super::forward_members;
+use super::types::holders_of;
 use crate::ir::{Builder, Instruction, Module, Opcode, Type, Value};
+use crate::memory::is_padding;
 use crate::memory::{Offset, path_offset};
 use crate::pipeline::diagnostic::{Problem, Report};
-use crate::transform::forward_members;
+use crate::transform::types::check_complexity;
 
 const MAX_MEMBERS: usize = 1 << 16;
 
@@ -21,17 +22,14 @@ impl Problem for TooLarge {
     }
 }
 
-/// Splits the aggregates of each function that has no handle in one.
-pub(crate) fn split(module: &Module<'_>, report: &mut Report) {
-    split_unless(module, report, |ty| ty.contains(is_handle));
-}
-
-/// Splits all aggregates. That may make phis of handles, which the caller must remove.
-pub(crate) fn split_with_handles(module: &Module<'_>, report: &mut Report) {
-    split_unless(module, report, |_| false);
-}
-
-fn split_unless<'ir>(module: &Module<'ir>, report: &mut Report, is_exempt: fn(Type<'ir>) -> bool) {
+/// Leaves out the functions with an aggregate that holds a type that `is_exempt`. Splitting makes
+/// phis of members, which for handles the caller must remove.
+pub(crate) fn split<'ir>(
+    module: &Module<'ir>,
+    report: &mut Report,
+    is_exempt: fn(Type<'ir>) -> bool,
+) {
+    let mut is_exempt = holders_of(is_exempt);
     for function in module.functions() {
         let wholes = function.instructions().into_iter();
         let wholes: Vec<_> = wholes

@@ -3,7 +3,6 @@
 use std::iter;
 use std::ops::Deref;
 
-use crate::dxil::model::target::Target;
 use crate::ir::{AttributePlace, Builder, Call, FastMath, Module, Type, Value};
 use crate::pipeline::diagnostic::Problem;
 use crate::transform::lanes::MAX_LANES;
@@ -11,7 +10,7 @@ use crate::transform::lanes::MAX_LANES;
 /// LLVM's tests match the messages about `cross` and `fdot`.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CannotExpand {
-    #[error("DXIL has no type {0}")]
+    #[error("the target has no type {0}")]
     Type(String),
     #[error("return vector must have exactly 3 elements")]
     CrossLanes,
@@ -41,7 +40,7 @@ impl Problem for CannotExpand {
 /// A call, and a builder that inserts before it.
 pub(crate) struct Site<'m, 'ir> {
     builder: Builder<'m, 'ir>,
-    target: Option<Target>,
+
     pub call: Call<'ir>,
 }
 
@@ -54,27 +53,13 @@ impl<'m, 'ir> Deref for Site<'m, 'ir> {
 }
 
 impl<'m, 'ir> Site<'m, 'ir> {
-    pub(crate) fn new(
-        module: &'m Module<'ir>,
-        target: Option<Target>,
-        call: Call<'ir>,
-        is_exact: bool,
-    ) -> Self {
+    pub(crate) fn new(module: &'m Module<'ir>, call: Call<'ir>, is_exact: bool) -> Self {
         // With fewer freedoms than all, the flags may not hold for the steps of a formula.
         let flags = Some(call.fast_math()).filter(|it| !is_exact && it.contains(FastMath::FAST));
         let builder = module
             .before(call.instruction())
             .with_fast_math(flags.unwrap_or_default());
-        Self {
-            builder,
-            target,
-            call,
-        }
-    }
-
-    /// Whether the shader model is known to be 6.`minor` or later.
-    pub(super) fn at_least(&self, minor: u32) -> bool {
-        self.target.is_some_and(|target| target.at_least(minor))
+        Self { builder, call }
     }
 
     /// Formulas may take for granted that they compute on types which pass this check.
@@ -88,12 +73,12 @@ impl<'m, 'ir> Site<'m, 'ir> {
     }
 
     /// Calls an intrinsic that is overloaded on the type of its first argument.
-    pub(super) fn apply(&self, intrinsic: &'static str, args: &[Value<'ir>]) -> Value<'ir> {
+    pub(crate) fn apply(&self, intrinsic: &'static str, args: &[Value<'ir>]) -> Value<'ir> {
         self.call_intrinsic(intrinsic, &[args[0].ty()], args)
     }
 
     /// As [`Site::apply`], for the call that takes over the tail mark and function attributes.
-    pub(super) fn apply_with_attributes(
+    pub(crate) fn apply_with_attributes(
         &self,
         intrinsic: &'static str,
         x: Value<'ir>,
@@ -108,17 +93,17 @@ impl<'m, 'ir> Site<'m, 'ir> {
         new.value()
     }
 
-    pub(super) fn not(&self, x: Value<'ir>) -> Value<'ir> {
+    pub(crate) fn not(&self, x: Value<'ir>) -> Value<'ir> {
         self.xor(x, x.ty().const_int(-1))
     }
 
     /// The bits of a float, as an integer.
-    pub(super) fn bits_of(&self, x: Value<'ir>) -> Value<'ir> {
+    pub(crate) fn bits_of(&self, x: Value<'ir>) -> Value<'ir> {
         self.bitcast(x, x.ty().with_scalar(self.int(width(x))))
     }
 }
 
-pub(super) fn check_type(ty: Type<'_>) -> Result<(), CannotExpand> {
+pub(crate) fn check_type(ty: Type<'_>) -> Result<(), CannotExpand> {
     let fits = ty.scalar().bits().is_some_and(|bits| bits <= 64) && ty.lanes() <= Some(MAX_LANES);
     if fits {
         Ok(())
@@ -128,22 +113,22 @@ pub(super) fn check_type(ty: Type<'_>) -> Result<(), CannotExpand> {
 }
 
 /// The bits in each lane of `x`.
-pub(super) fn width(x: Value<'_>) -> u32 {
+pub(crate) fn width(x: Value<'_>) -> u32 {
     x.ty().scalar().bits().unwrap_or(0)
 }
 
 /// An integer like `x` with only the top bit set.
-pub(super) fn top_bit(x: Value<'_>) -> Value<'_> {
+pub(crate) fn top_bit(x: Value<'_>) -> Value<'_> {
     x.ty().const_int(1 << (width(x) - 1))
 }
 
 /// An integer like `x` with all but the top bit set.
-pub(super) fn all_but_top_bit(x: Value<'_>) -> Value<'_> {
+pub(crate) fn all_but_top_bit(x: Value<'_>) -> Value<'_> {
     x.ty().const_int(!(1 << (width(x) - 1)))
 }
 
 /// The bits of a float like `x` that follow its exponent.
-pub(super) fn fraction_width(x: Value<'_>) -> u32 {
+pub(crate) fn fraction_width(x: Value<'_>) -> u32 {
     match width(x) {
         16 => 10,
         32 => 23,

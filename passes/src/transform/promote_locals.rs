@@ -1,12 +1,11 @@
-//! `dxil-promote-locals`: turns local variables into values, which makes bindings constants.
+//! `dxil-promote-locals` and `spirv-promote-locals`: turn local variables into values, which makes bindings constants.
 //!
 //! Unoptimised code keeps even a register's number in an alloca: `handlefrombinding(0, load %register,
-//! ...)`. After `sroa` that is `handlefrombinding(0, 3, ...)`, which can be given a record.
+//! ...)`. After `sroa` that is `handlefrombinding(0, 3, ...)`.
 
-use crate::dxil::model::resources::{FROM_BINDING, FROM_IMPLICIT_BINDING};
-use crate::ir::{Module, Opcode, Session};
+use super::wrap_handle_phis;
+use crate::ir::{Function, Module, Opcode, Session};
 use crate::pipeline::diagnostic::Report;
-use crate::transform::wrap_handle_phis;
 
 /// Promoting a variable that holds a pointer can make the variable that it points to promotable.
 /// Front ends nest such references a few deep; what is left after this stays in memory.
@@ -42,8 +41,14 @@ fn stores_pointers(module: &Module<'_>) -> bool {
 }
 
 fn has_computed_binding(module: &Module<'_>) -> bool {
-    [FROM_BINDING, FROM_IMPLICIT_BINDING]
+    let creates = |it: &Function<'_>| {
+        it.intrinsic_name()
+            .is_some_and(|name| name.contains(".resource.handlefrom") && name.ends_with("binding"))
+    };
+    let mut calls = module
+        .functions()
         .into_iter()
-        .flat_map(|name| module.intrinsic_calls(name))
-        .any(|call| !call.all_args().take(3).all(|number| number.is_constant()))
+        .filter(creates)
+        .flat_map(Function::calls);
+    calls.any(|call| !call.all_args().take(3).all(|number| number.is_constant()))
 }

@@ -1,11 +1,11 @@
-//! `dxil-dce`: removes the code that can have no effect, before resources get their registers.
+//! `dxil-dce` and `spirv-dce`: remove the code that has no effect, before resources are bound.
 //!
 //! At `-Od`, Clang creates a handle for every resource in the file, and at `-O3` only for those in
 //! use. With the dead handles gone, both builds bind alike, and an unused resource overlaps nothing.
 
+use super::remove_dead_code;
 use crate::ir::{Global, Instruction, Linkage, Module, Opcode, Session, Type, Value};
 use crate::pipeline::diagnostic::Report;
-use crate::transform::remove_dead_code;
 
 pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
     session.edit(|module| {

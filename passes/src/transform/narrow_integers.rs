@@ -1,33 +1,28 @@
-//! Integers of widths that DXIL lacks, such as `i8`, are computed in the next wider type. Without native
-//! 16-bit types that goes for `i16` too, which would be a minimum-precision type and need not wrap.
+//! Integers of widths that the target lacks, such as `i4`, are computed in whole words. In DXIL that
+//! goes for `i8`, and without native 16-bit types for `i16`, which would not have to wrap.
 //!
 //! Each instruction is rebuilt on its own, between extensions and a truncation: `udiv i8 %x, %y` becomes
 //! `trunc (udiv (zext %x), (zext %y))`. An extension of a truncation then becomes a mask or two shifts,
 //! and nothing narrow is left.
 
-use crate::dxil::model::types::has_native_16_bit;
 use crate::ir::{
     Builder, Call, Instruction, IntPredicate, LiveFunction, Module, Opcode, Type, TypeKind, Value,
 };
 
 /// The integers that a target has.
 #[derive(Clone, Copy)]
-pub(super) struct Widths {
-    has_i16: bool,
+pub(crate) struct Widths {
+    /// It has each power of two from this up to 64.
+    pub narrowest: u32,
 }
 
 impl Widths {
-    pub(super) fn of(module: &Module<'_>) -> Self {
-        Self {
-            has_i16: has_native_16_bit(module),
-        }
-    }
-
     /// The type to compute in, if `ty` is an integer that the target lacks and one that it has is wider.
-    pub(super) fn wide_type<'ir>(self, module: &Module<'ir>, ty: Type<'ir>) -> Option<Type<'ir>> {
+    pub(crate) fn wide_type<'ir>(self, module: &Module<'ir>, ty: Type<'ir>) -> Option<Type<'ir>> {
         match ty.kind() {
-            TypeKind::Int { bits: 16 } if self.has_i16 => None,
-            TypeKind::Int { bits: bits @ 2..64 } if bits != 32 => {
+            TypeKind::Int { bits: bits @ 2..64 }
+                if bits < self.narrowest || !bits.is_power_of_two() =>
+            {
                 Some(module.int(bits.next_multiple_of(32)))
             }
             _ => None,
@@ -48,7 +43,7 @@ impl Widths {
 }
 
 /// Tells whether there were any.
-pub(super) fn widen<'ir>(
+pub(crate) fn widen<'ir>(
     module: &Module<'ir>,
     function: LiveFunction<'ir>,
     widths: Widths,
@@ -114,7 +109,7 @@ fn rebuild<'ir>(module: &Module<'ir>, old: Instruction<'ir>, widths: Widths) -> 
         UiToFp => b.cast(opcode, operand(0, Zeros), ty),
         SiToFp => b.cast(opcode, operand(0, Sign), ty),
         FpToUi | FpToSi => b.cast(opcode, old.operand(0), ty),
-        // The conversions work on the low bits of a word.
+        // Only DXIL lacks `i16`. Its conversions work on the low bits of a word.
         BitCast if old.operand(0).ty() == b.half() => {
             let single = b.cast(FpExt, old.operand(0), b.float());
             b.call_newer_intrinsic("llvm.dx.legacyf32tof16", &[b.float()], ty, &[single])

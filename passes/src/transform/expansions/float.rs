@@ -7,15 +7,15 @@ use super::site::{Site, all_but_top_bit, fraction_width, top_bit, width};
 use crate::ir::FloatPredicate::{Oeq, Oge, Ogt, Ole, Olt, Uno};
 use crate::ir::{FastMath, IntPredicate, Opcode, Value};
 
-pub(super) fn degrees<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn degrees<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     b.fmul(x, x.ty().const_float(180.0 / PI))
 }
 
-pub(super) fn radians<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn radians<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     b.fmul(x, x.ty().const_float(PI / 180.0))
 }
 
-pub(super) fn lerp<'ir>(
+pub(crate) fn lerp<'ir>(
     b: &Site<'_, 'ir>,
     from: Value<'ir>,
     to: Value<'ir>,
@@ -24,11 +24,11 @@ pub(super) fn lerp<'ir>(
     b.named("dx.lerp", b.fadd(from, b.fmul(t, b.fsub(to, from))))
 }
 
-pub(super) fn step<'ir>(b: &Site<'_, 'ir>, edge: Value<'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn step<'ir>(b: &Site<'_, 'ir>, edge: Value<'ir>, x: Value<'ir>) -> Value<'ir> {
     b.select(b.fcmp(Olt, x, edge), x.ty().zero(), x.ty().const_float(1.0))
 }
 
-pub(super) fn clamp<'ir>(
+pub(crate) fn clamp<'ir>(
     b: &Site<'_, 'ir>,
     x: Value<'ir>,
     low: Value<'ir>,
@@ -39,7 +39,7 @@ pub(super) fn clamp<'ir>(
 }
 
 /// `llvm.dx.clamp`, which took floats and signed integers.
-pub(super) fn retired_clamp<'ir>(
+pub(crate) fn retired_clamp<'ir>(
     b: &Site<'_, 'ir>,
     x: Value<'ir>,
     low: Value<'ir>,
@@ -52,7 +52,7 @@ pub(super) fn retired_clamp<'ir>(
     }
 }
 
-pub(super) fn sign<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn sign<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     let zero = x.ty().zero();
     if x.ty().scalar().is_float() {
         integer::difference(b, b.fcmp(Olt, zero, x), b.fcmp(Olt, x, zero))
@@ -61,16 +61,16 @@ pub(super) fn sign<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     }
 }
 
-pub(super) fn negate<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn negate<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     b.fsub(x.ty().const_float(-0.0), x)
 }
 
 /// Unlike `x < 0`, this holds for -0.
-pub(super) fn has_sign_bit<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn has_sign_bit<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     integer::is_negative(b, b.bits_of(x))
 }
 
-pub(super) fn copysign<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, signed: Value<'ir>) -> Value<'ir> {
+pub(crate) fn copysign<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, signed: Value<'ir>) -> Value<'ir> {
     let bits = b.bits_of(x);
     let magnitude = b.and(bits, all_but_top_bit(bits));
     let sign = b.and(b.bits_of(signed), top_bit(bits));
@@ -78,7 +78,7 @@ pub(super) fn copysign<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, signed: Value<'ir>
 }
 
 /// `minnum` or `maxnum`.
-pub(super) fn either_number<'ir>(
+pub(crate) fn either_number<'ir>(
     b: &Site<'_, 'ir>,
     extreme: Extreme,
     x: Value<'ir>,
@@ -92,7 +92,7 @@ pub(super) fn either_number<'ir>(
 }
 
 /// `minimumnum` or `maximumnum`, for which -0 is less than +0.
-pub(super) fn ordered_number<'ir>(
+pub(crate) fn ordered_number<'ir>(
     b: &Site<'_, 'ir>,
     extreme: Extreme,
     x: Value<'ir>,
@@ -111,7 +111,7 @@ pub(super) fn ordered_number<'ir>(
 }
 
 /// `minimum` or `maximum`, which also pass a NaN on.
-pub(super) fn ordered_or_nan<'ir>(
+pub(crate) fn ordered_or_nan<'ir>(
     b: &Site<'_, 'ir>,
     extreme: Extreme,
     x: Value<'ir>,
@@ -126,7 +126,7 @@ pub(super) fn ordered_or_nan<'ir>(
 
 /// Scales by three powers of two, since one cannot span the range. The largest step comes last,
 /// so that only the final product can be rounded.
-pub(super) fn ldexp<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, exponent: Value<'ir>) -> Value<'ir> {
+pub(crate) fn ldexp<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, exponent: Value<'ir>) -> Value<'ir> {
     let fraction = fraction_width(x);
     let bias = (1 << (width(x) - fraction - 2)) - 1;
     let int = exponent.ty().with_scalar(b.int(width(exponent).max(32)));
@@ -142,12 +142,12 @@ pub(super) fn ldexp<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>, exponent: Value<'ir>)
         let biased = b.resize(b.add(step, int.const_int(bias)), bits, false);
         let power = b.shl(biased, bits.const_int(fraction.into()));
         let power = b.bitcast(power, exponent.ty().with_scalar(x.ty().scalar()));
-        b.fmul(product, super::vector::splat_like(b, power, x))
+        b.fmul(product, super::lanes::splat_like(b, power, x))
     })
 }
 
 /// `fptosi.sat` or `fptoui.sat`.
-pub(super) fn to_int_saturating<'ir>(b: &Site<'_, 'ir>, signed: bool, x: Value<'ir>) -> Value<'ir> {
+pub(crate) fn to_int_saturating<'ir>(b: &Site<'_, 'ir>, signed: bool, x: Value<'ir>) -> Value<'ir> {
     let (result, float) = (b.call.value(), |number| x.ty().const_float(number));
     let ty = result.ty();
     let limit = 2f64.powi((width(result) - u32::from(signed)) as i32);
