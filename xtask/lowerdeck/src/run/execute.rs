@@ -146,7 +146,9 @@ pub(super) fn test_variables(
     temp_dir: &Path,
 ) -> impl Iterator<Item = (&'static str, OsString)> {
     let folders = ["TMPDIR", "TMP", "TEMP", "TEMPDIR"].map(|name| (name, temp_dir.into()));
+    let is_kept = test.config.lit.is_some() && test.config.options.lit.preserves_tmp;
     folders
         .into_iter()
+        .filter(move |_| !is_kept)
         .chain([(TEST_NAME_VARIABLE, test.name().into())])
 }

@@ -23,36 +23,24 @@ pub(super) fn run(
     let folder = temp_dir.create().map_err(ScriptError::new)?;
     let variables =
         test_variables(test, folder).map(|(name, value)| (name, value.display().to_string()));
-    let result = lit.run(
-        test.relative_path(),
-        &BTreeMap::from_iter(variables),
-        control,
-    );
+    let result = lit.run(test, &BTreeMap::from_iter(variables), control);
     if let (Err(_), Some(stop)) = (&result, control.stop()) {
         let mut outcome = Outcome::new(stop.into());
         outcome.transcript.halt = Some(Halt::Stopped(stop));
         return Ok(outcome);
     }
     let result = result.map_err(ScriptError::new)?;
-    // A format may have codes of its own.
-    let verdict = Verdict::ALL
-        .into_iter()
-        .find(|verdict| verdict.code() == result.code);
-    let verdict = verdict.unwrap_or(if result.is_failure {
-        Verdict::Fail
-    } else {
-        Verdict::Pass
-    });
-    let reason = || {
-        result
-            .output
-            .lines()
-            .next()
-            .unwrap_or("unsupported")
-            .to_owned()
+    let mut known = Verdict::ALL.into_iter();
+    let verdict = match known.find(|verdict| verdict.code() == result.code) {
+        Some(verdict) => verdict,
+        None if result.code == "EXCLUDED" => Verdict::Skipped,
+        // A format may have codes of its own.
+        None if result.is_failure => Verdict::Fail,
+        None => Verdict::Pass,
     };
+    let reason = result.output.lines().next().unwrap_or("unsupported");
     Ok(Outcome {
-        skip: verdict.is_skip().then(|| Skip::Lit(reason())),
+        skip: verdict.is_skip().then(|| Skip::Lit(reason.to_owned())),
         lit_output: result.output,
         ..Outcome::new(verdict)
     })

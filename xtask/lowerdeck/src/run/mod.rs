@@ -15,8 +15,8 @@ use crate::lint;
 use crate::run::control::{Control, Stop};
 use crate::run::outcome::{Outcome, Verdict};
 use crate::run::scheduler::Scheduler;
-use crate::script::Script;
 use crate::script::ScriptError;
+use crate::script::{Script, Skip};
 use crate::shell::Halt;
 use crate::suite::Test;
 
@@ -61,11 +61,18 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
         };
     }
     let config = &script.test.config;
-    let retries = script
-        .directives
-        .retries
-        .or(config.lit.as_ref().map(|lit| lit.retries))
-        .unwrap_or(0);
+    if script.expects_failure && config.options.exclude_xfail {
+        return Outcome {
+            skip: Some(Skip::ExpectedFailure),
+            ..Outcome::new(Verdict::Skipped)
+        };
+    }
+    if config.options.no_execute {
+        return Outcome::new(Verdict::Pass);
+    }
+    let configured = config.lit.as_ref().and_then(|lit| lit.retries);
+    let retries = script.directives.retries.or(configured);
+    let retries = retries.or(config.options.retries).unwrap_or(0);
     let _permit = permit::wait(script.test, script.uses_output_folder(), control);
     let mut failures = 0;
     loop {

@@ -12,7 +12,7 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, SyncSender};
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::control::{Control, Stop, lock};
 use crate::suite::Test;
@@ -39,6 +39,8 @@ pub struct Scheduler {
     /// Also kills the daemons that tests leave behind, on Linux. This makes the whole process adopt
     /// its orphaned descendants, so it is for programs that do nothing but run tests.
     pub kill_orphans: bool,
+    /// Stops the whole run after this long, as if `finished` had broken it off.
+    pub max_time: Option<Duration>,
 }
 
 /// Why a job gave no result.
@@ -84,6 +86,7 @@ impl Scheduler {
         pool.add_workers(workers).inspect_err(|_| pool.close())?;
 
         let (mut received, mut delivered) = (0, 0);
+        let started = Instant::now();
         let mut waiting = BTreeMap::new();
         while pool.expects_more_than(received) {
             let result = receiver.recv_timeout(TICK).ok();
@@ -103,6 +106,9 @@ impl Scheduler {
                 if is_wanted && finished(index, result).is_break() {
                     pool.close();
                 }
+            }
+            if self.max_time.is_some_and(|limit| started.elapsed() > limit) {
+                pool.close();
             }
         }
         if let Some(orphans) = &mut orphans {

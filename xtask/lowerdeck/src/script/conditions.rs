@@ -18,6 +18,8 @@ pub enum Skip {
     Unsupported(String),
     /// The configuration rules it out.
     Configuration,
+    /// It is expected to fail, and the options leave such tests out.
+    ExpectedFailure,
     /// lit ran the test, and gave this reason.
     Lit(String),
 }
@@ -28,6 +30,7 @@ impl fmt::Display for Skip {
             Self::Requires(condition) => write!(f, "requires {}", printable(condition)),
             Self::Unsupported(condition) => write!(f, "unsupported with {}", printable(condition)),
             Self::Configuration => f.write_str("switched off by the configuration"),
+            Self::ExpectedFailure => f.write_str("expected to fail"),
             Self::Lit(reason) => f.write_str(&printable(reason)),
         }
     }

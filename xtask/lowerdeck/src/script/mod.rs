@@ -75,7 +75,8 @@ impl<'t> Script<'t> {
             }));
         }
         let items = &script.directives.conditions;
-        script.expects_failure = conditions::expects_failure(items, &test.config)?;
+        let is_marked = conditions::expects_failure(items, &test.config)?;
+        script.expects_failure = test.xfail_override().unwrap_or(is_marked);
         script.skip = conditions::reason_to_skip(items, &test.config)?;
         if script.skip.is_none() {
             script.lines = script.expand(&mut |condition| {

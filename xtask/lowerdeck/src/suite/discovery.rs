@@ -37,6 +37,7 @@ pub fn discover(paths: &[impl AsRef<Path>], options: &Options) -> Result<Discove
     check_external(&options.external)?;
     let mut walker = Walker {
         options,
+        lit_files: options.lit.suite_files(),
         lit: lit::Loader::default(),
         suites: HashMap::new(),
         folders: HashMap::new(),
@@ -69,6 +70,8 @@ fn identity(test: &Test) -> (Option<&OsStr>, &OsStr) {
 
 struct Walker<'a> {
     options: &'a Options,
+    /// The names of the files that start a lit suite.
+    lit_files: Vec<String>,
     lit: lit::Loader,
     /// By the folder that holds the suite's configuration.
     suites: HashMap<PathBuf, Arc<Config>>,
@@ -77,7 +80,7 @@ struct Walker<'a> {
     tests: Vec<Test>,
 }
 
-fn first_file(folder: &Path, names: &[&str]) -> Option<PathBuf> {
+fn first_file(folder: &Path, names: &[String]) -> Option<PathBuf> {
     names
         .iter()
         .map(|name| folder.join(name))
@@ -89,7 +92,7 @@ fn has_toml(folder: &Path) -> bool {
 }
 
 /// The folder whose configuration starts the suite that `folder` is in.
-fn suite_root(folder: &Path) -> Result<Option<&Path>, Error> {
+fn suite_root<'a>(folder: &'a Path, lit_files: &[String]) -> Result<Option<&'a Path>, Error> {
     let mut root = None;
     for ancestor in folder.ancestors() {
         if has_toml(ancestor) {
@@ -97,7 +100,7 @@ fn suite_root(folder: &Path) -> Result<Option<&Path>, Error> {
             if native::File::read(ancestor)?.root {
                 break;
             }
-        } else if first_file(ancestor, &lit::SUITE_FILES).is_some() {
+        } else if first_file(ancestor, lit_files).is_some() {
             return Ok(root.or(Some(ancestor)));
         }
     }
@@ -124,7 +127,7 @@ impl Walker<'_> {
             .ancestors()
             .find(|folder| folder.is_dir())
             .unwrap_or(&path);
-        let root = suite_root(folder)?.unwrap_or(folder);
+        let root = suite_root(folder, &self.lit_files)?.unwrap_or(folder);
         let mut config = self.suite(root)?;
 
         // A site configuration in a build folder stands for tests in a source folder.
@@ -162,10 +165,12 @@ impl Walker<'_> {
         if let Some(config) = self.suites.get(folder) {
             return Ok(config.clone());
         }
-        let config = match first_file(folder, &lit::SUITE_FILES).filter(|_| !has_toml(folder)) {
+        let mut config = match first_file(folder, &self.lit_files).filter(|_| !has_toml(folder)) {
             Some(file) => self.lit.load(&file, None, self.options)?,
+            None if self.options.lit.need_lit() => return Err(Error::NeedsLit(folder.to_owned())),
             None => native::defaults(folder, self.options),
         };
+        config.options = self.options.clone().into();
         let source_root = config.source_root.clone();
         let config = self.local(Arc::new(config), &source_root)?;
         self.suites.insert(folder.to_owned(), config.clone());
@@ -175,11 +180,11 @@ impl Walker<'_> {
     /// The settings of `folder`, given those of its parent.
     fn local(&mut self, parent: Arc<Config>, folder: &Path) -> Result<Arc<Config>, Error> {
         let names = if parent.lit.is_some() {
-            &lit::LOCAL_FILES[..]
+            self.options.lit.local_files()
         } else {
-            &[native::FILE_NAME]
+            vec![native::FILE_NAME.to_owned()]
         };
-        let Some(file) = first_file(folder, names) else {
+        let Some(file) = first_file(folder, &names) else {
             return Ok(parent);
         };
         let key = [&parent.files[..], std::slice::from_ref(&file)].concat();
@@ -267,11 +272,11 @@ impl Walker<'_> {
         }
         let within = folder.strip_prefix(&parent.source_root).unwrap_or(folder);
         let built = parent.lit.as_ref().map(|lit| lit.exec_root.join(within));
-        let is_lit_suite = |folder: &Path| first_file(folder, &lit::SUITE_FILES).is_some();
+        let is_lit_suite = |folder: &Path| first_file(folder, &self.lit_files).is_some();
         let root = match built.as_deref().filter(|built| is_lit_suite(built)) {
             Some(built) => built,
             None if (has_toml(folder) || is_lit_suite(folder))
-                && suite_root(folder)? == Some(folder) =>
+                && suite_root(folder, &self.lit_files)? == Some(folder) =>
             {
                 folder
             }

@@ -6,4 +6,4 @@ mod inputs;
 pub(crate) mod select;
 mod test;
 
-pub use test::Test;
+pub use test::{Settings, Test};

@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::run::render::{printable, short_path};
+use crate::script::directives::Directives;
+use crate::script::substitution::Substitution;
+use crate::script::{features, quoting};
 use crate::suite::config::Config;
 use crate::suite::config::lit::Format;
 use crate::{Annotation, Control, Outcome, Script, ScriptError, lint, run};
@@ -14,6 +17,20 @@ use crate::{Annotation, Control, Outcome, Script, ScriptError, lint, run};
 pub struct Test {
     pub(crate) path: PathBuf,
     pub(crate) config: Arc<Config>,
+}
+
+/// What a configuration says for a [`Test`].
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The top of the suite.
+    pub source_root: PathBuf,
+    /// Where the tests of a lit suite run.
+    pub exec_root: Option<PathBuf>,
+    /// Those that are present, sorted.
+    pub features: Vec<String>,
+    /// Each key or pattern with its value, in the order in which they apply.
+    pub substitutions: Vec<(String, String)>,
 }
 
 impl Test {
@@ -46,6 +63,41 @@ impl Test {
     /// The configuration files that apply to it, outermost first.
     pub fn config_files(&self) -> &[PathBuf] {
         &self.config.files
+    }
+
+    /// The settings of its folder.
+    pub fn settings(&self) -> Settings {
+        let config = &self.config;
+        let spell = |it: &Substitution| (it.key.spelling().to_owned(), quoting::release(&it.value));
+        Settings {
+            source_root: config.source_root.clone(),
+            exec_root: config.lit.as_ref().map(|lit| lit.exec_root.clone()),
+            features: config.features.iter().cloned().collect(),
+            substitutions: config.substitutions.iter().map(spell).collect(),
+        }
+    }
+
+    /// The features that its `REQUIRES`, `UNSUPPORTED` and `XFAIL` lines name.
+    pub fn used_features(&self) -> Vec<String> {
+        let directives = self.read().and_then(|text| Directives::parse(&text));
+        let conditions = directives.unwrap_or_default().conditions;
+        let evaluate = |text| features::evaluate(text, &self.config.features);
+        let evaluations = conditions.iter().flat_map(|item| evaluate(&item.text));
+        evaluations
+            .flat_map(|it| it.names)
+            .map(String::from)
+            .collect()
+    }
+
+    /// Whether the command line says that it fails, or that it does not.
+    pub(crate) fn xfail_override(&self) -> Option<bool> {
+        let is_named =
+            |name: &String| *name == self.name() || Path::new(name) == self.relative_path();
+        let options = &self.config.options;
+        if options.xfail_not.iter().any(is_named) {
+            return Some(false);
+        }
+        options.xfail.iter().any(is_named).then_some(true)
     }
 
     /// The file's path as the user would type it in the current folder.

@@ -8,6 +8,7 @@ mod flags;
 mod language;
 mod lint;
 mod lit_config;
+mod lit_flags;
 mod output;
 mod properties;
 mod support;

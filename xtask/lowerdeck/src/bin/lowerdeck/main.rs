@@ -2,6 +2,8 @@
 
 mod history;
 mod lint;
+mod listing;
+mod lit_flags;
 mod report;
 mod select;
 mod suite;
@@ -26,7 +28,7 @@ Examples:
 
 /// Runs, lints and updates RUN-line test suites, in place of lit and update_test_checks.py.
 #[derive(Parser)]
-#[command(name = "lowerdeck", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(name = "lowerdeck", version, after_help = EXAMPLES, args_override_self = true, propagate_version = true)]
 enum Command {
     /// Run tests
     Test(Box<test::Args>),
@@ -72,18 +74,29 @@ fn run() -> Result<ExitCode> {
     }
 }
 
-/// The command line. As with lit, the flags in `LIT_OPTS` come last, and so win.
+/// The command line. For `test`, as with lit, the flags in `LIT_OPTS` come last and so win, and
+/// `@FILE` stands for the lines of that file.
 fn arguments() -> Result<Vec<OsString>> {
     let mut arguments: Vec<_> = std::env::args_os().collect();
-    if arguments.get(1).is_some_and(|command| command == "test")
-        && let Ok(options) = std::env::var("LIT_OPTS")
-    {
-        let words = shlex::split(&options).context("LIT_OPTS has a quote that is never closed")?;
-        let end = arguments
-            .iter()
-            .position(|argument| argument == "--")
-            .unwrap_or(arguments.len());
-        arguments.splice(end..end, words.into_iter().map(OsString::from));
+    if arguments.get(1).is_none_or(|command| command != "test") {
+        return Ok(arguments);
     }
-    Ok(arguments)
+    let end = arguments.iter().position(|argument| argument == "--");
+    let paths = arguments.split_off(end.unwrap_or(arguments.len()));
+    let options = shlex::split(&std::env::var("LIT_OPTS").unwrap_or_default());
+    let options = options.context("LIT_OPTS has a quote that is never closed")?;
+    let mut expanded = Vec::new();
+    for argument in arguments
+        .into_iter()
+        .chain(options.into_iter().map(OsString::from))
+    {
+        let Some(file) = argument.to_str().and_then(|word| word.strip_prefix('@')) else {
+            expanded.push(argument);
+            continue;
+        };
+        let text = std::fs::read_to_string(file).with_context(|| format!("cannot read {file}"))?;
+        let lines = text.trim_start_matches('\u{feff}').lines();
+        expanded.extend(lines.filter(|line| !line.is_empty()).map(OsString::from));
+    }
+    Ok([expanded, paths].concat())
 }

@@ -26,19 +26,40 @@ pub(crate) struct Selection {
     /// Run this part, from 1 to M
     #[arg(long, value_name = "N", env = "LIT_RUN_SHARD", requires = "num_shards")]
     run_shard: Option<NonZeroUsize>,
-    /// Start tests in random order, not failed and slow ones first
+    /// Run only the first N tests, in the order in which they start
+    #[arg(long, value_name = "N")]
+    max_tests: Option<NonZeroUsize>,
+    /// Succeed if the filters leave no test
+    #[arg(long)]
+    allow_empty_runs: bool,
+    /// The order in which tests start
+    #[arg(long, default_value = "smart", overrides_with = "shuffle")]
+    order: Order,
+    /// The same as --order=random
     #[arg(long)]
     shuffle: bool,
+    /// lit's old name for the default order.
+    #[arg(short, long, hide = true)]
+    incremental: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Order {
+    /// Those that failed last time first, then the slow ones
+    Smart,
+    /// By name
+    Lexical,
+    Random,
 }
 
 impl Selection {
-    /// Keeps the chosen `tests`, in their order. Only a shard may leave none.
+    /// Keeps the chosen `tests`, in their order. Only a shard may leave none unasked.
     pub(crate) fn apply(&self, mut tests: Vec<Test>, history: &mut History) -> Result<Vec<Test>> {
         let discovered = tests.len();
         tests.retain(|test| self.filter.iter().all(|filter| filter.matches(test)));
         tests.retain(|test| !self.filter_out.iter().any(|filter| filter.matches(test)));
         ensure!(
-            !tests.is_empty(),
+            self.allow_empty_runs || !tests.is_empty(),
             "the filter leaves none of the {discovered} tests"
         );
         // Shards are cut before anything that differs between machines is taken into account.
@@ -52,18 +73,20 @@ impl Selection {
         if self.filter_failed {
             tests.retain(|test| history.get(test).failed);
             ensure!(
-                !tests.is_empty(),
+                self.allow_empty_runs || !tests.is_empty(),
                 "none of these tests failed the last time it ran"
             );
         }
         Ok(tests)
     }
 
-    pub(crate) fn order(&self, tests: &mut [Test], history: &mut History) {
-        if self.shuffle {
-            fastrand::shuffle(tests);
-        } else {
-            tests.sort_by_cached_key(|test| Reverse(history.get(test)));
+    /// Puts `tests` in the order in which they start, and keeps as many as may.
+    pub(crate) fn order(&self, tests: &mut Vec<Test>, history: &mut History) {
+        match (self.order, self.shuffle) {
+            (Order::Random, _) | (_, true) => fastrand::shuffle(tests),
+            (Order::Smart, _) => tests.sort_by_cached_key(|test| Reverse(history.get(test))),
+            (Order::Lexical, _) => tests.sort_by_cached_key(Test::name),
         }
+        tests.truncate(self.max_tests.map_or(usize::MAX, NonZeroUsize::get));
     }
 }

@@ -34,13 +34,18 @@ pub(crate) struct SuiteArgs {
     external: Vec<String>,
 }
 
-fn seconds(text: &str) -> Result<Duration> {
+pub(crate) fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?)
 }
 
 impl SuiteArgs {
     /// Lists the tests, of which there must be one at least.
     pub(crate) fn discover(&self) -> Result<Vec<Test>> {
+        self.discover_with(Options::default())
+    }
+
+    /// The same, with `more` for the options that these arguments do not cover.
+    pub(crate) fn discover_with(&self, more: Options) -> Result<Vec<Test>> {
         let params = self
             .params
             .iter()
@@ -53,6 +58,7 @@ impl SuiteArgs {
             timeout: self.timeout,
             external: self.external.clone(),
             tool_program: std::env::current_exe().ok(),
+            ..more
         };
         let (paths, words) = self.paths_and_filters();
         let mut found = lowerdeck::discover(&paths, &options)?;
@@ -87,8 +93,8 @@ impl SuiteArgs {
     pub(crate) fn scheduler(&self) -> Scheduler {
         Scheduler {
             jobs: self.jobs,
-            in_order: false,
             kill_orphans: true,
+            ..Scheduler::default()
         }
     }
 

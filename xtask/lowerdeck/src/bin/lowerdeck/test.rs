@@ -4,14 +4,17 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
-use lowerdeck::{Outcome, Test};
+use lowerdeck::{Outcome, Scheduler, Test};
 
 use crate::history::History;
+use crate::listing::ListingArgs;
+use crate::lit_flags::ExecutionArgs;
 use crate::report::{Report, ReportArgs};
 use crate::select::Selection;
-use crate::suite::SuiteArgs;
+use crate::suite::{SuiteArgs, seconds};
 use crate::watch::{Changes, Watch};
 
 const EXAMPLES: &str = "\
@@ -25,7 +28,7 @@ More flags can stand in the environment variable LIT_OPTS.
 The exit status is 0 if no test failed, 1 if one did or the run was interrupted, and 2 for any other error.";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, infer_long_args = true)]
 pub(crate) struct Args {
     /// Stop after this many failures
     #[arg(long, value_name = "N")]
@@ -33,11 +36,17 @@ pub(crate) struct Args {
     /// Keep running, and rerun the tests that a change to a file or a program touches
     #[arg(long)]
     watch: bool,
-    /// List the tests, and run none
+    /// Stop after this long, and skip the tests that are left
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    max_time: Option<Duration>,
+    /// Exit with 0 even if tests fail
     #[arg(long)]
-    show_tests: bool,
+    ignore_fail: bool,
+    /// Do not remember which tests failed or were slow
+    #[arg(long)]
+    skip_test_time_recording: bool,
     /// Refresh the generated checks of the tests that fail, and run again
-    #[arg(long)]
+    #[arg(long, alias = "update-tests")]
     update: bool,
     #[command(flatten)]
     selection: Selection,
@@ -45,18 +54,23 @@ pub(crate) struct Args {
     suite: SuiteArgs,
     #[command(flatten)]
     report: ReportArgs,
+    #[command(flatten)]
+    listing: ListingArgs,
+    #[command(flatten)]
+    execution: ExecutionArgs,
+}
+
+impl Args {
+    fn select(&self, history: &mut History) -> Result<Vec<Test>> {
+        let tests = self.suite.discover_with(self.execution.options())?;
+        self.selection.apply(tests, history)
+    }
 }
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let mut history = History::default();
-    let tests = args.selection.apply(args.suite.discover()?, &mut history)?;
-    if args.show_tests {
-        let mut stdout = std::io::BufWriter::new(std::io::stdout().lock());
-        writeln!(stdout, "-- Available Tests --")?;
-        tests
-            .iter()
-            .try_for_each(|test| writeln!(stdout, "  {}", test.name()))?;
-        stdout.flush()?;
+    let tests = args.select(&mut history)?;
+    if args.listing.print(&tests)? {
         return Ok(ExitCode::SUCCESS);
     }
     lowerdeck::catch_interrupts()?;
@@ -83,15 +97,11 @@ fn watch(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<Exi
         };
         changes = next;
         // A configuration that is half edited is no reason to quit.
-        tests = args
-            .suite
-            .discover()
-            .and_then(|tests| args.selection.apply(tests, history))
-            .unwrap_or_else(|error| {
-                crate::report::print_error(&error);
-                status = ExitCode::FAILURE;
-                Vec::new()
-            });
+        tests = args.select(history).unwrap_or_else(|error| {
+            crate::report::print_error(&error);
+            status = ExitCode::FAILURE;
+            Vec::new()
+        });
     }
 }
 
@@ -100,7 +110,7 @@ fn run_tests(args: &Args, tests: Vec<Test>, history: &mut History) -> Result<Exi
     if args.update && crate::update::refresh(&failed, args.suite.scheduler())? {
         failed = run_once(args, tests, history)?;
     }
-    Ok(u8::from(!failed.is_empty() || lowerdeck::is_interrupted()).into())
+    Ok(u8::from(!failed.is_empty() && !args.ignore_fail || lowerdeck::is_interrupted()).into())
 }
 
 /// Returns the tests that failed.
@@ -124,9 +134,15 @@ fn run_once(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<
         }
         ControlFlow::Continue(())
     };
-    let started = args.suite.scheduler().run(&tests, Test::run_with, finished);
+    let scheduler = Scheduler {
+        max_time: args.max_time,
+        ..args.suite.scheduler()
+    };
+    let started = scheduler.run(&tests, Test::run_with, finished);
     started.context("cannot start a thread")?;
-    history.save();
+    if !args.skip_test_time_recording {
+        history.save();
+    }
     report.finish()?;
     printed?;
     Ok(failed)

@@ -18,12 +18,7 @@ use crate::script::pattern::LazyRegex;
 use crate::script::quoting;
 use crate::script::substitution::{Key, Substitution};
 use crate::shell::ShellSettings;
-
-/// The files that start a suite, in order of precedence.
-pub(crate) const SUITE_FILES: [&str; 4] =
-    ["lit.site.cfg.py", "lit.site.cfg", "lit.cfg.py", "lit.cfg"];
-/// The files that change the settings of a folder, in order of precedence.
-pub(crate) const LOCAL_FILES: [&str; 2] = ["lit.local.cfg.py", "lit.local.cfg"];
+use crate::suite::Test;
 
 /// lit has no limit of its own, so its suites may hold tests that take minutes.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(600);
@@ -53,7 +48,7 @@ pub(crate) struct LitSettings {
     pub(crate) triple: Option<String>,
     pub(crate) execute_external: bool,
     pub(crate) preamble: Vec<String>,
-    pub(crate) retries: usize,
+    pub(crate) retries: Option<usize>,
     pub(crate) limit_to_features: Features,
     /// Tests are run only when named.
     pub(crate) standalone: bool,
@@ -77,7 +72,7 @@ impl LitSettings {
 
     /// Whether only lit's own Python can run these tests.
     pub(crate) fn needs_python(&self) -> bool {
-        self.format != Format::ShTest || self.python().is_patched.load(Ordering::Relaxed)
+        self.format != Format::ShTest || self.python().runs_all_tests.load(Ordering::Relaxed)
     }
 
     /// The tests that the format finds in a folder, or for another path. All are within the suite.
@@ -90,12 +85,11 @@ impl LitSettings {
 
     pub(crate) fn run(
         &self,
-        path: &Path,
+        test: &Test,
         environment: &BTreeMap<&str, String>,
         control: &Control,
     ) -> Result<LitResult, PythonError> {
-        let arguments =
-            json!({ "config": self.id, "path": components(path), "environment": environment });
+        let arguments = json!({ "config": self.id, "path": components(test.relative_path()), "environment": environment, "xfail": test.xfail_override() });
         self.python()
             .call("run", arguments, || control.stop().is_some())
     }
@@ -202,7 +196,10 @@ impl Loader {
         let parent = parent.and_then(|parent| Some(parent.lit.as_ref()?.id));
         let arguments = json!({ "path": file.to_string_lossy(), "parent": parent });
         let reply: Reply = python.configure("evaluate", arguments)?;
-        python.is_patched.store(reply.is_patched, Ordering::Relaxed);
+        python.runs_all_tests.store(
+            reply.is_patched || options.lit.need_lit(),
+            Ordering::Relaxed,
+        );
         Ok(reply)
     }
 

@@ -76,7 +76,8 @@ def with_control_characters(template: str) -> str:
 
 
 class Server:
-    def __init__(self, params: dict[str, Any], path: list[str]) -> None:
+    def __init__(self, params: dict[str, Any], settings: dict[str, Any]) -> None:
+        self.exclude_xfail = settings["exclude_xfail"]
         self.parts = runner_parts()
         # Each configuration with its suite, by the number that lowerdeck knows it by.
         self.configs: list[tuple[Any, Any]] = []
@@ -86,10 +87,14 @@ class Server:
         # Older versions of lit read every substitution's value as a template.
         self.has_templates = lit.TestRunner.applySubstitutions(["a"], [("(a)", r"\1")]) == ["a"]
         # The constructor's parameters vary between versions of lit.
+        flags = settings["lit"]
         offered = dict(
-            progname="lowerdeck", path=path, params=params,
-            quiet=False, diagnostic_level="note", order="smart", debug=False, noExecute=False,
-            useValgrind=False, valgrindLeakCheck=False, valgrindArgs=[], isWindows=False,
+            progname="lowerdeck", path=settings["path"], params=params, order="smart", isWindows=False,
+            quiet=False, diagnostic_level=flags["diagnostic_level"] or "note", debug=flags["debug"],
+            useValgrind=flags["valgrind"], valgrindLeakCheck=flags["valgrind_leak_check"],
+            valgrindArgs=flags["valgrind_args"], per_test_coverage=flags["per_test_coverage"],
+            gtest_sharding=not flags["no_gtest_sharding"], config_prefix=flags["config_prefix"],
+            noExecute=settings["no_execute"], maxRetriesPerTest=settings["retries"],
             maxIndividualTestTime=NoTimeLimitSet(),
         )
         class_ = lit.LitConfig.LitConfig
@@ -153,7 +158,7 @@ class Server:
             is_patched=any(vars(owner).get(name) is not value for owner, name, value in self.parts),
             execute_external=bool(getattr(format_, "execute_external", False)),
             preamble=list(getattr(format_, "preamble_commands", [])),
-            retries=getattr(config, "test_retry_attempts", 0) or 0,
+            retries=getattr(config, "test_retry_attempts", None),
             standalone=bool(getattr(config, "standalone_tests", False)),
             group=slots and (group, slots),
             has_temp_dir_substitution=lit.__versioninfo__[0] < 22,
@@ -198,9 +203,11 @@ class Server:
         self.tests.update({(config, name): test for name, test in found.items()})
         return list(found)
 
-    def run(self, config: int, path: list[str], environment: dict[str, str]) -> dict[str, Any]:
+    def run(self, config: int, path: list[str], environment: dict[str, str], xfail: bool | None) -> dict[str, Any]:
         local, suite = self.configs[config]
         test = self.tests.get((config, os.path.join(*path))) or lit.Test.Test(suite, tuple(path), local)
+        test.xfails += ["*"] if xfail else []
+        test.xfail_not, test.exclude_xfail = xfail is False, self.exclude_xfail
         os.environ.update(environment)
         test.config.environment.update(environment)
         # lowerdeck keeps the time.
@@ -284,4 +291,4 @@ try:
     import lit.worker
 except ImportError as error:
     sys.exit(NO_LIT if (error.name or "").partition(".")[0] == "lit" else error)
-serve(Server({**launcher_params, **dict(settings["params"])}, settings["path"]), control_socket)
+serve(Server({**launcher_params, **dict(settings["params"])}, settings), control_socket)

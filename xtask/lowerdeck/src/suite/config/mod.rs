@@ -30,6 +30,64 @@ pub struct Options {
     /// A program that calls [`run_as_tool`](crate::run_as_tool) first thing.
     /// Without one, a lit suite that uses an external shell needs LLVM's tools on `PATH`.
     pub tool_program: Option<PathBuf>,
+    /// Tests that are expected to fail, each by its [name](crate::Test::name) or its path within
+    /// the suite.
+    pub xfail: Vec<String>,
+    /// Tests that are expected to pass, whatever else says.
+    pub xfail_not: Vec<String>,
+    /// Skips the tests that are expected to fail.
+    pub exclude_xfail: bool,
+    /// How often to retry a test, unless it or its suite says otherwise.
+    pub retries: Option<usize>,
+    /// Passes each test that can be read, and runs nothing.
+    pub no_execute: bool,
+    /// What bears on lit suites alone.
+    pub lit: LitOptions,
+}
+
+/// Settings that lit's Python receives. Each is lit's flag or variable of that name.
+#[derive(Debug, Clone, Default, serde::Serialize)]
+pub struct LitOptions {
+    /// Stands for `lit` in the names of configuration files.
+    pub config_prefix: Option<String>,
+    /// Has lit run the tests, under Valgrind.
+    pub valgrind: bool,
+    /// Has Valgrind look for leaks.
+    pub valgrind_leak_check: bool,
+    /// More arguments for Valgrind.
+    pub valgrind_args: Vec<String>,
+    /// Has lit run the tests, with a coverage profile for each RUN line.
+    pub per_test_coverage: bool,
+    /// Makes each GoogleTest program one test.
+    pub no_gtest_sharding: bool,
+    /// `error`, `warning` or `note`: the least that a configuration prints.
+    pub diagnostic_level: Option<String>,
+    /// Has lit say which configurations it loads.
+    pub debug: bool,
+    /// Leaves `TMPDIR` and its kin as they are.
+    pub preserves_tmp: bool,
+}
+
+impl LitOptions {
+    /// Whether only lit's own runner can honour them.
+    pub(crate) fn need_lit(&self) -> bool {
+        self.valgrind || self.per_test_coverage
+    }
+
+    /// The files that start a suite, in order of precedence.
+    pub(crate) fn suite_files(&self) -> Vec<String> {
+        self.files(&["site.cfg.py", "site.cfg", "cfg.py", "cfg"])
+    }
+
+    /// The files that change the settings of a folder, in order of precedence.
+    pub(crate) fn local_files(&self) -> Vec<String> {
+        self.files(&["local.cfg.py", "local.cfg"])
+    }
+
+    fn files(&self, endings: &[&str]) -> Vec<String> {
+        let prefix = self.config_prefix.as_deref().unwrap_or("lit");
+        Vec::from_iter(endings.iter().map(|ending| format!("{prefix}.{ending}")))
+    }
 }
 
 /// Why no test can be listed.
@@ -57,6 +115,9 @@ pub enum Error {
     /// [`Options::external`] or a configuration names this, which is no built-in command.
     #[error("`{0}` is not one of the built-in commands {names}", names = crate::shell::replaceable().join(", "))]
     NotBuiltIn(String),
+    /// Valgrind or coverage for each test is asked of the suite in this folder.
+    #[error("{}: Valgrind and coverage for each test need a suite that is configured for lit", .0.display())]
+    NeedsLit(PathBuf),
 }
 
 pub(super) fn check_external(names: &[String]) -> Result<(), Error> {
@@ -87,6 +148,7 @@ impl Error {
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Config {
+    pub(crate) options: Arc<Options>,
     pub(crate) suite_name: String,
     pub(crate) source_root: PathBuf,
     /// The configuration files that were read, outermost first.

@@ -48,8 +48,8 @@ pub(crate) enum PythonError {
 pub(crate) struct Python {
     child: Mutex<Child>,
     connector: Connector,
-    /// Whether some configuration has changed lit's runner, which then has to run every test.
-    pub(super) is_patched: AtomicBool,
+    /// Whether only lit's own runner will do, as when some configuration has changed it.
+    pub(super) runs_all_tests: AtomicBool,
 }
 
 impl Python {
@@ -59,6 +59,10 @@ impl Python {
         let settings = json!({
             "launcher": lit.launcher.as_deref().map(Path::to_string_lossy),
             "params": options.params,
+            "lit": options.lit,
+            "retries": options.retries,
+            "no_execute": options.no_execute,
+            "exclude_xfail": options.exclude_xfail,
             "path": Vec::from_iter(options.path.iter().filter_map(absolute)),
         });
         let (connector, stdin) = Connector::new()?;
@@ -72,7 +76,7 @@ impl Python {
         Ok(Self {
             child: child.into(),
             connector,
-            is_patched: false.into(),
+            runs_all_tests: false.into(),
         })
     }
 

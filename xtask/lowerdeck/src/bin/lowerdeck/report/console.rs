@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use lowerdeck::{Test, Verdict};
+use lowerdeck::Verdict;
 
 pub(super) fn style(verdict: Verdict) -> Style {
     match verdict {
@@ -48,7 +48,14 @@ impl Console {
         }
     }
 
-    pub(super) fn show(&mut self, test: &Test, verdict: Verdict, details: &str) -> io::Result<()> {
+    /// A test that `is_wanted` gets its line even without details.
+    pub(super) fn show(
+        &mut self,
+        test: &str,
+        verdict: Verdict,
+        details: &str,
+        is_wanted: bool,
+    ) -> io::Result<()> {
         self.done += 1;
         if let Some(bar) = &self.bar {
             bar.inc(1);
@@ -57,7 +64,7 @@ impl Console {
                 bar.set_message(format!("{} failed", self.failed));
             }
         }
-        if details.is_empty() && !self.lists_all {
+        if details.is_empty() && !self.lists_all && !is_wanted {
             return Ok(());
         }
         let (style, code) = (style(verdict), verdict.code());

@@ -1,11 +1,13 @@
-//! The JSON and JUnit reports.
+//! The reports that go to files.
 
 use std::time::Duration;
 
 use anyhow::Result;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use chrono::{DateTime, SecondsFormat, Utc};
 use lowerdeck::Verdict;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::results::TestResult;
 
@@ -21,6 +23,14 @@ pub(super) fn json(results: &[TestResult<'_>], elapsed: Duration) -> Result<Stri
             "output": if result.verdict.is_skip() { result.skip_reason() } else { result.details.clone() },
         })
     };
+    Ok(json_report(results, elapsed, entry))
+}
+
+fn json_report(
+    results: &[TestResult<'_>],
+    elapsed: Duration,
+    entry: impl Fn(&TestResult<'_>) -> Value,
+) -> String {
     let finished = results
         .iter()
         .filter(|result| result.verdict != Verdict::Skipped);
@@ -30,7 +40,7 @@ pub(super) fn json(results: &[TestResult<'_>], elapsed: Duration) -> Result<Stri
         "elapsed": elapsed.as_secs_f64(),
         "tests": Vec::from_iter(finished.map(entry)),
     });
-    Ok(format!("{report:#}\n"))
+    format!("{report:#}\n")
 }
 
 pub(super) fn junit(results: &[TestResult<'_>], elapsed: Duration) -> Result<String> {
@@ -81,4 +91,50 @@ fn junit_case(result: &TestResult<'_>, suite: &str) -> TestCase {
     ))
     .set_time(result.elapsed);
     case
+}
+
+/// For LUCI's ResultDB.
+pub(super) fn result_db(results: &[TestResult<'_>], elapsed: Duration) -> Result<String> {
+    const ARTIFACT: &str = "artifact-content-in-request";
+    let entry = |result: &TestResult<'_>| {
+        let status = match result.verdict {
+            Verdict::Pass | Verdict::FlakyPass | Verdict::UnexpectedPass => "PASS",
+            Verdict::Fail | Verdict::ExpectedFailure => "FAIL",
+            Verdict::Unsupported | Verdict::Skipped => "SKIP",
+            Verdict::Timeout | Verdict::Unresolved => "ABORT",
+        };
+        json!({
+            "testId": result.test.name(),
+            "status": status,
+            "expected": !result.verdict.is_failure(),
+            "start_time": DateTime::<Utc>::from(result.started).to_rfc3339_opts(SecondsFormat::Micros, true),
+            "duration": format!("{:.9}s", result.elapsed.as_secs_f64()),
+            "summary_html": format!(r#"<p><text-artifact artifact-id="{ARTIFACT}"></p>"#),
+            "artifacts": { ARTIFACT: { "contents": BASE64_STANDARD.encode(&result.details) } },
+        })
+    };
+    Ok(json_report(results, elapsed, entry))
+}
+
+/// For Chrome's and Perfetto's trace viewers. Tests that overlap get different rows.
+pub(super) fn time_trace(results: &[TestResult<'_>], _: Duration) -> Result<String> {
+    let mut run = Vec::from_iter(results.iter().filter(|result| !result.verdict.is_skip()));
+    run.sort_by_key(|result| result.started);
+    let (mut events, mut row_ends) = (Vec::new(), Vec::new());
+    for result in &run {
+        let start = result.started.duration_since(run[0].started)?;
+        let free = row_ends.iter().position(|&end| end <= start);
+        let row = free.unwrap_or(row_ends.len());
+        row_ends.resize(row_ends.len().max(row + 1), start);
+        row_ends[row] = start + result.elapsed;
+        events.push(json!({
+            "name": result.test.name(),
+            "ph": "X",
+            "pid": row,
+            "tid": 1,
+            "ts": start.as_micros() as u64,
+            "dur": result.elapsed.as_micros() as u64,
+        }));
+    }
+    Ok(format!("{:#}\n", json!({ "traceEvents": events })))
 }

@@ -2,50 +2,25 @@
 
 mod console;
 mod files;
+mod flags;
 pub(crate) mod github;
 mod results;
 mod summary;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
-use std::time::Instant;
+use std::path::{Path, PathBuf};
+use std::time::{Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use console::Console;
-use lowerdeck::{Outcome, Presentation, Test};
+use flags::Tests;
+use lowerdeck::{Outcome, Presentation, Test, Verdict};
 use results::TestResult;
 
-#[derive(clap::Args)]
-#[command(next_help_heading = "Output")]
-pub(crate) struct ReportArgs {
-    /// Print a line for every test, even on a terminal
-    #[arg(short, long, alias = "echo-all-commands", action = clap::ArgAction::Count)]
-    verbose: u8,
-    /// Print every command of every test, and its output
-    #[arg(short = 'a', long)]
-    show_all: bool,
-    /// Print no line for tests that do not fail
-    #[arg(short, long)]
-    succinct: bool,
-    /// Print only failures and the closing line
-    #[arg(short, long)]
-    quiet: bool,
-    /// Draw no progress bar
-    #[arg(long)]
-    no_progress_bar: bool,
-    /// List the slowest tests
-    #[arg(long)]
-    time_tests: bool,
-    /// Write the results in lit's JSON format
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Write the results as JUnit XML
-    #[arg(long, value_name = "FILE")]
-    xunit_xml_output: Option<PathBuf>,
-}
+pub(crate) use flags::ReportArgs;
 
 pub(crate) fn print_error(error: &anyhow::Error) {
-    let style = console::style(lowerdeck::Verdict::Fail);
+    let style = console::style(Verdict::Fail);
     _ = writeln!(anstream::stderr(), "{style}error:{style:#} {error:#}");
 }
 
@@ -63,10 +38,12 @@ impl<'a> Report<'a> {
         let is_brief = args.succinct || args.quiet;
         let wants_bar = !args.no_progress_bar && !args.quiet;
         let console = Console::new(tests.len(), wants_bar, |has_bar| {
-            args.show_all || !is_brief && (args.verbose > 0 || !has_bar)
+            let by_default = args.shows_all() || !is_brief && (args.verbose > 0 || !has_bar);
+            args.print_result_after
+                .map_or(by_default, |tests| tests == Tests::All)
         });
         let presentation = Presentation {
-            show_all: args.show_all,
+            show_all: args.shows_all(),
             color: anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
             ..presentation
         };
@@ -86,21 +63,36 @@ impl<'a> Report<'a> {
             .lines()
             .flat_map(|line| ["  ", line, "\n"])
             .collect();
-        let is_filed = self.args.output.is_some() || self.args.xunit_xml_output.is_some();
+        let is_filed = self.args.files().next().is_some();
         let plain = if is_filed {
             anstream::adapter::strip_str(&rendered).to_string()
         } else {
             String::new()
         };
-        if self.args.quiet && !outcome.verdict.is_failure() {
+        let quiet = self.args.quiet.then_some(Tests::Failed);
+        let limits = [
+            quiet,
+            self.args.test_output.filter(|&tests| tests == Tests::Off),
+            self.args.print_result_after,
+        ];
+        if limits
+            .iter()
+            .flatten()
+            .any(|tests| !tests.include(outcome.verdict))
+        {
             details.clear();
         } else if github::is_active() && !details.is_empty() {
             details = github::annotate(&details, &outcome.annotations(test), &test.name());
         }
-        let printed = self.console.show(test, outcome.verdict, &details);
+        let is_wanted =
+            outcome.verdict.is_failure() && self.args.print_result_after != Some(Tests::Off);
+        let printed = self
+            .console
+            .show(&self.name(test), outcome.verdict, &details, is_wanted);
         self.results[index] = TestResult {
             test,
             verdict: outcome.verdict,
+            started: SystemTime::now() - outcome.elapsed,
             elapsed: outcome.elapsed,
             skip: outcome.skip,
             details: plain,
@@ -113,25 +105,45 @@ impl<'a> Report<'a> {
         let elapsed = self.started.elapsed();
         self.results
             .sort_by_key(|result| (result.test.suite_name(), result.test.path().as_os_str()));
-        let write = |path: &Option<PathBuf>, format: files::Format| -> Result<()> {
-            let Some(path) = path else { return Ok(()) };
-            let text = format(&self.results, elapsed)?;
-            lowerdeck::replace_file(path, text.as_bytes())
-                .with_context(|| format!("cannot write {}", path.display()))
-        };
-        let written = write(&self.args.output, files::json)
-            .and(write(&self.args.xunit_xml_output, files::junit));
-
         let mut text = String::new();
         if self.args.time_tests {
             text += &summary::slowest(&self.results);
         }
-        if !self.args.quiet {
-            text += &summary::details(&self.results);
+        let name = |test: &Test| self.name(test);
+        for verdict in self.args.listed() {
+            let heading = format!("{} tests:", verdict.code());
+            text += &summary::list(&heading, &self.results, |it| it == verdict, name);
         }
-        let printed = self
-            .console
-            .close(&(text + &summary::closing_line(&self.results)));
-        written.and(printed.map_err(Into::into))
+        if !self.args.quiet && !self.args.terse_summary {
+            text += &summary::counts(&self.results);
+            text += &summary::list("Failed tests:", &self.results, Verdict::is_failure, name);
+        }
+        text += &summary::closing_line(&self.results);
+
+        if self.args.report_failures_only {
+            self.results.retain(|result| result.verdict.is_failure());
+        }
+        let write = |(path, format): (&PathBuf, files::Format)| {
+            let is_unique = self.args.use_unique_output_file_name;
+            let path = if is_unique { &unique(path) } else { path };
+            lowerdeck::replace_file(path, format(&self.results, elapsed)?.as_bytes())
+                .with_context(|| format!("cannot write {}", path.display()))
+        };
+        let written = Vec::from_iter(self.args.files().map(write));
+        let printed = self.console.close(&text).map_err(Into::into);
+        written.into_iter().chain([printed]).collect()
     }
+
+    fn name(&self, test: &Test) -> String {
+        if self.args.relative_paths {
+            test.short_path()
+        } else {
+            test.to_string()
+        }
+    }
+}
+
+fn unique(path: &Path) -> PathBuf {
+    let marked = path.with_extension(format!("{:08x}", fastrand::u32(..)));
+    marked.with_added_extension(path.extension().unwrap_or_default())
 }

@@ -1,12 +1,13 @@
 //! What is kept of each test until the end of the run.
 
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use lowerdeck::{Skip, Test, Verdict};
 
 pub(super) struct TestResult<'a> {
     pub(super) test: &'a Test,
     pub(super) verdict: Verdict,
+    pub(super) started: SystemTime,
     pub(super) elapsed: Duration,
     pub(super) skip: Option<Skip>,
     /// The reasons as plain text, if a report file will need them.
@@ -18,6 +19,7 @@ impl<'a> TestResult<'a> {
         Self {
             test,
             verdict: Verdict::Skipped,
+            started: SystemTime::UNIX_EPOCH,
             elapsed: Duration::ZERO,
             skip: None,
             details: String::new(),

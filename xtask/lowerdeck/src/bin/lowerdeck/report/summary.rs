@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use lowerdeck::Verdict;
+use lowerdeck::{Test, Verdict};
 
 use super::console::style;
 use super::results::TestResult;
@@ -24,8 +24,8 @@ pub(super) fn slowest(results: &[TestResult<'_>]) -> String {
     text
 }
 
-/// The skipped tests by reason, the unusual passes, and the name of each failure.
-pub(super) fn details(results: &[TestResult<'_>]) -> String {
+/// How many tests were skipped for each reason, or passed in an unusual way.
+pub(super) fn counts(results: &[TestResult<'_>]) -> String {
     let mut counts = BTreeMap::<_, usize>::new();
     for result in results {
         let group = match result.verdict {
@@ -38,22 +38,35 @@ pub(super) fn details(results: &[TestResult<'_>]) -> String {
         };
         *counts.entry(group).or_default() += 1;
     }
-    let mut text: String = counts
-        .iter()
-        .map(|(group, count)| format!("{count} {group}\n"))
-        .collect();
-    let mut failures = results
-        .iter()
-        .filter(|result| result.verdict.is_failure())
-        .peekable();
-    if failures.peek().is_some() {
-        text += "Failed tests:\n";
-    }
-    for TestResult { test, verdict, .. } in failures {
+    String::from_iter(
+        counts
+            .iter()
+            .map(|(group, count)| format!("{count} {group}\n")),
+    )
+}
+
+/// Names the tests whose verdict `is_listed`, if there are any.
+pub(super) fn list(
+    heading: &str,
+    results: &[TestResult<'_>],
+    is_listed: impl Fn(Verdict) -> bool,
+    name: impl Fn(&Test) -> String,
+) -> String {
+    let mut text = String::new();
+    for TestResult { test, verdict, .. } in results.iter().filter(|it| is_listed(it.verdict)) {
         let style = style(*verdict);
-        _ = writeln!(text, "  {style}{:10}{style:#} {test}", verdict.code());
+        _ = writeln!(
+            text,
+            "  {style}{:10}{style:#} {}",
+            verdict.code(),
+            name(test)
+        );
     }
-    text
+    if text.is_empty() {
+        text
+    } else {
+        format!("{heading}\n{text}")
+    }
 }
 
 pub(super) fn closing_line(results: &[TestResult<'_>]) -> String {
