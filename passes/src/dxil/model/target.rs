@@ -138,6 +138,11 @@ pub(crate) const CONSTRUCTORS: &str = "llvm.global_ctors";
 const ENTRY_ATTRIBUTE: &str = "hlsl.shader";
 
 impl Target {
+    /// Whether a module may call the function `name` without defining it.
+    pub(crate) fn provides(self, name: &str) -> bool {
+        self.stage == Stage::Library || name.starts_with("dx.op.")
+    }
+
     pub(crate) fn of(module: &Module<'_>) -> Result<Self, BadTriple> {
         Self::parse(&module.triple(), || validator_version(module))
     }
@@ -254,12 +259,5 @@ mod tests {
         for (index, row) in STAGES.iter().enumerate() {
             assert_eq!(row.0 as usize, index);
         }
-    }
-}
-
-impl Target {
-    /// Whether a module may call the function `name` without defining it.
-    pub(crate) fn provides(self, name: &str) -> bool {
-        self.stage == Stage::Library || name.starts_with("dx.op.")
     }
 }
