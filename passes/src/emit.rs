@@ -41,13 +41,19 @@ impl Pipeline {
         format: Format,
         observer: &mut dyn Observer,
     ) -> Result<Vec<u8>, Error> {
-        self.run_observed(module, observer)?;
+        // Writing a container starts with that pass, so it need not end the pipeline too.
+        let repeats = format == Format::Container
+            && !observer.follows_each_pass()
+            && self.names().last() == Some("dxil-verify");
+        self.run_steps(
+            self.names().count() - usize::from(repeats),
+            module,
+            observer,
+        )?;
         Ok(match format {
             Format::Text => print_module(module),
             Format::Bitcode => module.write_bitcode_to_memory().as_slice().to_vec(),
-            Format::Container => {
-                write_container(module, self.names().last() == Some("dxil-verify"))?
-            }
+            Format::Container => write_container(module)?,
         })
     }
 }
@@ -57,16 +63,13 @@ pub fn compile_dxil(module: &Module<'_>) -> Result<Vec<u8>, Error> {
     Pipeline::parse("dxil")?.compile(module, Format::Container, &mut ())
 }
 
-fn write_container(module: &Module<'_>, is_verified: bool) -> Result<Vec<u8>, Error> {
+fn write_container(module: &Module<'_>) -> Result<Vec<u8>, Error> {
     let mut report = Report::default();
     let bytes = Session::new(module).edit(|module| {
-        if !is_verified {
-            verify::run(module, &mut report);
-        }
-        report
-            .diagnostics
-            .is_empty()
-            .then(|| container::write(module, &mut report))?
+        let info = verify::verified(module, &mut report)?;
+        container::write(module, &info)
+            .map_err(|it| report.error(it))
+            .ok()
     });
     bytes.ok_or(Error::Refused(report.diagnostics))
 }

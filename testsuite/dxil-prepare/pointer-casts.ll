@@ -25,12 +25,28 @@ define void @other_types(ptr %unknown) {
 ; CHECK-NEXT:    [[TMP2:%.*]] = getelementptr inbounds [4 x i32], ptr @array, i32 0, i32 0
 ; CHECK-NEXT:    [[TMP1:%.*]] = bitcast ptr [[TMP2]] to ptr
 ; CHECK-NEXT:    [[X:%.*]] = load float, ptr [[TMP1]], align 4
-; CHECK-NEXT:    [[SLOT:%.*]] = getelementptr float, ptr [[UNKNOWN]], i32 1
+; CHECK-NEXT:    [[SLOT:%.*]] = getelementptr [2 x float], ptr [[UNKNOWN]], i32 0, i32 1
 ; CHECK-NEXT:    store float [[X]], ptr [[SLOT]], align 4
 ; CHECK-NEXT:    ret void
 ;
   %x = load float, ptr @array
   %slot = getelementptr float, ptr %unknown, i32 1
   store float %x, ptr %slot
+  ret void
+}
+
+; A parameter that is stepped through is an array, as long as the front end says.
+define void @lanes(ptr dereferenceable(16) %v) {
+; CHECK-LABEL: define void @lanes(
+; CHECK-SAME: ptr dereferenceable(16) [[V:%.*]]) {
+; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [4 x float], ptr [[V]], i32 0, i32 0
+; CHECK-NEXT:    store float 1.000000e+00, ptr [[TMP1]], align 4
+; CHECK-NEXT:    [[SECOND:%.*]] = getelementptr inbounds [4 x float], ptr [[V]], i32 0, i32 1
+; CHECK-NEXT:    store float 2.000000e+00, ptr [[SECOND]], align 4
+; CHECK-NEXT:    ret void
+;
+  store float 1.0, ptr %v
+  %second = getelementptr inbounds float, ptr %v, i32 1
+  store float 2.0, ptr %second
   ret void
 }

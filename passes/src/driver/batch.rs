@@ -1,13 +1,13 @@
 //! `--out-dir`: many files on all cores.
 //!
 //! LLVM cannot return from a fatal error, and bad bitcode can crash it. So the files are compiled by
-//! worker processes, one for each core. A worker that dies takes one file with it, and is replaced.
+//! worker processes. A worker that dies takes one file with it, and is replaced.
 
 use std::collections::HashMap;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::{fs, io, thread};
+use std::{fs, io, iter, thread};
 
 use anyhow::{Context, bail};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -28,22 +28,21 @@ pub(super) fn run(flags: &Flags, folder: &Path) -> anyhow::Result<()> {
     let (next, failures) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let supervise = || -> io::Result<()> {
         let mut worker = Worker::default();
-        loop {
-            let index = next.fetch_add(1, Ordering::Relaxed);
-            let Some(input) = flags.inputs.get(index) else {
-                return Ok(());
-            };
-            let reply = worker.compile(index, input)?;
+        let unclaimed = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let mut unclaimed = unclaimed.take_while(|&index| index < count);
+        while let Some(reply) = worker.next_reply(&flags.inputs, &mut unclaimed)? {
             failures.fetch_add((!reply.succeeded).into(), Ordering::Relaxed);
             if !reply.messages.is_empty() {
                 progress.suspend(|| output::to_stderr(&reply.messages));
             }
             progress.inc(1);
         }
+        Ok(())
     };
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    // The spare one keeps the cores busy while another waits for the disk.
+    let workers = thread::available_parallelism().map_or(1, NonZero::get) + 1;
     let supervised = thread::scope(|scope| {
-        let threads: Vec<_> = (0..cores.min(count))
+        let threads: Vec<_> = (0..workers.min(count))
             .map(|_| scope.spawn(supervise))
             .collect();
         threads

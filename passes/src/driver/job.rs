@@ -9,7 +9,7 @@ use inkwell::context::Context;
 use super::flags::Flags;
 use super::output;
 use super::trace::Trace;
-use crate::{Error, Pipeline, read_module};
+use crate::{Error, Format, Pipeline, ir, read_module};
 
 pub(super) struct Job<'a> {
     pub flags: &'a Flags,
@@ -51,6 +51,10 @@ impl Job<'_> {
         drop(bytes);
 
         let mut trace = Trace::new(&self.flags.trace, &module, emit);
+        // A container has no local names, and making them up takes a tenth of the time.
+        if self.flags.format() == Some(Format::Container) && !trace.prints_modules() {
+            ir::discard_new_names(&context);
+        }
         let result = match self.flags.format() {
             Some(format) => self.pipeline.compile(&module, format, &mut trace).map(Some),
             None => self

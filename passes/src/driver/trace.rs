@@ -58,6 +58,16 @@ impl<'a> Trace<'a> {
         }
     }
 
+    pub(super) fn prints_modules(&self) -> bool {
+        let TraceFlags {
+            print_after,
+            print_after_all,
+            print_changed,
+            ..
+        } = self.flags;
+        !print_after.is_empty() || *print_after_all || print_changed.is_some()
+    }
+
     pub(super) fn finish(self) {
         if !self.flags.time_passes {
             return;
@@ -101,18 +111,7 @@ impl Observer for Trace<'_> {
     }
 
     fn follows_each_pass(&self) -> bool {
-        let TraceFlags {
-            print_after,
-            print_after_all,
-            print_changed,
-            time_passes,
-            verify_each,
-        } = self.flags;
-        !print_after.is_empty()
-            || *print_after_all
-            || print_changed.is_some()
-            || *time_passes
-            || *verify_each
+        self.prints_modules() || self.flags.time_passes || self.flags.verify_each
     }
 
     fn after(&mut self, name: &str, took: Duration, module: &Module<'_>) -> Result<(), Error> {

@@ -4,11 +4,12 @@
 //! socket. The supervisor sends the number of an input, and the worker replies with whether it
 //! succeeded and with all its messages, so that those of two files never interleave.
 
+use std::collections::VecDeque;
 use std::env;
 use std::io::{self, BufReader, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{self, Child, Command};
 use std::sync::OnceLock;
 
@@ -16,6 +17,9 @@ use super::batch::output_of;
 use super::flags::Flags;
 use super::job::{Failure, Job};
 use crate::{Pipeline, on_fatal_error};
+
+/// With its next input at hand, a worker never waits for the supervisor.
+const QUEUE_LENGTH: usize = 2;
 
 // How a reply starts.
 const SUCCEEDED: u8 = 0;
@@ -31,37 +35,57 @@ pub(super) struct Reply {
 
 /// The supervisor's end. The process is started when it is first needed, and again after it died.
 #[derive(Default)]
-pub(super) struct Worker(Option<(Child, BufReader<UnixStream>)>);
+pub(super) struct Worker {
+    process: Option<(Child, BufReader<UnixStream>)>,
+    /// The inputs that await a reply, by their places on the command line.
+    queue: VecDeque<usize>,
+    /// How many of those the process has been sent.
+    sent: usize,
+}
 
 impl Worker {
-    /// `input` is the file that has this `index` on the command line.
-    pub(super) fn compile(&mut self, index: usize, input: &Path) -> io::Result<Reply> {
-        let (mut child, mut line) = self.0.take().map_or_else(start, Ok)?;
-        let reply = line
-            .get_mut()
-            .write_all(&index.to_ne_bytes())
-            .and_then(|()| receive(&mut line));
-        let cause = match reply {
+    /// Tops the queue up from `more`, and waits for the first input in it; `None` if it is empty.
+    pub(super) fn next_reply(
+        &mut self,
+        inputs: &[PathBuf],
+        more: impl Iterator<Item = usize>,
+    ) -> io::Result<Option<Reply>> {
+        self.queue
+            .extend(more.take(QUEUE_LENGTH - self.queue.len()));
+        let unsent: Vec<_> = self
+            .queue
+            .range(self.sent..)
+            .flat_map(|it| it.to_ne_bytes())
+            .collect();
+        let Some(index) = self.queue.pop_front() else {
+            return Ok(None);
+        };
+        let (mut child, mut line) = self.process.take().map_or_else(start, Ok)?;
+        // If the process has died, the reply that it sent before, or the lack of one, says why.
+        let _ = line.get_mut().write_all(&unsent);
+        let cause = match receive(&mut line) {
             Ok((kind @ (SUCCEEDED | FAILED), messages)) => {
-                self.0 = Some((child, line));
-                return Ok(Reply {
+                (self.process, self.sent) = (Some((child, line)), self.queue.len());
+                return Ok(Some(Reply {
                     succeeded: kind == SUCCEEDED,
                     messages,
-                });
+                }));
             }
             Ok((_, reason)) => child.wait().map(|_| format!("LLVM ERROR: {reason}"))?,
             Err(_) => format!("shader-opt crashed on this file ({})", child.wait()?),
         };
-        Ok(Reply {
+        self.sent = 0;
+        let messages = format!("{}: error: {cause}\n", inputs[index].display());
+        Ok(Some(Reply {
             succeeded: false,
-            messages: format!("{}: error: {cause}\n", input.display()),
-        })
+            messages,
+        }))
     }
 }
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        if let Some((mut child, line)) = self.0.take() {
+        if let Some((mut child, line)) = self.process.take() {
             // The end of its input is the worker's sign to stop.
             drop(line);
             let _ = child.wait();

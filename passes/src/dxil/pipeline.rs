@@ -39,7 +39,7 @@ pub(crate) const PASSES: &[Member] = &[
 
 /// Whether vectors do more than pass between intrinsics of resources, lane by lane.
 fn has_vectors(module: &Module<'_>) -> bool {
-    module.instructions().any(|instruction| {
+    module.walk().any(|instruction| {
         let is_resource_access = || {
             let name = instruction
                 .as_call()
@@ -57,5 +57,5 @@ fn has_vectors(module: &Module<'_>) -> bool {
 }
 
 fn has_stores(module: &Module<'_>) -> bool {
-    module.instructions().any(|it| it.opcode() == Opcode::Store)
+    module.walk().any(|it| it.opcode() == Opcode::Store)
 }

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use llvm_sys::core::*;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex, LLVMOpaqueAttributeRef};
 
+use super::ffi::gaps::lowerdeck_attribute_list;
 use super::ffi::{borrowed_text, filled, handle};
 use super::{Call, Function, Module, Type, Value};
 
@@ -44,6 +45,13 @@ impl<'ir> Attribute<'ir> {
     fn kind(self) -> Option<u32> {
         unsafe {
             (LLVMIsStringAttribute(self.raw()) == 0).then(|| LLVMGetEnumAttributeKind(self.raw()))
+        }
+    }
+
+    /// The number in a built-in attribute such as `align 4`.
+    pub(crate) fn as_number(self) -> Option<u64> {
+        unsafe {
+            (LLVMIsEnumAttribute(self.raw()) != 0).then(|| LLVMGetEnumAttributeValue(self.raw()))
         }
     }
 
@@ -131,11 +139,15 @@ impl<'ir> Value<'ir> {
 impl Call<'_> {
     /// The number in a built-in attribute such as `align 4`.
     pub(crate) fn attribute_value(self, place: AttributePlace, name: &str) -> Option<u64> {
-        let attribute = self.attributes(place).into_iter().find(|it| it.is(name))?;
-        unsafe {
-            (LLVMIsEnumAttribute(attribute.raw()) != 0)
-                .then(|| LLVMGetEnumAttributeValue(attribute.raw()))
-        }
+        self.attributes(place)
+            .into_iter()
+            .find(|it| it.is(name))?
+            .as_number()
+    }
+
+    /// A number that two calls share exactly if they have the same attributes.
+    pub(crate) fn attribute_list(self) -> usize {
+        unsafe { lowerdeck_attribute_list(self.raw()) }
     }
 
     /// The `align` attribute of an argument, or else 1.

@@ -55,7 +55,16 @@ impl<'ir> Function<'ir> {
 
     /// A snapshot, which stays valid while the function is edited.
     pub(crate) fn instructions(self) -> Vec<Instruction<'ir>> {
-        self.blocks().flat_map(Block::lazy_instructions).collect()
+        // Most shaders fit, and growing a vector costs as much as walking the function.
+        let mut all = Vec::with_capacity(if self.is_declaration() { 0 } else { 512 });
+        self.walk().for_each(|instruction| all.push(instruction));
+        all
+    }
+
+    /// The instructions without a snapshot, for code that only reads. On a large function that is
+    /// much faster, since each instruction is fetched into the cache once and not twice.
+    pub(crate) fn walk(self) -> impl Iterator<Item = Instruction<'ir>> {
+        self.blocks().flat_map(Block::lazy_instructions)
     }
 
     /// The blocks that can be reached, each after those that dominate it.

@@ -60,7 +60,7 @@ pub(crate) use opcode::{FastMath, FloatPredicate, IntPredicate, Opcode};
 pub(crate) use session::Session;
 pub(crate) use types::{Type, TypeKind};
 pub(crate) use value::{Gep, Value};
-pub(crate) use whole::{SyntaxError, parse};
+pub(crate) use whole::{SyntaxError, discard_new_names, parse};
 pub use whole::{on_fatal_error, print_module};
 
 #[cfg(test)]

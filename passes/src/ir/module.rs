@@ -100,11 +100,13 @@ impl<'ir> Module<'ir> {
     /// Every instruction in the order of the text, from a snapshot of one function at a time.
     /// Those erased on the way are skipped.
     pub(crate) fn instructions(&self) -> impl Iterator<Item = Instruction<'ir>> + use<'ir> {
-        let all = self
-            .functions()
-            .into_iter()
-            .flat_map(Function::instructions);
+        let all = self.definitions().flat_map(Function::instructions);
         all.filter(|instruction| !instruction.is_erased())
+    }
+
+    /// [`Function::walk`] for each function.
+    pub(crate) fn walk(&self) -> impl Iterator<Item = Instruction<'ir>> + use<'ir> {
+        self.definitions().flat_map(Function::walk)
     }
 
     pub(crate) fn function(&self, name: &str) -> Option<Function<'ir>> {

@@ -75,12 +75,16 @@ impl<'ir> Type<'ir> {
         }
     }
 
+    fn is(self, kind: LLVMTypeKind) -> bool {
+        unsafe { LLVMGetTypeKind(self.raw()) == kind }
+    }
+
     pub(crate) fn is_void(self) -> bool {
-        self.kind() == TypeKind::Void
+        self.is(LLVMTypeKind::LLVMVoidTypeKind)
     }
 
     pub(crate) fn is_int(self) -> bool {
-        matches!(self.kind(), TypeKind::Int { .. })
+        self.is(LLVMTypeKind::LLVMIntegerTypeKind)
     }
 
     /// Whether this is `half`, `float` or `double`.
@@ -92,11 +96,11 @@ impl<'ir> Type<'ir> {
     }
 
     pub(crate) fn is_pointer(self) -> bool {
-        matches!(self.kind(), TypeKind::Pointer { .. })
+        self.is(LLVMTypeKind::LLVMPointerTypeKind)
     }
 
     pub(crate) fn is_vector(self) -> bool {
-        self.lanes().is_some()
+        self.is(LLVMTypeKind::LLVMVectorTypeKind)
     }
 
     /// Whether this is an array or a struct.

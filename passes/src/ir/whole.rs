@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
-use llvm_sys::core::LLVMLookupIntrinsicID;
+use llvm_sys::core::{LLVMContextSetDiscardValueNames, LLVMLookupIntrinsicID};
 use llvm_sys::error::{LLVMDisposeErrorMessage, LLVMGetErrorMessage};
 use llvm_sys::error_handling::LLVMInstallFatalErrorHandler;
 use llvm_sys::target_machine::LLVMDisposeTargetMachine;
@@ -115,4 +115,9 @@ pub fn on_fatal_error(handler: fn(&str) -> !) {
     if HANDLER.set(handler).is_ok() {
         unsafe { LLVMInstallFatalErrorHandler(Some(forward)) }
     }
+}
+
+/// Makes LLVM leave the instructions that it creates in `context` from now on without names.
+pub(crate) fn discard_new_names(context: &Context) {
+    unsafe { LLVMContextSetDiscardValueNames(context.raw(), 1) }
 }

@@ -68,6 +68,17 @@ impl Pipeline {
         module: &Module<'_>,
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
+        self.run_steps(self.steps.len(), module, observer)
+    }
+
+    /// Runs only the first `count` steps.
+    pub(crate) fn run_steps(
+        &self,
+        count: usize,
+        module: &Module<'_>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        let steps = &self.steps[..count];
         verify_input(module).map_err(|findings| Error::BrokenInput {
             help: spelling::advice(&findings),
             findings,
@@ -76,7 +87,7 @@ impl Pipeline {
         let joins = |first: &Step, second: &Step| {
             !singly && first.is_plain_llvm() && second.is_plain_llvm()
         };
-        for group in self.steps.chunk_by(joins) {
+        for group in steps.chunk_by(joins) {
             if !errors.is_empty() && matches!(group[0].action, Some(Action::Verify(_))) {
                 continue;
             }
@@ -97,7 +108,7 @@ impl Pipeline {
         if !errors.is_empty() {
             return Err(Error::Refused(errors));
         }
-        self.steps
+        steps
             .last()
             .map_or(Ok(()), |last| verify_after(&last.text, module))
     }

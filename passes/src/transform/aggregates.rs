@@ -31,7 +31,7 @@ pub(crate) fn split<'ir>(
 ) {
     let mut is_exempt = holders_of(is_exempt);
     for function in module.functions() {
-        let wholes = function.instructions().into_iter();
+        let wholes = function.walk();
         let wholes: Vec<_> = wholes
             .filter_map(|it| Some((it, aggregate_of(it)?)))
             .collect();

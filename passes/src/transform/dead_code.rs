@@ -6,10 +6,7 @@ use crate::ir::{Function, Instruction, Value};
 
 /// Keeps what has an effect, and what that needs.
 pub(crate) fn remove_dead_code(function: Function<'_>) {
-    let (effects, rest): (Vec<_>, Vec<_>) = function
-        .instructions()
-        .into_iter()
-        .partition(|it| it.has_effect());
+    let (effects, rest): (Vec<_>, Vec<_>) = function.walk().partition(|it| it.has_effect());
     sweep(rest, effects.iter().flat_map(|it| it.operands()).collect());
 }
 

@@ -35,11 +35,7 @@ pub(crate) fn check_calls(
     provides: impl Fn(&str) -> bool,
     report: &mut Report,
 ) {
-    let instructions = graph
-        .callees_first
-        .iter()
-        .rev()
-        .flat_map(|it| it.instructions());
+    let instructions = graph.callees_first.iter().rev().flat_map(|it| it.walk());
     for call in instructions.filter_map(|it| it.as_call()) {
         if let Err(problem) = check_callee(call, &provides) {
             report.error_at(*call, problem);

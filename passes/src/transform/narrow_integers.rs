@@ -49,8 +49,10 @@ pub(crate) fn widen<'ir>(
     widths: Widths,
 ) -> bool {
     let is_narrow = |value: Value<'ir>| widths.wide_type(module, value.ty()).is_some();
-    let mut narrow = function.instructions();
-    narrow.retain(|it| is_narrow(it.value()) || it.operands().any(is_narrow));
+    let narrow = function
+        .walk()
+        .filter(|it| is_narrow(it.value()) || it.operands().any(is_narrow));
+    let narrow: Vec<_> = narrow.collect();
     if narrow.is_empty() {
         return false;
     }

@@ -29,15 +29,16 @@ pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
 }
 
 fn count_locals(module: &Module<'_>) -> usize {
-    let instructions = module.instructions();
-    instructions
+    module
+        .walk()
         .filter(|it| it.opcode() == Opcode::Alloca)
         .count()
 }
 
 fn stores_pointers(module: &Module<'_>) -> bool {
-    let mut instructions = module.instructions();
-    instructions.any(|it| it.opcode() == Opcode::Store && it.accessed_type().is_pointer())
+    module
+        .walk()
+        .any(|it| it.opcode() == Opcode::Store && it.accessed_type().is_pointer())
 }
 
 fn has_computed_binding(module: &Module<'_>) -> bool {

@@ -19,9 +19,7 @@ impl<'ir> Variable<'ir> {
             .variables()
             .into_iter()
             .filter(|it| !it.name().starts_with("llvm."));
-        let locals = module
-            .instructions()
-            .filter(|it| it.opcode() == Opcode::Alloca);
+        let locals = module.walk().filter(|it| it.opcode() == Opcode::Alloca);
         let bases = globals
             .map(|it| it.value())
             .chain(locals.map(|it| it.value()));

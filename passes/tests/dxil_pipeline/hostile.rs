@@ -101,7 +101,10 @@ fn survives(text: &str, passes: &str) -> bool {
         Err(Error::Refused(errors))
             if passes != "dxil" || !errors[0].message().contains("flags") =>
         {
-            false
+            // Most loops of llvm-stress never end, which only the last pass objects to.
+            errors
+                .iter()
+                .all(|it| it.message().contains("Flow.DeadLoop"))
         }
         Err(error) => panic!("{passes}: {error}\n{text}"),
     }

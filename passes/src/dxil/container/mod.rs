@@ -17,7 +17,7 @@ mod parts;
 use super::model::shader_info::ShaderInfo;
 use super::model::target::Version;
 use crate::ir::Module;
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::Problem;
 use parts::Bytes;
 
 /// The magic number, the digest, the version, the size and the count of parts.
@@ -29,7 +29,7 @@ const VERSION: u32 = 1;
 
 /// Legal DXIL that a container cannot hold.
 #[derive(Debug, thiserror::Error)]
-enum Unwritable {
+pub(crate) enum Unwritable {
     #[error("a container cannot be signed for validator version 0.0, which turns validation off")]
     NoValidator,
     #[error("a container cannot hold a library of shader model {0}; libraries start at 6.3")]
@@ -42,14 +42,10 @@ enum Unwritable {
 
 impl Problem for Unwritable {}
 
-pub(crate) fn write(module: &Module<'_>, report: &mut Report) -> Option<Vec<u8>> {
-    let info = ShaderInfo::from_dxil(module, report)?;
-    assemble(module, &info)
-        .map_err(|problem| report.error(problem))
-        .ok()
-}
-
-fn assemble<'ir>(module: &Module<'ir>, info: &ShaderInfo<'ir>) -> Result<Vec<u8>, Unwritable> {
+pub(crate) fn write<'ir>(
+    module: &Module<'ir>,
+    info: &ShaderInfo<'ir>,
+) -> Result<Vec<u8>, Unwritable> {
     if info.validator.major == 0 {
         return Err(Unwritable::NoValidator);
     }

@@ -2,8 +2,10 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
+
 use super::target::{Version, validator_version};
-use crate::ir::{Attribute, AttributeKinds, Module};
+use crate::ir::{Attribute, AttributeKinds, Call, Module};
 
 pub(crate) const DENORMAL_MODE: &str = "fp32-denorm-mode";
 
@@ -21,20 +23,31 @@ static OLD_ATTRIBUTES: LazyLock<AttributeKinds> = LazyLock::new(|| {
 });
 
 /// Tells the attributes that DXIL has from those that it lacks.
-#[derive(Clone, Copy)]
 pub(crate) struct KnownAttributes {
     /// With validation switched off, attributes that start with `exp-` are allowed.
     experimental: bool,
+    /// For each list of attributes that a call had, whether all are known.
+    lists: FxHashMap<usize, bool>,
 }
 
 impl KnownAttributes {
     pub(crate) fn of(module: &Module<'_>) -> Self {
         Self {
             experimental: validator_version(module) == Some(Version::new(0, 0)),
+            lists: FxHashMap::default(),
         }
     }
 
-    pub(crate) fn contains(self, attribute: Attribute<'_>) -> bool {
+    /// Whether all the attributes of `call` are known.
+    pub(crate) fn covers(&mut self, call: Call<'_>) -> bool {
+        let list = call.attribute_list();
+        self.lists.get(&list).copied().unwrap_or_else(|| {
+            let is_known = call.all_attributes().all(|(_, it)| self.contains(it));
+            *self.lists.entry(list).or_insert(is_known)
+        })
+    }
+
+    pub(crate) fn contains(&self, attribute: Attribute<'_>) -> bool {
         let Some((key, value)) = attribute.as_pair() else {
             return OLD_ATTRIBUTES.contains(attribute);
         };

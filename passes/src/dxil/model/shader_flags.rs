@@ -101,16 +101,11 @@ pub(super) struct Rules<'a, 'ir> {
 impl<'ir> Rules<'_, 'ir> {
     /// What each function's own instructions need.
     pub(super) fn of_functions(self, module: &Module<'ir>) -> FxHashMap<Function<'ir>, Flags> {
-        let of_body = |function: Function<'ir>| {
-            function
-                .instructions()
-                .into_iter()
-                .map(|it| self.of_instruction(it))
-                .collect()
-        };
+        let of_body =
+            |function: Function<'ir>| function.walk().map(|it| self.of_instruction(it)).collect();
         let mut flags: FxHashMap<_, Flags> =
             module.definitions().map(|it| (it, of_body(it))).collect();
-        for call in op_calls(module).filter(|it| !it.op.flags.is_empty()) {
+        for call in op_calls(module, |op| !op.flags.is_empty()) {
             *flags.entry(call.function()).or_default() |= self.of_op(call);
         }
         flags

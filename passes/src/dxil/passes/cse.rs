@@ -17,7 +17,7 @@ pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
 /// Returns the number of loads.
 fn mark_loads(module: &Module<'_>) -> usize {
     let mut loads = module
-        .instructions()
+        .walk()
         .filter(|it| it.opcode() == Opcode::Load)
         .take(2)
         .count();

@@ -19,7 +19,7 @@ pub(crate) fn remove_pointer_choices<'ir>(
         Opcode::Phi | Opcode::Select => it.ty().is_pointer(),
         _ => it.compares_pointers(),
     };
-    if !function.instructions().iter().any(is_choice) {
+    if !function.walk().any(|it| is_choice(&it)) {
         return;
     }
     function.empty_dead_blocks();

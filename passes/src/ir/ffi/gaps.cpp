@@ -244,3 +244,8 @@ extern "C" bool lowerdeck_is_valid_cast(LLVMOpcode opcode, LLVMTypeRef from, LLV
     return false;
   }
 }
+
+// The C API reads attributes only one operand at a time, though LLVM keeps one list for all.
+extern "C" uintptr_t lowerdeck_attribute_list(LLVMValueRef call) {
+  return reinterpret_cast<uintptr_t>(unwrap<CallInst>(call)->getAttributes().getRawPointer());
+}

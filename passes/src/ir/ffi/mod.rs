@@ -5,6 +5,7 @@ pub(super) mod gaps;
 use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_char, c_uint};
 
+use bstr::ByteSlice;
 use llvm_sys::core::LLVMDisposeMessage;
 
 /// Declares a handle: a non-null pointer into LLVM that lives for `'ir`.
@@ -78,7 +79,7 @@ pub(super) unsafe fn borrowed_text<'a>(start: *const c_char, length: usize) -> C
     if start.is_null() {
         return Cow::Borrowed("");
     }
-    String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(start.cast(), length) })
+    unsafe { std::slice::from_raw_parts(start.cast::<u8>(), length) }.to_str_lossy()
 }
 
 /// # Safety

@@ -45,7 +45,7 @@ impl Handles {
     /// Whether any handle passes through memory, an aggregate, a phi or a select.
     pub(crate) fn are_carried(self, module: &Module<'_>) -> bool {
         let mut holds_handle = holders_of(self.is_handle);
-        module.instructions().any(|it| match it.opcode() {
+        module.walk().any(|it| match it.opcode() {
             Opcode::Load | Opcode::Store => holds_handle(it.accessed_type()),
             Opcode::Phi | Opcode::Select | Opcode::Freeze | Opcode::InsertValue => {
                 holds_handle(it.ty())

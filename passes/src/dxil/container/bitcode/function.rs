@@ -58,14 +58,16 @@ impl<'ir> Body<'ir> {
         values: &mut Values<'_, 'ir>,
         nodes: &mut Nodes<'ir>,
     ) -> Result<Self> {
-        let mut instructions = function.instructions();
-        instructions.retain(|it| !is_constant(it.value()) && !is_lifetime_marker(*it));
+        let written = function
+            .walk()
+            .filter(|it| !is_constant(it.value()) && !is_lifetime_marker(*it));
         let mut locals: FxHashMap<_, _> = function.parameters().zip(0..).collect();
         let (parameter_count, mut attachments) = (locals.len() as u64, Vec::new());
-        locals.reserve(instructions.len());
-        for (index, &instruction) in (0..).zip(&instructions) {
+        let mut instructions = Vec::new();
+        for (index, instruction) in (0..).zip(written) {
+            instructions.push(instruction);
             for operand in instruction.operands() {
-                if !locals.contains_key(&operand) && is_constant(operand) {
+                if is_constant(operand) {
                     values.constant(operand)?;
                 }
             }

@@ -69,6 +69,7 @@ impl Stream {
     }
 
     /// The top bit of each chunk says whether another follows.
+    #[inline(always)]
     fn variable(&mut self, mut value: u64, width: u32) {
         let more = 1 << (width - 1);
         while value >= more {

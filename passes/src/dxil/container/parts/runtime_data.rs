@@ -176,7 +176,7 @@ fn needs_of_functions<'ir>(
         )
     });
     let mut needs: FxHashMap<_, _> = own.collect();
-    for call in op_calls(module) {
+    for call in op_calls(module, |_| true) {
         needs
             .entry(call.function())
             .and_modify(|it| *it = it.and(Needs::of_op(call, info.validator)));

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::table::{self, BUFFER_LOAD, CHECK_ACCESS, RAW_BUFFER_LOAD};
-use super::{Op, Shape, intrinsic_name};
+use super::{Op, Shape, intrinsic_name, is_overload_of};
 use crate::dxil::model::resources::ATOMIC_COMPARE_EXCHANGE;
 use crate::ir::{Call, Function, Module, Value};
 use crate::transform::intrinsic_calls::is_field_used;
@@ -74,20 +74,32 @@ pub(crate) fn is_op(function: Function<'_>) -> bool {
     function.name().starts_with("dx.op.")
 }
 
-/// Each [`OpCall`] of the module, by callee.
-pub(crate) fn op_calls<'ir>(module: &Module<'ir>) -> impl Iterator<Item = OpCall<'ir>> + use<'ir> {
-    module.functions().into_iter().flat_map(calls_to)
+/// The module's calls to the ops that are `wanted`, by callee.
+pub(crate) fn op_calls<'ir>(
+    module: &Module<'ir>,
+    wanted: impl Fn(&Op) -> bool,
+) -> Vec<OpCall<'ir>> {
+    // Most calls go to functions that stand for no such op, and need not be looked at.
+    let classes: Vec<_> = table::OPS
+        .iter()
+        .filter(|op| wanted(op))
+        .map(|op| op.class.name)
+        .collect();
+    let mut calls = Vec::new();
+    for callee in module.functions() {
+        if let Some(name) = callee.name().strip_prefix("dx.op.") {
+            if classes.iter().any(|class| is_overload_of(name, class)) {
+                calls.extend(callee.calls().into_iter().filter_map(OpCall::of));
+            }
+        } else if let Some(intrinsic) = intrinsic_name(callee) {
+            calls.extend(intrinsic_calls(callee, intrinsic));
+        }
+    }
+    calls.retain(|call| wanted(call.op));
+    calls
 }
 
-fn calls_to(callee: Function<'_>) -> Vec<OpCall<'_>> {
-    let Some(intrinsic) = intrinsic_name(callee) else {
-        let calls = if is_op(callee) {
-            callee.calls()
-        } else {
-            Vec::new()
-        };
-        return calls.into_iter().filter_map(OpCall::of).collect();
-    };
+fn intrinsic_calls<'ir>(callee: Function<'ir>, intrinsic: &str) -> Vec<OpCall<'ir>> {
     let load = CHECKED_LOADS.iter().find(|row| row.0 == intrinsic);
     let exchange =
         (intrinsic == ATOMIC_COMPARE_EXCHANGE).then_some(&table::ATOMIC_COMPARE_EXCHANGE);

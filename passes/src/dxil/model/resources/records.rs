@@ -7,7 +7,7 @@ use crate::dxil::model::metadata::{RESOURCES, as_tagged, resource_tag};
 use crate::dxil::model::ops::table::{
     ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FOR_LIB, CREATE_HANDLE_FROM_BINDING,
 };
-use crate::dxil::model::ops::{OpCall, op_calls};
+use crate::dxil::model::ops::{Op, OpCall, Shape, op_calls};
 use crate::dxil::model::shader_flags::Flags;
 use crate::ir::{Global, Metadata, Module, Opcode, TypeKind};
 use crate::pipeline::diagnostic::Problem;
@@ -81,7 +81,10 @@ impl<'ir> Resources<'ir> {
             );
         }
         let (mut annotations, mut atomics) = (Vec::new(), Vec::new());
-        for call in op_calls(module) {
+        let matters = |op: &Op| {
+            op.class.result == Shape::Handle || op.flags.contains(Flags::ATOMIC64_ON_TYPED)
+        };
+        for call in op_calls(module, matters) {
             if call.op.code == ANNOTATE_HANDLE.code {
                 annotations.push(call);
             } else if call.op.flags.contains(Flags::ATOMIC64_ON_TYPED) && call.is_wide() {

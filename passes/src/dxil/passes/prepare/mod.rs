@@ -12,6 +12,7 @@
 //! ```
 
 mod denormals;
+mod parameters;
 
 use crate::dxil::model::attributes::KnownAttributes;
 use crate::dxil::model::pointees::Pointees;
@@ -20,7 +21,10 @@ use crate::pipeline::diagnostic::Report;
 use crate::transform::lanes::narrow_index;
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    let (known, pointees) = (KnownAttributes::of(module), Pointees::new(module));
+    module
+        .definitions()
+        .for_each(|it| parameters::index_as_arrays(module, it));
+    let (mut known, pointees) = (KnownAttributes::of(module), Pointees::new(module));
     for function in module.functions() {
         if function.is_declaration() && !function.is_used() {
             function.erase();
@@ -32,7 +36,9 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         function.retain_attributes(|attribute| known.contains(attribute));
         for instruction in function.instructions() {
             if let Some(call) = instruction.as_call() {
-                call.retain_attributes(|attribute| known.contains(attribute));
+                if !known.covers(call) {
+                    call.retain_attributes(|attribute| known.contains(attribute));
+                }
             }
             // Op lowering builds the vectors that a library's functions return.
             if matches!(

@@ -33,7 +33,7 @@ pub(super) fn translate(module: &Module<'_>, report: &mut Report) {
         ["hlsl.controlflow.hint", BRANCH_HINT, LOOP_HINT].map(|name| module.metadata_kind(name));
     // The latches of one loop must go on sharing their node.
     let mut loops = FxHashMap::default();
-    for instruction in module.instructions() {
+    for instruction in module.walk() {
         for kind in instruction.metadata_kinds() {
             let branches = matches!(instruction.opcode(), Opcode::Br | Opcode::Switch);
             let (new_kind, translated) = match instruction.metadata(kind) {

@@ -84,7 +84,7 @@ pub(super) fn check<'ir>(
         ops: Ops::new(module, info),
         pointers: Pointers::new(module),
     };
-    for instruction in module.instructions() {
+    for instruction in module.walk() {
         if let Err(problem) = checker.instruction(instruction) {
             report.error_at(instruction, problem);
         }
@@ -114,10 +114,7 @@ impl<'ir> Checker<'_, 'ir> {
 
     /// Tells whether the callee is DXIL's own, in which case the operands have been checked too.
     fn built_in_call(&mut self, call: Call<'ir>) -> Result<bool, BadCode> {
-        if !call
-            .all_attributes()
-            .all(|(_, attribute)| self.attributes.contains(attribute))
-        {
+        if !self.attributes.covers(call) {
             return Err(BadCode::Attribute);
         }
         // The call graph reports an indirect call.

@@ -29,9 +29,12 @@ const NATIVE_MODE: &str = "the module flag dx.nativelowprec, which -enable-16bit
                            16-bit types native from shader model 6.2";
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    let Some(info) = ShaderInfo::from_dxil(module, report) else {
-        return;
-    };
+    verified(module, report);
+}
+
+/// The module's interface, if the module is legal.
+pub(crate) fn verified<'ir>(module: &Module<'ir>, report: &mut Report) -> Option<ShaderInfo<'ir>> {
+    let info = ShaderInfo::from_dxil(module, report)?;
     let mut types = types::Types::default();
     globals::check(module, &info, &mut types, report);
     check_calls(
@@ -46,4 +49,5 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     metadata::check(module, &info, report);
     resources::check(module, &info, &mut types, report);
     entry_points::check(&info, report);
+    report.diagnostics.is_empty().then_some(info)
 }
