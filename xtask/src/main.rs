@@ -24,6 +24,7 @@ Every command first finds LLVM 22 and spirv-val, or installs them.
   test [FILTER|PATH]... [FLAGS]    Build the programs and run testsuite/
   update [FILTER|PATH]... [FLAGS]  Regenerate CHECK lines
   lint [FILTER|PATH]...            Report checks that would check nothing
+  reduce PATH                      Shrink a test in which a tool crashes
   ci                               Check formatting, lints and docs, and run all tests
   bench [FILTER] [--scale N]       Time everything beside LLVM's tools
   setup [apt|brew|conda]           Only find or install the tools, from that source
@@ -47,7 +48,7 @@ fn run(args: &[OsString]) -> anyhow::Result<()> {
     let words: Vec<_> = args.iter().map(|arg| arg.to_string_lossy()).collect();
     let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
     match words[..] {
-        ["test" | "update" | "lint", ..] => {
+        ["test" | "update" | "lint" | "reduce", ..] => {
             Workspace::set_up(None)?.build()?.become_lowerdeck(args)
         }
         ["ci"] => ci::run(Workspace::set_up(None)?),

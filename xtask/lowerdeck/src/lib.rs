@@ -22,6 +22,7 @@
 //! [`Script::run_intercepting`] runs them with a function in FileCheck's place.
 
 mod lint;
+mod reduce;
 mod run;
 mod script;
 mod shell;
@@ -30,6 +31,7 @@ mod text;
 mod unix;
 pub mod update;
 
+pub use reduce::{ReduceError, Reduction, reduce};
 pub use run::control::{Control, Stop};
 pub use run::execute::RunError;
 pub use run::outcome::{Annotation, Outcome, Verdict};

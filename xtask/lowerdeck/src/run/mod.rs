@@ -1,9 +1,11 @@
 //! Runs one test and judges it.
 
+mod changes;
 pub(crate) mod control;
 pub(crate) mod execute;
 mod in_lit;
 pub(crate) mod outcome;
+pub(crate) mod paths;
 mod permit;
 pub(crate) mod render;
 pub(crate) mod scheduler;

@@ -264,7 +264,7 @@ impl Outcome {
         }
     }
 
-    fn failed_stage(&self) -> Option<&StageRecord> {
+    pub(super) fn failed_stage(&self) -> Option<&StageRecord> {
         self.failed_pipeline().iter().find(|stage| !stage.succeeded)
     }
 }

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
+use super::changes;
+use super::paths::shorten;
 use crate::run::control::Stop;
 use crate::run::outcome::{Annotation, Outcome, Verdict};
 use crate::script::quoting::quote;
@@ -53,29 +55,18 @@ impl Presentation {
     /// A line with the command that applies `subcommand` to `test` alone.
     fn suggest(&self, label: &str, subcommand: &str, test: &Test) -> String {
         let path = test.invocation_path();
-        let path = short_path(&path).to_string_lossy();
-        let lead = if path.starts_with('-') { "./" } else { "" };
+        let path = shorten(&path.to_string_lossy());
         let flags: String = self
             .flags
             .iter()
             .map(|flag| format!(" {}", quote(flag)))
             .collect();
         format!(
-            "{BOLD}{label}{BOLD:#} {} {subcommand} {lead}{}{flags}\n",
+            "{BOLD}{label}{BOLD:#} {} {subcommand} {}{flags}\n",
             self.command,
             quote(&path)
         )
     }
-}
-
-/// `path` as the user would type it in the current folder.
-pub(crate) fn short_path(path: &Path) -> &Path {
-    let within = std::env::current_dir()
-        .ok()
-        .and_then(|folder| path.strip_prefix(folder).ok());
-    within
-        .filter(|within| !within.as_os_str().is_empty())
-        .unwrap_or(path)
 }
 
 impl Outcome {
@@ -115,6 +106,15 @@ impl Outcome {
         if self.verdict.is_failure() {
             text += &presentation.suggest("rerun: ", "test", test);
         }
+        if let Some(stage) = self.failed_stage() {
+            if let Some(command) = changes::command(test, &self.transcript) {
+                _ = writeln!(text, "{BOLD}passes:{BOLD:#} {}", printable(&command));
+            }
+            let is_ir = test.path().extension().is_some_and(|it| it == "ll");
+            if is_ir && matches!(stage.status, Status::Signal(_)) {
+                text += &presentation.suggest("reduce:", "reduce", test);
+            }
+        }
         if self.is_stale {
             text += &presentation.suggest("update:", "update", test);
         }
@@ -130,7 +130,7 @@ fn place(path: &Path, line: Option<usize>) -> String {
     let line = line.map(|line| format!(":{line}")).unwrap_or_default();
     format!(
         "{BOLD}{}{line}:{BOLD:#}",
-        printable(&short_path(path).to_string_lossy())
+        printable(&shorten(&path.to_string_lossy()))
     )
 }
 
@@ -162,12 +162,22 @@ pub(crate) fn transcript(
     for line in &transcript.lines[if show_all { 0 } else { last }..] {
         let label = if line.line == 0 { "preamble" } else { "RUN" };
         let place = place(test.path(), Some(line.line).filter(|&line| line > 0));
-        _ = writeln!(text, "{place} {label}: {}", printable(&line.text));
-        if show_all {
-            let stages = line.pipelines.iter().flatten();
-            stages.for_each(|record| stage(&mut text, record, usize::MAX, color));
-        } else if let Some(stages) = line.pipelines.last() {
-            telling_stages(stages).for_each(|record| stage(&mut text, record, SHOWN_LINES, color));
+        _ = writeln!(text, "{place} {label}: {}", printable(&shorten(&line.text)));
+        let all = || line.pipelines.iter().flatten();
+        let (stages, shown_lines) = match line.pipelines.last() {
+            Some(last) if !show_all => (Vec::from_iter(telling_stages(last)), SHOWN_LINES),
+            _ => (Vec::from_iter(all()), usize::MAX),
+        };
+        for record in stages {
+            let namesakes = Vec::from_iter(all().filter(|other| other.name == record.name));
+            let number = namesakes
+                .iter()
+                .position(|other| std::ptr::eq(*other, record));
+            let name = match number.filter(|_| namesakes.len() > 1) {
+                Some(index) => format!("{} #{}", record.name, index + 1),
+                None => record.name.clone(),
+            };
+            stage(&mut text, &name, record, shown_lines, color);
         }
     }
     let message = match &transcript.halt {
@@ -199,7 +209,7 @@ fn telling_stages(stages: &[StageRecord]) -> impl Iterator<Item = &StageRecord> 
         .map(|(_, record)| record)
 }
 
-fn stage(text: &mut String, record: &StageRecord, shown_lines: usize, color: bool) {
+fn stage(text: &mut String, name: &str, record: &StageRecord, shown_lines: usize, color: bool) {
     let style = if record.succeeded { DIM } else { ERROR };
     let note = match record.status {
         Status::Exit(0) if !record.succeeded => ", but it should have failed",
@@ -207,8 +217,8 @@ fn stage(text: &mut String, record: &StageRecord, shown_lines: usize, color: boo
     };
     _ = writeln!(
         text,
-        "{BOLD}$ {}{BOLD:#}\n{style}{}{note}{style:#}",
-        printable(&record.command),
+        "{style}{}: {}{note}{style:#}",
+        printable(name),
         record.status
     );
     output(text, "stdout", &record.stdout, shown_lines);
@@ -238,7 +248,7 @@ fn mismatch(text: &mut String, mismatch: &Mismatch, color: bool) {
         let file = &mismatch.check_file;
         *text += &diff.render(color).replacen(
             &*file.to_string_lossy(),
-            &short_path(file).to_string_lossy(),
+            &shorten(&file.to_string_lossy()),
             1,
         );
     }
@@ -257,7 +267,15 @@ fn output(text: &mut String, name: &str, output: &str, shown_lines: usize) {
     let hidden = shown_lines..lines.len().saturating_sub(shown_lines);
     for (index, line) in lines.iter().enumerate() {
         if !hidden.contains(&index) {
-            _ = writeln!(text, "{DIM}{name} |{DIM:#} {}", printable(line));
+            // As in `/src/a.ll:3:1: error`. Any other path may be what the test is about.
+            let line = match line
+                .split_once(": error: ")
+                .or(line.split_once(": warning: "))
+            {
+                Some((place, _)) => shorten(place) + &line[place.len()..],
+                None => (*line).to_owned(),
+            };
+            _ = writeln!(text, "{DIM}{name} |{DIM:#} {}", printable(&line));
         } else if index == hidden.start {
             _ = writeln!(
                 text,

@@ -20,6 +20,8 @@ pub(crate) struct Mismatch {
 #[derive(Debug, Clone)]
 pub(crate) struct StageRecord {
     pub(crate) command: String,
+    /// The program, without its folder.
+    pub(crate) name: String,
     pub(crate) status: Status,
     /// The status after any `not`.
     pub(crate) succeeded: bool,

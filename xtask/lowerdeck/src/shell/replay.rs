@@ -9,6 +9,7 @@ use super::builtins::filecheck::Session;
 use super::record::{Mismatch, StageRecord};
 use super::stage::Stage;
 use super::streams::Input;
+use crate::unix::child::Status;
 
 /// A copy of what `stage` is about to read, if it is an external FileCheck that can read it twice.
 pub(super) fn copy_input(stage: &Stage<'_>, piped: &Input) -> Option<Input> {
@@ -29,8 +30,9 @@ pub(super) fn explain(
     folder: &Path,
     record: &StageRecord,
 ) -> Option<Mismatch> {
-    let mut messages = record.stderr.lines().filter(|_| !record.succeeded);
-    let (their_place, _) = messages.find_map(|line| line.split_once("error: "))?;
+    if record.succeeded {
+        return None;
+    }
     let invocation = command::parse(&stage.args[1..]).ok()?;
     // A FIFO or a device would not give the same text again.
     let mut files = invocation.check_file.iter().chain(&invocation.input_file);
@@ -41,11 +43,16 @@ pub(super) fn explain(
         file.rewind().ok()?;
     }
     let mismatch = Session::run(stage, folder, stdin).mismatch?;
-    let place = match mismatch.errors.first()?.line {
-        Some(line) => format!(":{line}"),
-        None => "command line:1".into(),
+    let our_line = mismatch.errors.first()?.line;
+    let mut messages = record.stderr.lines().chain(record.stdout.lines());
+    let their_place = messages.find_map(|line| Some(line.split_once(": error: ")?.0));
+    let agrees = |place: &str| match our_line {
+        // A column may follow.
+        Some(line) => place.split(':').nth(1) == Some(&line.to_string()),
+        None => place.starts_with("command line:"),
     };
-    // Only the column may follow.
-    let (start, _) = their_place.rsplit_once(": ")?.0.rsplit_once(':')?;
-    start.ends_with(&place).then_some(mismatch)
+    let name_and_place = their_place.and_then(|place| place.rsplit('/').next());
+    // The FileChecks in Python do not always name a place.
+    let is_same = name_and_place.map_or(record.status == Status::Exit(1), agrees);
+    is_same.then_some(mismatch)
 }

@@ -182,6 +182,11 @@ impl<'a> Stage<'a> {
         };
         StageRecord {
             command: self.text.to_owned(),
+            name: self.args[0]
+                .rsplit('/')
+                .next()
+                .unwrap_or_default()
+                .to_owned(),
             status,
             succeeded,
             stdout: String::new(),

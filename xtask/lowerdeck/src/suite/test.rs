@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::run::render::{printable, short_path};
+use crate::run::paths::short_path;
+use crate::run::render::printable;
 use crate::script::directives::Directives;
 use crate::script::substitution::Substitution;
 use crate::script::{features, quoting};

@@ -127,7 +127,15 @@ impl Process {
 
     /// Notes the status if the process has ended.
     pub(crate) fn refresh(&mut self) -> io::Result<()> {
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+        self.ask(WaitIdOptions::NOHANG)
+    }
+
+    pub(crate) fn wait(&mut self) -> io::Result<Status> {
+        self.ask(WaitIdOptions::empty()).map(|()| self.status)
+    }
+
+    fn ask(&mut self, options: WaitIdOptions) -> io::Result<()> {
+        let options = options | WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
         if let Some(end) = waitid(WaitId::Pid(self.pid), options)? {
             let exit = Status::Exit(end.exit_status().unwrap_or(1));
             self.status = end.terminating_signal().map_or(exit, Status::Signal);

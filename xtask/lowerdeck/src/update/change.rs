@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 use super::diff;
 use crate::run::outcome::Annotation;
-use crate::run::render::short_path;
+use crate::run::paths::short_path;
 use crate::unix::files::Replacement;
 
 /// New text for a test. FileCheck has passed it, and another update would not change it.

@@ -54,7 +54,7 @@ fn a_handler_takes_filechecks_place() {
         result
             .unwrap_err()
             .to_string()
-            .ends_with("a.test:4: RUN: false\n$ false\nexit status 1")
+            .ends_with("a.test:4: RUN: false\nfalse: exit status 1")
     );
 }
 

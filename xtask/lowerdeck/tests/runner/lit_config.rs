@@ -65,7 +65,7 @@ lit_config.load_config(config, config.test_source_root + '/lit.cfg.py')";
         ("d/a.test", "RUN: echo %t && false"),
     ];
     run("", &files, "test build/d/a.test")
-        .has("echo ~/suite/build/d/Output/a.test.tmp")
+        .has("echo build/d/Output/a.test.tmp")
         .has("lowerdeck test build/d/a.test");
 }
 
@@ -206,7 +206,7 @@ lit.llvm.llvm_config.use_default_substitutions()";
         &format!("test . '-Dtools={}'", tools.display()),
     )
     .ends(1, 1, 0)
-    .has("/FileCheck ~/suite/b.test")
+    .has("/FileCheck b.test")
     .has("- 3 CHECK-NEXT")
     .lacks("stderr |");
 }
@@ -422,4 +422,37 @@ config.test_source_root = os.path.dirname(config.test_exec_root)
 lit_config.load_config(config, config.test_source_root + '/lit.cfg.py')";
     let files = [("build/lit.site.cfg.py", site), ("a.test", "RUN: true")];
     run("", &files, "test build").ends(1, 0, 0);
+}
+
+#[test]
+fn filecheck_gets_the_diff_in_bash_however_it_is_spelled() {
+    let real = llvm_tools().join("FileCheck").display().to_string();
+    let config = format!("{LIT_CONFIG}config.test_format = lit.formats.ShTest(True)");
+    let lower_case = "#!/bin/sh\necho \"$1:3: error: no match\" >&2; exit 1";
+    let suite = Suite::new(&[("lit.cfg", &config), ("bin/filecheck", lower_case)]);
+    let run = |commands: &str| {
+        suite.write(
+            "a.test",
+            format!("RUN: true\nRUN: {commands}\nCHECK: ret 1"),
+        );
+        suite.run_command(&mut suite.lit_command("test . --path bin"))
+    };
+    for command in [
+        format!("(echo note >&2; echo ret 0) | {real} %s"),
+        format!("echo note >&2; echo ret 0 > %t; {real} %s --input-file %t"),
+        "(echo note >&2; echo ret 0) | filecheck %s".into(),
+    ] {
+        let run = run(&command);
+        run.ends(0, 1, 0)
+            .has("- 3 CHECK   | ret 1")
+            .has("stderr | note")
+            .lacks("stderr | a.test");
+    }
+    run(&format!(
+        "echo ret 1 | {real} %s && ! echo ret 0 | {real} %s"
+    ))
+    .ends(1, 0, 0);
+    run(&format!("echo ret 0 | {real} %s || ls absent"))
+        .ends(0, 1, 0)
+        .lacks("+++ actual");
 }

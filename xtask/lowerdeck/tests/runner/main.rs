@@ -11,4 +11,5 @@ mod lit_config;
 mod lit_flags;
 mod output;
 mod properties;
+mod reduce;
 mod support;

@@ -5,7 +5,7 @@ use std::io::Read;
 
 use expect_test::expect;
 
-use crate::support::{Run, Suite, llvm_tools};
+use crate::support::{Run, Suite, llvm_programs, llvm_tools};
 
 const MISMATCH: &str = r"; RUN: printf 'add i32\nret i32 0\n' | FileCheck %s
 ; CHECK: add i32
@@ -30,9 +30,8 @@ fn a_failure_says_where_what_and_how_to_go_on() {
     );
     expect![[r#"
         FAIL: suite :: a b.test (1 of 4)
-          a b.test:1: RUN: printf 'add i32\nret i32 0\n' | FileCheck ~/suite/a\ b.test
-          $ FileCheck ~/suite/a\ b.test
-          exit status 1
+          a b.test:1: RUN: printf 'add i32\nret i32 0\n' | FileCheck a\ b.test
+          FileCheck: exit status 1
           a b.test:3: error: CHECK-NEXT: expected string not found in input
           --- expected: a b.test
           +++ actual:   <stdin>
@@ -45,9 +44,8 @@ fn a_failure_says_where_what_and_how_to_go_on() {
           rerun:  cargo xtask test 'a b.test'
 
         FAIL: suite :: crash.test (2 of 4)
-          crash.test:2: RUN: sh -c 'echo oh no >&2; kill -SEGV $$' 2>&1 | FileCheck ~/suite/crash.test
-          $ sh -c 'echo oh no >&2; kill -SEGV $$' 2>&1
-          killed by signal 11 (SIGSEGV)
+          crash.test:2: RUN: sh -c 'echo oh no >&2; kill -SEGV $$' 2>&1 | FileCheck crash.test
+          sh: killed by signal 11 (SIGSEGV)
           stderr | oh no
           rerun:  cargo xtask test crash.test
 
@@ -59,7 +57,8 @@ fn a_failure_says_where_what_and_how_to_go_on() {
           FAIL       suite :: a b.test
           FAIL       suite :: crash.test
         1 passed, 2 failed, 1 skipped
-    "#]].assert_eq(&run.exits(1).text);
+    "#]]
+    .assert_eq(&run.exits(1).text);
 }
 
 #[test]
@@ -71,7 +70,7 @@ fn flags_choose_how_much_is_said() {
         .lacks("hello");
     suite
         .run("test . -a")
-        .has("$ echo hello\n  exit status 0\n  stdout | hello");
+        .has("RUN: echo hello\n  echo: exit status 0\n  stdout | hello");
     for flags in ["-s", "-q", "-svv"] {
         assert_eq!(
             suite.run(&format!("test . {flags}")).text,
@@ -307,4 +306,33 @@ fn messages_that_miss_filecheck_get_a_hint() {
     };
     run("echo a >&2").ends(0, 1, 0).has("`2>&1` before the `|`");
     run("echo b; echo c >&2").ends(0, 1, 0).lacks("2>&1");
+}
+
+#[test]
+fn a_program_that_runs_twice_is_numbered() {
+    Suite::new(&[("a.test", "RUN: test a && test -z a")])
+        .run("test .")
+        .has("test #2: exit status 1");
+}
+
+#[test]
+fn several_passes_come_with_the_command_that_shows_their_changes() {
+    let module = "; CHECK: absent\ndefine i32 @f(i32 %x) {\n  %a = add i32 %x, 0\n  ret i32 %a\n}";
+    let run = |command: &str| {
+        let suite = Suite::new(&[("a b.ll", &format!("; RUN: {command}\n{module}"))]);
+        let run = suite.run_command(suite.command("test . --path").arg(llvm_programs()));
+        let shown = run
+            .text
+            .lines()
+            .find_map(|line| line.strip_prefix("  passes: "))?;
+        Some(suite.run_command(suite.program("sh").args(["-c", shown])))
+    };
+    for command in [
+        "opt -S -passes=verify,instcombine %s | FileCheck %s",
+        "opt < %s -O1 -S -o %t\n; RUN: FileCheck %s < %t",
+        "cat %s | opt -S -passes 'default<O1>' | FileCheck %s",
+    ] {
+        run(command).unwrap().exits(0).has("-  %a = add i32 %x, 0");
+    }
+    assert!(run("opt -S -passes=instcombine %s | FileCheck %s").is_none());
 }

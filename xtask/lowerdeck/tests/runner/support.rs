@@ -195,3 +195,10 @@ pub(crate) fn llvm_tools() -> PathBuf {
         .find(|folder| folder.join("FileCheck").is_file())
         .expect("this test needs LLVM 22's FileCheck: `cargo xtask test` installs it")
 }
+
+/// The folder of `opt` and `llvm-reduce`.
+pub(crate) fn llvm_programs() -> PathBuf {
+    llvm_folders()
+        .find(|folder| folder.join("opt").is_file())
+        .expect("this test needs LLVM 22's opt: `cargo xtask test` installs it")
+}

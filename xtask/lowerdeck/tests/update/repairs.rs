@@ -268,9 +268,8 @@ fn refusals_say_what_to_change() {
         a.ll: error: the new checks would change what the RUN lines print
           help: write this test's checks by hand, or keep its comments from the tools
         a.ll: error: a RUN line failed, so the checks stay as they are
-          a.ll:1: RUN: opt ~/suite/a.ll --fail | FileCheck ~/suite/a.ll
-          $ opt ~/suite/a.ll --fail
-          exit status 1
+          a.ll:1: RUN: opt a.ll --fail | FileCheck a.ll
+          opt: exit status 1
           stderr | unknown pass
     "#]].assert_eq(
         &reports

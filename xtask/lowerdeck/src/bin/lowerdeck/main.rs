@@ -4,6 +4,7 @@ mod history;
 mod lint;
 mod listing;
 mod lit_flags;
+mod reduce;
 mod report;
 mod select;
 mod suite;
@@ -24,6 +25,7 @@ Examples:
   lowerdeck test tests/ --filter-failed  Run those that failed last time
   lowerdeck update tests/add.ll          Regenerate a test's CHECK lines
   lowerdeck lint tests/                  Find tests that check less than they seem to
+  lowerdeck reduce tests/crash.ll        Shrink a test that crashes
   lowerdeck completions zsh              Print completions for a shell";
 
 /// Runs, lints and updates RUN-line test suites, in place of lit and update_test_checks.py.
@@ -36,6 +38,8 @@ enum Command {
     Update(Box<update::Args>),
     /// Report mistakes that make a test check less than it seems to
     Lint(lint::Args),
+    /// Shrink the IR of a test in which a tool crashes or reports an error
+    Reduce(reduce::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -65,6 +69,7 @@ fn run() -> Result<ExitCode> {
         Command::Test(args) => test::run(&args),
         Command::Update(args) => update::run(&args),
         Command::Lint(args) => lint::run(&args),
+        Command::Reduce(args) => reduce::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "lowerdeck", &mut script);

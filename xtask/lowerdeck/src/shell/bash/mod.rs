@@ -1,5 +1,7 @@
 //! Runs a whole script in `bash`, for lit's `execute_external`.
 
+mod capture;
+
 use std::path::Path;
 use std::{fs, io};
 
@@ -61,8 +63,17 @@ fn run_script(
         })
         .collect();
     let file = folder.join(".lowerdeck-script");
-    fs::write(&file, [options, &commands.join(" &&\n"), "\n"].concat())
-        .map_err(Halt::cannot("write", file.display()))?;
+    fs::write(
+        &file,
+        [
+            options,
+            &capture::functions(lines, folder),
+            &commands.join(" &&\n"),
+            "\n",
+        ]
+        .concat(),
+    )
+    .map_err(Halt::cannot("write", file.display()))?;
 
     offer_tools(shell, folder).map_err(Halt::cannot("link", "the built-in tools"))?;
     let state = &shell.state;
@@ -71,7 +82,15 @@ fn run_script(
     let command = Command::of([bash, file].map(|path| path.display().to_string()));
     let stage = Stage::prepare(&command, true, state, shell.settings)?;
     shell.run_stages(&mut [stage], records, None)?;
-    records[0].succeeded.then_some(()).ok_or(Halt::Failed)
+    if records[0].succeeded {
+        return Ok(());
+    }
+    if let Some(check) = capture::failed_check(&mut records[0], folder, &shell.state.environment) {
+        // It has only passed the status on, and is shown if other programs have written to stderr.
+        records[0].succeeded = true;
+        records.push(check);
+    }
+    Err(Halt::Failed)
 }
 
 /// Puts links to the built-in tools first on `PATH`.

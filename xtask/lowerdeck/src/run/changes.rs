@@ -1,0 +1,79 @@
+//! The command that prints what each pass of a failed test has changed.
+
+use std::path::Path;
+
+use super::paths::shorten;
+use crate::script::quoting::quote;
+use crate::shell::record::Transcript;
+use crate::shell::{find_program, unwrap_command};
+use crate::suite::Test;
+use crate::syntax::{self, Command, RedirectKind};
+
+/// For the last `opt` or `shader-opt` that was started, if it runs several passes.
+pub(super) fn command(test: &Test, transcript: &Transcript) -> Option<String> {
+    let mut lines = transcript.lines.iter().rev();
+    let commands = lines.find_map(|line| {
+        let mut pipelines = syntax::parse(&line.text).ok()?.pipelines.into_iter().rev();
+        pipelines.find_map(|mut pipeline| {
+            let last = pipeline.commands.iter().rposition(is_opt)?;
+            pipeline.commands.truncate(last + 1);
+            Some(pipeline.commands)
+        })
+    })?;
+    let (opt, before) = commands.split_last()?;
+    let words = words(opt);
+    if !has_several_passes(&words) {
+        return None;
+    }
+    // The user's PATH may not be the test's.
+    let program = find_program(words[0], &test.config.shell.environment, Path::new("/"))?;
+    let mut parts = Vec::from_iter(before.iter().map(|command| shorten(&command.text) + " |"));
+    let program = shorten(&program.to_string_lossy());
+    parts.push(quote(&if program.contains('/') {
+        program
+    } else {
+        format!("./{program}")
+    }));
+    let is_output = |&[previous, word]: &[&str; 2]| {
+        previous == "-o"
+            || word.starts_with("-o=")
+            || ["-o", "-S", "-disable-output"].contains(&word)
+    };
+    let args = words.array_windows().filter(|pair| !is_output(pair));
+    parts.extend(args.map(|[_, word]| quote(&shorten(word))));
+    parts.push("-print-changed=diff -disable-output".into());
+    let inputs = opt
+        .redirects
+        .iter()
+        .filter(|it| it.kind == RedirectKind::Read);
+    parts.extend(inputs.map(|input| format!("< {}", quote(&shorten(&input.target.text)))));
+    Some(parts.join(" "))
+}
+
+fn words(command: &Command) -> Vec<&str> {
+    let (_, words) = unwrap_command(&command.words, &[]);
+    words.iter().map(|word| word.text.as_str()).collect()
+}
+
+/// Also under a name such as `/usr/bin/opt-22`.
+fn is_opt(command: &Command) -> bool {
+    let words = words(command);
+    let name = words.first().and_then(|path| path.rsplit('/').next());
+    let name = name.map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-'));
+    matches!(name, Some("opt" | "shader-opt"))
+}
+
+fn has_several_passes(words: &[&str]) -> bool {
+    words.array_windows().any(|[previous, word]| {
+        let flag = word.trim_start_matches('-');
+        let passes = match flag.split_once('=') {
+            Some(("passes" | "p", passes)) => passes,
+            _ if matches!(previous.trim_start_matches('-'), "passes" | "p") => word,
+            _ => {
+                return word.starts_with('-')
+                    && matches!(flag, "O1" | "O2" | "O3" | "Os" | "Oz" | "dxil" | "spirv");
+            }
+        };
+        passes.contains(',') || passes.contains("<O") || matches!(passes, "dxil" | "spirv")
+    })
+}
