@@ -1,12 +1,12 @@
-//! Builds a compute shader with inkwell, lowers it to DXIL and prints it.
+//! Builds a compute shader with inkwell and compiles it to a DXIL container.
 //!
 //! The shader does `Values[id] = exp(Values[id])` on an `RWBuffer<float>`.
 //!
 //! ```text
-//! cargo run --example lower_shader
+//! cargo run --example lower_shader -- shader.dxil
 //! ```
 
-use std::io::{self, Write};
+use std::{env, fs};
 
 use anyhow::{Context as _, Result};
 use lowerdeck_passes::inkwell::attributes::AttributeLoc;
@@ -14,7 +14,7 @@ use lowerdeck_passes::inkwell::builder::Builder;
 use lowerdeck_passes::inkwell::context::Context;
 use lowerdeck_passes::inkwell::module::Module;
 use lowerdeck_passes::inkwell::values::{BasicValueEnum, FunctionValue};
-use lowerdeck_passes::{Pipeline, read_module};
+use lowerdeck_passes::{compile_dxil, read_module};
 
 /// inkwell cannot express the `target(...)` type of a resource handle, so the accessor of each
 /// resource is given as text. The pipeline inlines it.
@@ -33,12 +33,14 @@ define internal ptr @element(i32 %index) {
 "#;
 
 fn main() -> Result<()> {
+    let path = env::args_os()
+        .nth(1)
+        .context("usage: lower_shader FILE.dxil")?;
     let context = Context::create();
     let module = read_module(&context, PRELUDE.as_bytes(), "exponentiate", None)?;
     add_entry_point(&context, &module)?;
 
-    Pipeline::parse("dxil")?.run(&module)?;
-    Ok(io::stdout().write_all(module.print_to_string().to_bytes())?)
+    Ok(fs::write(path, compile_dxil(&module)?)?)
 }
 
 fn add_entry_point<'ctx>(context: &'ctx Context, module: &Module<'ctx>) -> Result<()> {

@@ -157,27 +157,24 @@ impl<'a> Fixture<'a> {
 
     pub(super) fn passes(
         &self,
-        passes: &str,
+        flags: &str,
         make: fn(&mut Rng, usize) -> String,
         size: usize,
     ) -> Sides {
         self.write("input.ll", &make(&mut self.rng(), size))?;
         Ok((
-            self.ours(&[format!("shader-opt -S -passes={passes} input.ll")])?,
+            self.ours(&[format!("shader-opt {flags} input.ll")])?,
             self.floor(&["input.ll"])?,
         ))
     }
 
-    pub(super) fn batch(&self, files: usize) -> Sides {
+    pub(super) fn batch(&self, flags: &str, files: usize) -> Sides {
         let mut rng = self.rng();
         let names: Vec<String> = (0..files).map(|index| format!("s{index}.ll")).collect();
         for name in &names {
             self.write(name, &modules::dxil_shader(&mut rng, 10))?;
         }
-        let command = format!(
-            "shader-opt -S -passes=dxil --out-dir out {}",
-            names.join(" ")
-        );
+        let command = format!("shader-opt {flags} --out-dir out {}", names.join(" "));
         Ok((self.ours(&[command])?, self.floor(&names)?))
     }
 

@@ -53,20 +53,25 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
     row("update: --check, 50k lines", FLOOR, |f| f.update(f.scaled(50_000), "--check")),
     row("shader-opt: instcombine, 100 lines", "opt", |f| f.llvm_passes(100)),
     row("shader-opt: instcombine, 50k lines", "opt", |f| f.llvm_passes(f.scaled(50_000))),
-    row("shader-opt: dxil, 10 statements", FLOOR, |f| f.passes("dxil", modules::dxil_shader, 10)),
-    row("shader-opt: dxil, 5k statements", FLOOR, |f| f.passes("dxil", modules::dxil_shader, f.scaled(5_000))),
-    row("shader-opt: dxil, 200 files in one process", FLOOR, |f| f.batch(f.scaled(200))),
+    row("shader-opt: dxil, 10 statements", FLOOR, |f| f.passes(DXIL, modules::dxil_shader, 10)),
+    row("shader-opt: dxil, 5k statements", FLOOR, |f| f.passes(DXIL, modules::dxil_shader, f.scaled(5_000))),
+    row("shader-opt: dxil, 200 files in a batch", FLOOR, |f| f.batch(DXIL, f.scaled(200))),
+    row("shader-opt: container, 10 statements", FLOOR, |f| f.passes(CONTAINER, modules::dxil_shader, 10)),
+    row("shader-opt: container, 5k statements", FLOOR, |f| f.passes(CONTAINER, modules::dxil_shader, f.scaled(5_000))),
+    row("shader-opt: container, 200 files in a batch", FLOOR, |f| f.batch(CONTAINER, f.scaled(200))),
     row("shader-opt: expand and lower 100k calls", FLOOR, |f| f.passes(EXPAND_AND_LOWER, modules::intrinsic_calls, f.scaled(100_000))),
     row("shader-opt: SPIR-V, 10 casts", FLOOR, |f| f.passes(LEGALIZE, modules::pointer_casts, 10)),
     row("shader-opt: SPIR-V, 20k casts", FLOOR, |f| f.passes(LEGALIZE, modules::pointer_casts, f.scaled(20_000))),
     row("library: check, 500 lines", "FileCheck", |f| f.library("check check input", f.check(checks::generated, 500, "", 0)?)),
     row("library: check, 50k lines", "FileCheck", |f| f.library("check check input", f.check(checks::generated, f.scaled(50_000), "", 0)?)),
     row("library: run one test", "lit", |f| f.library("test suite", f.suite(TEXT_TEST, 1, Native)?)),
-    row("library: dxil, 10 statements", FLOOR, |f| f.library("dxil input.ll", f.passes("dxil", modules::dxil_shader, 10)?)),
+    row("library: dxil, 10 statements", FLOOR, |f| f.library("dxil input.ll", f.passes(DXIL, modules::dxil_shader, 10)?)),
 ];
 
-const EXPAND_AND_LOWER: &str = "dxil-intrinsic-expansion,dxil-op-lower";
-const LEGALIZE: &str = "spirv-legalize-pointer-cast";
+const DXIL: &str = "-S -passes=dxil";
+const CONTAINER: &str = "-filetype=obj -passes=dxil";
+const EXPAND_AND_LOWER: &str = "-S -passes=dxil-intrinsic-expansion,dxil-op-lower";
+const LEGALIZE: &str = "-S -passes=spirv-legalize-pointer-cast";
 
 const OPT_TEST: &str = "; RUN: opt -S -passes=instsimplify %s | FileCheck %s\n";
 const TEXT_TEST: &str = "; RUN: cat %s | FileCheck %s\n";
