@@ -35,10 +35,8 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         }
         function.retain_attributes(|attribute| known.contains(attribute));
         for instruction in function.instructions() {
-            if let Some(call) = instruction.as_call() {
-                if !known.covers(call) {
-                    call.retain_attributes(|attribute| known.contains(attribute));
-                }
+            if let Some(call) = instruction.as_call().filter(|&it| !known.covers(it)) {
+                call.retain_attributes(|attribute| known.contains(attribute));
             }
             // Op lowering builds the vectors that a library's functions return.
             if matches!(
