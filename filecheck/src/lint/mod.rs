@@ -173,8 +173,11 @@ impl<'a> Linter<'a> {
                 return scan.suspects.push(suspect);
             }
             // Elsewhere, `NAME:` is a label or a key.
-            let is_in_place =
-                in_comment || is_first && (self.margin == Some(gap) || word.starts_with(b"CHECK"));
+            let is_in_place = if is_first {
+                in_comment || self.margin == Some(gap) || word.starts_with(b"CHECK")
+            } else {
+                prose::is_check_after_code(start.rest())
+            };
             if let Some(directive) = directive
                 && (is_in_place || !directive.suffix.is_empty())
                 && !prose::is_embedded(&line[..start.at()])

@@ -5,7 +5,7 @@ use bstr::ByteSlice;
 use crate::text::cursor::Cursor;
 
 /// Before a colon, and with any digits after them, these are for people or for the test runner.
-const REMARKS: [&str; 35] = [
+const REMARKS: [&str; 36] = [
     "ALLOW_RETRIES",
     "BUG",
     "CASE",
@@ -23,6 +23,7 @@ const REMARKS: [&str; 35] = [
     "NB",
     "NOTE",
     "NOTES",
+    "OK",
     "PR",
     "REDEFINE",
     "REF",
@@ -81,6 +82,16 @@ pub(super) fn is_remark(prefix: &str, text: &[u8]) -> bool {
     prefix.len() == 1
         || prefix.bytes().any(|byte| byte.is_ascii_lowercase())
         || is_prose && !prefix.contains("CHECK")
+}
+
+/// After code on the same line, `// BAD: too late` is far more often a remark than a check. So
+/// there the `rest` of the line, from a prefix without a suffix on, must look like one.
+pub(super) fn is_check_after_code(rest: &[u8]) -> bool {
+    let (prefix, pattern) = rest.split_once_str(":").unwrap_or_default();
+    prefix.contains_str("CHECK")
+        || ["{{", "[[", "%", "@"]
+            .iter()
+            .any(|sign| pattern.contains_str(sign))
 }
 
 /// Whether the text `before` a word leaves it within a string, or within `[[#ID:]]` or `TL;DR:`,

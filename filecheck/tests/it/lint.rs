@@ -109,7 +109,7 @@ fn directives_are_listed_whatever_their_prefix() {
 
 #[test]
 fn a_directive_without_a_suffix_needs_the_mark_of_a_comment() {
-    let is_listed = |gap: &str| !scan(&format!("{gap}ARM: a")).directives.is_empty();
+    let is_listed = |gap: &str| !scan(&format!("{gap}ARM: %a")).directives.is_empty();
     for gap in [
         ";", "# ", "//", "/* ", "-- ", " * ", "! ", "@ ", "% ", "a ; ", "a # ", "a // ",
     ] {
@@ -135,4 +135,10 @@ fn outside_comments_a_directive_stands_where_the_others_do() {
     assert_eq!(idle("; RUN: tool\n  CHECK: a\n  ARM: a"), ["ARM"]);
     assert_eq!(idle("; RUN: tool\nLABEL: nop\nCHECK-ARM: a"), ["CHECK-ARM"]);
     assert_eq!(idle("RUN: split-file\nARM: a\n#--- a.yaml\nID: 1"), ["ARM"]);
+}
+
+#[test]
+fn remarks_are_no_directives() {
+    let text = "f(1); // OK: %d fits\nf(2); // BAD: too late\n// OK: no warning\n; WHY: the loop runs only once";
+    assert_eq!(scan(text).directives, []);
 }

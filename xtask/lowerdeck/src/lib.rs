@@ -31,6 +31,7 @@ mod text;
 mod unix;
 pub mod update;
 
+pub use lint::{Finding, Rule, fix};
 pub use reduce::{ReduceError, Reduction, reduce};
 pub use run::control::{Control, Stop};
 pub use run::execute::RunError;
@@ -46,4 +47,5 @@ pub use suite::discovery::{Discovered, discover};
 pub use suite::select::{Filter, shard};
 pub use suite::{Settings, Test};
 pub use unix::files::replace_file;
+pub use unix::keyboard::Keyboard;
 pub use unix::signals::{catch_interrupts, is_interrupted};

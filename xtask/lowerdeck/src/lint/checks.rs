@@ -2,24 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use lowerdeck_filecheck::lint::{self, Directive};
+use lowerdeck_filecheck::lint::{self, Directive, Mistake, Suspect};
 
+use super::finding::{Finding, Fix, Rule};
 use super::readers::{Prefixes, Readers};
-use crate::script::ScriptError;
 use crate::text::closest;
 
 /// A prefix that holds one of these is switched off on purpose.
 const PARKED: [&str; 4] = ["TODO", "FIXME", "DISABLED", "COM-"];
 
-pub(super) fn check(readers: &Readers, text: &[u8]) -> Vec<ScriptError> {
-    let mut lints = Vec::new();
+pub(super) fn check(readers: &Readers, text: &[u8]) -> Vec<Finding> {
     let found = readers.own.scan(text);
-    lints.extend(
-        found
-            .suspects
-            .iter()
-            .map(|suspect| ScriptError::at(suspect.line, suspect.to_string())),
-    );
+    let mistyped = |suspect: &Suspect| Finding {
+        fix: fix(suspect),
+        ..Finding::new(Rule::MistypedCheck, suspect.line, suspect)
+    };
+    let mut lints = Vec::from_iter(found.suspects.iter().map(mistyped));
     lints.extend(idle_prefixes(readers, &found.directives));
     // Other tests may share such a file, so its idle prefixes are no fault.
     for (path, (line, prefixes)) in &readers.others {
@@ -27,13 +25,29 @@ pub(super) fn check(readers: &Readers, text: &[u8]) -> Vec<ScriptError> {
             .map(|text| prefixes.scan(&text).suspects)
             .unwrap_or_default();
         lints.extend(suspects.iter().map(|suspect| {
-            ScriptError::at(
+            Finding::new(
+                Rule::MistypedCheck,
                 *line,
                 format!("{}:{}: {suspect}", path.display(), suspect.line),
             )
         }));
     }
     lints
+}
+
+fn fix(suspect: &Suspect) -> Option<Fix> {
+    let (old, new) = (suspect.found.clone(), suspect.suggestion.clone());
+    let name = new.trim_end_matches(':');
+    let is_ambiguous = match suspect.mistake {
+        // `CHECK the result` may be a sentence, and `check: the result` too.
+        Mistake::MissingColon => old == name && !name.contains('-'),
+        Mistake::Case => old == new.to_lowercase() && !name.contains('-'),
+        // `CHECK-DAG-SAME:` may mean either suffix, and `CHECK-COUNT:` any number.
+        Mistake::Suffix => old.starts_with(&format!("{name}-")) || name.ends_with("<n>"),
+        _ => false,
+    };
+    let column = suspect.column - 1;
+    (!is_ambiguous).then_some(Fix { column, old, new })
 }
 
 impl Prefixes {
@@ -52,7 +66,7 @@ impl Prefixes {
     }
 }
 
-fn idle_prefixes(readers: &Readers, directives: &[Directive]) -> Vec<ScriptError> {
+fn idle_prefixes(readers: &Readers, directives: &[Directive]) -> Vec<Finding> {
     let is_idle = |directive: &&Directive| {
         !directive.active
             && !PARKED.iter().any(|mark| directive.prefix.contains(mark))
@@ -65,10 +79,16 @@ fn idle_prefixes(readers: &Readers, directives: &[Directive]) -> Vec<ScriptError
             .or_default()
             .push(directive);
     }
+    let rule = if readers.own.checks.is_empty() {
+        Rule::UnreadChecks
+    } else {
+        Rule::IdlePrefix
+    };
     by_prefix
         .into_iter()
         .map(|(prefix, group)| {
-            ScriptError::at(
+            Finding::new(
+                rule,
                 group[0].line,
                 idle_message(prefix, group.len(), &readers.own.checks),
             )

@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::script::ScriptError;
+use super::finding::{Finding, Fix, Rule};
 use crate::script::directives::{Keyword, before_end_marker, numbered_lines};
 use crate::script::features::{self, Features};
 
@@ -19,7 +19,7 @@ const INNOCENT: [&str; 7] = [
 ];
 
 /// `is_prefix` tells check prefixes, which may be as like a keyword as `REQUIRED` is.
-pub(super) fn check(text: &[u8], is_prefix: impl Fn(&str) -> bool) -> Vec<ScriptError> {
+pub(super) fn check(text: &[u8], is_prefix: impl Fn(&str) -> bool) -> Vec<Finding> {
     let mut lints = Vec::new();
     let mut lines = numbered_lines(text);
     while let Some((number, line)) = lines.next() {
@@ -27,8 +27,7 @@ pub(super) fn check(text: &[u8], is_prefix: impl Fn(&str) -> bool) -> Vec<Script
             continue;
         }
         let Some(before) = before_end_marker(line) else {
-            lints
-                .extend(mistyped(line, &is_prefix).map(|message| ScriptError::at(number, message)));
+            lints.extend(mistyped(number, line, &is_prefix));
             continue;
         };
         if before.iter().any(u8::is_ascii_alphanumeric)
@@ -37,7 +36,7 @@ pub(super) fn check(text: &[u8], is_prefix: impl Fn(&str) -> bool) -> Vec<Script
             let message = format!(
                 "lit takes this `END.` for the end of the directives, and ignores the one on line {hidden}; reword the sentence"
             );
-            lints.push(ScriptError::at(number, message));
+            lints.push(Finding::new(Rule::AccidentalEnd, number, message));
         }
         break;
     }
@@ -60,7 +59,7 @@ fn first_word(line: &[u8]) -> Option<(&str, &[u8])> {
     Some((word.to_str().ok().filter(|_| is_candidate)?, rest))
 }
 
-fn mistyped(line: &[u8], is_prefix: impl Fn(&str) -> bool) -> Option<String> {
+fn mistyped(number: usize, line: &[u8], is_prefix: impl Fn(&str) -> bool) -> Option<Finding> {
     let (word, rest) = first_word(line)?;
     let after_colon = rest.trim_ascii_start().strip_prefix(b":");
     let is_meant = |keyword: &Keyword| match after_colon {
@@ -77,10 +76,20 @@ fn mistyped(line: &[u8], is_prefix: impl Fn(&str) -> bool) -> Option<String> {
         .find(is_meant)
         .filter(|_| !is_prefix(word))?;
     let gap = after_colon.map_or(0, |text| rest.len() - text.len());
-    Some(format!(
-        "`{word}{}` is not a directive, so this line does nothing; did you mean `{keyword}:`?",
-        rest[..gap].as_bstr()
-    ))
+    let (old, new) = (
+        format!("{word}{}", rest[..gap].as_bstr()),
+        format!("{keyword}:"),
+    );
+    let message =
+        format!("`{old}` is not a directive, so this line does nothing; did you mean `{new}`?");
+    // Without a colon or in small letters, it may be a remark.
+    let is_clear = after_colon.is_some() && !word.contains(|c: char| c.is_ascii_lowercase());
+    let column = line.len() - rest.len() - word.len();
+    let fix = is_clear.then_some(Fix { column, old, new });
+    Some(Finding {
+        fix,
+        ..Finding::new(Rule::MistypedKeyword, number, message)
+    })
 }
 
 /// A small letter, as in `RUNx:`, is the customary way to switch a line off, and no typo.

@@ -1,40 +1,71 @@
 //! Finds the ways in which a test checks less than it seems to.
 
 mod checks;
+mod finding;
 mod keywords;
 mod readers;
 mod undeclared;
 mod wiring;
 
 use std::borrow::Cow;
+use std::io;
 
 use bstr::ByteSlice;
+pub use finding::{Finding, Rule};
 pub(crate) use readers::Readers;
 
-use crate::run::outcome::Annotation;
+use crate::run::scheduler::Abort;
 use crate::script::Script;
-use crate::script::ScriptError;
 use crate::script::conditional;
-use crate::script::directives::line_ending;
+use crate::script::directives::{line_ending, numbered_lines};
 use crate::suite::Test;
+use crate::unix::files::replace_file;
 
-pub(crate) fn annotations(test: &Test) -> Vec<Annotation> {
-    if !test.has_run_lines() {
-        return Vec::new();
-    }
+pub(crate) fn findings(test: &Test) -> Vec<Finding> {
     let found = test
         .read()
         .and_then(|text| Ok(check(&test.script(&text)?, &text)));
-    let annotate = |problem| Annotation::in_test(test, &problem, true);
-    Vec::from_iter(
-        found
-            .unwrap_or_else(|error| vec![error])
-            .into_iter()
-            .map(annotate),
-    )
+    let mut findings = found.unwrap_or_else(|error| {
+        vec![Finding::new(
+            Rule::Malformed,
+            error.line.unwrap_or(0),
+            error.message,
+        )]
+    });
+    findings
+        .retain(|finding| test.has_run_lines() && !test.config.lint_allow.contains(&finding.rule));
+    findings
 }
 
-pub(crate) fn check(script: &Script<'_>, text: &[u8]) -> Vec<ScriptError> {
+impl From<Abort> for Finding {
+    fn from(abort: Abort) -> Self {
+        Self::new(Rule::Malformed, 0, abort)
+    }
+}
+
+/// Rewrites the test's file with those of its `findings` mended that [can be](Finding::is_fixable).
+///
+/// # Errors
+///
+/// The file cannot be read or replaced, or it has been edited since.
+pub fn fix(test: &Test, findings: &[Finding]) -> io::Result<()> {
+    let text = std::fs::read(&test.path)?;
+    let mut lines = Vec::from_iter(numbered_lines(&text).map(|(_, line)| line.to_vec()));
+    for (number, fix) in findings
+        .iter()
+        .filter_map(|it| it.line.zip(it.fix.as_ref()))
+    {
+        let range = fix.column..fix.column + fix.old.len();
+        let is_unchanged =
+            |line: &&mut Vec<u8>| line.get(range.clone()) == Some(fix.old.as_bytes());
+        let line = lines.get_mut(number - 1).filter(is_unchanged);
+        line.ok_or_else(|| io::Error::other("it was edited meanwhile; run lint again"))?
+            .splice(range, fix.new.bytes());
+    }
+    replace_file(&test.path, &lines.join(&line_ending(&text)))
+}
+
+pub(crate) fn check(script: &Script<'_>, text: &[u8]) -> Vec<Finding> {
     let conditions = conditions_of_ifs(script);
     let readers = Readers::find(script, &conditions);
     let is_prefix = |word: &str| {
@@ -48,10 +79,32 @@ pub(crate) fn check(script: &Script<'_>, text: &[u8]) -> Vec<ScriptError> {
         let found = checks::check(&readers, &with_line_feeds(text));
         lints.extend(readers.miswired.into_iter().chain(found));
     }
+    if lints.is_empty() {
+        return lints;
+    }
     lints.sort_by_key(|lint| lint.line);
     // One typo can break several rules.
     lints.dedup_by_key(|lint| lint.line);
+    let lines = Vec::from_iter(numbered_lines(text).map(|(_, line)| line));
+    lints.retain_mut(|lint| {
+        let mut up_to = lines[..lint.line.unwrap_or(0)].iter().rev();
+        lint.source = up_to
+            .next()
+            .map(|line| line.trim().as_bstr().to_string())
+            .unwrap_or_default();
+        let is_allowed = up_to.next().is_some_and(|above| allows(above, lint.rule));
+        !is_allowed && !script.test.config.lint_allow.contains(&lint.rule)
+    });
     lints
+}
+
+/// Whether `line` has a `lint: allow(...)` that names `rule`.
+fn allows(line: &[u8], rule: Rule) -> bool {
+    let (_, rest) = line.split_once_str("lint: allow(").unwrap_or_default();
+    let (names, _) = rest.split_once_str(")").unwrap_or_default();
+    names
+        .split_str(",")
+        .any(|name| name.trim() == rule.to_string().as_bytes())
 }
 
 /// FileCheck's scanner counts only LF.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use lowerdeck_filecheck::command;
 
 use super::wiring;
-use crate::script::ScriptError;
+use super::{Finding, Rule};
 use crate::script::{RunLine, Script};
 use crate::shell::is_filecheck;
 
@@ -31,7 +31,7 @@ pub(crate) struct Readers {
     /// RUN lines that use FileCheck in a way that only running them would tell, as in `sh -c`.
     opaque: String,
     /// FileChecks whose verdict cannot count.
-    pub(super) miswired: Vec<ScriptError>,
+    pub(super) miswired: Vec<Finding>,
 }
 
 impl Readers {
@@ -80,7 +80,7 @@ impl Readers {
             }
             let faults = wiring::faults(&line.list, script.uses_external_shell());
             self.miswired
-                .extend(faults.map(|message| ScriptError::at(line.line, message)));
+                .extend(faults.map(|message| Finding::new(Rule::LostVerdict, line.line, message)));
             for command in line.list.commands() {
                 let words = wiring::words(command);
                 let Some((name, args)) = words.split_first() else {

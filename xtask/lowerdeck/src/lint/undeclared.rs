@@ -1,15 +1,12 @@
 //! Features that no configuration knows, and that therefore never turn up.
 
+use super::{Finding, Rule};
 use crate::script::Script;
-use crate::script::ScriptError;
 use crate::script::directives::Keyword;
 use crate::script::features;
 use crate::text;
 
-pub(super) fn check(
-    script: &Script<'_>,
-    conditions_of_ifs: &[(usize, String)],
-) -> Vec<ScriptError> {
+pub(super) fn check(script: &Script<'_>, conditions_of_ifs: &[(usize, String)]) -> Vec<Finding> {
     let config = &script.test.config;
     let listed = script
         .directives
@@ -48,7 +45,8 @@ pub(super) fn check(
                 }
                 None => String::new(),
             };
-            lints.push(ScriptError::at(
+            lints.push(Finding::new(
+                Rule::UnknownFeature,
                 line,
                 format!("nothing declares the feature `{name}`{advice}"),
             ));

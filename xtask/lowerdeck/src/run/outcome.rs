@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::control::Stop;
 use super::scheduler::Abort;
+use crate::lint::Finding;
 use crate::script::ScriptError;
 use crate::script::Skip;
 use crate::shell::Halt;
@@ -99,12 +100,12 @@ pub struct Annotation {
 }
 
 impl Annotation {
-    pub(crate) fn in_test(test: &Test, problem: &ScriptError, is_error: bool) -> Self {
+    pub(crate) fn in_test(test: &Test, problem: &ScriptError) -> Self {
         Self {
             path: test.path.clone(),
             line: problem.line,
             message: problem.message.clone(),
-            is_error,
+            is_error: true,
         }
     }
 
@@ -154,7 +155,7 @@ pub struct Outcome {
     pub skip: Option<Skip>,
     /// Why it could not be run, or did not end.
     pub(crate) error: Option<ScriptError>,
-    pub(crate) lints: Vec<ScriptError>,
+    pub(crate) lints: Vec<Finding>,
     /// Of the last attempt.
     pub(crate) transcript: Transcript,
     /// What lit had to say, if it ran the test.
@@ -242,7 +243,7 @@ impl Outcome {
         };
         let line = self.transcript.lines.last().map_or(0, |last| last.line);
         let problem = message.map(|message| ScriptError::at(line, message));
-        annotations.extend(problem.map(|problem| Annotation::in_test(test, &problem, true)));
+        annotations.extend(problem.map(|problem| Annotation::in_test(test, &problem)));
         annotations.extend(self.problems(test));
         annotations
     }
@@ -252,8 +253,11 @@ impl Outcome {
         let error = self
             .error
             .iter()
-            .map(|error| Annotation::in_test(test, error, true));
-        let annotate = |lint| Annotation::in_test(test, lint, test.config.lint_is_fatal);
+            .map(|error| Annotation::in_test(test, error));
+        let annotate = |lint: &Finding| Annotation {
+            is_error: test.config.lint_is_fatal,
+            ..lint.annotation(test)
+        };
         error.chain(self.lints.iter().map(annotate))
     }
 

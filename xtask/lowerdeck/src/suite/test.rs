@@ -11,7 +11,7 @@ use crate::script::substitution::Substitution;
 use crate::script::{features, quoting};
 use crate::suite::config::Config;
 use crate::suite::config::lit::Format;
-use crate::{Annotation, Control, Outcome, Script, ScriptError, lint, run};
+use crate::{Annotation, Control, Finding, Outcome, Script, ScriptError, lint, run};
 
 /// A test that [`discover`](crate::discover) found.
 #[derive(Debug, Clone)]
@@ -117,8 +117,13 @@ impl Test {
     }
 
     /// Looks for mistakes in the test, and runs nothing.
+    pub fn findings(&self) -> Vec<Finding> {
+        lint::findings(self)
+    }
+
+    /// Its [findings](Self::findings), as messages.
     pub fn lint(&self) -> Vec<Annotation> {
-        lint::annotations(self)
+        Vec::from_iter(self.findings().iter().map(|it| it.annotation(self)))
     }
 
     /// Reads the directives in `text`, which stands for this test's contents.

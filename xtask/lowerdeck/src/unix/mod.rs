@@ -2,6 +2,7 @@
 
 pub(crate) mod child;
 pub(crate) mod files;
+pub(crate) mod keyboard;
 pub(crate) mod limits;
 pub(crate) mod orphans;
 pub(crate) mod poll;

@@ -146,3 +146,49 @@ fn the_program_explains_itself() {
         .exits(0)
         .has("--filter-failed");
 }
+
+#[test]
+fn watching_keeps_failures_in_view_and_takes_keys() {
+    use std::io::Write;
+
+    let reads = "; RUN: cat %S/data | FileCheck %s\n";
+    let suite = Suite::new(&[
+        ("data", "old\n"),
+        ("reads.test", reads),
+        ("fails.test", "RUN: false"),
+        ("passes.test", "RUN: true"),
+    ]);
+    suite.run("update reads.test").exits(0);
+    let (mut keyboard, terminal) = crate::support::terminal();
+    let modes = || rustix::termios::tcgetattr(&terminal).unwrap().local_modes;
+    let modes_before = modes();
+    let mut command = suite.command("test . --watch");
+    let mut child = command
+        .stdin(terminal.try_clone().unwrap())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
+    let mut round_has = |part: &str| {
+        let round = lines
+            .by_ref()
+            .take_while(|line| !line.contains("u to update"));
+        let text = Vec::from_iter(round).join("\n");
+        assert!(text.contains(part), "no `{part}` in:\n{text}");
+    };
+    round_has("2 passed, 1 failed");
+    suite.write("data", "new\n");
+    round_has("0 passed, 1 failed, 0 skipped\n1 still failing from before:\n  suite :: fails.test");
+    for (key, part) in [
+        ("f", "0 passed, 2 failed"),
+        ("u", "updated: reads.test"),
+        ("a", "2 passed, 1 failed"),
+    ] {
+        keyboard.write_all(key.as_bytes()).unwrap();
+        round_has(part);
+    }
+    keyboard.write_all(b"q").unwrap();
+    suite.finish(child).exits(1);
+    assert_eq!(modes(), modes_before);
+}

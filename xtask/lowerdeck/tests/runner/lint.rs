@@ -1,6 +1,6 @@
 //! Tests that check less than they seem to.
 
-use crate::support::Suite;
+use crate::support::{LIT_CONFIG, Suite};
 
 fn suite(text: &str) -> Suite {
     let files = [
@@ -177,4 +177,99 @@ fn filecheck_may_be_spelled_in_lower_case() {
         .run("lint a.test")
         .has("3: error: `CHECK-NEXT` has no colon")
         .has("4: error: no RUN line enables the prefix `ARM`");
+}
+
+#[test]
+fn a_rule_is_allowed_by_a_line_a_suite_or_a_flag() {
+    let text = "CHECKED // CHECK: a // lint: allow(mistyped-check, idle-prefix) // AVX: a // SSE: b // RNU: cat %s";
+    let suite = suite(text);
+    suite
+        .run("lint .")
+        .has("2 to fix")
+        .has("`SSE`, so this line checks nothing [idle-prefix]");
+    suite
+        .run("lint . --allow idle-prefix")
+        .has("1 to fix")
+        .has("[mistyped-keyword]");
+    suite.write(
+        "lowerdeck.toml",
+        "lint-allow = ['idle-prefix', 'mistyped-keyword']",
+    );
+    suite.run("test .").ends(1, 0, 0);
+    suite.write("lowerdeck.toml", "lint-allow = ['idle']");
+    suite
+        .run("lint .")
+        .exits(2)
+        .has("lowerdeck.toml:1:")
+        .has("`idle-prefix`");
+
+    std::fs::remove_file(suite.path("lowerdeck.toml")).unwrap();
+    suite.write(
+        "lit.cfg",
+        format!("{LIT_CONFIG}config.lint_allow = ['mistyped-keyword']"),
+    );
+    suite
+        .run_command(&mut suite.lit_command("lint ."))
+        .has("1 to fix")
+        .has("`SSE`");
+}
+
+#[test]
+fn a_baseline_fails_only_new_findings() {
+    let old = "RUN: echo a | FileCheck %s\nCHECK: a\nCHECK-NXET:\tb\n";
+    let suite = Suite::new(&[("d/a.test", old), ("d/b.test", old), ("ci/other", "")]);
+    suite
+        .run("lint d --baseline ci/lint.txt")
+        .exits(2)
+        .has("cannot read ci/lint.txt");
+    suite
+        .run("lint d --baseline ci/lint.txt --write-baseline")
+        .exits(0)
+        .has("2 in the baseline");
+    let accepted = "../d/a.test\tmistyped-check\tCHECK-NXET: b\n";
+    assert_eq!(
+        suite.read("ci/lint.txt"),
+        accepted.to_owned() + &accepted.replace("a.test", "b.test")
+    );
+
+    suite.write(
+        "ci/lint.txt",
+        suite.read("ci/lint.txt").replace('\n', "\r\n"),
+    );
+    suite.write("d/a.test", format!("moved down\n{old}"));
+    suite.write("d/b.test", format!("{old}CHECK-NXET: b"));
+    let mut elsewhere = suite.command("lint . --baseline ../ci/lint.txt");
+    suite
+        .run_command(elsewhere.current_dir(suite.path("d")))
+        .exits(1)
+        .has("b.test:4: error")
+        .has("1 to fix");
+
+    suite.write("d/b.test", "RUN: true");
+    suite.run("lint d/b.test --baseline ci/lint.txt --write-baseline");
+    assert_eq!(suite.read("ci/lint.txt"), accepted);
+}
+
+#[test]
+fn fix_mends_what_can_mean_only_one_thing() {
+    let lines = [
+        ("\u{feff}; RUN : true", "\u{feff}; RUN: true"),
+        ("; RUN: echo a | FileCheck %s", ""),
+        ("; REQUIRE: system-linux", "; REQUIRES: system-linux"),
+        ("; CHECK-NXET: é", "; CHECK-NEXT: é"),
+        ("\t; CHECK_SAME: a", "\t; CHECK-SAME: a"),
+        ("é ; CHECK-NOT b", "é ; CHECK-NOT: b"),
+        ("; CHEKC: c", "; CHECK: c"),
+        ("; CHECK-DAG-SAME: d", ""),
+        ("; CHECK-COUNT: e", ""),
+        ("; CHECK ret", ""),
+        ("; run: cat %s", ""),
+    ];
+    let suite = Suite::new(&[("a.test", &lines.map(|(old, _)| old).join("\r\n"))]);
+    suite
+        .run("lint .")
+        .has("10 to fix, 6 of which --fix can mend");
+    suite.run("lint . --fix").exits(1).has("4 to fix, 6 fixed");
+    let mended = lines.map(|(old, new)| if new.is_empty() { old } else { new });
+    assert_eq!(suite.read("a.test"), mended.join("\r\n"));
 }

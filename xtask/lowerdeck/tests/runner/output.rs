@@ -1,11 +1,10 @@
 //! What the user and CI get to see.
 
-use std::fs::File;
 use std::io::Read;
 
 use expect_test::expect;
 
-use crate::support::{Run, Suite, llvm_programs, llvm_tools};
+use crate::support::{Run, Suite, llvm_programs, llvm_tools, terminal};
 
 const MISMATCH: &str = r"; RUN: printf 'add i32\nret i32 0\n' | FileCheck %s
 ; CHECK: add i32
@@ -158,12 +157,7 @@ fn github_is_pointed_at_the_check_line() {
 
 #[test]
 fn a_terminal_gets_a_progress_bar_in_place_of_passes() {
-    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
-    let screen = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    grantpt(&screen).and_then(|()| unlockpt(&screen)).unwrap();
-    let name = ptsname(&screen, Vec::new()).unwrap().into_string().unwrap();
-    let terminal = File::options().write(true).open(name).unwrap();
-
+    let (mut screen, terminal) = terminal();
     let suite = Suite::new(&[("a.test", "RUN: false"), ("b.test", "RUN: sleep 0.5")]);
     let child = suite
         .command("test -j1 .")
@@ -173,7 +167,7 @@ fn a_terminal_gets_a_progress_bar_in_place_of_passes() {
         .unwrap();
     let mut shown = Vec::new();
     // Linux reports the terminal's closing as an error.
-    _ = File::from(screen).read_to_end(&mut shown);
+    _ = screen.read_to_end(&mut shown);
     let run = Run {
         text: String::from_utf8(shown).unwrap(),
         ..suite.finish(child)

@@ -202,3 +202,19 @@ pub(crate) fn llvm_programs() -> PathBuf {
         .find(|folder| folder.join("opt").is_file())
         .expect("this test needs LLVM 22's opt: `cargo xtask test` installs it")
 }
+
+/// A pseudo-terminal: the user's end, and the program's.
+pub(crate) fn terminal() -> (fs::File, fs::File) {
+    use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+    let user = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
+    grantpt(&user).and_then(|()| unlockpt(&user)).unwrap();
+    let name = ptsname(&user, Vec::new()).unwrap().into_string().unwrap();
+    (
+        user.into(),
+        fs::File::options()
+            .read(true)
+            .write(true)
+            .open(name)
+            .unwrap(),
+    )
+}

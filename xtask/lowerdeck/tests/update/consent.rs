@@ -1,12 +1,10 @@
 //! A test checks less than before only if the user names it, or says yes in `--review`.
 
-use std::fs::File;
 use std::io::Write;
 
 use lowerdeck::update::{Flags, Plan, Reach};
-use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 
-use crate::support::{Run, Suite};
+use crate::support::{Run, Suite, terminal};
 use crate::tools::{ADD, NOTE, RUN, suite, update, update_well};
 
 /// A suite whose generated `a.ll`, with the functions `f` and `g`, has been through `edit`.
@@ -34,13 +32,7 @@ pub(crate) fn needs_consent(suite: &Suite, name: &str, reason: &str) {
 }
 
 fn review(suite: &Suite, answers: &str) -> Run {
-    let keyboard = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
-    grantpt(&keyboard)
-        .and_then(|()| unlockpt(&keyboard))
-        .unwrap();
-    let terminal = ptsname(&keyboard, Vec::new()).unwrap();
-    let terminal = File::open(terminal.to_str().unwrap()).unwrap();
-    let mut keyboard = File::from(keyboard);
+    let (mut keyboard, terminal) = terminal();
     keyboard.write_all(answers.as_bytes()).unwrap();
     suite.run_command(
         suite
@@ -105,10 +97,15 @@ fn a_reviewer_decides_on_each_loss_even_after_all() {
     let lossy = edited("", guarded).read("a.ll");
     suite.write("b.ll", suite.read("a.ll"));
     suite.write("c.ll", &lossy);
-    review(&suite, "a\nn\n")
+    review(&suite, "an")
         .exits(0)
+        .has("(1 of 3)")
+        .has("(3 of 3)")
         .has("2 updated, 1 left alone");
-    review(&suite, "what\nq\n").exits(0).has("0 updated");
+    review(&suite, "x?q")
+        .exits(0)
+        .has("(1 of 1)")
+        .has("still stale: c.ll\n0 updated");
     assert_eq!(suite.read("c.ll"), lossy);
     review(&suite, "y\n").has("CHECK-NOT").has("updated: c.ll");
 }

@@ -1,5 +1,6 @@
 //! The `lowerdeck` program.
 
+mod baseline;
 mod history;
 mod lint;
 mod listing;

@@ -1,6 +1,5 @@
 //! `lowerdeck test`.
 
-use std::io::Write;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
@@ -15,7 +14,6 @@ use crate::lit_flags::ExecutionArgs;
 use crate::report::{Report, ReportArgs};
 use crate::select::Selection;
 use crate::suite::{SuiteArgs, seconds};
-use crate::watch::{Changes, Watch};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,7 +49,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     selection: Selection,
     #[command(flatten)]
-    suite: SuiteArgs,
+    pub(crate) suite: SuiteArgs,
     #[command(flatten)]
     report: ReportArgs,
     #[command(flatten)]
@@ -61,7 +59,16 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    fn select(&self, history: &mut History) -> Result<Vec<Test>> {
+    /// Runs `tests`, again after an update if that is asked for, and returns those that failed.
+    pub(crate) fn run_tests(&self, tests: Vec<Test>, history: &mut History) -> Result<Vec<Test>> {
+        let failed = run_once(self, tests.clone(), history)?;
+        if self.update && crate::update::refresh(&failed, self.suite.scheduler())? {
+            return run_once(self, tests, history);
+        }
+        Ok(failed)
+    }
+
+    pub(crate) fn select(&self, history: &mut History) -> Result<Vec<Test>> {
         let tests = self.suite.discover_with(self.execution.options())?;
         self.selection.apply(tests, history)
     }
@@ -75,45 +82,12 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     }
     lowerdeck::catch_interrupts()?;
     if args.watch {
-        watch(args, tests, &mut history)
-    } else {
-        run_tests(args, tests, &mut history)
+        return crate::watch::run(args, tests, &mut history);
     }
+    let has_failed = !args.run_tests(tests, &mut history)?.is_empty() && !args.ignore_fail;
+    Ok(u8::from(has_failed || lowerdeck::is_interrupted()).into())
 }
 
-/// Runs until interrupted, and ends with the status of the last round.
-fn watch(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<ExitCode> {
-    let mut watch = Watch::new(&args.suite.paths_and_filters().0)?;
-    let mut changes = Changes::default();
-    let mut status = ExitCode::SUCCESS;
-    loop {
-        let touched = watch.touched(tests, &changes)?;
-        if !touched.is_empty() {
-            status = run_tests(args, touched, history)?;
-            writeln!(std::io::stdout(), "Watching for changes; Ctrl-C quits.\n")?;
-        }
-        let Some(next) = watch.wait() else {
-            return Ok(status);
-        };
-        changes = next;
-        // A configuration that is half edited is no reason to quit.
-        tests = args.select(history).unwrap_or_else(|error| {
-            crate::report::print_error(&error);
-            status = ExitCode::FAILURE;
-            Vec::new()
-        });
-    }
-}
-
-fn run_tests(args: &Args, tests: Vec<Test>, history: &mut History) -> Result<ExitCode> {
-    let mut failed = run_once(args, tests.clone(), history)?;
-    if args.update && crate::update::refresh(&failed, args.suite.scheduler())? {
-        failed = run_once(args, tests, history)?;
-    }
-    Ok(u8::from(!failed.is_empty() && !args.ignore_fail || lowerdeck::is_interrupted()).into())
-}
-
-/// Returns the tests that failed.
 fn run_once(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<Vec<Test>> {
     args.selection.order(&mut tests, history);
     let mut report = Report::new(&args.report, args.suite.presentation(), &tests);

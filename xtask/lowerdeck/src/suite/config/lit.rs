@@ -12,6 +12,7 @@ use serde_json::json;
 
 use super::python::{Python, PythonError};
 use super::{Config, Error, Options};
+use crate::lint::Rule;
 use crate::run::control::Control;
 use crate::script::features::Features;
 use crate::script::pattern::LazyRegex;
@@ -114,6 +115,7 @@ struct Reply {
     timeout: Option<u64>,
     unsupported: bool,
     pipefail: bool,
+    lint_allow: Vec<Rule>,
     is_patched: bool,
     group: Option<(String, usize)>,
     #[serde(flatten)]
@@ -164,6 +166,7 @@ impl Loader {
             recursion_limit: reply.recursion_limit,
             features: reply.features,
             timeout: options.timeout.or(timeout).unwrap_or(DEFAULT_TIMEOUT),
+            lint_allow: reply.lint_allow,
             unsupported: reply.unsupported,
             shell: ShellSettings {
                 environment: variables

@@ -153,6 +153,7 @@ class Server:
             environment={name: str(value) for name, value in config.environment.items()},
             timeout=None if isinstance(timeout, NoTimeLimitSet) else timeout,
             unsupported=bool(config.unsupported),
+            lint_allow=list(getattr(config, "lint_allow", [])),
             pipefail=bool(config.pipefail),
             format=self.classify(format_),
             is_patched=any(vars(owner).get(name) is not value for owner, name, value in self.parts),

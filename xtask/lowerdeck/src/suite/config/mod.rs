@@ -12,6 +12,7 @@ use std::time::Duration;
 
 pub(crate) use lit::LitSettings;
 
+use crate::lint::Rule;
 use crate::script::features::Features;
 use crate::script::substitution::Substitution;
 use crate::shell::ShellSettings;
@@ -167,6 +168,7 @@ pub(crate) struct Config {
     pub(crate) unsupported: bool,
     /// Whether what lint finds fails a test.
     pub(crate) lint_is_fatal: bool,
+    pub(crate) lint_allow: Vec<Rule>,
     pub(crate) shell: ShellSettings,
     pub(crate) lit: Option<LitSettings>,
 }

@@ -11,6 +11,7 @@ use aho_corasick::AhoCorasick;
 use serde::Deserialize;
 
 use super::{Config, Error, Options};
+use crate::lint::Rule;
 use crate::script::quoting;
 use crate::script::substitution::{Key, Substitution, is_whole_word};
 use crate::shell::{self, Environment, ShellSettings, prepend_to_path};
@@ -59,6 +60,8 @@ pub(crate) struct File {
     unsupported: Option<bool>,
     recursion_limit: Option<usize>,
     lint: Option<LintLevel>,
+    #[serde(default)]
+    lint_allow: Vec<Rule>,
     #[serde(default)]
     path: Vec<PathBuf>,
     #[serde(default)]
@@ -218,6 +221,7 @@ impl File {
         }
         config.suffixes = self.suffixes.or(config.suffixes.take());
         config.excludes.extend(self.excludes);
+        config.lint_allow.extend(self.lint_allow);
         config.lint_is_fatal = self
             .lint
             .map_or(config.lint_is_fatal, |level| level == LintLevel::Fail);

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use lowerdeck::update::{Change, Flags, Plan, Reach, Reason, is_generated};
-use lowerdeck::{Annotation, Control, Scheduler, Test, is_interrupted};
+use lowerdeck::{Annotation, Control, Keyboard, Scheduler, Test, is_interrupted};
 
 use super::review::{self, Answer};
 use crate::report::github;
@@ -39,8 +39,6 @@ pub(super) struct Tally {
     /// Generated tests that `--check` had to pass over, and that may be stale.
     unknown: usize,
     failed: usize,
-    /// The reviewer's answer for all further changes.
-    standing_answer: Option<Answer>,
 }
 
 impl Session {
@@ -66,21 +64,59 @@ impl Session {
             let converts = mode != Mode::Check && named.contains(test.path());
             test.plan_update_with(&flags, if converts { Reach::All } else { reach }, control)
         };
-        let mut printed = Ok(());
+        let (mut printed, mut to_review) = (Ok(()), Vec::new());
         scheduler.in_order = true;
         scheduler.run(tests, plan, |index, plan| {
             printed = match plan {
                 _ if is_interrupted() => return ControlFlow::Break(()),
+                Ok(Ok(Plan::Change(change))) if mode == Mode::Review && !change.is_cosmetic() => {
+                    to_review.push((&tests[index], change));
+                    Ok(())
+                }
                 Ok(Ok(plan)) => self.act(&tests[index], plan),
                 Ok(Err(refusal)) => self.fail(&refusal.headline, &refusal.details),
                 Err(abort) => self.fail(&error(&tests[index], abort), ""),
             };
-            match printed.is_err() || self.tally.standing_answer == Some(Answer::Quit) {
+            match printed.is_err() {
                 true => ControlFlow::Break(()),
                 false => ControlFlow::Continue(()),
             }
         })?;
-        printed
+        printed?;
+        self.review(to_review)
+    }
+
+    fn review(&mut self, changes: Vec<(&Test, Change)>) -> io::Result<()> {
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let keyboard =
+            Keyboard::new().ok_or_else(|| io::Error::other("`--review` needs a terminal"))?;
+        let (total, mut stale) = (changes.len(), Vec::new());
+        let (mut accepts_all, mut has_quit) = (false, is_interrupted());
+        for (number, (test, mut change)) in (1..).zip(changes) {
+            let answer = if has_quit {
+                Answer::Quit
+            } else if accepts_all && change.losses().is_empty() {
+                warn(change.warnings());
+                Answer::Yes
+            } else {
+                show(&change)?;
+                review::ask(&keyboard, number, total)?
+            };
+            accepts_all |= answer == Answer::All;
+            has_quit |= answer == Answer::Quit;
+            if matches!(answer, Answer::Yes | Answer::All) {
+                change.accept_losses();
+                self.write(test, &change)?;
+            } else {
+                stale.push(test);
+            }
+        }
+        self.tally.left += stale.len();
+        stale
+            .into_iter()
+            .try_for_each(|test| say("still stale", test, ""))
     }
 
     fn act(&mut self, test: &Test, plan: Plan) -> io::Result<()> {
@@ -113,41 +149,23 @@ impl Session {
         Ok(())
     }
 
-    fn offer(&mut self, test: &Test, mut change: Change) -> io::Result<()> {
-        let is_lossless = change.losses().is_empty();
-        let is_approved = is_lossless && self.tally.standing_answer == Some(Answer::All);
-        let mode = if is_approved { Mode::Write } else { self.mode };
-        if mode != Mode::Write {
-            anstream::stdout().write_all(change.diff().as_bytes())?;
+    fn offer(&mut self, test: &Test, change: Change) -> io::Result<()> {
+        if self.mode != Mode::Write {
+            show(&change)?;
+            self.tally.changed += 1;
+            return match self.mode {
+                Mode::Check => annotate(&error(test, "the generated checks are stale")),
+                _ => Ok(()),
+            };
         }
         warn(change.warnings());
         warn(change.losses());
-        match mode {
-            Mode::Write if is_lossless => return self.write(test, &change),
-            Mode::Write => {
-                let message = "the test would check less than before, so it stays as it is";
-                let help =
-                    "help: if that is right, name the file to `update`, or use `update --review`";
-                return self.fail(&error(test, message), help);
-            }
-            Mode::Review => {
-                let answer = review::ask()?;
-                if matches!(answer, Answer::All | Answer::Quit) {
-                    self.tally.standing_answer = Some(answer);
-                }
-                if matches!(answer, Answer::Yes | Answer::All) {
-                    change.accept_losses();
-                    return self.write(test, &change);
-                }
-                self.tally.left += 1;
-            }
-            Mode::Diff => self.tally.changed += 1,
-            Mode::Check => {
-                self.tally.changed += 1;
-                annotate(&error(test, "the generated checks are stale"))?;
-            }
+        if change.losses().is_empty() {
+            return self.write(test, &change);
         }
-        Ok(())
+        let message = "the test would check less than before, so it stays as it is";
+        let help = "help: if that is right, name the file to `update`, or use `update --review`";
+        self.fail(&error(test, message), help)
     }
 
     fn write(&mut self, test: &Test, change: &Change) -> io::Result<()> {
@@ -160,7 +178,7 @@ impl Session {
 
     fn fail(&mut self, headline: &Annotation, details: &str) -> io::Result<()> {
         self.tally.failed += 1;
-        let details = String::from_iter(details.lines().map(|it| format!("  {}\n", it)));
+        let details = String::from_iter(details.lines().map(|it| format!("  {it}\n")));
         _ = write!(anstream::stderr(), "{}\n{details}", headline.render());
         annotate(headline)
     }
@@ -193,6 +211,13 @@ impl Session {
         };
         writeln!(stdout, "{ending}")
     }
+}
+
+fn show(change: &Change) -> io::Result<()> {
+    anstream::stdout().write_all(change.diff().as_bytes())?;
+    warn(change.warnings());
+    warn(change.losses());
+    Ok(())
 }
 
 fn say(verdict: &str, test: &Test, rest: &str) -> io::Result<()> {

@@ -1,9 +1,9 @@
-//! `--watch`: waits for files to change, and tells which tests that touches.
+//! Waits for files to change, and tells which tests that touches.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use lowerdeck::Test;
@@ -15,6 +15,8 @@ const QUIET_TIME: Duration = Duration::from_millis(100);
 pub(crate) struct Watch {
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
+    /// Since the last round.
+    changes: Changes,
     watched: BTreeMap<PathBuf, RecursiveMode>,
     /// The real paths that each test depended on when it was last seen.
     inputs: HashMap<PathBuf, Vec<PathBuf>>,
@@ -32,6 +34,7 @@ impl Watch {
         let mut watch = Self {
             watcher,
             events,
+            changes: Changes::default(),
             watched: BTreeMap::new(),
             inputs: HashMap::new(),
         };
@@ -60,7 +63,7 @@ impl Watch {
     }
 
     /// Keeps the `tests` that are new or that `changes` touch, and watches what they depend on.
-    pub(crate) fn touched(&mut self, tests: Vec<Test>, changes: &Changes) -> Result<Vec<Test>> {
+    pub(crate) fn touched(&mut self, tests: &[Test], changes: &Changes) -> Result<Vec<Test>> {
         let mut touched = Vec::new();
         for test in tests {
             let inputs: Vec<_> = test
@@ -74,30 +77,44 @@ impl Watch {
                 .any(|input| changes.0.iter().any(|changed| changed.starts_with(input)));
             if self.inputs.get(test.path()) != Some(&inputs) || has_changed {
                 self.inputs.insert(test.path().to_owned(), inputs);
-                touched.push(test);
+                touched.push(test.clone());
             }
         }
         Ok(touched)
     }
 
-    /// Waits for a change. `None` means that the program was interrupted.
-    pub(crate) fn wait(&self) -> Option<Changes> {
-        let mut changes = Changes::default();
-        while !lowerdeck::is_interrupted() {
-            match self.events.recv_timeout(QUIET_TIME) {
-                Ok(Ok(event)) if !event.kind.is_access() => {
-                    changes.0.extend(
-                        event
-                            .paths
-                            .into_iter()
-                            .filter(|path| !self.is_written_by_tests(path)),
-                    );
-                }
-                Err(_) if !changes.0.is_empty() => return Some(changes),
-                _ => {}
+    /// Waits a moment, and returns the changes if there are any and no more have come.
+    pub(crate) fn poll(&mut self) -> Option<Changes> {
+        let is_quiet = !self.receive();
+        (is_quiet && !self.changes.0.is_empty()).then(|| std::mem::take(&mut self.changes))
+    }
+
+    /// For tests that we have just written ourselves.
+    pub(crate) fn ignore_changes_to(&mut self, tests: &[Test]) {
+        while self.receive() {}
+        for path in tests.iter().flat_map(|test| test.path().canonicalize()) {
+            self.changes.0.remove(&path);
+        }
+    }
+
+    /// Notes the next change, and says whether one came within the quiet time.
+    fn receive(&mut self) -> bool {
+        let deadline = Instant::now() + QUIET_TIME;
+        while let Ok(event) = self
+            .events
+            .recv_timeout(deadline.duration_since(Instant::now()))
+        {
+            let paths = event
+                .into_iter()
+                .filter(|event| !event.kind.is_access())
+                .flat_map(|event| event.paths);
+            let paths = Vec::from_iter(paths.filter(|path| !self.is_written_by_tests(path)));
+            if !paths.is_empty() {
+                self.changes.0.extend(paths);
+                return true;
             }
         }
-        None
+        false
     }
 
     fn is_written_by_tests(&self, path: &Path) -> bool {
