@@ -37,7 +37,8 @@ impl<'a> Directive<'a> {
     pub fn parse(line: &'a str) -> Option<Self> {
         let bytes = line.as_bytes();
         let word = bytes.iter().position(|&byte| !is_word_byte(byte))?;
-        (1..=word).find_map(|end| {
+        let mut ends = (1..=word).filter(|&end| !bytes[end].is_ascii_alphanumeric());
+        ends.find_map(|end| {
             let mut cursor = Cursor::new(bytes, end..bytes.len());
             let Suffix::Valid { kind, .. } = suffix(&mut cursor)? else {
                 return None;

@@ -9,6 +9,7 @@ use fastrand::Rng;
 use tempfile::TempDir;
 
 use super::checks::{self, Checked};
+use super::formats::Format;
 use super::modules;
 use super::side::Side;
 use crate::workspace::{Workspace, path_with};
@@ -141,12 +142,42 @@ impl<'a> Fixture<'a> {
         };
         let mut ours = self.side(&[format!("lowerdeck update test.ll {flags}")], folders())?;
         if flags.is_empty() {
-            ours.restore = Some((path, test));
+            ours.restore = vec![(path, test)];
         } else {
             self.side(&["lowerdeck update test.ll"], folders())?
                 .time()?;
         }
         Ok((ours, self.floor(&["input.ll"])?))
+    }
+
+    /// New tests of one format, on one thread, against the commands that LLVM's script would run.
+    pub(super) fn update_format(&self, format: &Format, files: usize, lines: usize) -> Sides {
+        let mut rng = self.rng();
+        let (mut tests, mut commands) = (Vec::new(), Vec::new());
+        for index in 0..files {
+            let source = (format.source)(&mut rng, lines);
+            let input = self.write(&format!("in/{index}.{}", format.suffix), &source)?;
+            commands.extend(format.commands(&input));
+            let test = format.run_line() + &source;
+            tests.push((
+                self.write(&format!("tests/{index}.{}", format.suffix), &test)?,
+                test,
+            ));
+        }
+        self.write(
+            "tests/lowerdeck.toml",
+            &format!("suffixes = [\".{}\"]", format.suffix),
+        )?;
+        let folders = self.workspace.tools.folders().into_iter();
+        let folders = folders.chain([self.workspace.programs.clone()]);
+        let ours = self.side(&["lowerdeck update -j1 tests"], folders)?;
+        Ok((
+            Side {
+                restore: tests,
+                ..ours
+            },
+            self.llvm(&commands)?,
+        ))
     }
 
     pub(super) fn llvm_passes(&self, lines: usize) -> Sides {

@@ -2,6 +2,7 @@
 
 mod checks;
 mod fixture;
+mod formats;
 mod modules;
 mod side;
 mod table;
@@ -58,6 +59,12 @@ pub(crate) fn run(args: &[&str]) -> anyhow::Result<()> {
     for benchmark in benchmarks {
         let fixture = Fixture::new(&workspace, options.scale, options.seed)?;
         let figures = (benchmark.prepare)(&fixture).and_then(|(ours, peer)| compare(&ours, &peer));
+        // Set-up installs neither Clang nor MLIR.
+        let figures = figures.or_else(|error| {
+            error
+                .downcast::<which::Error>()
+                .map(|_| "not installed".to_owned())
+        });
         writeln!(
             out,
             "| {:44} | {:20} | {} |",

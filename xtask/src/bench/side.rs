@@ -20,8 +20,8 @@ pub(super) struct Side {
     pub folder: PathBuf,
     pub path: OsString,
     pub exit_code: i32,
-    /// A file that the commands change, and its text before each turn.
-    pub restore: Option<(PathBuf, String)>,
+    /// The files that the commands change, each with its text before each turn.
+    pub restore: Vec<(PathBuf, String)>,
     /// The program prints the nanoseconds that count, which leave out its start-up.
     pub times_itself: bool,
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::fixture::{Configuration::*, Fixture};
 use super::side::Side;
-use super::{checks, modules};
+use super::{checks, formats, modules};
 
 pub(super) struct Benchmark {
     pub name: &'static str,
@@ -51,6 +51,16 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
     row("update: 100 lines", FLOOR, |f| f.update(100, "")),
     row("update: 50k lines", FLOOR, |f| f.update(f.scaled(50_000), "")),
     row("update: --check, 50k lines", FLOOR, |f| f.update(f.scaled(50_000), "--check")),
+    row("update: assembly, 50k lines", "llc", |f| f.update_format(&formats::ASSEMBLY, 1, f.scaled(50_000))),
+    row("update: assembly, 500 files", "llc", |f| f.update_format(&formats::ASSEMBLY, f.scaled(500), 40)),
+    row("update: MIR, 50k lines", "llc", |f| f.update_format(&formats::MIR, 1, f.scaled(50_000))),
+    row("update: MIR, 500 files", "llc", |f| f.update_format(&formats::MIR, f.scaled(500), 40)),
+    row("update: analysis, 10k lines", "opt", |f| f.update_format(&formats::ANALYSIS, 1, f.scaled(10_000))),
+    row("update: analysis, 500 files", "opt", |f| f.update_format(&formats::ANALYSIS, f.scaled(500), 40)),
+    row("update: Clang, 10k lines", "clang, and its dump", |f| f.update_format(&formats::CLANG, 1, f.scaled(10_000))),
+    row("update: Clang, 500 files", "clang, and its dump", |f| f.update_format(&formats::CLANG, f.scaled(500), 40)),
+    row("update: MLIR, 50k lines", "mlir-opt", |f| f.update_format(&formats::MLIR, 1, f.scaled(50_000))),
+    row("update: MLIR, 500 files", "mlir-opt", |f| f.update_format(&formats::MLIR, f.scaled(500), 40)),
     row("shader-opt: instcombine, 100 lines", "opt", |f| f.llvm_passes(100)),
     row("shader-opt: instcombine, 50k lines", "opt", |f| f.llvm_passes(f.scaled(50_000))),
     row("shader-opt: dxil, 10 statements", FLOOR, |f| f.passes(DXIL, modules::dxil_shader, 10)),

@@ -32,12 +32,14 @@ pub enum Cause {
     Utf16,
     #[error("this line is not UTF-8; save the file as UTF-8")]
     NotUtf8,
-    #[error("cannot make a temporary copy: {0}")]
-    Copy(std::io::Error),
+    #[error("cannot make a temporary file: {0}")]
+    TemporaryFile(std::io::Error),
     #[error("`--tool-binary {binary}` is not named like `{tool}`; name another tool with `--tool`")]
     WrongBinary { binary: String, tool: String },
     #[error("a RUN line failed, so the checks stay as they are\n{0}")]
     Tool(RunError),
+    #[error("cannot read Clang's syntax tree: {0}\nhelp: `--include-generated-funcs` needs none")]
+    SyntaxTree(std::io::Error),
     #[error("FileCheck cannot run: {0}")]
     FileCheckFlags(String),
     #[error("no RUN line has FileCheck read this file\nhelp: end one with `| FileCheck %s`")]

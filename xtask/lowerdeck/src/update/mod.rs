@@ -37,6 +37,8 @@ mod text;
 pub use change::Change;
 pub use collect::limits::Excess;
 pub use error::{Cause, Refusal};
-pub use options::{CheckGlobals, Filter, FilterKind, Filters, Flags, Pattern, PatternError};
+pub use options::{
+    CheckGlobals, Filter, FilterKind, Filters, Flags, FormatName, Pattern, PatternError,
+};
 pub use plan::Plan;
 pub use scope::{Reach, Reason, is_generated, would_refresh};

@@ -1,16 +1,17 @@
 //! Reads a test, runs it, and works out its new text.
 
-use std::path::Path;
-
 use super::change::{Change, cleaned};
-use super::collect::{self, limits};
+use super::collect::{self, Collected, Input, limits};
 use super::draft::{Regenerated, regenerate};
 use super::error::{Cause, Refusal, Result, Severity};
 use super::options::Flags;
-use super::scope::{Reach, Reason, reason_to_leave};
+use super::scope::{Reach, Reason, reason_for_no_checks, reason_to_leave};
 use crate::lint::Readers;
 use crate::script::{Script, features};
 use crate::{Annotation, Control, Test};
+
+/// How often the tools are run again on new text that changes what they print.
+const MAX_CONFIRMATIONS: usize = 3;
 
 /// What updating a test comes to.
 #[derive(Debug)]
@@ -82,13 +83,10 @@ impl<'a> Updater<'a> {
         })?;
         // LLVM's tools refuse a byte-order mark, and the new text is clean.
         let text = &*cleaned(&old);
-        let new = if text == old {
-            self.run(text, None)?
-        } else {
-            self.run_on_copy(text)?
-        };
+        let collected = self.collect(text, text != old, None)?;
+        let new = self.regenerate(text, &collected)?;
         let Some(new) = new else {
-            return Ok(Plan::Leave(Reason::HandWritten));
+            return Ok(Plan::Leave(reason_for_no_checks(text)));
         };
         let (mut warnings, mut losses) = (Vec::new(), Vec::new());
         for warning in new.warnings {
@@ -103,10 +101,11 @@ impl<'a> Updater<'a> {
         if new.text == old {
             return Ok(Plan::Current(warnings));
         }
-        if new.may_feed_back {
-            self.confirm(text, &new.text)?;
-        }
-        let (path, new) = (self.test.path().to_owned(), new.text);
+        let new = match new.may_feed_back {
+            true => self.confirm(text, &collected, new.text)?,
+            false => new.text,
+        };
+        let path = self.test.path().to_owned();
         Ok(Plan::Change(Change {
             path,
             old,
@@ -131,34 +130,53 @@ impl<'a> Updater<'a> {
         Ok(script)
     }
 
-    /// Updates `text`, which the tools read from `copy` if there is one.
-    fn run(&self, text: &str, copy: Option<&Path>) -> Result<Option<Regenerated>> {
-        let flags = self.given.for_file(text)?;
-        let collected = collect::run(self.script(text)?, copy, &flags, self.control)?;
+    /// Runs the RUN lines of `text`. With `on_copy`, the tools read that text and not the test.
+    fn collect(&self, text: &str, on_copy: bool, earlier: Option<&Collected>) -> Result<Collected> {
+        let input = Input {
+            text,
+            on_copy,
+            definitions: earlier.map(|earlier| &earlier.definitions[..]),
+            is_named: self.reach == Reach::All,
+        };
+        collect::run(
+            self.script(text)?,
+            input,
+            &self.given.for_file(text)?,
+            self.control,
+        )
+    }
+
+    fn regenerate(&self, text: &str, collected: &Collected) -> Result<Option<Regenerated>> {
         let converts = self.reach == Reach::All;
         if collected.outputs.is_empty() && converts {
             return Err(Cause::NoFileCheck.into());
         }
-        regenerate(text, &collected, self.given, converts)
+        regenerate(text, collected, self.given, converts)
     }
 
-    fn run_on_copy(&self, text: &str) -> Result<Option<Regenerated>> {
-        let folder = tempfile::tempdir().map_err(Cause::Copy)?;
-        let copy = folder
-            .path()
-            .join(self.test.path().file_name().unwrap_or_default());
-        std::fs::write(&copy, text).map_err(Cause::Copy)?;
-        self.run(text, Some(&copy))
-    }
-
-    /// Makes sure that the tools print the same when they see the new checks.
-    fn confirm(&self, old: &str, new: &str) -> Result<()> {
-        let gives_new = |text| matches!(self.run_on_copy(text), Ok(Some(it)) if it.text == new);
-        // If a copy of the old text misleads the tools too, they just miss the test's neighbours.
-        if gives_new(new) || !gives_new(old) {
-            Ok(())
-        } else {
-            Err(Cause::Feedback.into())
+    /// Updates `new` until the tools print the same when they see its checks. Checks move the code
+    /// below them, and debug information says on which line that is.
+    fn confirm(&self, old: &str, first: &Collected, mut new: String) -> Result<String> {
+        let collect = |text: &str| self.collect(text, true, Some(first)).ok();
+        let update =
+            |text: &str, it: Option<Collected>| Some(self.regenerate(text, &it?).ok()??.text);
+        for round in 0..MAX_CONFIRMATIONS {
+            let collected = collect(&new);
+            if round == 0
+                && collected
+                    .as_ref()
+                    .is_some_and(|it| it.has_outputs_of(first))
+            {
+                return Ok(new);
+            }
+            let next = update(&new, collected);
+            // If a copy of the old text misleads the tools too, they just miss the test's neighbours.
+            let is_misleading = || round == 0 && update(old, collect(old)).as_ref() != Some(&new);
+            if next.as_ref() == Some(&new) || is_misleading() {
+                return Ok(new);
+            }
+            new = next.ok_or(Cause::Feedback)?;
         }
+        Err(Cause::Feedback.into())
     }
 }

@@ -4,7 +4,6 @@ use bstr::ByteSlice;
 use lowerdeck_filecheck::directive;
 
 use super::error::Result;
-use super::formats;
 use super::options::Flags;
 use super::options::note::Origin;
 use crate::lint::Readers;
@@ -86,9 +85,7 @@ pub(super) fn reason_to_leave(
     let first_line = first_line(text);
     let is_generated = match Origin::of(&first_line) {
         Origin::OptedOut => return Ok(Some(Reason::OptedOut)),
-        origin @ Origin::Script(script)
-            if formats::of_origin(origin).is_none() && !flags.force_update =>
-        {
+        origin @ Origin::Script(script) if origin.format().is_none() && !flags.force_update => {
             return Ok(Some(Reason::OtherScript(printable(script))));
         }
         Origin::Unstated if reach == Reach::Generated => return Ok(Some(Reason::HandWritten)),
@@ -114,4 +111,12 @@ pub(super) fn reason_to_leave(
         None if prefixes.is_empty() => Some(Reason::NoFileCheck),
         None => has_checks().then_some(Reason::HandWritten),
     })
+}
+
+/// Why a test is left alone when none of its outputs turns out to get generated checks.
+pub(super) fn reason_for_no_checks(text: &str) -> Reason {
+    match Origin::of(&first_line(text.as_bytes())) {
+        Origin::Script(script) => Reason::OtherScript(printable(script)),
+        _ => Reason::HandWritten,
+    }
 }

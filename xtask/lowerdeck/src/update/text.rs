@@ -66,6 +66,14 @@ pub(crate) fn squeeze_in_body(line: &str, is_first: bool) -> Cow<'_, str> {
 /// Keeps FileCheck from reading `[[` and `{{` as its own syntax, and keeps control characters out
 /// of the test.
 pub(crate) fn escape(line: Cow<'_, str>) -> Cow<'_, str> {
+    let is_suspect = |byte: u8| matches!(byte, b'[' | b'{') || byte.is_ascii_control();
+    // Unlike `any`, this compiles to vector instructions.
+    if !line
+        .bytes()
+        .fold(false, |found, byte| found | is_suspect(byte))
+    {
+        return line;
+    }
     let special = static_regex!(r"\[\[+|\{\{+|[\x00-\x08\x0b-\x1f\x7f]");
     replace(line, special, |found: &Captures<'_>| match &found[0] {
         control if control.len() == 1 => "{{.}}".to_owned(),

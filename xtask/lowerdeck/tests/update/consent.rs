@@ -111,6 +111,12 @@ fn a_reviewer_decides_on_each_loss_even_after_all() {
 }
 
 #[test]
+fn the_end_of_the_reviewers_input_is_no_yes() {
+    let suite = edited("", guarded);
+    review(&suite, "\u{4}").exits(0).has("0 updated");
+}
+
+#[test]
 fn an_expected_failure_is_overwritten_only_on_request() {
     let wishful = |test: String| test.replace("]] = add", "]] = shl") + "; XFAIL: *\n";
     let suite = edited("", wishful);

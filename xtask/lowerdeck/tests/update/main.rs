@@ -1,10 +1,16 @@
 //! The updater, tested through the real program and the public API.
 
+mod analysis;
+mod assembly;
+mod clang;
 mod consent;
+mod details;
 mod faults;
 mod format;
 mod listings;
 mod losses;
+mod mir;
+mod mlir;
 mod properties;
 mod repairs;
 mod substance;

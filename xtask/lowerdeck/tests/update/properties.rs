@@ -1,8 +1,7 @@
 //! Seeded random tests. `PROPTEST_CASES` makes a longer run, and `PROPTEST_RNG_SEED` another one.
 
 use std::fmt::Write;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::Path;
 
 use clap::Parser;
 use lowerdeck::update::{Flags, Plan, Reach, Refusal};
@@ -12,7 +11,7 @@ use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::RngSeed;
 
 use crate::support::Suite;
-use crate::tools::NOTE;
+use crate::tools::{NOTE, llvm, llvm_folders};
 
 /// `share` of 256 cases, or of as many as the environment asks for.
 fn config(share: u32) -> ProptestConfig {
@@ -44,33 +43,6 @@ fn plan(suite: &Suite, args: &[&str]) -> Result<Plan, Refusal> {
         .unwrap()
         .tests;
     tests[0].plan_update(&Args::parse_from(args).flags, Reach::All)
-}
-
-fn llvm_folders() -> Vec<PathBuf> {
-    static FOLDERS: std::sync::LazyLock<Vec<PathBuf>> = std::sync::LazyLock::new(|| {
-        let prefix = std::env::var_os("LLVM_SYS_221_PREFIX")
-            .map(PathBuf::from)
-            .or_else(|| {
-                let output = Command::new("llvm-config-22")
-                    .arg("--prefix")
-                    .output()
-                    .ok()?;
-                Some(String::from_utf8(output.stdout).ok()?.trim().into())
-            });
-        prefix
-            .iter()
-            .flat_map(|prefix| [prefix.join("bin"), prefix.join("libexec/llvm")])
-            .collect()
-    });
-    FOLDERS.clone()
-}
-
-fn llvm(program: &str) -> PathBuf {
-    llvm_folders()
-        .into_iter()
-        .map(|folder| folder.join(program))
-        .find(|path| path.is_file())
-        .expect("this test needs LLVM 22: `cargo xtask test` installs it")
 }
 
 const FUNCTIONS: &[&str] = &[
@@ -197,6 +169,9 @@ const LINES: &[&str] = &[
     ";; CHECK: i8",
     "; CHECK: {{.*}}",
     "; OTHER: x",
+    "; CHECK-LABEL: f:",
+    "; CHECK-LABEL: name: f",
+    "; CHECK:       ret",
     "; UTC_ARGS: --disable",
     "; UTC_ARGS: --enable",
     "; UTC_ARGS: -p",
@@ -302,6 +277,71 @@ proptest! {
             suite.write("a.ll", &test);
             let again = plan(&suite, &[]);
             prop_assert!(matches!(again, Ok(Plan::Current(_))), "{test}\n{again:?}");
+        }
+    }
+}
+
+/// For each format but IR's: a test's name and text, its tool, and lines of that tool's output.
+const FORMATS: &[(&str, &str, &str, &str)] = &[
+    (
+        "a.ll",
+        "; RUN: llc -mtriple=x86_64 | FileCheck %s\ndefine void @f() {\n}\n",
+        "llc",
+        "\t.globl f # -- Begin function f\nf: # @f\n# %bb.0:\n\tmovl -8(%rsp), %eax # 4-byte Reload\n\
+         \tshufps $1 # xmm0 = mem[[0]] <MCInst #7 {{\n\n\"é: # @\"\n.LCPI0_0:\n # -- End function",
+    ),
+    (
+        "a.mir",
+        "# RUN: llc | FileCheck %s\n---\nname: f\nbody: |\n  bb.0:\n    RET\n...\n",
+        "llc",
+        "---\nname: f\nfixedStack:\nbody: |\n  bb.0:\n    %1:a, dead %2 = DRY_RUN %1, %é\n  \n é [[\n...",
+    ),
+    (
+        "a.ll",
+        "; RUN: opt | FileCheck %s\ndefine void @f() {\n}\n",
+        "opt",
+        "Printing analysis 'A' for function 'f':\n  {{a}} ; é\n\n\tb RUN: c\n'f'",
+    ),
+    (
+        "a.mlir",
+        "// RUN: my-opt | FileCheck %s\nfunc.func @f() {\n}\n",
+        "my-opt",
+        "#map = é\nfunc.func @f(%a: i1) {\n^bb1(%0: i1): // pred\n  %1:2 = a.b %m[%0] \"%é\n\n  %a = %\n}\n// -----",
+    ),
+];
+
+proptest! {
+    #![proptest_config(config(160))]
+
+    /// Each round swaps, drops or repeats some lines of a tool's usual output.
+    #[test]
+    fn any_output_of_any_format_is_refused_or_checked_for_good(
+        (name, test, tool, usual) in select(FORMATS),
+        rounds in vec(vec(any::<[Index; 2]>(), 0..4), 2),
+    ) {
+        let suite = Suite::new(&[(name, test), ("../bin/tool", "#!/bin/sh\ncat ${0%/*}/../output\n")]);
+        std::fs::rename(suite.path("../bin/tool"), suite.path("../bin").join(tool))?;
+        let options = lowerdeck::Options { path: vec![suite.path("../bin")], ..Default::default() };
+        let found = &lowerdeck::discover(&[suite.path(name)], &options)?.tests[0];
+        for edits in rounds {
+            let usual = Vec::from_iter(usual.lines());
+            let mut lines = usual.clone();
+            for [to, from] in &edits {
+                *to.get_mut(&mut lines) = *from.get(&usual);
+            }
+            suite.write("../output", lines.join("\n") + "\n");
+            match found.plan_update(&Flags::default(), Reach::All) {
+                Ok(Plan::Change(change)) => change.write()?,
+                plan => {
+                    prop_assert!(plan.is_ok() || !edits.is_empty(), "{plan:?}");
+                    continue;
+                }
+            }
+            let text = suite.read(name);
+            prop_assert_eq!(own_lines(&text), own_lines(test));
+            prop_assert!(!found.run().verdict.is_failure(), "{text}");
+            let again = found.plan_update(&Flags::default(), Reach::New);
+            prop_assert!(matches!(again, Ok(Plan::Current(_))), "{text}\n{again:?}");
         }
     }
 }

@@ -24,7 +24,7 @@ fn a_folder_is_searched_for_generated_and_new_tests_only() {
         ("new.ll", &test("")),
         ("hand.ll", HAND_WRITTEN),
         ("never.ll", &test("; NOTE: Do not autogenerate")),
-        ("other.ll", &test(&NOTE.replace("_test_", "_llc_test_"))),
+        ("other.ll", &test(&NOTE.replace("_test_", "_mca_test_"))),
         ("plain.ll", "; RUN: true\n"),
         ("rare.ll", &test("; REQUIRES: rare")),
         ("xfail.ll", &test("; XFAIL: *")),
@@ -34,7 +34,7 @@ fn a_folder_is_searched_for_generated_and_new_tests_only() {
         left alone: hand.ll: its checks are not generated
         left alone: never.ll: its first line says not to generate checks
         updated: new.ll
-        left alone: other.ll: utils/update_llc_test_checks.py generates it; `--force-update` takes it over
+        left alone: other.ll: utils/update_mca_test_checks.py generates it; `--force-update` takes it over
         left alone: plain.ll: no RUN line has FileCheck read it
         left alone: rare.ll: requires rare
         left alone: xfail.ll: it is expected to fail

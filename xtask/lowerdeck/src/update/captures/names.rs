@@ -31,10 +31,17 @@ impl Names {
     /// Joins `parts` into an upper-case name that FileCheck accepts and that lit ignores: it would
     /// run the rest of a line that defines `[[DRY_RUN:`.
     pub(crate) fn identifier(&mut self, parts: &[&str]) -> Name {
-        let mut text = parts
-            .concat()
-            .replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-        text.make_ascii_uppercase();
+        let letter = |c: char| {
+            if c.is_ascii_alphanumeric() {
+                c.to_ascii_uppercase()
+            } else {
+                '_'
+            }
+        };
+        let mut text = String::with_capacity(parts.iter().map(|part| part.len()).sum());
+        parts
+            .iter()
+            .for_each(|part| text.extend(part.chars().map(letter)));
         if text
             .bytes()
             .next()

@@ -145,7 +145,7 @@ impl Template {
 
     /// The patterns, a line each. A variable's first appearance defines it.
     pub(crate) fn render(&self, names: &Names) -> String {
-        let mut patterns = String::new();
+        let mut patterns = String::with_capacity(self.text.len() + 16 * self.holes.len());
         let mut defined: Vec<_> = self.variables.iter().map(|it| it.defined).collect();
         let mut copied = 0;
         let places = memchr::memchr_iter(HOLE.as_bytes()[0], self.text.as_bytes());

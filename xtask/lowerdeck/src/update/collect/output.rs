@@ -80,6 +80,27 @@ impl Output {
             .map_or("", |command| &command.words[0].text)
     }
 
+    /// The value of that program's flag `-name`.
+    pub(crate) fn argument(&self, name: &str) -> Option<&str> {
+        let mut words = self
+            .producers
+            .last()?
+            .words
+            .iter()
+            .map(|word| word.text.as_str());
+        loop {
+            let flag = words
+                .next()?
+                .strip_prefix('-')
+                .map(|flag| flag.trim_start_matches('-'));
+            match flag.and_then(|flag| flag.strip_prefix(name)) {
+                Some("") => return words.next(),
+                Some(rest) if rest.starts_with('=') => return Some(&rest[1..]),
+                _ => {}
+            }
+        }
+    }
+
     /// The line in which a tool complains about its command line, if that is what it printed.
     pub(crate) fn usage_error(&self) -> Option<&str> {
         let text = self.text().ok().filter(|_| self.may_be_error)?;

@@ -41,7 +41,9 @@ impl LocalPaths {
             }
         }
         for name in &self.names {
-            if let Some((before, after)) = line.split_once(name) {
+            if line.contains(name)
+                && let Some((before, after)) = line.split_once(name)
+            {
                 let rest = after.trim_start_matches(|c: char| c.is_ascii_digit());
                 if rest.len() < after.len() {
                     line = [before, name, "{{[0-9]+}}", rest].concat().into();

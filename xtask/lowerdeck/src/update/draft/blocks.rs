@@ -1,6 +1,7 @@
 //! A draft while it is being written: which prefixes check which functions, and what one block
 //! passes on to the next.
 
+use lowerdeck_filecheck::directive::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
@@ -11,7 +12,7 @@ use crate::update::captures::{Name, Names};
 use crate::update::error::Result;
 use crate::update::existing::Existing;
 use crate::update::formats::lines::WHOLE_OUTPUT;
-use crate::update::formats::{NewBlock, Run};
+use crate::update::formats::{NewBlock, Run, Site};
 use crate::update::options::Flags;
 
 pub(crate) struct Draft<'a> {
@@ -74,6 +75,17 @@ impl<'a> Draft<'a> {
             .collect()
     }
 
+    /// Writes a line of a body as the formats do that check empty lines and capture nothing.
+    pub(crate) fn write_line(&mut self, prefix: &str, pattern: &str) {
+        let has_gaps = self.context.flags.filters.leave_gaps();
+        match pattern {
+            "" if has_gaps && self.repairs.has(Repair::NarrowPatterns) => {}
+            "" => self.out.check(prefix, Kind::Empty, 0, ""),
+            _ if has_gaps => self.out.check(prefix, Kind::Plain, 2, pattern),
+            _ => self.out.check(prefix, Kind::Next, 2, pattern),
+        }
+    }
+
     pub(super) fn has_checked(&self, name: &str) -> bool {
         self.checked
             .contains(&*self.context.flags.function_key(name.into()))
@@ -83,17 +95,24 @@ impl<'a> Draft<'a> {
     pub(super) fn printed(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         self.runs
             .iter()
-            .filter(|run| !run.is_listing)
+            .filter(|run| !run.is_listing())
             .flat_map(Run::keys)
     }
 
-    /// Writes the blocks of the function with this name, unless that is done already.
-    pub(super) fn function(&mut self, name: &str, flags: &Flags) -> Result<()> {
-        if !self.has_checked(name) {
-            let key = self.context.flags.function_key(name.into());
-            for (prefix, run) in self.prefixes_for(&key, flags)? {
-                self.block(&key, run.prefixes_through(prefix), flags);
-            }
+    /// Writes the blocks of a function, unless that is done already. Without a `site`, it writes
+    /// those of the listings.
+    pub(super) fn function(&mut self, site: Option<&'a Site<'a>>, flags: &Flags) -> Result<()> {
+        let name = site.map_or(WHOLE_OUTPUT, |site| &site.name);
+        if self.has_checked(name) {
+            return Ok(());
+        }
+        let key = self.context.flags.function_key(name.into());
+        let mut chosen = self.prefixes_for(&key, flags)?;
+        chosen.sort_by_key(|(_, run)| run.format.name());
+        let mut previous = None;
+        for (prefix, run) in chosen {
+            let is_first = previous.replace(run.format.name()) != Some(run.format.name());
+            self.block(&key, run.prefixes_through(prefix), site, is_first, flags);
         }
         Ok(())
     }
@@ -110,7 +129,14 @@ impl<'a> Draft<'a> {
     }
 
     /// Writes the block of the last of `prefixes`.
-    fn block(&mut self, key: &str, prefixes: &[&'a str], flags: &Flags) {
+    fn block(
+        &mut self,
+        key: &str,
+        prefixes: &[&'a str],
+        site: Option<&'a Site<'a>>,
+        is_first: bool,
+        flags: &Flags,
+    ) {
         let prefix = prefixes[prefixes.len() - 1];
         // The runs agree up to the names of arguments, and the last one supplies those.
         let run = self.runs.iter().rfind(|run| run.has(prefix));
@@ -122,11 +148,17 @@ impl<'a> Draft<'a> {
                 prefixes,
                 run,
                 function,
+                site,
+                is_first,
                 flags,
             };
+            let start = self.out.text().len();
             run.format.write_block(&block, self);
-            self.checked.insert(key);
-            self.used.insert(prefix);
+            self.out.end_block();
+            if self.out.text().len() > start {
+                self.checked.insert(key);
+                self.used.insert(prefix);
+            }
         }
     }
 
@@ -148,7 +180,7 @@ impl<'a> Draft<'a> {
                 }
                 written.insert((prefix, key));
                 let start = self.out.text().len();
-                self.block(key, &[prefix], flags);
+                self.block(key, &[prefix], None, true, flags);
                 // Under `--function`, another function keeps its old block. The new one was needed
                 // all the same, so that later blocks know which globals it captures.
                 let kept = old.blocks_of(key).find(|block| block.prefix == prefix);
@@ -169,7 +201,7 @@ impl<'a> Draft<'a> {
                 one.keys().eq(other.keys())
                     && one.keys().all(|key| one.agrees_on(key, other, flags))
             };
-            return prefixes::choose(self.runs, "the output", |run| !run.is_listing, agree);
+            return prefixes::choose(self.runs, "the output", |run| !run.is_listing(), agree);
         }
         for key in self.printed() {
             self.prefixes_for(key, flags)?;
@@ -178,7 +210,7 @@ impl<'a> Draft<'a> {
         Ok(self
             .runs
             .iter()
-            .filter(|run| !run.is_listing)
+            .filter(|run| !run.is_listing())
             .flat_map(prefixes)
             .collect())
     }

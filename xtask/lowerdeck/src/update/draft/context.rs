@@ -1,16 +1,15 @@
 //! What is decided once for a file, and holds for all its drafts: its format, its flags, and which
 //! RUN lines get generated checks.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::update::collect::{Collected, Output};
 use crate::update::error::{Cause, Result};
 use crate::update::existing::Existing;
 use crate::update::formats::lines::Lines;
-use crate::update::formats::llvm_ir::LlvmIr;
-use crate::update::formats::{self, Format, Module, Run};
-use crate::update::options::note::{self, OURS, Origin};
-use crate::update::options::{CheckGlobals, Flags};
+use crate::update::formats::{FORMATS, Format, Run};
+use crate::update::options::note::{self, Origin};
+use crate::update::options::{CheckGlobals, Flags, FormatName};
 
 #[derive(Clone)]
 pub(crate) struct Context<'a> {
@@ -21,8 +20,8 @@ pub(crate) struct Context<'a> {
     pub format: &'static dyn Format,
     /// As they stand at the top of the file.
     pub flags: Flags,
-    /// The `--function` that the note records.
-    recorded_function: Option<String>,
+    /// The file's first line, without a comment marker.
+    pub note: String,
     /// Functions are checked at the end of the file, and not where they are defined.
     pub at_end: bool,
     /// LLVM's script could not refresh these checks, so they carry our name.
@@ -37,10 +36,12 @@ impl<'a> Context<'a> {
         mut flags: Flags,
         converts: bool,
     ) -> Result<Option<Self>> {
-        let source = &old.source;
-        let format = formats::of_origin(source.origin).unwrap_or(&LlvmIr);
-        let runs = adopt(&collected.outputs, format, old, &flags, converts)?;
-        let has_functions = runs.iter().any(|run| !run.is_listing);
+        let (source, outputs) = (&old.source, &collected.outputs);
+        let (format, runs) = choose_format(outputs, old, &flags)?;
+        flags = flags.restricted_to(format.name())?;
+        let is_taken_over = flags.force_update && matches!(source.origin, Origin::Script(_));
+        let runs = adopt(runs, old, &flags, converts || is_taken_over)?;
+        let has_functions = runs.iter().any(|run| !run.is_listing());
         if runs.is_empty() {
             return Ok(None);
         } else if !has_functions && flags.function.is_some() {
@@ -49,33 +50,69 @@ impl<'a> Context<'a> {
         if source.origin == Origin::Unstated && runs.iter().any(is_final_dxil) {
             flags.check_globals.get_or_insert(CheckGlobals::All);
         }
-        let is_another_language = source.marker != ";" && format.sites(source).is_empty();
-        Ok(Some(Self {
+        let mut context = Self {
             collected,
-            all_prefixes: collected
-                .outputs
-                .iter()
-                .flat_map(Output::prefixes)
-                .collect(),
+            all_prefixes: outputs.iter().flat_map(Output::prefixes).collect(),
             format: if has_functions { format } else { &Lines },
-            recorded_function: recorded_function(old, &flags)?,
-            at_end: has_functions && (flags.include_generated_funcs || is_another_language),
+            note: String::new(),
+            at_end: has_functions && flags.include_generated_funcs,
             is_ours: source.origin == Origin::Ours
-                || is_another_language
-                || runs.iter().any(|run| run.is_listing),
+                || format.name().script().is_none()
+                || runs.iter().any(Run::is_listing),
             runs,
             flags,
-        }))
+        };
+        // IR from a source in another language has no `define` lines to put checks under.
+        if context.format.name() == FormatName::LlvmIr
+            && source.marker != ";"
+            && format.sites(old, &context).is_empty()
+        {
+            (context.at_end, context.is_ours) = (true, true);
+        }
+        context.with_note(old).map(Some)
     }
 
-    /// The file's first line, without a comment marker.
-    pub(super) fn note(&self, script: &'static str) -> String {
-        let function = self.recorded_function.clone();
-        let flags = Flags {
-            function,
-            ..self.flags.clone()
+    /// The same, as version 0.1.0 would have written it.
+    pub(super) fn as_released(&self, old: &Existing<'_>) -> Result<Self> {
+        Self {
+            is_ours: false,
+            ..self.clone()
+        }
+        .with_note(old)
+    }
+
+    /// The same, with all functions checked at the end of the file.
+    pub(super) fn moved_to_end(&self, old: &Existing<'_>) -> Result<Self> {
+        let mut moved = self.clone();
+        (moved.at_end, moved.flags.include_generated_funcs) = (true, true);
+        moved.with_note(old)
+    }
+
+    fn with_note(mut self, old: &Existing<'_>) -> Result<Self> {
+        let first_line = old.source.lines.first().map_or("", |line| line.text);
+        let noted = Flags::default().for_file(first_line)?;
+        let mut flags = self.flags.clone();
+        // A choice of functions in the note would stop the others from ever being updated.
+        if flags.is_selective() && !noted.is_selective() {
+            let sites = self.format.sites(old, &self);
+            let is_other = |name: &str| {
+                !flags.selects(name) || sites.iter().any(|it| it.is_passed_over && it.name == name)
+            };
+            if old
+                .blocks
+                .iter()
+                .any(|it| old.is_generated_block(it) && is_other(&it.function))
+            {
+                (flags.function, flags.functions) = Default::default();
+            }
+        }
+        // Listings need no `--format`, unless the user wants them for output that has functions.
+        let format = match self.format.name() {
+            FormatName::Lines if flags.format != Some(FormatName::Lines) => FormatName::LlvmIr,
+            format => format,
         };
-        note::write(if self.is_ours { OURS } else { script }, &flags)
+        self.note = note::write(format, &flags, self.is_ours);
+        Ok(self)
     }
 
     /// Whether `output` is read under a prefix whose checks are generated.
@@ -92,7 +129,7 @@ impl<'a> Context<'a> {
 
     /// Refuses checks that would say nothing about what the tools do.
     pub(super) fn require_substance(&self) -> Result<()> {
-        for run in self.runs.iter().filter(|run| run.is_listing) {
+        for run in self.runs.iter().filter(|run| run.is_listing()) {
             if let Some(message) = run.output.usage_error() {
                 return Err(Cause::Usage(message.to_owned()).at(run.output.line));
             }
@@ -109,29 +146,93 @@ impl<'a> Context<'a> {
     }
 }
 
-/// The outputs whose checks are generated. Those that LLVM's script would take always are. Any
-/// other is if it has a prefix of its own and nobody wrote checks for that by hand, so error tests
-/// and other hand-written parts of a generated file stay. With `converts`, a file in which that
-/// leaves nothing is taken whole.
-fn adopt<'a>(
+/// The file's format, and each output as that splits it.
+fn choose_format<'a>(
     outputs: &'a [Output],
+    old: &Existing<'_>,
+    flags: &Flags,
+) -> Result<(&'static dyn Format, Vec<Run<'a>>)> {
+    let is_called_for = |format: &dyn Format| outputs.iter().any(|it| format.claims(it, flags));
+    let mut candidates = FORMATS.to_vec();
+    if let Some(format) = FORMATS
+        .into_iter()
+        .find(|it| Some(it.name()) == flags.format)
+    {
+        let runs = split(format, outputs, old, flags)?;
+        let has_blocks = || old.blocks.iter().any(|block| old.is_generated_block(block));
+        match (old.source.origin, format.name()) {
+            _ if runs.iter().any(|run| !run.is_listing()) => return Ok((format, runs)),
+            // Version 0.1.0 took MIR for IR, and said so in the note.
+            (Origin::Script(_), FormatName::LlvmIr) if has_blocks() => {
+                candidates.retain(|it| matches!(it.name(), FormatName::Mir | FormatName::Lines));
+            }
+            (Origin::Ours | Origin::Unstated, _) | (_, FormatName::LlvmIr) => {
+                return Ok((format, runs));
+            }
+            _ if flags.force_update => {}
+            _ if is_called_for(format) => return Ok((format, runs)),
+            // The script knows a kind of test that this format does not.
+            _ => return Ok((format, Vec::new())),
+        }
+    }
+    // A format's own tool counts for more than output that merely looks right.
+    let claiming = candidates
+        .iter()
+        .filter(|&&it| is_called_for(it))
+        .map(|&it| (it, true));
+    let others = candidates
+        .iter()
+        .filter(|it| it.name() != FormatName::Clang);
+    for (format, must_claim) in claiming.chain(others.map(|&it| (it, false))) {
+        let runs = split(format, outputs, old, flags)?;
+        let mut own = runs.iter().filter(|run| run.format.name() == format.name());
+        if own.any(|run| !must_claim || format.claims(run.output, flags)) {
+            return Ok((format, runs));
+        }
+    }
+    Ok((&Lines, Vec::new()))
+}
+
+/// What `format` cannot split is checked line by line. So is what has been checked so before.
+fn split<'a>(
     format: &'static dyn Format,
+    outputs: &'a [Output],
+    old: &Existing<'_>,
+    flags: &Flags,
+) -> Result<Vec<Run<'a>>> {
+    let flags = &flags.restricted_to(format.name())?;
+    let run = |output: &'a Output| {
+        let prefixes = output.prefixes();
+        let is_listed =
+            format.name() != FormatName::LlvmIr && prefixes.iter().any(|it| old.has_listing(it));
+        let candidates = [Some(format), format.companion()]
+            .into_iter()
+            .flatten()
+            .filter(|_| !is_listed);
+        let (format, module) = candidates
+            .chain([&Lines as &dyn Format])
+            .find_map(|format| Some((format, format.split(output, &old.source, flags)?)))
+            .unwrap_or((&Lines, Default::default()));
+        Run {
+            output,
+            prefixes,
+            format,
+            module: Arc::new(module),
+        }
+    };
+    Ok(outputs.iter().map(run).collect())
+}
+
+/// The runs whose checks are generated. Those of the format's own tool always are. Any other is if
+/// it has a prefix of its own and nobody wrote checks for that by hand, so error tests and other
+/// hand-written parts of a generated file stay. With `converts`, a file in which that leaves
+/// nothing is taken whole.
+fn adopt<'a>(
+    mut runs: Vec<Run<'a>>,
     old: &Existing<'_>,
     flags: &Flags,
     converts: bool,
 ) -> Result<Vec<Run<'a>>> {
-    let mut runs = Vec::from_iter(outputs.iter().map(|output| {
-        let module = format.split(output, flags);
-        let is_listing = module.is_none();
-        let module: Option<Module<'_>> = module.or_else(|| Lines.split(output, flags));
-        Run {
-            output,
-            prefixes: output.prefixes(),
-            format: if is_listing { &Lines } else { format },
-            module: Rc::new(module.unwrap_or_default()),
-            is_listing,
-        }
-    }));
     let is_claimed = |run: &Run<'_>| run.format.claims(run.output, flags);
     let claimed = runs.iter().filter(|run| is_claimed(run));
     let taken = Vec::from_iter(claimed.flat_map(|run| run.prefixes.clone()));
@@ -143,7 +244,7 @@ fn adopt<'a>(
                 .any(|it| it.prefix == prefix && it.has_generated_form)
         };
         old.has_listing(prefix)
-            || (!run.is_listing && (has_block() || old.has_globals(prefix)))
+            || (!run.is_listing() && (has_block() || old.has_globals(prefix)))
             || !old.mentions(prefix, false)
     };
     let is_adopted = |run: &Run<'_>| {
@@ -164,22 +265,9 @@ fn adopt<'a>(
 
 /// Its thread counts, flags and bindings are in metadata that no function refers to.
 fn is_final_dxil(run: &Run<'_>) -> bool {
-    !run.is_listing
+    !run.is_listing()
         && run
             .output
             .text()
             .is_ok_and(|text| text.contains("\n!dx.entryPoints = "))
-}
-
-/// A `--function` in the note would stop the file's other functions from ever being updated, so
-/// it is recorded only if they have no generated checks.
-fn recorded_function(old: &Existing<'_>, flags: &Flags) -> Result<Option<String>> {
-    let first_line = old.source.lines.first().map_or("", |line| line.text);
-    let is_noted = Flags::default().for_file(first_line)?.function.is_some();
-    let mut generated = old
-        .blocks
-        .iter()
-        .filter(|block| old.is_generated_block(block));
-    let is_alone = generated.all(|block| flags.selects(&block.function));
-    Ok(flags.function.clone().filter(|_| is_noted || is_alone))
 }

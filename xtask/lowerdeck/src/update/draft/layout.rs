@@ -12,9 +12,7 @@ use super::writer::Written;
 use crate::update::error::{Cause, Result};
 use crate::update::existing::source::{ANYTHING, Line, NOTHING, Role, UNUSED_HEADING};
 use crate::update::existing::{Existing, Owner};
-use crate::update::formats::lines::WHOLE_OUTPUT;
-use crate::update::formats::llvm_ir::LlvmIr;
-use crate::update::formats::{Format, Placement, Site};
+use crate::update::formats::{Placement, Run, Site};
 use crate::update::options::note::Origin;
 use crate::update::options::{Flags, recorded};
 
@@ -23,13 +21,13 @@ pub(super) fn write(
     context: &Context<'_>,
     repairs: Repairs,
 ) -> Result<Written> {
-    let runs = match repairs.has(Repair::StrictSharing) {
+    let runs = match repairs.has(Repair::StrictSharing) || context.format.sorts_prefixes() {
         true => prefixes::shared_first(&context.runs),
         false => context.runs.clone(),
     };
     let sites = match context.at_end {
         true => Vec::new(),
-        false => context.format.sites(&old.source),
+        false => context.format.sites(old, context),
     };
     let mut layout = Layout {
         draft: Draft::new(context, &runs, old, repairs),
@@ -40,12 +38,18 @@ pub(super) fn write(
             .iter()
             .flat_map(|run| &run.prefixes)
             .any(|it| old.has_listing(it)),
+        passed_over: sites
+            .iter()
+            .filter(|it| it.is_passed_over)
+            .map(|it| &*it.name)
+            .collect(),
         defined: Vec::new(),
+        has_variables: false,
         current: None,
         is_pending: false,
         follows_removed: false,
     };
-    layout.draft.out.comment(&context.note(LlvmIr.generator()));
+    layout.draft.out.comment(&context.note);
     layout.walk(&sites)?;
     layout.finish()
 }
@@ -59,8 +63,12 @@ struct Layout<'a> {
     has_flag_changes: bool,
     /// The file has no listing yet, so the hand-written checks of listed prefixes go.
     converts_listings: bool,
+    /// The functions that keep their checks whatever `--function` says.
+    passed_over: FxHashSet<&'a str>,
     /// The names of the functions so far.
     defined: Vec<&'a str>,
+    /// The checks of the globals that come before functions are written.
+    has_variables: bool,
     /// The latest function, unless `--function` passes it over.
     current: Option<&'a Site<'a>>,
     /// Its checks are still to be written.
@@ -127,11 +135,22 @@ impl<'a> Layout<'a> {
         if self.disabled.is_some() {
             return Ok(());
         }
-        if self.defined.is_empty() {
+        self.is_pending = self.selects(&site.name);
+        if site.is_below_its_checks() && self.is_pending {
+            // The last old block's spacer goes. One stays between the functions of one line.
+            self.draft.out.remove_spacers();
+            if self
+                .current
+                .is_some_and(|previous| previous.lines == site.lines)
+            {
+                self.draft.out.spacer();
+            }
+        }
+        if !self.has_variables && (self.is_pending || !site.is_below_its_checks()) {
+            self.has_variables = true;
             self.write_globals(Placement::BeforeFunctions)?;
         }
         self.defined.push(&site.name);
-        self.is_pending = self.flags.selects(&site.name);
         self.current = self.is_pending.then_some(site);
         let old = self.draft.old;
         if !self.is_pending
@@ -141,10 +160,14 @@ impl<'a> Layout<'a> {
         {
             // Its block stays, but later blocks must know which globals it captures.
             let start = self.draft.out.text().len();
-            self.draft.function(&site.name, &self.flags)?;
+            self.draft.function(Some(site), &self.flags)?;
             self.draft.out.truncate(start);
         }
         Ok(())
+    }
+
+    fn selects(&self, function: &str) -> bool {
+        self.flags.selects(function) && !self.passed_over.contains(function)
     }
 
     /// Writes the current function's checks, if they belong above line `index`.
@@ -160,7 +183,7 @@ impl<'a> Layout<'a> {
         {
             self.is_pending = false;
             if is_enabled {
-                self.draft.function(&site.name, &self.flags)?;
+                self.draft.function(Some(site), &self.flags)?;
             }
         }
         Ok(())
@@ -176,7 +199,7 @@ impl<'a> Layout<'a> {
         if self.follows_removed {
             return;
         }
-        let is_passed_over = self.flags.function.is_some()
+        let is_passed_over = self.flags.is_selective()
             && (self.is_replaceable(index) || matches!(line.role, Role::Spacer));
         let Context { format, at_end, .. } = self.draft.context;
         match format.indentation(line, &self.flags) {
@@ -210,7 +233,7 @@ impl<'a> Layout<'a> {
         self.draft
             .runs
             .iter()
-            .any(|run| !run.is_listing && run.has(prefix))
+            .any(|run| !run.is_listing() && run.has(prefix))
     }
 
     /// Whether line `index` is a check that new blocks may replace.
@@ -234,9 +257,9 @@ impl<'a> Layout<'a> {
             Role::Separator => is_inside || goes_outside(),
             _ if !self.is_replaceable(index) => false,
             _ if is_inside || old.owners[index] == Owner::Globals => true,
-            _ if self.flags.function.is_some() => old
+            _ if self.flags.is_selective() => old
                 .block_at(index)
-                .is_some_and(|block| self.flags.selects(&block.function)),
+                .is_some_and(|block| self.selects(&block.function)),
             _ => {
                 let is_converted = old.source.origin == Origin::Unstated;
                 goes_outside() || (is_converted && repairs.has(Repair::RemoveLeftovers))
@@ -251,7 +274,7 @@ impl<'a> Layout<'a> {
 
     /// Writes all that belongs at the end of the file.
     fn finish(mut self) -> Result<Written> {
-        if self.defined.is_empty() {
+        if !self.has_variables {
             self.write_globals(Placement::BeforeFunctions)?;
         }
         if self.draft.context.at_end {
@@ -263,7 +286,7 @@ impl<'a> Layout<'a> {
             self.draft.all_functions(&flags)?;
         }
         self.write_globals(Placement::AfterFunctions)?;
-        self.draft.function(WHOLE_OUTPUT, &self.flags)?;
+        self.draft.function(None, &self.flags)?;
 
         let prefixes = self
             .draft
@@ -304,6 +327,16 @@ impl<'a> Layout<'a> {
             ..
         } = &mut self.draft;
         prefixes.retain(|prefix| !used.contains(prefix));
+        if !context.format.lists_unused_prefixes() {
+            let insists = |run: &&Run<'_>| !run.output.options.allow_unused_prefixes;
+            prefixes.retain(|prefix| {
+                context
+                    .runs
+                    .iter()
+                    .filter(insists)
+                    .any(|run| run.has(prefix))
+            });
+        }
         let dormant = context.collected.dormant.iter().map(String::as_str);
         prefixes.extend(dormant.filter(|prefix| old.mentions(prefix, true)));
         prefixes.sort_unstable();
@@ -322,7 +355,7 @@ impl<'a> Layout<'a> {
     /// The functions that got no block, each with whether the test defines it. There are none to
     /// report if the user has chosen which functions go unchecked.
     fn unchecked_functions(&self) -> Vec<(String, bool)> {
-        if self.flags.function.is_some() || self.has_flag_changes {
+        if self.flags.is_selective() || self.has_flag_changes {
             return Vec::new();
         }
         let mut seen = FxHashSet::default();

@@ -5,19 +5,26 @@ use lowerdeck_filecheck::directive::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
+use super::writer::Written;
 use crate::update::error::{Severity, Warning};
 use crate::update::existing::Existing;
 use crate::update::existing::check::{ATTRIBUTES_COMMENT, Check};
+use crate::update::existing::source::Line;
 use crate::update::formats::{Run, Site};
 
-/// `unchecked` has the functions that got no block, each with whether the test defines it.
 pub(super) fn warnings(
     old: &Existing<'_>,
-    new: &Existing<'_>,
-    unchecked: &[(String, bool)],
+    written: &Written,
     context: &Context<'_>,
 ) -> Vec<Warning> {
-    let sites = context.format.sites(&old.source);
+    let has_checks = |line: &Line<'_>| line.check().is_some_and(|it| context.generates(it.prefix));
+    // A new test has nothing to lose.
+    let new = &Existing::read(if old.source.lines.iter().any(has_checks) {
+        &written.text
+    } else {
+        ""
+    });
+    let sites = context.format.sites(old, context);
     let texts = Texts {
         old,
         new,
@@ -26,7 +33,7 @@ pub(super) fn warnings(
     };
     let mut warnings = texts.lost_checks();
     let lost = texts.lost_functions();
-    for (name, is_defined) in unchecked {
+    for (name, is_defined) in &written.unchecked {
         let message = match is_defined {
             _ if lost.iter().any(|(lost, _)| lost == name) => continue,
             true => format!("@{name} is not in the output, so it has no checks"),
@@ -58,7 +65,11 @@ impl Texts<'_> {
         let site = self
             .sites
             .get(self.sites.partition_point(|site| site.lines.end <= index));
-        let site = site.filter(|site| site.lines.contains(&index));
+        let is_right_above = |site: &Site<'_>| {
+            site.is_below_its_checks()
+                && self.old.source.find(index, Line::is_code) >= site.lines.start
+        };
+        let site = site.filter(|site| site.lines.contains(&index) || is_right_above(site));
         site.map(|site| &*site.name)
             .or_else(|| Some(&self.old.block_at(index)?.function))
     }
@@ -79,7 +90,7 @@ impl Texts<'_> {
                 .context
                 .runs
                 .iter()
-                .filter(|it| it.has(block.prefix) && !it.is_listing);
+                .filter(|it| it.has(block.prefix) && !it.is_listing());
             let run = runs.find(|run| !checks(run, name) && !checks(run, &block.function));
             lost.extend(run.map(|run| (name, run.output.line)));
         }

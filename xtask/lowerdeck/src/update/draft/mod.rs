@@ -23,13 +23,14 @@ mod verify;
 pub(crate) mod writer;
 
 pub(crate) use self::blocks::Draft;
-use self::context::Context;
+pub(crate) use self::context::Context;
 pub(crate) use self::repairs::Repair;
 use self::repairs::Repairs;
 use self::writer::Written;
 use super::collect::Collected;
 use super::error::{Cause, Result, Severity, Warning};
 use super::existing::Existing;
+use super::formats::{Run, Trouble};
 use super::options::Flags;
 use super::options::note::Origin;
 
@@ -52,18 +53,29 @@ pub(crate) fn regenerate(
     converts: bool,
 ) -> Result<Option<Regenerated>> {
     let old = Existing::read(text);
-    let Some(context) = Context::new(&old, collected, given.for_file(text)?, converts)? else {
+    let flags = given.for_file(text)?;
+    let mut warnings = Vec::from_iter(overruled(given, &flags));
+    let Some(mut context) = Context::new(&old, collected, flags, converts)? else {
         return Ok(None);
     };
-    let mut warnings = Vec::from_iter(overruled(given, &context.flags));
-    let text = match first_draft(text, &old, &context)? {
-        None => text.to_owned(),
-        Some(draft) => settle(draft, &old, &context, &mut warnings)?,
+    let mut draft = first_draft(text, &old, &context);
+    if !context.at_end && trouble(&draft).is_some_and(|it| context.format.moves_to_end(it)) {
+        let moved = context.moved_to_end(&old)?;
+        if let Ok(passing) = first_draft(text, &old, &moved) {
+            let message =
+                "the output has other functions or another order, so all checks are at the end";
+            warnings.push(Severity::Remark.at(None, message));
+            (context, draft) = (moved, Ok(passing));
+        }
+    }
+    let text = match draft? {
+        draft if draft.text == text => draft.text,
+        draft => settle(draft, &old, &context, &mut warnings)?,
     };
-    let may_feed_back = !context
-        .runs
-        .iter()
-        .all(|it| it.format.claims(it.output, &context.flags));
+    let is_blind = |run: &Run<'_>| {
+        run.format.claims(run.output, &context.flags) && !run.format.sees_checks(run.output)
+    };
+    let may_feed_back = !context.runs.iter().all(is_blind);
     Ok(Some(Regenerated {
         text,
         warnings,
@@ -71,19 +83,27 @@ pub(crate) fn regenerate(
     }))
 }
 
-/// A draft that passes, or `None` if the file is up to date.
-fn first_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Result<Option<Written>> {
+fn first_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Result<Written> {
     // Version 0.1.0 wrote open listings in the script's name. They stay so until they go stale.
-    if context.is_ours && matches!(old.source.origin, Origin::Script(_)) {
-        let mut as_released = context.clone();
-        as_released.is_ours = false;
-        if passing_draft(text, old, &as_released, false).is_ok_and(|draft| draft.text == text) {
-            return Ok(None);
-        }
+    if context.is_ours
+        && matches!(old.source.origin, Origin::Script(_))
+        && let Ok(draft) = passing_draft(text, old, &context.as_released(old)?)
+        && draft.text == text
+    {
+        return Ok(draft);
     }
-    match passing_draft(text, old, context, false) {
-        Ok(draft) if draft.text == text => Ok(None),
-        draft => context.require_substance().and(draft.map(Some)),
+    match passing_draft(text, old, context) {
+        Ok(draft) if draft.text == text => Ok(draft),
+        draft => context.require_substance().and(draft),
+    }
+}
+
+fn trouble(draft: &Result<Written>) -> Option<Trouble> {
+    match draft.as_ref().map_err(|error| &*error.cause) {
+        Ok(draft) if draft.unchecked.iter().all(|(_, is_defined)| *is_defined) => None,
+        Ok(_) | Err(Cause::NothingChecked) => Some(Trouble::MissesFunctions),
+        Err(Cause::Fails { .. }) => Some(Trouble::Fails),
+        Err(_) => None,
     }
 }
 
@@ -97,30 +117,41 @@ fn settle(
     warnings.append(&mut draft.warnings);
     warnings.extend(remarks(old, context));
     for _ in 0..MAX_ROUNDS {
-        let new = Existing::read(&draft.text);
-        let next = passing_draft(&draft.text, &new, context, true)?;
-        if next.text == draft.text {
-            warnings.extend(losses::warnings(old, &new, &next.unchecked, context));
-            return Ok(next.text);
+        if draft.is_settled {
+            warnings.extend(losses::warnings(old, &draft, context));
+            return Ok(draft.text);
         }
-        draft = next;
+        draft = passing_draft(&draft.text, &Existing::read(&draft.text), context)?;
     }
     Err(Cause::Unstable.into())
 }
 
 /// LLVM's format if it passes, and otherwise that format with the fewest repairs that do.
-fn passing_draft(
-    text: &str,
-    old: &Existing<'_>,
-    context: &Context<'_>,
-    text_passes: bool,
-) -> Result<Written> {
+fn passing_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Result<Written> {
     let attempt = |repairs| -> Result<_> {
         let draft = layout::write(old, context, repairs)?;
-        if text_passes && draft.text == text {
-            return Ok(Ok(draft));
-        }
-        Ok(verify::verify(&draft, text, context).map(|warnings| Written { warnings, ..draft }))
+        // The next update starts without repairs too, so its draft need not wait for the verdict.
+        let comes_again = || {
+            let next = layout::write(&Existing::read(&draft.text), context, Repairs::NONE);
+            next.is_ok_and(|next| next.text == draft.text)
+        };
+        let (verdict, is_settled) = std::thread::scope(|scope| {
+            let is_plain_change = repairs == Repairs::NONE && draft.text != text;
+            let again = is_plain_change
+                .then(|| std::thread::Builder::new().spawn_scoped(scope, comes_again));
+            let verdict = verify::verify(&draft, text, context);
+            (
+                verdict,
+                again
+                    .and_then(|it| it.ok()?.join().ok())
+                    .unwrap_or(draft.text == text),
+            )
+        });
+        Ok(verdict.map(|warnings| Written {
+            warnings,
+            is_settled,
+            ..draft
+        }))
     };
     // Clashing names are by far the most common fault, so their repair is tried alone first.
     for repairs in [Repairs::NONE, Repairs::only(Repair::SeparateNames)] {

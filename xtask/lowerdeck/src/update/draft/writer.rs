@@ -9,12 +9,15 @@ use crate::update::options::recorded::ARGS_KEY;
 /// Whether lit or the updater would act on `word` and a colon. They look inside words too.
 pub(crate) fn ends_in_keyword(word: &str) -> bool {
     let mut keywords = Keyword::ALL.iter().map(|keyword| keyword.name());
-    word.ends_with(ARGS_KEY.trim_end_matches(':')) || keywords.any(|it| word.ends_with(it))
+    word.ends_with(|last: char| last.is_ascii_uppercase())
+        && (word.ends_with(ARGS_KEY.trim_end_matches(':')) || keywords.any(|it| word.ends_with(it)))
 }
 
 pub(crate) struct Writer<'a> {
     text: String,
     marker: &'a str,
+    /// What starts the checks of the current block: the marker, unless its format says otherwise.
+    lead: String,
     /// Prefixes whose directives must not appear inside a pattern.
     guarded: &'a [&'a str],
     /// Where the lines that `keep` wrote start.
@@ -28,6 +31,8 @@ pub(crate) struct Written {
     pub unchecked: Vec<(String, bool)>,
     /// What verifying it has found.
     pub warnings: Vec<Warning>,
+    /// A second update has given the same text.
+    pub is_settled: bool,
     pub(super) kept: Vec<usize>,
 }
 
@@ -46,6 +51,7 @@ impl<'a> Writer<'a> {
         Self {
             text: String::new(),
             marker,
+            lead: marker.to_owned(),
             guarded,
             kept: Vec::new(),
         }
@@ -53,6 +59,29 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn text(&self) -> &str {
         &self.text
+    }
+
+    pub(crate) fn guarded(&self) -> &'a [&'a str] {
+        self.guarded
+    }
+
+    /// Holds for checks and spacers until the end of the block.
+    pub(crate) fn start_comments_with(&mut self, lead: &str) {
+        lead.clone_into(&mut self.lead);
+    }
+
+    pub(super) fn end_block(&mut self) {
+        self.start_comments_with(self.marker);
+    }
+
+    /// Takes back the lone markers at the end.
+    pub(super) fn remove_spacers(&mut self) {
+        while let Some((above, last)) = self.text.trim_end_matches('\n').rsplit_once('\n')
+            && last.trim() == self.marker
+            && !self.text.ends_with("\n\n")
+        {
+            self.text.truncate(above.len() + 1);
+        }
     }
 
     /// Takes back what was written since the text had this length.
@@ -65,6 +94,7 @@ impl<'a> Writer<'a> {
             text: self.text,
             unchecked,
             warnings: Vec::new(),
+            is_settled: false,
             kept: self.kept,
         }
     }
@@ -91,7 +121,7 @@ impl<'a> Writer<'a> {
 
     /// The lone marker that ends a function's block.
     pub(crate) fn spacer(&mut self) {
-        self.line(&[self.marker]);
+        self.text.extend([&self.lead, "\n"]);
     }
 
     /// The marker and dot around a group of checks for globals.
@@ -103,11 +133,11 @@ impl<'a> Writer<'a> {
     pub(crate) fn check(&mut self, prefix: &str, kind: Kind, gap: usize, pattern: &str) {
         let hyphen = if kind == Kind::Plain { "" } else { "-" };
         self.text
-            .extend([self.marker, " ", prefix, hyphen, kind.suffix(), ":"]);
+            .extend([&self.lead, " ", prefix, hyphen, kind.suffix(), ":"]);
         self.text.extend(std::iter::repeat_n(' ', gap));
         // A colon that would end a directive, of lit or of another prefix, becomes a regex.
         let mut copied = 0;
-        for (colon, _) in pattern.match_indices(':') {
+        for colon in memchr::memchr_iter(b':', pattern.as_bytes()) {
             let is_guarded = || directive::count(&pattern[copied..=colon], self.guarded) > 0;
             if ends_in_keyword(&pattern[..colon]) || (!self.guarded.is_empty() && is_guarded()) {
                 self.text.extend([&pattern[copied..colon], "{{:}}"]);

@@ -53,10 +53,39 @@ impl<'a> Check<'a> {
     }
 
     /// The function that this label names, with any regex that stands for a part of the name.
-    pub(crate) fn function(&self) -> Option<Cow<'a, str>> {
+    pub(crate) fn function(&self) -> Option<(Cow<'a, str>, LabelStyle)> {
         let label = Some(self.pattern).filter(|_| self.kind == Kind::Label && !self.is_foreign)?;
         let label = label.split_once(ANY_HEAD).map_or(label, |(_, rest)| rest);
-        let name = static_regex!(r#"@("[^"]*"|(\{\{.*?\}\}|[-a-zA-Z$._0-9])+)"#).find(label)?;
-        Some(plain_name(&name.as_str()[1..]))
+        if let Some(name) = label.strip_prefix("name: ") {
+            let name = name.trim().trim_end_matches("{{$}}").trim_matches('\'');
+            return Some((name.into(), LabelStyle::Mir));
+        }
+        let symbol = static_regex!(r#"(@|sym_name"? = )("[^"]*"|(\{\{.*?\}\}|[-a-zA-Z$._0-9])+)"#);
+        if let Some(found) = symbol.find(label).filter(|_| !label.ends_with([':', '\''])) {
+            let start = found.as_str().find(['@', '='])? + 1;
+            return Some((
+                plain_name(found.as_str()[start..].trim_start()),
+                LabelStyle::Symbol,
+            ));
+        }
+        // An anchor may come first.
+        let anchor = static_regex!(r"^\{\{[\^ ].*?\}\}")
+            .find(label)
+            .map_or(0, |it| it.end());
+        let name = label[anchor..]
+            .trim_end_matches([':', '('])
+            .trim_matches('\'');
+        Some((plain_name(name), LabelStyle::Bare))
     }
+}
+
+/// How a label names its function.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum LabelStyle {
+    /// `@f`, in IR and MLIR.
+    Symbol,
+    /// `name: f`.
+    Mir,
+    /// `f:` or `f(` in assembly, and `'f'` in an analysis.
+    Bare,
 }

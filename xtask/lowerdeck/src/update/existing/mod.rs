@@ -10,7 +10,7 @@ use std::ops::Range;
 use lowerdeck_filecheck::directive::{self, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::check::{ANY_HEAD, Check};
+use self::check::{ANY_HEAD, Check, LabelStyle};
 use self::source::{Line, Role, Source};
 use super::options::note::Origin;
 use super::text::static_regex;
@@ -25,6 +25,7 @@ pub(crate) struct Block<'a> {
     lines: Range<usize>,
     /// It looks generated, even if the file has no note yet.
     pub has_generated_form: bool,
+    style: LabelStyle,
 }
 
 /// What a line is a part of.
@@ -115,19 +116,39 @@ impl<'a> Existing<'a> {
     }
 
     fn add_block(&mut self, label: usize, check: &Check<'a>) {
-        let Some(function) = check.function() else {
+        let Some((function, style)) = check.function() else {
             return;
         };
         let mut lines = self.checks_below(label, check.prefix);
         let mut end = lines[lines.len() - 1] + 1;
         let has_spacer = matches!(self.role(end), Some(Role::Spacer));
+        // The last block of assembly or MIR has no spacer.
+        let mut body = lines[1..].iter().filter_map(|&index| self.check(index));
+        let has_generated_form = has_spacer
+            || match style {
+                LabelStyle::Symbol => false,
+                LabelStyle::Mir => {
+                    lines.len() == 2 || body.any(|it| it.kind == Kind::Next || it.is_padded)
+                }
+                LabelStyle::Bare => body.any(|check| check.is_padded),
+            };
         if has_spacer && self.source.origin != Origin::Unstated {
             lines.push(end);
             end += 1;
         }
-        let is_attributes = |&above: &usize| self.check(above).is_some_and(Check::is_attributes);
-        let start = label.checked_sub(1).filter(is_attributes).unwrap_or(label);
-        for index in lines.into_iter().chain([start]) {
+        let is_preamble = |&above: &usize| {
+            let above = self
+                .check(above)
+                .filter(|_| self.owners[above] == Owner::Nothing);
+            above
+                .is_some_and(|it| it.prefix == check.prefix && (it.is_attributes() || it.is_padded))
+        };
+        let start = (0..label)
+            .rev()
+            .take_while(is_preamble)
+            .last()
+            .unwrap_or(label);
+        for index in lines.into_iter().chain(start..label) {
             self.owners[index] = Owner::Block(self.blocks.len());
         }
         self.by_function
@@ -139,7 +160,8 @@ impl<'a> Existing<'a> {
             prefix: check.prefix,
             label,
             lines: start..end,
-            has_generated_form: has_spacer,
+            has_generated_form,
+            style,
         });
     }
 
@@ -166,7 +188,7 @@ impl<'a> Existing<'a> {
     }
 
     /// The patterns that a function's body had under `prefix`, to take names from. As in LLVM's
-    /// script, they end at a comment, and only some labels count.
+    /// script, only some labels count.
     pub(crate) fn function_patterns(&self, function: &str, prefix: &str) -> Vec<&'a str> {
         let lends_names = |label: &Check<'_>| {
             let form = static_regex!(r#"^(define [^@]*)?@("[^"]*"|[-a-zA-Z$._0-9]+) *\("#);
@@ -174,14 +196,18 @@ impl<'a> Existing<'a> {
                 && form.is_match(label.pattern)
                 && !label.pattern.contains(ANY_HEAD)
         };
-        let labels = self.blocks_of(function).map(|block| block.label);
-        let label = labels
-            .filter(|&it| self.check(it).is_some_and(lends_names))
-            .last();
-        let is_own = |label, index: usize| self.owners.get(index) == self.owners.get(label);
-        label
-            .into_iter()
-            .flat_map(|label| (label + 1..).take_while(move |&index| is_own(label, index)))
+        let lenders = self
+            .blocks_of(function)
+            .filter(|it| self.check(it.label).is_some_and(lends_names));
+        lenders
+            .last()
+            .map_or_else(Vec::new, |block| self.body_patterns(block))
+    }
+
+    /// The patterns below a block's label, up to the first comment among them.
+    pub(crate) fn body_patterns(&self, block: &Block<'a>) -> Vec<&'a str> {
+        (block.label + 1..block.lines.end)
+            .take_while(|&index| self.owners[index] == self.owners[block.label])
             .filter_map(|index| self.check(index).filter(|check| check.kind != Kind::Same))
             .map(|check| check.pattern)
             .collect()
@@ -243,7 +269,20 @@ impl<'a> Existing<'a> {
             Owner::Globals => true,
             Owner::Listing(_) => check.is_none_or(|check| check.is_padded || has_form(check)),
             Owner::Block(block) => {
-                self.is_generated_block(&self.blocks[block]) && check.is_none_or(has_form)
+                let block = &self.blocks[block];
+                // MIR's checks are not padded, but only those that open a list are plain.
+                let opens_list = |check: &Check<'_>| {
+                    let follows_stack = self
+                        .check(index - 1)
+                        .is_some_and(|it| it.pattern == "fixedStack:");
+                    !check.is_hand_written()
+                        && (index == block.label + 1
+                            || follows_stack
+                            || check.pattern.starts_with("bb."))
+                };
+                let is_mir = block.style == LabelStyle::Mir;
+                self.is_generated_block(block)
+                    && check.is_none_or(|it| has_form(it) || (is_mir && opens_list(it)))
             }
         }
     }

@@ -65,13 +65,15 @@ impl<'a> Source<'a> {
             .filter_map(split_comment)
             .find(|it| is_run(it.1));
         let marker = first_run.map_or(";", |(marker, _)| marker);
+        // MIR has `#` for the comments of its YAML, and `;` for those inside functions.
+        let is_own = |other| other == marker || (marker, other) == ("#", ";");
 
-        let mut lines = Vec::new();
+        let mut lines = Vec::with_capacity(memchr::memchr_iter(b'\n', text.as_bytes()).count() + 1);
         let (mut in_unused_list, mut in_string) = (false, false);
         for whole in text.lines() {
             let mut text = whole.trim_end();
             let comment = split_comment(text);
-            let mut role = comment.map_or(Role::Text, |(own, it)| role_of(it, own == marker));
+            let mut role = comment.map_or(Role::Text, |(own, it)| role_of(it, is_own(own)));
             match role {
                 Role::Note => in_unused_list = text.ends_with(UNUSED_HEADING),
                 Role::Check(check)

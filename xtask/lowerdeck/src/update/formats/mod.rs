@@ -4,8 +4,13 @@
 //! its lines become patterns, and which script's name the file carries. Choosing prefixes, keeping
 //! the names of captures, verifying and writing are the same for all, and belong to `draft`.
 
+mod analysis;
+mod assembly;
+mod clang;
 pub(crate) mod lines;
 pub(crate) mod llvm_ir;
+mod mir;
+mod mlir;
 mod printed;
 
 use std::borrow::Cow;
@@ -13,37 +18,68 @@ use std::ops::Range;
 
 pub(crate) use self::printed::{Function, Module, Run};
 use super::collect::Output;
-use super::draft::Draft;
+use super::draft::{Context, Draft};
 use super::error::Result;
+use super::existing::Existing;
 use super::existing::source::{Line, Source};
-use super::options::Flags;
-use super::options::note::{OURS, Origin};
+use super::options::{Flags, FormatName};
 
-const FORMATS: [&dyn Format; 1] = [&llvm_ir::LlvmIr];
+/// A new file gets the first format that one of its RUN lines calls for.
+pub(crate) const FORMATS: [&dyn Format; 7] = [
+    &clang::Clang,
+    &llvm_ir::LlvmIr,
+    &assembly::Assembly,
+    &mir::Mir,
+    &analysis::Analysis,
+    &mlir::Mlir,
+    &lines::Lines,
+];
 
-pub(crate) trait Format {
-    /// The script of LLVM's that writes this format, or our own name.
-    fn generator(&self) -> &'static str {
-        OURS
-    }
+pub(crate) trait Format: Sync {
+    fn name(&self) -> FormatName;
 
-    /// Whether LLVM's script would take the RUN line that gave `output`. Such a line always gets
-    /// generated checks, and its tool is known to ignore them.
+    /// Whether the RUN line that gave `output` runs this format's own tool. Such a line always gets
+    /// generated checks, as it would from LLVM's script.
     fn claims(&self, _output: &Output, _flags: &Flags) -> bool {
         false
     }
 
+    /// Whether the format's own tool may print something else once the test has new comments.
+    fn sees_checks(&self, _output: &Output) -> bool {
+        false
+    }
+
+    /// A second format that a file of this one may have.
+    fn companion(&self) -> Option<&'static dyn Format> {
+        None
+    }
+
     /// Cuts an output into functions, or returns `None` if it is in another language.
-    fn split<'a>(&self, output: &'a Output, flags: &Flags) -> Option<Module<'a>>;
+    fn split<'a>(
+        &self,
+        output: &'a Output,
+        source: &Source<'_>,
+        flags: &Flags,
+    ) -> Option<Module<'a>>;
 
     /// Whether one block can check both printings of a function.
     fn agree(&self, one: &Function<'_>, other: &Function<'_>, _flags: &Flags) -> bool {
         one == other
     }
 
+    /// Whether the most widely shared prefix is tried first, however a RUN line orders them.
+    fn sorts_prefixes(&self) -> bool {
+        false
+    }
+
     /// The functions that the test defines, from top to bottom.
-    fn sites<'a>(&self, _source: &Source<'a>) -> Vec<Site<'a>> {
+    fn sites<'a>(&self, _old: &Existing<'a>, _context: &Context<'a>) -> Vec<Site<'a>> {
         Vec::new()
+    }
+
+    /// Whether this trouble is a reason to check all functions at the end of the file instead.
+    fn moves_to_end(&self, _trouble: Trouble) -> bool {
+        false
     }
 
     /// Whether an old check or separator goes although it stands in no function.
@@ -63,17 +99,20 @@ pub(crate) trait Format {
     fn write_globals(&self, _: Placement, _: &Flags, _: &mut Draft<'_>) -> Result<()> {
         Ok(())
     }
+
+    /// Whether unused prefixes are listed even where FileCheck is told to allow them.
+    fn lists_unused_prefixes(&self) -> bool {
+        true
+    }
 }
 
-/// The format that a file's first line asks for. `None` if it names no generator that we know.
-pub(crate) fn of_origin(origin: Origin<'_>) -> Option<&'static dyn Format> {
-    match origin {
-        Origin::Script(path) => FORMATS
-            .into_iter()
-            .find(|it| path.ends_with(it.generator())),
-        Origin::Ours => Some(FORMATS[0]),
-        _ => None,
-    }
+/// What may be wrong with checks that stand beside their functions.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Trouble {
+    /// They fail, as they do if the output has the functions in another order.
+    Fails,
+    /// The output has functions that the test does not define.
+    MissesFunctions,
 }
 
 /// A function in the test. Its ranges are indices of lines.
@@ -83,6 +122,28 @@ pub(crate) struct Site<'a> {
     pub lines: Range<usize>,
     /// The new checks go where the first old check of this range stood, or else at its end.
     pub opening: Range<usize>,
+    /// It keeps the checks that it has.
+    pub is_passed_over: bool,
+}
+
+impl<'a> Site<'a> {
+    fn new(name: Cow<'a, str>, lines: Range<usize>, opening: Range<usize>) -> Self {
+        Self {
+            name,
+            lines,
+            opening,
+            is_passed_over: false,
+        }
+    }
+
+    /// A function whose checks stand right above `line`.
+    fn above(name: Cow<'a, str>, line: usize) -> Self {
+        Self::new(name, line..line, line..line)
+    }
+
+    pub(crate) fn is_below_its_checks(&self) -> bool {
+        self.lines.is_empty()
+    }
 }
 
 /// A block that is to be written.
@@ -94,6 +155,10 @@ pub(crate) struct NewBlock<'b, 'a> {
     /// The last run with this prefix. They all agree on the function.
     pub run: &'a Run<'a>,
     pub function: &'a Function<'a>,
+    /// `None` at the end of the file.
+    pub site: Option<&'a Site<'a>>,
+    /// No block of this format and function stands right above.
+    pub is_first: bool,
     /// As they stand at this place in the file.
     pub flags: &'b Flags,
 }

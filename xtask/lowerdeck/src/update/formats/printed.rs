@@ -1,7 +1,7 @@
 //! A tool's output, once a format has cut it into functions.
 
 use std::borrow::Cow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -9,7 +9,7 @@ use rustc_hash::FxBuildHasher;
 use super::Format;
 use super::llvm_ir::globals::Globals;
 use crate::update::collect::Output;
-use crate::update::options::Flags;
+use crate::update::options::{Flags, FormatName};
 
 /// A function whose text is escaped and filtered, but has no captures yet.
 #[derive(Debug, Default, PartialEq)]
@@ -32,11 +32,13 @@ pub(crate) struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    /// Of a function that is printed twice, a label finds the first.
+    /// Of a function that is printed twice, a label finds the first. It finds none without a name.
     pub(crate) fn add(&mut self, name: Cow<'a, str>, function: Function<'a>, flags: &Flags) {
-        self.functions
-            .entry(flags.function_key(name))
-            .or_insert(function);
+        if !name.is_empty() {
+            self.functions
+                .entry(flags.function_key(name))
+                .or_insert(function);
+        }
     }
 }
 
@@ -47,12 +49,15 @@ pub(crate) struct Run<'a> {
     /// In the order in which they are tried.
     pub prefixes: Vec<&'a str>,
     pub format: &'static dyn Format,
-    pub module: Rc<Module<'a>>,
-    /// It is checked line by line, and not in the file's format.
-    pub is_listing: bool,
+    pub module: Arc<Module<'a>>,
 }
 
 impl<'a> Run<'a> {
+    /// Whether it is checked line by line, and not in the file's format.
+    pub(crate) fn is_listing(&self) -> bool {
+        self.format.name() == FormatName::Lines
+    }
+
     pub(crate) fn has(&self, prefix: &str) -> bool {
         self.prefixes.contains(&prefix)
     }
@@ -74,6 +79,7 @@ impl<'a> Run<'a> {
     /// Whether both runs print the function, and alike.
     pub(crate) fn agrees_on(&self, key: &str, other: &Self, flags: &Flags) -> bool {
         let both = self.function(key).zip(other.function(key));
+        let both = both.filter(|_| self.format.name() == other.format.name());
         both.is_some_and(|(one, other)| {
             std::ptr::eq(one, other) || self.format.agree(one, other, flags)
         })

@@ -1,6 +1,7 @@
 //! The flags of LLVM's update scripts, which come from the command line and from the file.
 
 mod filter;
+mod format_name;
 pub(crate) mod note;
 mod pattern;
 pub(crate) mod recorded;
@@ -11,11 +12,12 @@ use std::path::PathBuf;
 use clap::{ArgAction, Args, ValueEnum};
 
 pub use self::filter::{Filter, FilterKind, Filters};
+pub use self::format_name::FormatName;
 use self::note::Origin;
 pub use self::pattern::{Pattern, PatternError};
 use super::error::Result;
 
-/// The format of a file that has no note yet.
+/// The version of a file that has no note yet.
 const NEW_FILE_VERSION: u8 = 6;
 
 /// Which variables, attribute groups and metadata get checks.
@@ -35,12 +37,18 @@ pub enum CheckGlobals {
 #[command(about = None, long_about = None)]
 #[command(next_help_heading = "What to check (recorded in the file's first line)")]
 pub struct Flags {
+    /// The format of a new file [default: the one that its RUN lines call for]
+    #[arg(long, value_name = "NAME")]
+    pub format: Option<FormatName>,
     /// The word that RUN lines use for the tool under test [default: opt]
     #[arg(long, value_name = "NAME")]
     pub tool: Option<String>,
     /// Rewrite the checks of this function only
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
+    /// Clang: rewrite the checks of the functions whose names match one of these only
+    #[arg(long, value_name = "REGEX", num_args = 1.., action = ArgAction::Set)]
+    pub functions: Vec<Pattern>,
     /// Match names as they are, with no captures
     #[arg(short, long)]
     pub preserve_names: bool,
@@ -59,6 +67,34 @@ pub struct Flags {
     /// Check the tool's comments inside functions
     #[arg(long)]
     pub check_inst_comments: bool,
+    /// Assembly: has no effect, but is kept for LLVM's script
+    #[arg(long = "extra_scrub", hide = true)]
+    pub extra_scrub: bool,
+    /// Assembly: undoes `--no_x86_scrub_sp`
+    #[arg(long = "x86_scrub_sp", overrides_with = "no_x86_scrub_sp", hide = true)]
+    pub x86_scrub_sp: bool,
+    /// Assembly: check x86's offsets from the stack pointer exactly
+    #[arg(long = "no_x86_scrub_sp")]
+    pub no_x86_scrub_sp: bool,
+    /// Assembly: let any symbol stand before `(%rip)`
+    #[arg(long = "x86_scrub_rip")]
+    pub x86_scrub_rip: bool,
+    /// Assembly: undoes `--x86_scrub_rip`
+    #[arg(
+        long = "no_x86_scrub_rip",
+        overrides_with = "x86_scrub_rip",
+        hide = true
+    )]
+    pub no_x86_scrub_rip: bool,
+    /// Assembly: check the operands of x86's shuffles that read memory
+    #[arg(long = "no_x86_scrub_mem_shuffle")]
+    pub no_x86_scrub_mem_shuffle: bool,
+    /// Assembly: the target of RUN lines that name none
+    #[arg(long, value_name = "ARCH")]
+    pub default_march: Option<String>,
+    /// MIR: check each function's `fixedStack` too
+    #[arg(long)]
+    pub print_fixed_stack: bool,
     #[command(flatten)]
     #[allow(missing_docs, reason = "clap would show the comment")]
     pub filters: Filters,
@@ -86,12 +122,12 @@ pub struct Flags {
     /// Do not list the prefixes that got no check
     #[arg(long)]
     pub no_generate_body_for_unused_prefixes: bool,
-    /// The format, from 1 to 7 [default: 6 for a new file]
+    /// The version of the format, from 1 to 7 [default: 6 for a new file]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=7))]
     pub version: Option<u8>,
 
     /// Run this program where RUN lines name the tool
-    #[arg(long, visible_alias = "opt-binary", value_name = "PATH")]
+    #[arg(long, visible_aliases = ["opt-binary", "llc-binary", "clang"], value_name = "PATH")]
     #[arg(help_heading = "Options")]
     pub tool_binary: Option<PathBuf>,
     /// Name captures afresh, without regard to the old checks
@@ -109,12 +145,19 @@ impl Flags {
     /// The flags at the top of a file: these, then those of its note.
     pub(crate) fn for_file(&self, text: &str) -> Result<Self> {
         let first_line = text.lines().next().unwrap_or_default();
+        let origin = Origin::of(first_line);
         let new_version = format!("--version {}", self.version.unwrap_or(NEW_FILE_VERSION));
-        let noted = match Origin::of(first_line) {
+        let noted = match origin {
             Origin::Unstated => &new_version,
             _ => recorded::flags_in(first_line).unwrap_or_default(),
         };
-        self.then(noted).map_err(|cause| cause.at(1))
+        let format = origin.format().or(self.format);
+        Self {
+            format,
+            ..self.clone()
+        }
+        .then(noted)
+        .map_err(|cause| cause.at(1))
     }
 
     pub(crate) fn tool(&self) -> &str {
@@ -156,6 +199,11 @@ impl Flags {
             }
         }
         name
+    }
+
+    /// Whether some functions are to keep the checks that they have.
+    pub(crate) fn is_selective(&self) -> bool {
+        self.function.is_some() || !self.functions.is_empty()
     }
 
     /// Whether the checks of the function with this name are to be rewritten.

@@ -1,8 +1,8 @@
 //! Flags as they stand after `UTC_ARGS:`, in a file's first line or further down.
 
-use clap::{Args, Command, FromArgMatches};
+use clap::{Args, Command, FromArgMatches, ValueEnum};
 
-use super::{CheckGlobals, Flags, Pattern};
+use super::{CheckGlobals, Flags, FormatName, Pattern};
 use crate::update::error::{Cause, Result};
 
 pub(crate) const ARGS_KEY: &str = "UTC_ARGS:";
@@ -35,6 +35,7 @@ impl Flags {
         Ok(Self {
             tool_binary: self.tool_binary.clone(),
             reset_variable_names: self.reset_variable_names,
+            force_update: self.force_update,
             ..flags
         })
     }
@@ -52,7 +53,37 @@ impl Flags {
         }
     }
 
-    /// Each flag that is set, with its values, in the order and spelling of LLVM's scripts.
+    /// These flags, less those of other formats. `--function` works for all.
+    pub(crate) fn restricted_to(&self, format: FormatName) -> Result<Self, Cause> {
+        let kept = Self {
+            function: self.function.clone(),
+            tool_binary: self.tool_binary.clone(),
+            reset_variable_names: self.reset_variable_names,
+            force_update: self.force_update,
+            ..Self::default()
+        };
+        kept.then(&self.recorded_for(format).join(" "))
+    }
+
+    /// Those of [`recorded`](Self::recorded) that `format` has, in the order of its script.
+    pub(super) fn recorded_for(&self, format: FormatName) -> Vec<String> {
+        let place = |format: FormatName, flag: &str| {
+            format
+                .own_flags()
+                .position(|own| flag.split([' ', '=']).next() == Some(own))
+        };
+        let is_common = |flag: &str| {
+            FormatName::value_variants()
+                .iter()
+                .all(|&it| place(it, flag).is_none())
+        };
+        let mut flags = self.recorded();
+        flags.retain(|flag| place(format, flag).is_some() || is_common(flag));
+        flags.sort_by_key(|flag| place(format, flag).unwrap_or(usize::MAX));
+        flags
+    }
+
+    /// Each flag that is set, with its values, in the spelling of LLVM's scripts.
     pub(crate) fn recorded(&self) -> Vec<String> {
         let globals = self.check_globals.map(|globals| match globals {
             CheckGlobals::All if self.version() < 4 => "--check-globals",
@@ -60,7 +91,16 @@ impl Flags {
             CheckGlobals::Smart => "--check-globals smart",
             CheckGlobals::None => "--check-globals none",
         });
+        let format = self.format.and_then(|format| format.to_possible_value());
         let mut flags = vec![
+            format.map(|format| format!("--format {}", format.get_name())),
+            list("--functions", &self.functions),
+            switch("--extra_scrub", self.extra_scrub),
+            switch("--no_x86_scrub_sp", self.no_x86_scrub_sp),
+            switch("--x86_scrub_rip", self.x86_scrub_rip),
+            switch("--no_x86_scrub_mem_shuffle", self.no_x86_scrub_mem_shuffle),
+            value("--default-march", &self.default_march),
+            switch("--print-fixed-stack", self.print_fixed_stack),
             value("--tool", &self.tool),
             value("--function", &self.function),
             switch("-p", self.preserve_names),

@@ -19,8 +19,8 @@ use super::{Format, Function, Module, NewBlock};
 use crate::update::captures::{Names, Regexes, Spelling, Template};
 use crate::update::collect::Output;
 use crate::update::draft::{Draft, Repair};
-use crate::update::existing::source::LISTING_HEADING;
-use crate::update::options::Flags;
+use crate::update::existing::source::{LISTING_HEADING, Source};
+use crate::update::options::{Flags, FormatName};
 use crate::update::text::{escape, indentation, squeeze};
 
 /// The key of the one "function" that a listing has.
@@ -31,7 +31,11 @@ const ANY_TEXT: &str = "{{[^[:space:]]}}";
 pub(crate) struct Lines;
 
 impl Format for Lines {
-    fn split<'a>(&self, output: &'a Output, flags: &Flags) -> Option<Module<'a>> {
+    fn name(&self) -> FormatName {
+        FormatName::Lines
+    }
+
+    fn split<'a>(&self, output: &'a Output, _: &Source<'_>, flags: &Flags) -> Option<Module<'a>> {
         let lines = output.text().ok()?.trim_end_matches(['\n', '\r']).lines();
         let body = Vec::from_iter(
             flags
@@ -46,7 +50,7 @@ impl Format for Lines {
                 body,
                 ..Function::default()
             };
-            module.add(WHOLE_OUTPUT.into(), function, flags);
+            module.functions.insert(WHOLE_OUTPUT.into(), function);
         }
         Some(module)
     }

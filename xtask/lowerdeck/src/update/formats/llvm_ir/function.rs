@@ -14,7 +14,8 @@ use crate::update::formats::{Function, NewBlock};
 use crate::update::options::{CheckGlobals, Flags};
 use crate::update::text::{replace, static_regex};
 
-pub(super) fn write<'a>(block: &NewBlock<'_, 'a>, draft: &mut Draft<'a>) {
+/// Captures take the names that they have in the `old` patterns.
+pub(crate) fn write<'a>(block: &NewBlock<'_, 'a>, old: &[&str], draft: &mut Draft<'a>) {
     let &NewBlock {
         prefix,
         function,
@@ -41,16 +42,13 @@ pub(super) fn write<'a>(block: &NewBlock<'_, 'a>, draft: &mut Draft<'a>) {
     if separates_names {
         template.separate_names(&mut draft.names);
     }
-    let old = draft
-        .old_names()
-        .map(|old| old.function_patterns(block.key, prefix));
     let is_narrow = draft.repairs.has(Repair::NarrowPatterns);
     let regexes = if is_narrow {
         Regexes::Any
     } else {
         Regexes::WithoutBrackets
     };
-    let patterns = template.render_like(&old.unwrap_or_default(), 1, regexes, &mut draft.names);
+    let patterns = template.render_like(old, 1, regexes, &mut draft.names);
 
     let (signature, body) = patterns.split_once('\n').unwrap_or_default();
     write_header(block, signature, draft);

@@ -13,7 +13,7 @@ use crate::update::draft::prefixes::{conflict, dissenter};
 use crate::update::draft::{Draft, Repair};
 use crate::update::error::Result;
 use crate::update::formats::{Placement, Run};
-use crate::update::options::{CheckGlobals, Flags};
+use crate::update::options::{CheckGlobals, Flags, FormatName};
 use crate::update::text::{escape, replace, static_regex};
 
 /// The groups in which globals are checked, in the order of the output.
@@ -102,7 +102,7 @@ pub(super) fn write(placement: Placement, flags: &Flags, draft: &mut Draft<'_>) 
 /// For each run, the group of its first prefix that has something to check.
 fn groups_of<'a>(section: Section, flags: &Flags, draft: &mut Draft<'a>) -> Result<Vec<Group<'a>>> {
     let mut groups: Vec<Group<'a>> = Vec::new();
-    for run in draft.runs.iter().filter(|run| !run.is_listing) {
+    for run in draft.runs.iter().filter(|run| !run.is_listing()) {
         for &prefix in &run.prefixes {
             if groups.iter().any(|group| group.prefix == prefix) {
                 break;
@@ -180,9 +180,10 @@ fn patterns<'a>(
         template.render(&draft.names),
         &draft.context.collected.paths,
     );
+    let is_source = draft.context.format.name() == FormatName::Clang;
     let patterns = patterns
         .lines()
-        .map(|line| paths.hide(portable(line)).into());
+        .map(|line| paths.hide(portable(line, is_source)).into());
     globals
         .iter()
         .map(|global| global.offset)
@@ -258,8 +259,9 @@ fn literal<'l>(line: &'l str, flags: &Flags) -> Cow<'l, str> {
     )
 }
 
-/// Leaves out what depends on the compiler's release and on the folder that it ran in.
-fn portable(pattern: &str) -> Cow<'_, str> {
+/// Leaves out what depends on the compiler's release and on the folder that it ran in. If the test
+/// `is_source` of the IR, its checksum depends on these very checks.
+fn portable(pattern: &str, is_source: bool) -> Cow<'_, str> {
     let mut pattern = Cow::Borrowed(pattern);
     if pattern.contains(" version ") {
         let release =
@@ -269,6 +271,13 @@ fn portable(pattern: &str) -> Cow<'_, str> {
     if pattern.contains("!DIFile(") {
         let place = static_regex!(r#"(!DIFile\(filename: ")(?:.+/)?([^/]+", directory: )"[^"]*""#);
         pattern = replace(pattern, place, "$1{{.*}}$2{{.*}}");
+        if is_source {
+            pattern = replace(
+                pattern,
+                static_regex!(r#"checksum: "[0-9a-f]+""#),
+                "checksum: {{.*}}",
+            );
+        }
     }
     pattern
 }

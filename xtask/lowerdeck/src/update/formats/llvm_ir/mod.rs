@@ -9,9 +9,9 @@
 //! ;
 //! ```
 
-pub(crate) mod captures;
+mod captures;
 mod compare;
-mod function;
+pub(super) mod function;
 pub(crate) mod globals;
 mod scan;
 mod split;
@@ -23,24 +23,25 @@ use std::borrow::Cow;
 use self::syntax::{Header, after_define, without_comment};
 use super::{Format, Function, Module, NewBlock, Placement, Site};
 use crate::update::collect::{Output, is_named};
-use crate::update::draft::Draft;
+use crate::update::draft::{Context, Draft};
 use crate::update::error::Result;
+use crate::update::existing::Existing;
 use crate::update::existing::source::{Line, Role, Source};
-use crate::update::options::Flags;
+use crate::update::options::{Flags, FormatName};
 use crate::update::text::{indentation, static_regex};
 
 pub(crate) struct LlvmIr;
 
 impl Format for LlvmIr {
-    fn generator(&self) -> &'static str {
-        "utils/update_test_checks.py"
+    fn name(&self) -> FormatName {
+        FormatName::LlvmIr
     }
 
     fn claims(&self, output: &Output, flags: &Flags) -> bool {
         is_named(output.program(), flags.tool())
     }
 
-    fn split<'a>(&self, output: &'a Output, flags: &Flags) -> Option<Module<'a>> {
+    fn split<'a>(&self, output: &'a Output, _: &Source<'_>, flags: &Flags) -> Option<Module<'a>> {
         split::module(output.text().ok()?, flags)
     }
 
@@ -48,7 +49,8 @@ impl Format for LlvmIr {
         compare::alike(one, other, flags)
     }
 
-    fn sites<'a>(&self, source: &Source<'a>) -> Vec<Site<'a>> {
+    fn sites<'a>(&self, old: &Existing<'a>, _: &Context<'a>) -> Vec<Site<'a>> {
+        let source = &old.source;
         let site = |start| Some(site(source, start, defined_at(&source.lines[start..])?));
         (0..source.lines.len()).filter_map(site).collect()
     }
@@ -70,7 +72,10 @@ impl Format for LlvmIr {
     }
 
     fn write_block<'a>(&self, block: &NewBlock<'_, 'a>, draft: &mut Draft<'a>) {
-        function::write(block, draft);
+        let old = draft
+            .old_names()
+            .map(|old| old.function_patterns(block.key, block.prefix));
+        function::write(block, &old.unwrap_or_default(), draft);
     }
 
     fn write_globals(&self, place: Placement, flags: &Flags, draft: &mut Draft<'_>) -> Result<()> {
@@ -108,9 +113,5 @@ fn site<'a>(source: &Source<'a>, start: usize, name: Cow<'a, str>) -> Site<'a> {
             source.find(next, ends_function),
         )
     };
-    Site {
-        name,
-        lines: start..end,
-        opening: next..opening_end,
-    }
+    Site::new(name, start..end, next..opening_end)
 }

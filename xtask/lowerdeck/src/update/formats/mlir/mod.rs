@@ -1,0 +1,251 @@
+//! Our own format for MLIR, and for the dialects of xDSL and CIRCT.
+//!
+//! ```text
+//! // CHECK:       #map = affine_map<(d0) -> (d0 * 2)>{{$}}
+//! // CHECK-LABEL: func.func @double(
+//! // CHECK-SAME:  [[ARG0:%[^ ]+]]: index) -> index {
+//! // CHECK-NEXT:    [[APPLY:%[^ ]+]] = affine.apply #map([[ARG0]]){{$}}
+//! // CHECK-NEXT:    return [[APPLY]] : index{{$}}
+//! // CHECK-NEXT:  }
+//! //
+//! func.func @double(%x: index) -> index {
+//! ```
+//!
+//! What stands between functions, such as an alias or a global, is checked with the next one.
+
+mod captures;
+mod syntax;
+
+use std::borrow::Cow;
+
+use lowerdeck_filecheck::directive::Kind;
+
+use self::captures::Capturer;
+use self::syntax::{Homonyms, function_name};
+use super::{Format, Function, Module, NewBlock, Site, Trouble};
+use crate::update::captures::{Names, Regexes};
+use crate::update::collect::Output;
+use crate::update::draft::{Context, Draft};
+use crate::update::existing::Existing;
+use crate::update::existing::source::{Line, Source};
+use crate::update::options::{Flags, FormatName};
+use crate::update::text::{escape, indentation, replace, squeeze, static_regex};
+
+/// What `--split-input-file` cuts at, wherever in the test it stands.
+const SPLIT_MARKER: &str = "// -----";
+/// The lines between functions that say nothing.
+#[rustfmt::skip]
+const BOILERPLATE: [&str; 6] = ["", "}", "module {", "builtin.module {", "\"builtin.module\"() ({", "}) : () -> ()"];
+
+pub(crate) struct Mlir;
+
+impl Format for Mlir {
+    fn name(&self) -> FormatName {
+        FormatName::Mlir
+    }
+
+    fn claims(&self, output: &Output, flags: &Flags) -> bool {
+        let program = output.program().rsplit('/').next().unwrap_or_default();
+        static_regex!("-opt(-[0-9]+)?$").is_match(program) || flags.tool.as_deref() == Some(program)
+    }
+
+    fn sees_checks(&self, output: &Output) -> bool {
+        let words = output.producers.iter().flat_map(|command| &command.words);
+        words
+            .into_iter()
+            .any(|word| word.text.contains("-diagnostics"))
+            || output.text().is_ok_and(|text| text.contains("loc("))
+    }
+
+    fn split<'a>(
+        &self,
+        output: &'a Output,
+        source: &Source<'_>,
+        flags: &Flags,
+    ) -> Option<Module<'a>> {
+        let text = output.text().ok().filter(|_| source.marker == "//")?;
+        let (mut module, mut homonyms) = (Module::default(), Homonyms::default());
+        let mut between = Vec::new();
+        let mut lines = text.lines().chain([SPLIT_MARKER]);
+        while let Some(line) = lines.next() {
+            // The generic form gives a declaration an empty region.
+            let is_empty = || {
+                line.ends_with("({")
+                    && lines
+                        .clone()
+                        .next()
+                        .is_some_and(|it| it.trim_ascii().starts_with('}'))
+            };
+            if let Some(name) = function_name(line).filter(|_| line.ends_with('{') && !is_empty()) {
+                let margin = indentation(line);
+                let closes = |it: &str| {
+                    it.strip_prefix(margin)
+                        .is_some_and(|it| it.starts_with('}') && !it.ends_with('{'))
+                };
+                let length = lines.clone().position(closes)? + 1;
+                let body = flags
+                    .filters
+                    .apply(lines.by_ref().take(length).collect())
+                    .into_iter();
+                let function = Function {
+                    preamble: std::mem::take(&mut between),
+                    head: literal(line.trim_ascii(), flags),
+                    body: body
+                        .map(|it| literal(it.strip_prefix(margin).unwrap_or(it), flags))
+                        .collect(),
+                    ..Function::default()
+                };
+                module.add(homonyms.distinguish(name), function, flags);
+            } else if line != SPLIT_MARKER {
+                let lines = flags.filters.apply(vec![line.trim_ascii()]).into_iter();
+                between.extend(
+                    lines
+                        .filter(|it| !BOILERPLATE.contains(it))
+                        .map(|it| literal(it, flags)),
+                );
+            } else if let Some((_, last)) = module.functions.last_mut() {
+                // No function follows in this part. An empty line stands for the lines skipped.
+                last.body
+                    .extend(between.drain(..).flat_map(|line| ["".into(), line]));
+            }
+        }
+        (!module.functions.is_empty()).then_some(module)
+    }
+
+    fn sites<'a>(&self, old: &Existing<'a>, _: &Context<'a>) -> Vec<Site<'a>> {
+        let (lines, mut homonyms) = (&old.source.lines, Homonyms::default());
+        let site = |(index, line): (usize, &Line<'a>)| {
+            let name = function_name(line.text).filter(|_| has_body(&lines[index..]))?;
+            // These comments count the lines down to what they expect a diagnostic for.
+            let is_expectation =
+                |line: &&Line<'_>| !line.is_code() && line.text.contains("expected-");
+            let expectations = lines[..index]
+                .iter()
+                .rev()
+                .take_while(is_expectation)
+                .count();
+            Some(Site::above(
+                homonyms.distinguish(name),
+                index - expectations,
+            ))
+        };
+        lines.iter().enumerate().filter_map(site).collect()
+    }
+
+    /// Passes outline, clone and sort functions.
+    fn moves_to_end(&self, _: Trouble) -> bool {
+        true
+    }
+
+    fn removes_outside(&self, _: &Line<'_>, _: bool) -> bool {
+        true
+    }
+
+    fn write_block<'a>(&self, block: &NewBlock<'_, 'a>, draft: &mut Draft<'a>) {
+        let &NewBlock {
+            prefix, function, ..
+        } = block;
+        let paths = &draft.context.collected.paths;
+        let lines = std::iter::once(&function.head).chain(&function.body);
+        let lines = Vec::from_iter(lines.map(|line| paths.hide(Cow::Borrowed(line))));
+        let mut capturer = Capturer::new(
+            Names::avoiding(&draft.context.all_prefixes),
+            block.flags.preserve_names,
+        );
+        for (index, line) in lines.iter().enumerate() {
+            capturer.add_line(line, index == 0);
+        }
+        let Capturer {
+            mut template,
+            mut names,
+            ..
+        } = capturer;
+        template.separate_names(&mut names);
+        let (name, earlier) = Homonyms::split(block.key);
+        let old = draft.old_names().and_then(|old| {
+            let own = old
+                .blocks_of(name)
+                .filter(|it| it.prefix == prefix)
+                .nth(earlier)?;
+            Some(old.body_patterns(own))
+        });
+        let patterns = template.render_like(&old.unwrap_or_default(), 1, Regexes::Any, &mut names);
+
+        let out = &mut draft.out;
+        if let Some(site) = block.site {
+            let margin = indentation(draft.old.source.lines[site.lines.start].text);
+            out.start_comments_with(&format!("{margin}//"));
+        }
+        for line in &function.preamble {
+            let line = paths.hide(Cow::Borrowed(line));
+            out.check(prefix, Kind::Plain, 7, &[&line, end_anchor(&line)].concat());
+        }
+        // A label cannot hold captures.
+        let (header, body) = patterns.split_once('\n').unwrap_or_default();
+        let (label, rest) = header.split_at(header.find("[[").unwrap_or(header.len()));
+        out.check(prefix, Kind::Label, 1, label.trim_end());
+        if !rest.is_empty() {
+            out.check(prefix, Kind::Same, 2, rest);
+        }
+        let has_gaps = draft.context.flags.filters.leave_gaps();
+        let mut is_adjacent = !has_gaps;
+        for pattern in body.lines() {
+            match pattern {
+                "" => {}
+                _ if is_adjacent => out.check(prefix, Kind::Next, 2, pattern),
+                _ => out.check(prefix, Kind::Plain, 7, pattern),
+            }
+            is_adjacent = !has_gaps && !pattern.is_empty();
+        }
+        out.spacer();
+    }
+}
+
+fn literal<'l>(line: &'l str, flags: &Flags) -> Cow<'l, str> {
+    let is_block = line.trim_ascii_start().starts_with('^');
+    // The comment after a block's header lists its predecessors, by names that may change.
+    let line = line
+        .split_once(" //")
+        .filter(|_| is_block)
+        .map_or(line, |(header, _)| header);
+    let mut line = escape(squeeze(line));
+    if line.contains("//") || line.contains("expected-") {
+        // The tool would act on these, even in a check.
+        line = replace(line, static_regex!("(// |expected)-"), "$1{{-}}");
+    }
+    flags.generalize(line)
+}
+
+/// Most lines end in a type, and `i1` must not match `i16`.
+fn end_anchor(line: &str) -> &'static str {
+    if line.is_empty() || line.ends_with(['{', '}', ':']) {
+        ""
+    } else {
+        "{{$}}"
+    }
+}
+
+/// Whether the function whose header starts `lines` is more than a declaration.
+fn has_body(lines: &[Line<'_>]) -> bool {
+    let code = lines.iter().filter(|line| line.is_code());
+    let mut code = code
+        .filter_map(|line| line.text.split("//").next())
+        .map(str::trim)
+        .peekable();
+    let mut depth = 0;
+    while let Some(line) = code.next() {
+        if line.ends_with('{') || line.contains("{ ") && line.ends_with('}') {
+            return true;
+        }
+        depth += line.matches('(').count().cast_signed() - line.matches(')').count().cast_signed();
+        let continues = |next: &&str| {
+            ["->", "{", "attributes"]
+                .iter()
+                .any(|it| next.starts_with(it))
+        };
+        if depth <= 0 && !line.ends_with("->") && !code.peek().is_some_and(continues) {
+            break;
+        }
+    }
+    false
+}

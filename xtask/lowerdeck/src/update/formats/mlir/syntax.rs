@@ -1,0 +1,66 @@
+//! The little that the updater must know of MLIR's syntax, in any dialect.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::update::formats::llvm_ir::syntax::{in_name, plain_name};
+use crate::update::text::static_regex;
+
+/// The symbol of an op that looks like a function: `hw.module private @top(`, or in the generic
+/// form, an op with a function type and a name.
+pub(super) fn function_name(line: &str) -> Option<Cow<'_, str>> {
+    let custom = static_regex!(
+        r#"^[ \t]*(?<op>[a-z_0-9]+(\.[a-zA-Z_0-9]+)+) ([a-z_]+ )*@(?<name>"[^"]*"|[-a-zA-Z$._0-9]+) ?[(<]"#
+    );
+    let generic = static_regex!(
+        r#"^[ \t]*"(?<op>[^"]+)"\(\) <\{(.*_type = .*sym_name"? = (?<name>"[^"]*")|.*sym_name"? = (?<first>"[^"]*").*_type = )"#
+    );
+    let found = match line.contains("sym_name") {
+        true => generic.captures(line),
+        false => line.contains('@').then(|| custom.captures(line))?,
+    }?;
+    let name = found.name("name").or(found.name("first"))?;
+    (!found["op"].contains("call")).then(|| plain_name(name.as_str()))
+}
+
+/// Numbers the functions that share a name, as the parts of a split file may: `main`, `main#2`.
+#[derive(Default)]
+pub(super) struct Homonyms<'a>(FxHashMap<Cow<'a, str>, usize>);
+
+impl<'a> Homonyms<'a> {
+    pub(super) fn distinguish(&mut self, name: Cow<'a, str>) -> Cow<'a, str> {
+        match *self
+            .0
+            .entry(name.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
+        {
+            1 => name,
+            count => format!("{name}#{count}").into(),
+        }
+    }
+
+    /// The name as it is written, and how many functions had it before.
+    pub(super) fn split(distinct: &str) -> (&str, usize) {
+        let numbered = distinct.rsplit_once('#');
+        let numbered = numbered
+            .and_then(|(name, count)| Some((name, count.parse::<usize>().ok()?.checked_sub(1)?)));
+        numbered.unwrap_or((distinct, 0))
+    }
+}
+
+/// The `%values` and `^blocks` of `line`, outside strings.
+pub(super) fn names(line: &str) -> impl Iterator<Item = Range<usize>> {
+    let bytes = line.as_bytes();
+    let mut is_quoted = false;
+    memchr::memchr3_iter(b'"', b'%', b'^', bytes).filter_map(move |start| {
+        is_quoted ^= bytes[start] == b'"';
+        let length = bytes[start + 1..]
+            .iter()
+            .take_while(|&&it| in_name(it))
+            .count();
+        (!is_quoted && bytes[start] != b'"' && length > 0).then_some(start..start + 1 + length)
+    })
+}
