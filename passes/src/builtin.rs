@@ -2,9 +2,9 @@
 
 use crate::dxil::passes::*;
 use crate::pipeline::pass::Action::{self, Drive, Extend, Rewrite, Sequence, Verify};
-use crate::spirv::passes::*;
+use crate::spirv::passes as spv;
 use crate::transform::{dce, promote_locals};
-use crate::{Error, Pass, Pipeline, Registry, dxil};
+use crate::{Error, Pass, Pipeline, Registry, dxil, spirv};
 
 /// Every pass of this crate. A name that is not here goes to LLVM.
 #[rustfmt::skip]
@@ -69,8 +69,36 @@ pub const PASSES: &[Pass] = &[
         "LLVM's name for that table"),
     pass("print-dx-shader-flags", Rewrite(print_shader_flags::print),
         "Print the shader flags of the module and of each function"),
-    pass("spirv-legalize-pointer-cast", Drive(legalize_pointer_cast::run),
+    pass("spirv", Sequence(spirv::pipeline::PASSES),
+        "The whole way from Clang's IR to a module that llc compiles for Vulkan"),
+    pass("spirv-inline", Rewrite(spv::inline::run),
+        "Inline every call, and keep only the entry points"),
+    pass("spirv-canonicalize", Rewrite(spv::canonicalize::run),
+        "Remove hints, traps and the zeros that Clang gives groupshared variables"),
+    pass("spirv-promote-locals", Drive(promote_locals::run),
+        "Turn local variables into values, so that bindings are constants"),
+    pass("spirv-dce", Drive(dce::run),
+        "Remove dead code, and so the resources that nothing accesses"),
+    pass("spirv-structurize", Drive(spv::structurize::run),
+        "Make paths that cross nest"),
+    pass("spirv-forward-handle-accesses", Rewrite(spv::forward_handle_accesses::run),
+        "Take handles out of memory, phis and selects"),
+    pass("spirv-legalize-resources", Rewrite(spv::legalize_resources::run),
+        "Give unbounded arrays a size, and texels of 64-bit lanes a format"),
+    pass("spirv-intrinsic-expansion", Rewrite(spv::intrinsic_expansion::run),
+        "Write out the intrinsics that llc lacks or gets wrong"),
+    pass("spirv-legalize-pointer-cast", Drive(spv::legalize_pointer_cast::run),
         "Access each object by its own type, as logical SPIR-V demands"),
+    pass("spirv-legalize-pointer-cast<hlsl>", Drive(spv::legalize_pointer_cast::run_for_hlsl),
+        "The same, given that each subscript stays in its array"),
+    pass("spirv-cbuffer-access", Rewrite(spv::cbuffer_access::run),
+        "Turn the globals for cbuffer members into pointers into resources"),
+    pass("spirv-pack-buffers", Drive(spv::pack_buffers::run),
+        "Put 3-vectors and padded arrays where HLSL does"),
+    pass("spirv-legalize", Rewrite(spv::legalize::run),
+        "Rewrite the instructions that Vulkan lacks"),
+    pass("spirv-verify", Verify(spv::verify::run),
+        "Refuse what llc is known to crash on or to miscompile"),
 ];
 
 const fn pass(name: &'static str, action: Action, summary: &'static str) -> Pass {

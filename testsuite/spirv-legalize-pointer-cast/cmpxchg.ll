@@ -10,7 +10,8 @@ target triple = "spirv-unknown-vulkan"
 define i1 @swap(i32 %expected) {
 ; CHECK-LABEL: define i1 @swap(
 ; CHECK-SAME: i32 [[EXPECTED:%.*]]) {
-; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(3) @counts, i32 0, i32 2
+; CHECK-NEXT:    [[ZERO:%.*]] = freeze i32 0
+; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [4 x i32], ptr addrspace(3) @counts, i32 [[ZERO]], i32 2
 ; CHECK-NEXT:    [[TMP2:%.*]] = cmpxchg ptr addrspace(3) [[TMP1]], i32 [[EXPECTED]], i32 1 syncscope("workgroup") acq_rel monotonic, align 4
 ; CHECK-NEXT:    [[TMP3:%.*]] = extractvalue { i32, i1 } [[TMP2]], 0
 ; CHECK-NEXT:    [[SWAPPED:%.*]] = icmp eq i32 [[TMP3]], [[EXPECTED]]

@@ -135,14 +135,6 @@ define void @fill_of_part_of_a_float() {
   ret void
 }
 
-; CHECK: error: in function part_of_a_texel: storing to part of a texel would race
-define void @part_of_a_texel() {
-  %image = call target("spirv.Image", float, 5, 2, 0, 0, 2, 1) @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @Colours)
-  %at = call dereferenceable(16) ptr addrspace(11) @llvm.spv.resource.getpointer(target("spirv.Image", float, 5, 2, 0, 0, 2, 1) %image, i32 0)
-  store float 1.0, ptr addrspace(11) %at
-  ret void
-}
-
 ; CHECK: error: in function bits_of_a_pointer: cannot reinterpret the bytes of ptr
 define i64 @bits_of_a_pointer() {
   %x = load i64, ptr addrspace(10) @pointers

@@ -10,29 +10,30 @@ target triple = "spirv-unknown-vulkan1.3-compute"
 
 define i32 @shuffled() {
 ; CHECK-LABEL: define i32 @shuffled() {
-; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 0, i32 0
+; CHECK-NEXT:    [[ZERO:%.*]] = freeze i32 0
+; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 [[ZERO]], i32 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = load i32, ptr addrspace(10) [[TMP1]], align 4
-; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 0, i32 1
+; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 [[ZERO]], i32 1
 ; CHECK-NEXT:    [[TMP4:%.*]] = load i32, ptr addrspace(10) [[TMP3]], align 4
-; CHECK-NEXT:    [[TMP5:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 0, i32 2
+; CHECK-NEXT:    [[TMP5:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 [[ZERO]], i32 2
 ; CHECK-NEXT:    [[TMP6:%.*]] = load i32, ptr addrspace(10) [[TMP5]], align 4
-; CHECK-NEXT:    [[TMP7:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 0, i32 3
+; CHECK-NEXT:    [[TMP7:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 [[ZERO]], i32 3
 ; CHECK-NEXT:    [[TMP8:%.*]] = load i32, ptr addrspace(10) [[TMP7]], align 4
-; CHECK-NEXT:    [[TMP9:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 0, i32 4
+; CHECK-NEXT:    [[TMP9:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 [[ZERO]], i32 4
 ; CHECK-NEXT:    [[TMP10:%.*]] = load i32, ptr addrspace(10) [[TMP9]], align 4
-; CHECK-NEXT:    [[TMP11:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 0, i32 5
+; CHECK-NEXT:    [[TMP11:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @left, i32 [[ZERO]], i32 5
 ; CHECK-NEXT:    [[TMP12:%.*]] = load i32, ptr addrspace(10) [[TMP11]], align 4
-; CHECK-NEXT:    [[TMP13:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 0, i32 0
+; CHECK-NEXT:    [[TMP13:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 [[ZERO]], i32 0
 ; CHECK-NEXT:    [[TMP14:%.*]] = load i32, ptr addrspace(10) [[TMP13]], align 4
-; CHECK-NEXT:    [[TMP15:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 0, i32 1
+; CHECK-NEXT:    [[TMP15:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 [[ZERO]], i32 1
 ; CHECK-NEXT:    [[TMP16:%.*]] = load i32, ptr addrspace(10) [[TMP15]], align 4
-; CHECK-NEXT:    [[TMP17:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 0, i32 2
+; CHECK-NEXT:    [[TMP17:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 [[ZERO]], i32 2
 ; CHECK-NEXT:    [[LANE:%.*]] = load i32, ptr addrspace(10) [[TMP17]], align 4
-; CHECK-NEXT:    [[TMP18:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 0, i32 3
+; CHECK-NEXT:    [[TMP18:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 [[ZERO]], i32 3
 ; CHECK-NEXT:    [[TMP19:%.*]] = load i32, ptr addrspace(10) [[TMP18]], align 4
-; CHECK-NEXT:    [[TMP20:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 0, i32 4
+; CHECK-NEXT:    [[TMP20:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 [[ZERO]], i32 4
 ; CHECK-NEXT:    [[TMP21:%.*]] = load i32, ptr addrspace(10) [[TMP20]], align 4
-; CHECK-NEXT:    [[TMP22:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 0, i32 5
+; CHECK-NEXT:    [[TMP22:%.*]] = getelementptr inbounds [6 x i32], ptr addrspace(10) @right, i32 [[ZERO]], i32 5
 ; CHECK-NEXT:    [[TMP23:%.*]] = load i32, ptr addrspace(10) [[TMP22]], align 4
 ; CHECK-NEXT:    ret i32 [[LANE]]
 ;

@@ -62,6 +62,13 @@ impl Instruction<'_> {
         }
     }
 
+    /// Whether an atomic names a `syncscope`.
+    pub(crate) fn has_scope(self) -> bool {
+        const SYSTEM: u32 = 1;
+        assert!(self.is_atomic());
+        unsafe { LLVMGetAtomicSyncScopeID(self.raw()) != SYSTEM }
+    }
+
     /// Takes `weak` off a `cmpxchg`.
     pub(crate) fn make_strong(self) {
         assert_eq!(self.opcode(), Opcode::CmpXchg);

@@ -5,7 +5,7 @@ use std::iter;
 use llvm_sys::core::*;
 use rustc_hash::FxHashSet;
 
-use super::ffi::gaps::lowerdeck_is_irreducible;
+use super::ffi::gaps::{lowerdeck_has_crossing_paths, lowerdeck_is_irreducible};
 use super::ffi::subclass;
 use super::{Block, Call, Global, Instruction, Type, Value};
 
@@ -81,6 +81,12 @@ impl<'ir> Function<'ir> {
     /// Whether some cycle of blocks can be entered at two of them.
     pub(crate) fn is_irreducible(self) -> bool {
         self.blocks().nth(2).is_some() && unsafe { lowerdeck_is_irreducible(self.raw()) }
+    }
+
+    /// Whether a loop has two entries, or some paths from a branch join while others go past.
+    pub(crate) fn has_crossing_paths(self) -> bool {
+        self.is_irreducible()
+            || self.blocks().nth(2).is_some() && unsafe { lowerdeck_has_crossing_paths(self.raw()) }
     }
 
     /// Erases all but the terminators of the blocks that cannot be reached.

@@ -133,6 +133,14 @@ impl<'ir> Instruction<'ir> {
         })
     }
 
+    /// Whether this is a call to `llvm.lifetime.start` or `llvm.lifetime.end`.
+    pub(crate) fn marks_lifetime(self) -> bool {
+        let name = self
+            .as_call()
+            .and_then(|call| call.callee()?.intrinsic_name());
+        name.is_some_and(|name| name.starts_with("llvm.lifetime."))
+    }
+
     /// The fast-math flags; none on an instruction that cannot have any.
     pub(crate) fn fast_math(self) -> FastMath {
         if self.takes_fast_math() {

@@ -243,6 +243,17 @@ impl<'ir> Type<'ir> {
         .then(|| Type::new(unsafe { LLVMGetTargetExtTypeTypeParam(raw, index) }))
     }
 
+    /// This `target(...)` type with `contents` as its one type parameter.
+    pub(crate) fn with_target_type(self, contents: Self) -> Self {
+        assert!(self.target_type(0).is_some() && self.target_type(1).is_none());
+        let mut numbers: Vec<_> = (0..).map_while(|index| self.target_int(index)).collect();
+        let (start, count) = (numbers.as_mut_ptr(), numbers.len() as u32);
+        Type::new(unsafe {
+            let name = LLVMGetTargetExtTypeName(self.raw());
+            LLVMTargetExtTypeInContext(self.context(), name, &mut contents.raw(), 1, start, count)
+        })
+    }
+
     /// The `index`th integer parameter of a `target(...)` type.
     pub(crate) fn target_int(self, index: u32) -> Option<u32> {
         let raw = self.raw();

@@ -51,3 +51,5 @@ pub(crate) use compare::{Comparer, Position};
 
 pub(crate) use address::layout_of::Coverage;
 pub(crate) use layout::{has_padding, is_padding, uniform_scalar};
+
+pub(crate) use address::known_bits::upper_bound;

@@ -1,4 +1,7 @@
 //! Preparing a module for `llc`'s SPIR-V back end.
 
+mod layout;
 mod llc_workarounds;
+mod model;
 pub(crate) mod passes;
+pub(crate) mod pipeline;

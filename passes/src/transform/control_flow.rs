@@ -2,7 +2,9 @@
 //!
 //! Each hands out instructions to build before, which have that one's debug location.
 
-use crate::ir::{Block, Instruction, IntPredicate, Module, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::{Block, Function, Instruction, IntPredicate, Module, Value};
 
 /// An `if` without an `else`.
 pub(crate) struct Guard<'ir> {
@@ -70,4 +72,18 @@ pub(crate) fn repeat<'ir>(
     index.add_incoming(b.add(index.value(), ty.const_int(1)), body);
     b.branch(header);
     (index.value(), body.instructions()[0])
+}
+
+/// The blocks that may be in a loop: those with a branch from there or later in the function to
+/// there or earlier.
+pub(crate) fn blocks_in_loops(function: Function<'_>) -> FxHashSet<Block<'_>> {
+    let blocks: Vec<_> = function.blocks().collect();
+    let positions: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+    let mut earliest_target = usize::MAX;
+    let is_in_loop = |block: &Block<'_>| {
+        let targets = block.successors().map(|it| positions[&it]);
+        earliest_target = targets.fold(earliest_target, usize::min);
+        earliest_target <= positions[block]
+    };
+    blocks.into_iter().rev().filter(is_in_loop).collect()
 }

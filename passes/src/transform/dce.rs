@@ -4,7 +4,8 @@
 //! use. With the dead handles gone, both builds bind alike, and an unused resource overlaps nothing.
 
 use super::remove_dead_code;
-use crate::ir::{Global, Instruction, Linkage, Module, Opcode, Session, Type, Value};
+use super::variables::Variable;
+use crate::ir::{Instruction, Linkage, Module, Opcode, Session, Type};
 use crate::pipeline::diagnostic::Report;
 
 pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
@@ -13,45 +14,55 @@ pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
             module.remove_dead_blocks_afterwards(function);
         }
     });
-    session.edit(|module| {
-        // A store that goes may have been all that needed a load from another variable.
-        loop {
-            module.definitions().for_each(remove_dead_code);
-            if !remove_unread_variables(module) {
-                break;
+    session.edit(remove_unused);
+}
+
+/// Removes the instructions and the global variables that can have no effect.
+pub(crate) fn remove_unused(module: &Module<'_>) {
+    // A store that goes may have been all that needed a load from another variable.
+    let mut changed = true;
+    while changed {
+        module.definitions().for_each(remove_dead_code);
+        changed = false;
+        for global in module
+            .variables()
+            .into_iter()
+            .filter(|it| !it.name().starts_with("llvm."))
+        {
+            let is_private =
+                global.linkage() != Linkage::External && global.ty().address_space() == Some(0);
+            if global.live_users().next().is_none() {
+                global.erase();
+            } else if is_private {
+                changed |= Variable::at(global.value()).is_some_and(remove_unread);
             }
         }
-    });
-}
-
-/// Tells whether there were any stores to them.
-fn remove_unread_variables(module: &Module<'_>) -> bool {
-    let mut changed = false;
-    for variable in module
-        .variables()
-        .into_iter()
-        .filter(|&it| is_never_read(it))
-    {
-        for store in Vec::from_iter(variable.live_users().filter_map(Value::as_instruction)) {
-            store.erase();
-            changed = true;
-        }
-        variable.erase();
     }
-    changed
 }
 
-fn is_never_read(variable: Global<'_>) -> bool {
-    let is_private =
-        variable.linkage() != Linkage::External && variable.ty().address_space() == Some(0);
-    let only_writes = |store: Instruction<'_>| {
-        is_private
-            && !store.is_volatile()
-            && !store.accessed_type().contains(Type::is_pointer)
-            && !store.operand(0).is_expression()
-    };
-    !variable.name().starts_with("llvm.")
-        && variable
-            .live_users()
-            .all(|user| user.as_op(Opcode::Store).is_some_and(only_writes))
+/// Removes `variable` and the stores to it, if it has no other use. Tells whether it did.
+pub(crate) fn remove_unread(variable: Variable<'_>) -> bool {
+    let (mut pending, mut writes) = (vec![variable.base], Vec::new());
+    while let Some(pointer) = pending.pop() {
+        for user in pointer.users() {
+            if user.operation() == Some(Opcode::Gep) {
+                pending.push(user);
+            } else if let Some(write) = user.as_instruction().filter(|&it| only_writes(it)) {
+                writes.push(write);
+            } else {
+                return false;
+            }
+        }
+    }
+    writes.into_iter().for_each(Instruction::erase);
+    variable.replace_and_erase(variable.base.ty().poison());
+    true
+}
+
+fn only_writes(user: Instruction<'_>) -> bool {
+    user.marks_lifetime()
+        || user.opcode() == Opcode::Store
+            && !user.is_volatile()
+            && !user.accessed_type().contains(Type::is_pointer)
+            && !user.operand(0).is_expression()
 }

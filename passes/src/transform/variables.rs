@@ -1,7 +1,6 @@
 //! Global and local variables, and giving them other types.
 
-use rustc_hash::FxHashMap;
-
+use super::control_flow::blocks_in_loops;
 use crate::ir::{Builder, Function, Module, Opcode, Type, Value};
 use crate::memory::{MemoryError, Pieces, member};
 
@@ -140,16 +139,12 @@ pub(crate) fn convert<'ir>(b: &Builder<'_, 'ir>, value: Value<'ir>, to: Type<'ir
 /// Moves allocas to the entry block, where any phi can name them. One in a loop stays, since it
 /// makes a new object each time.
 pub(crate) fn hoist_allocas<'ir>(module: &Module<'ir>, function: Function<'ir>) {
-    let blocks: Vec<_> = function.blocks().collect();
-    let positions: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
-    // A loop through a block needs a branch from there or later to there or earlier.
-    let mut earliest_target = usize::MAX;
-    for (position, block) in blocks.iter().enumerate().skip(1).rev() {
-        let targets = block.successors().map(|it| positions[&it]);
-        earliest_target = targets.fold(earliest_target, usize::min);
-        if earliest_target <= position {
-            continue;
-        }
+    let in_loops = blocks_in_loops(function);
+    for block in Vec::from_iter(function.blocks().skip(1))
+        .into_iter()
+        .rev()
+        .filter(|it| !in_loops.contains(it))
+    {
         for old in block.instructions().into_iter().rev() {
             if old.opcode() == Opcode::Alloca && old.operand(0).is_constant() {
                 let new = module.at_start(function).copy(old);

@@ -3,7 +3,6 @@
 pub(crate) mod attributes;
 pub(crate) mod entry_point;
 pub(crate) mod metadata;
-pub(crate) mod non_uniform;
 pub(crate) mod ops;
 pub(crate) mod pointees;
 pub(crate) mod resources;

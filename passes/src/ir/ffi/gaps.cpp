@@ -2,6 +2,7 @@
 
 #include "llvm-c/Core.h"
 #include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/Analysis/PostDominators.h"
 #include "llvm/AsmParser/LLParser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/IR/Constants.h"
@@ -201,6 +202,19 @@ extern "C" bool lowerdeck_is_irreducible(LLVMValueRef handle) {
   cycles.compute(*unwrap<Function>(handle));
   return any_of(cycles.toplevel_cycles(), [](const Cycle *outer) {
     return any_of(depth_first(outer), [](const Cycle *cycle) { return !cycle->isReducible(); });
+  });
+}
+
+// The C API has no dominator trees.
+extern "C" bool lowerdeck_has_crossing_paths(LLVMValueRef handle) {
+  auto &function = *unwrap<Function>(handle);
+  DominatorTree above(function);
+  PostDominatorTree below(function);
+  return any_of(depth_first(above.getRootNode()), [&](const DomTreeNode *node) {
+    BasicBlock *block = node->getBlock();
+    auto comes_forward = [&](BasicBlock *from) { return !above.dominates(block, from); };
+    return count_if(predecessors(block), comes_forward) > 1 &&
+           !below.dominates(block, node->getIDom()->getBlock());
   });
 }
 

@@ -53,6 +53,7 @@ unsafe extern "C" {
     pub(in crate::ir) fn lowerdeck_remove_dead_blocks(function: LLVMValueRef);
     pub(in crate::ir) fn lowerdeck_attribute_list(call: LLVMValueRef) -> usize;
     pub(in crate::ir) fn lowerdeck_is_irreducible(function: LLVMValueRef) -> bool;
+    pub(in crate::ir) fn lowerdeck_has_crossing_paths(function: LLVMValueRef) -> bool;
     pub(in crate::ir) fn lowerdeck_inline_calls(function: LLVMValueRef);
     pub(in crate::ir) fn lowerdeck_is_valid_cast(
         opcode: LLVMOpcode,

@@ -79,6 +79,10 @@ impl KnownBits {
                 let [left, right] = [0, 1].map(|index| of(index).unsigned(width(value)));
                 Self::between(0, left.high.min(right.high), left.zeros.max(right.zeros))
             }
+            Opcode::Call if value.as_call()?.is_intrinsic("llvm.umin") => {
+                let [left, right] = [0, 1].map(|index| of(index).unsigned(width(value)));
+                Self::between(0, left.high.min(right.high), 0)
+            }
             Opcode::Select => of(1).or(of(2)),
             Opcode::Phi if value.operand_count() <= MAX_PHI_OPERANDS => {
                 (0..value.operand_count()).map(of).reduce(Self::or)?
@@ -109,6 +113,12 @@ impl KnownBits {
         let zeros = self.zeros.min(other.zeros);
         Self::between(self.low.min(other.low), self.high.max(other.high), zeros)
     }
+}
+
+/// The largest value of an integer, if it is known not to be negative.
+pub(crate) fn upper_bound(value: Value<'_>) -> Option<u64> {
+    let known = KnownBits::of(value);
+    (known.low >= 0).then_some(known.high as u64)
 }
 
 /// A GEP ignores the bits of an index above these.

@@ -1,7 +1,7 @@
 //! From a pointer to the object that it points into.
 
 mod confine;
-mod known_bits;
+pub(super) mod known_bits;
 pub(super) mod layout_of;
 pub(super) mod offset;
 

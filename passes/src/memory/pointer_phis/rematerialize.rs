@@ -3,7 +3,7 @@
 //! `getpointer(%handle, %i)` in one arm of a branch and `getpointer(%handle, %j)` in the other are the
 //! same expression, `getpointer(%handle, input 0)`. Only the input has to pass through a phi.
 
-use crate::ir::{Builder, Call, Function, Value};
+use crate::ir::{Builder, Call, Function, TypeKind, Value};
 
 /// Resource intrinsics nest no deeper: a pointer, a counter's handle, a handle, an index.
 const DEPTH: u32 = 4;
@@ -35,10 +35,11 @@ impl<'ir> BaseExpr<'ir> {
         let Some(call) = call.filter(|&call| is_pointer || names_resource(call)) else {
             return Self::input(value, inputs);
         };
-        // A binding has to stay constant. An index into the resource does not.
+        // A binding has to stay constant, and so does the field of a SPIR-V cbuffer. An index does not.
+        let takes_index = is_pointer && !names_field(call);
         let args = call
             .all_args()
-            .map(|arg| match is_pointer && arg.ty().is_int() {
+            .map(|arg| match takes_index && arg.ty().is_int() {
                 true => Self::input(arg, inputs),
                 false => Self::find(arg, inputs, depth - 1),
             });
@@ -66,6 +67,16 @@ impl<'ir> BaseExpr<'ir> {
             }
         }
     }
+}
+
+fn names_field(getpointer: Call<'_>) -> bool {
+    let handle = getpointer.operand(0).ty();
+    handle
+        .target_name()
+        .is_some_and(|it| it == "spirv.VulkanBuffer")
+        && handle
+            .target_type(0)
+            .is_some_and(|it| it.kind() == TypeKind::Struct)
 }
 
 /// Whether `value` dominates all that it can flow into, and is the same each time.

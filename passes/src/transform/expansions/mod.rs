@@ -64,17 +64,20 @@ pub(crate) const fn row(intrinsic: &'static str, formula: Formula) -> Expansion 
 }
 
 impl Expansion {
+    pub(crate) fn applies<'ir>(&self, module: &Module<'ir>, call: Call<'ir>) -> bool {
+        self.condition.1(&Site::new(module, call, self.is_exact))
+    }
+
     /// Replaces `call`, if it meets the condition.
     pub(crate) fn expand<'ir>(
         &self,
         module: &Module<'ir>,
         call: Call<'ir>,
     ) -> Result<(), CannotExpand> {
-        let site = &Site::new(module, call, self.is_exact);
-        let (formula, (_, applies)) = (self.formula, self.condition);
-        if !applies(site) {
+        if !self.applies(module, call) {
             return Ok(());
         }
+        let (site, formula) = (&Site::new(module, call, self.is_exact), self.formula);
         self.check_signature(call)?;
         let arg = |index| call.operand(index);
         // The others take handles or metadata, and check their own data.

@@ -18,6 +18,7 @@
 //! ; if %code & 1 == 1:  call @store(handlefrombinding(right), ...)
 //! ```
 
+pub(crate) mod non_uniform;
 mod sources;
 
 use rustc_hash::FxHashMap;
@@ -28,14 +29,27 @@ use crate::ir::{Builder, Call, Instruction, IntPredicate, Module, Opcode, Type, 
 use crate::pipeline::diagnostic::Report;
 use sources::{BadHandle, Flow};
 
-/// Where the intrinsics of both targets take the size of an array of resources, and the index in it.
+/// Where the intrinsics of both targets take the size of an array of resources, an index and a name.
 pub(crate) const RANGE_OPERAND: u32 = 2;
 pub(crate) const INDEX_OPERAND: u32 = 3;
+pub(crate) const NAME_OPERAND: u32 = 4;
+
+pub(crate) fn resource_name(creator: Call<'_>) -> Option<String> {
+    let bytes = creator
+        .all_args()
+        .nth(NAME_OPERAND as usize)?
+        .as_variable()?
+        .initializer()?
+        .as_bytes()?;
+    let text = bytes.split(|&byte| byte == 0).next()?;
+    Some(String::from_utf8_lossy(text).into_owned())
+}
 
 /// How a target spells its handles.
 #[derive(Clone, Copy)]
 pub(crate) struct Handles {
     pub is_handle: fn(Type<'_>) -> bool,
+    pub is_writable: fn(Type<'_>) -> bool,
     pub as_creator: fn(Value<'_>) -> Option<Call<'_>>,
     /// The intrinsic that says that an index may differ within a wave.
     pub non_uniform_index: &'static str,
@@ -78,6 +92,15 @@ impl Handles {
             let marked = b.call_intrinsic(self.non_uniform_index, &[], &[index]);
             creator.set_operand(INDEX_OPERAND, marked);
         }
+    }
+
+    /// The index of `creator` in its array, without any mark that it is non-uniform.
+    pub(crate) fn index(self, creator: Call<'_>) -> Value<'_> {
+        let index = self.indexed(creator).operand(INDEX_OPERAND);
+        let mark = index
+            .as_call()
+            .filter(|it| it.is_intrinsic(self.non_uniform_index));
+        mark.map_or(index, |it| it.operand(0))
     }
 
     /// The creator that has the index of `creator`. A counter has that of its buffer.
@@ -173,7 +196,7 @@ impl<'ir> Forwarder<'_, 'ir> {
                 .map_or(b.i32(0), |code| code.value());
         };
         let (index, binding) = (
-            self.handles.indexed(creator).operand(INDEX_OPERAND),
+            self.handles.index(creator),
             self.flow.binding_number(creator),
         );
         match self.flow.binding_bits() {

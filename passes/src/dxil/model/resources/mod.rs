@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{AttributePlace, Call, DataLayout, Global, Module, Opcode, TypeKind, Value};
 use crate::pipeline::diagnostic::{Problem, Report};
-use crate::transform::handles::Handles;
 pub(crate) use crate::transform::handles::INDEX_OPERAND;
+use crate::transform::handles::{Handles, resource_name};
 use crate::transform::types::{TooComplex, check_complexity};
 pub(crate) use types::{Class, ElementType, Kind, ResourceType, is_handle};
 
@@ -21,6 +21,7 @@ const UPDATE_COUNTER: &str = "llvm.dx.resource.updatecounter";
 
 pub(crate) const HANDLES: Handles = Handles {
     is_handle,
+    is_writable: |ty| ResourceType::of(ty).is_some_and(|it| it.class == Class::Uav),
     as_creator,
     non_uniform_index: "llvm.dx.resource.nonuniformindex",
 };
@@ -110,7 +111,7 @@ impl<'ir> Binding<'ir> {
         }
         Ok(Self {
             id: 0,
-            name: resource_name(call.operand(4)).unwrap_or_default(),
+            name: resource_name(call).unwrap_or_default(),
             ty,
             space,
             lower,
@@ -196,12 +197,6 @@ pub(crate) fn as_creator(value: Value<'_>) -> Option<Call<'_>> {
         call.is_intrinsic(FROM_BINDING) || call.is_intrinsic(FROM_IMPLICIT_BINDING)
     };
     value.as_call().filter(creates)
-}
-
-fn resource_name(pointer: Value<'_>) -> Option<String> {
-    let bytes = pointer.as_variable()?.initializer()?.as_bytes()?;
-    let text = bytes.split(|&byte| byte == 0).next()?;
-    Some(String::from_utf8_lossy(text).into_owned())
 }
 
 /// The resources of a module that have registers.

@@ -3,14 +3,14 @@
 use super::emit::{CAST_HANDLE, Emitter, Site};
 use super::library_handles;
 use super::problem::CannotLower;
-use crate::dxil::model::non_uniform;
 use crate::dxil::model::ops::Shape;
 use crate::dxil::model::ops::table::{
     ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING, RES_BIND, RESOURCE_PROPERTIES,
 };
-use crate::dxil::model::resources::{Binding, FROM_BINDING, INDEX_OPERAND, Resources};
+use crate::dxil::model::resources::{Binding, FROM_BINDING, HANDLES, INDEX_OPERAND, Resources};
 use crate::ir::{Function, Global, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::handles::non_uniform;
 use crate::transform::intrinsic_calls::rewrite_calls;
 
 /// Puts an op beside each call that creates a handle. The calls stay until their users are gone.
@@ -22,7 +22,7 @@ pub(super) fn create_all<'ir>(
     let markers = emitter
         .module
         .intrinsic_calls("llvm.dx.resource.nonuniformindex");
-    let varying = non_uniform::dependents(emitter.module, &markers);
+    let varying = non_uniform::dependents(emitter.module, HANDLES, &markers);
     let creates =
         |function: Function<'_>| (function.intrinsic_name() == Some(FROM_BINDING)).then_some(());
     let variables = library_handles::variables(emitter.module);

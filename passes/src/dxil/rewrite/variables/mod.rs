@@ -162,7 +162,7 @@ fn find_uses<'ir>(module: &Module<'ir>, objects: &mut [Object<'ir>]) {
             let object = &mut objects[number];
             if user.pointer_index() == Some(index) {
                 object.accesses.push((user, offset));
-            } else if marks_lifetime(user) {
+            } else if user.marks_lifetime() {
                 object.derived.push(user);
             } else {
                 object.escapes = true;
@@ -170,11 +170,4 @@ fn find_uses<'ir>(module: &Module<'ir>, objects: &mut [Object<'ir>]) {
         }
     }
     resolver.keep_sums();
-}
-
-fn marks_lifetime(instruction: Instruction<'_>) -> bool {
-    let name = instruction
-        .as_call()
-        .and_then(|call| call.callee()?.intrinsic_name());
-    name.is_some_and(|name| name.starts_with("llvm.lifetime."))
 }

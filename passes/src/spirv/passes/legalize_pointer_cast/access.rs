@@ -1,10 +1,10 @@
 //! Loads, stores and memory intrinsics.
 
-use super::atomic;
 use super::error::CastError;
 use super::objects::Objects;
 use super::storage::Memory;
 use super::texel::Texel;
+use super::{Language, atomic};
 use crate::ir::{Builder, Instruction, Opcode, Value};
 use crate::memory::{Access, Cell, Transfer, path_offset};
 use crate::transform::{Replacements, is_composite};
@@ -136,9 +136,8 @@ fn plan<'m, 'ir>(
     if fits && memory.is_shared() {
         return Ok(Plan::Keep);
     }
-    let confined = memory
-        .may_refuse(module.layout(), &place)
-        .then(|| place.confined(&module.before(at)));
+    let confines = objects.language == Language::Hlsl && memory.may_refuse(module.layout(), &place);
+    let confined = confines.then(|| place.confined(&module.before(at)));
     Ok(Plan::Memory(
         access(confined.flatten().unwrap_or(place)),
         memory,
@@ -185,7 +184,12 @@ fn replace_load<'ir>(
     Ok(())
 }
 
-/// Whether this loads or stores an aggregate or a long vector.
-pub(super) fn moves_composite(instruction: Instruction<'_>) -> bool {
-    instruction.pointer_index().is_some() && is_composite(instruction.accessed_type())
+/// Whether this loads, stores, chooses or takes apart an aggregate or a long vector.
+pub(super) fn has_composite(instruction: Instruction<'_>) -> bool {
+    match instruction.opcode() {
+        Opcode::Load | Opcode::Store => is_composite(instruction.accessed_type()),
+        Opcode::Phi | Opcode::Select => is_composite(instruction.ty()),
+        Opcode::ExtractElement | Opcode::ShuffleVector => is_composite(instruction.operand(0).ty()),
+        _ => false,
+    }
 }

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::ir::{AttributePlace, Function, Module, Type, Value};
 use crate::memory::{Address, Offset};
 use crate::pipeline::diagnostic::Report;
+use crate::spirv::model::is_entry_point;
 use crate::transform::{CallGraph, inline};
 
 #[derive(Default)]
@@ -95,15 +96,18 @@ fn sole<'ir>(mut types: impl Iterator<Item = Option<Type<'ir>>>) -> Option<Type<
 
 pub(super) fn inline_untyped(module: &Module<'_>, report: &mut Report) {
     let untyped = ParameterTypes::of(module).untyped;
-    // Clang leaves the helpers that it has inlined, hidden, with parameters of no known type.
-    let is_shader = module
-        .definitions()
-        .any(|it| it.string_attribute("hlsl.shader").is_some());
-    let is_left_over =
-        |it: Function<'_>| is_shader && it.is_hidden() && !it.is_used() && passes_pointers(it);
+    // Clang leaves the helpers that it has inlined, hidden, and `llc` breaks on many of them.
+    let is_shader = module.definitions().any(is_entry_point);
+    let is_root = |it: &Function<'_>| {
+        !is_shader
+            || !it.is_hidden()
+            || is_entry_point(*it)
+            || it.live_users().any(|it| it.is_constant())
+    };
+    let live = CallGraph::of(module, module.definitions().filter(is_root));
     let graph = CallGraph::of(module, module.definitions());
     if let Err(problem) = inline(module, &graph, |it| {
-        untyped.contains(&it) || is_left_over(it)
+        untyped.contains(&it) || !live.reaches(it)
     }) {
         report.error(problem);
     }

@@ -9,8 +9,6 @@ pub(super) enum CastError {
     Memory(#[from] MemoryError),
     #[error("storing to part of a shared {0} would race with other threads for the rest of it")]
     Race(String),
-    #[error("storing to part of a texel would race with other threads for the rest of it")]
-    TexelRace,
     #[error("SPIR-V has no atomic operation that does this to a shared {0}")]
     NoAtomicForm(String),
     #[error("a cast pointer can be loaded from, stored to and compared, but not passed on")]

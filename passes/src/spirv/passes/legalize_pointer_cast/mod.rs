@@ -16,20 +16,38 @@ mod error;
 mod large_stores;
 mod objects;
 mod storage;
+mod subscripts;
 mod texel;
 mod variables;
 
 use crate::ir::{Function, Instruction, Module, Opcode, Session};
 use crate::memory::{erase_unused_getpointer, remove_pointer_merges};
 use crate::pipeline::diagnostic::Report;
-use crate::spirv::llc_workarounds::{long_vectors, peepholes};
+use crate::spirv::llc_workarounds::{long_vectors, odd_integers, peepholes};
 use crate::transform::variables::hoist_allocas;
 use crate::transform::{Replacements, forward_members, is_composite};
 use calls::ParameterTypes;
 use error::CastError;
 use objects::Objects;
 
+/// Whose rules say where an index may lead.
+#[derive(Clone, Copy, PartialEq)]
+enum Language {
+    /// Anywhere in its object.
+    Llvm,
+    /// If its GEP is `inbounds`, to an element of the array that it started in.
+    Hlsl,
+}
+
 pub(crate) fn run(session: &mut Session<'_, '_>, report: &mut Report) {
+    run_for(session, Language::Llvm, report);
+}
+
+pub(crate) fn run_for_hlsl(session: &mut Session<'_, '_>, report: &mut Report) {
+    run_for(session, Language::Hlsl, report);
+}
+
+fn run_for(session: &mut Session<'_, '_>, language: Language, report: &mut Report) {
     // First each pointer's object is brought into sight, by utilities that each end an edit.
     session.edit(|module| {
         variables::retype(module);
@@ -40,17 +58,18 @@ pub(crate) fn run(session: &mut Session<'_, '_>, report: &mut Report) {
     });
     session.edit(|module| calls::inline_untyped(module, report));
     if report.diagnostics.is_empty() {
-        session.edit(|module| legalize(module, report));
+        session.edit(|module| legalize(module, language, report));
     }
 }
 
-fn legalize(module: &Module<'_>, report: &mut Report) {
+fn legalize(module: &Module<'_>, language: Language, report: &mut Report) {
     let parameters = ParameterTypes::of(module);
     for function in module.definitions() {
         Legalizer {
             module,
             function,
             parameters: &parameters,
+            language,
             report,
         }
         .run();
@@ -61,6 +80,7 @@ struct Legalizer<'a, 'ir> {
     module: &'a Module<'ir>,
     function: Function<'ir>,
     parameters: &'a ParameterTypes<'ir>,
+    language: Language,
     report: &'a mut Report,
 }
 
@@ -75,16 +95,17 @@ impl Legalizer<'_, '_> {
     fn run(&mut self) {
         let (module, function) = (self.module, self.function);
         let errors = self.report.diagnostics.len();
+        subscripts::split_unproven(module, function, self.language);
         large_stores::split_stores(module, function);
         remove_pointer_merges(module, function, self.report);
         if self.report.diagnostics.len() > errors {
             return;
         }
-        let moves_composites = function
+        let has_composites = function
             .instructions()
             .into_iter()
-            .any(access::moves_composite);
-        let with_composites = moves_composites.then(|| function.empty_dead_blocks());
+            .any(access::has_composite);
+        let with_composites = has_composites.then(|| function.empty_dead_blocks());
         // `llc` crashes on nested `insertvalue`s, and on phis and selects of composites.
         let forward = || with_composites.map(|it| forward_members(module, it, is_composite));
         if let Some(function) = with_composites {
@@ -104,13 +125,15 @@ impl Legalizer<'_, '_> {
             }
             // New branches may have cut the entry block short.
             hoist_allocas(module, function);
+            odd_integers::remove(module, function);
             peepholes::truncate_in_steps(module, function);
+            subscripts::freeze_indices(module, function);
             peepholes::order_predecessors(function);
         }
     }
 
     fn apply(&mut self, rule: Rule) {
-        let mut objects = Objects::new(self.module, self.parameters);
+        let mut objects = Objects::new(self.module, self.parameters, self.language);
         let mut replacements = Replacements::default();
         for instruction in self.function.instructions() {
             if let Err(problem) = rule(&mut objects, instruction, &mut replacements) {
@@ -124,7 +147,7 @@ impl Legalizer<'_, '_> {
 
     /// Erases the casts that are now unused, and reports the uses that are left.
     fn sweep(&mut self) {
-        let mut objects = Objects::new(self.module, self.parameters);
+        let mut objects = Objects::new(self.module, self.parameters, self.language);
         let mut unused = Vec::new();
         for instruction in self.function.instructions() {
             if matches!(

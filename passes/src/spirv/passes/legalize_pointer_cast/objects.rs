@@ -2,13 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Language;
 use super::calls::ParameterTypes;
-use crate::ir::{Call, Gep, Module, Opcode, Type, TypeKind, Value};
+use crate::ir::{Gep, Module, Opcode, Type, TypeKind, Value};
 use crate::memory::{Address, Comparer, MemoryError, Offset, Place, Resolver, member};
+use crate::spirv::model::{as_getpointer, buffer_contents};
 
 pub(super) struct Objects<'a, 'ir> {
     pub module: &'a Module<'ir>,
     pub comparer: Comparer<'ir>,
+    pub language: Language,
     parameters: &'a ParameterTypes<'ir>,
     resolver: Resolver<'a, 'ir>,
     pointees: FxHashMap<Value<'ir>, Option<Type<'ir>>>,
@@ -16,9 +19,14 @@ pub(super) struct Objects<'a, 'ir> {
 }
 
 impl<'a, 'ir> Objects<'a, 'ir> {
-    pub(super) fn new(module: &'a Module<'ir>, parameters: &'a ParameterTypes<'ir>) -> Self {
+    pub(super) fn new(
+        module: &'a Module<'ir>,
+        parameters: &'a ParameterTypes<'ir>,
+        language: Language,
+    ) -> Self {
         Self {
             module,
+            language,
             comparer: Comparer::default(),
             parameters,
             resolver: Resolver::new(module),
@@ -139,12 +147,6 @@ pub(super) fn as_cbuffer_array(ty: Type<'_>) -> Option<Type<'_>> {
         .then(|| element.array(length.saturating_add(1)))
 }
 
-pub(super) fn as_getpointer(value: Value<'_>) -> Option<Call<'_>> {
-    value
-        .as_call()
-        .filter(|it| it.is_intrinsic("llvm.spv.resource.getpointer"))
-}
-
 /// An element or a field of a buffer, as `getpointer` names it.
 struct Element<'ir> {
     handle: Value<'ir>,
@@ -155,11 +157,7 @@ struct Element<'ir> {
 impl<'ir> Element<'ir> {
     fn of(pointer: Value<'ir>) -> Option<Self> {
         let [handle, index] = as_getpointer(pointer)?.args()?;
-        let is_buffer = handle.ty().target_name()? == "spirv.VulkanBuffer";
-        let contents = handle
-            .ty()
-            .target_type(0)
-            .filter(|it| is_buffer && it.is_aggregate())?;
+        let contents = buffer_contents(handle.ty()).filter(|it| it.is_aggregate())?;
         Some(Self {
             handle,
             contents,

@@ -1,13 +1,11 @@
 //! How SPIR-V reaches, reads and writes one scalar of an object.
 
 use super::error::CastError;
-use super::objects::{as_cbuffer_array, as_getpointer};
+use super::objects::as_cbuffer_array;
 use crate::ir::{Builder, DataLayout, Instruction, Opcode, RmwOperation, Type, Value};
 use crate::memory::{BuildUpdate, Cell, Place, Update};
-
-const WORKGROUP: u32 = 3;
-/// The address spaces of which each thread has its own: Function, Input, Output and Private.
-const UNSHARED: [u32; 4] = [0, 7, 8, 10];
+use crate::spirv::model::as_getpointer;
+use crate::spirv::model::space::{UNSHARED, WORKGROUP};
 
 /// The memory of one object, for the instruction that is being replaced.
 pub(super) struct Memory<'ir> {

@@ -1,9 +1,9 @@
 //! Typed buffers, whose texels can only be read and written whole.
 
 use super::error::CastError;
-use super::objects::as_getpointer;
 use crate::ir::{AttributePlace, Builder, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Access, Cell, Offset, Pieces, Place};
+use crate::spirv::model::{as_getpointer, texel_lane};
 
 pub(super) struct Texel<'ir> {
     pointer: Value<'ir>,
@@ -15,11 +15,7 @@ pub(super) struct Texel<'ir> {
 impl<'ir> Texel<'ir> {
     pub(super) fn of(module: &Module<'ir>, pointer: Value<'ir>) -> Option<Self> {
         let call = as_getpointer(pointer)?;
-        let handle = call.operand(0).ty();
-        let is_image = handle.target_name()?.ends_with("Image");
-        let lane = handle
-            .target_type(0)
-            .filter(|it| is_image && it.bits() >= Some(8))?;
+        let lane = texel_lane(call.operand(0).ty()).filter(|it| it.bits() >= Some(8))?;
         let size = call.attribute_value(AttributePlace::Return, "dereferenceable");
         let lanes = size.map(|size| (size / module.layout().store_size(lane)).clamp(1, 4) as u32);
         Some(Self {
@@ -66,12 +62,23 @@ impl<'ir> Texel<'ir> {
         if store.is_atomic() {
             return Err(CastError::NoAtomicForm("texel".to_owned()));
         }
-        let pieces = Pieces::of(b.layout(), store.operand(0))?;
         let length = b.layout().store_size(store.accessed_type());
         access.place.clamp(b.layout(), length)?;
         if length < b.layout().store_size(ty) {
-            return Err(CastError::TexelRace);
+            // HLSL defines a store to part of a texel as a load and a store of all of it.
+            let mut texel = b.load(ty, self.pointer).value();
+            access.store::<CastError>(store.operand(0), |b, cell, update| {
+                let lane = cell.path.first().copied();
+                let new =
+                    update()?.value(b, || lane.map_or(texel, |it| b.extract_element(texel, it)));
+                texel = lane.map_or(new, |it| b.insert_element(texel, new, it));
+                Ok(())
+            })?;
+            b.store(texel, self.pointer)
+                .set_volatile(store.is_volatile());
+            return Ok(());
         }
+        let pieces = Pieces::of(b.layout(), store.operand(0))?;
         b.store(pieces.value(&b, 0, ty)?, self.pointer)
             .set_volatile(store.is_volatile());
         Ok(())

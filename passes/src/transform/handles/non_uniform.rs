@@ -6,7 +6,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::resources::{Class, ResourceType, is_handle};
+use super::Handles;
 use crate::ir::{Call, Instruction, Module, Value};
 use crate::memory::Resolver;
 
@@ -23,6 +23,7 @@ enum Memory<'ir> {
 /// The `markers`, and everything that is computed from them.
 pub(crate) fn dependents<'ir>(
     module: &Module<'ir>,
+    handles: Handles,
     markers: &[Call<'ir>],
 ) -> FxHashSet<Value<'ir>> {
     let mut found = FxHashSet::default();
@@ -32,7 +33,7 @@ pub(crate) fn dependents<'ir>(
     let mut resolver = Resolver::new(module);
     let mut readers: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for reader in module.instructions().filter(|it| !it.ty().is_void()) {
-        if let Some(memory) = memory_of(&mut resolver, reader) {
+        if let Some(memory) = memory_of(&mut resolver, handles, reader) {
             readers.entry(memory).or_default().push(reader.value());
         }
     }
@@ -44,8 +45,9 @@ pub(crate) fn dependents<'ir>(
         pending.extend(value.users());
         for writer in value.users().into_iter().filter_map(Value::as_instruction) {
             // What is written through a non-uniform handle is not for that reason an index.
-            let is_data = writer.has_effect() && !is_handle(value.ty());
-            let Some(written) = memory_of(&mut resolver, writer).filter(|_| is_data) else {
+            let is_data = writer.has_effect() && !(handles.is_handle)(value.ty());
+            let Some(written) = memory_of(&mut resolver, handles, writer).filter(|_| is_data)
+            else {
                 continue;
             };
             let reached = match written {
@@ -66,6 +68,7 @@ pub(crate) fn dependents<'ir>(
 /// The memory that `instruction` may read or write, unless nothing can change that.
 fn memory_of<'ir>(
     resolver: &mut Resolver<'_, 'ir>,
+    handles: Handles,
     instruction: Instruction<'ir>,
 ) -> Option<Memory<'ir>> {
     if let Some(index) = instruction.pointer_index() {
@@ -76,9 +79,9 @@ fn memory_of<'ir>(
     match call
         .all_args()
         .next()
-        .and_then(|it| ResourceType::of(it.ty()))
+        .filter(|it| (handles.is_handle)(it.ty()))
     {
-        Some(resource) => (resource.class == Class::Uav).then_some(Memory::Resources),
+        Some(handle) => (handles.is_writable)(handle.ty()).then_some(Memory::Resources),
         None => call
             .callee()
             .is_none_or(|it| !it.name().starts_with("llvm."))

@@ -1,0 +1,114 @@
+//! `spirv-structurize`: makes the paths of optimised code nest, as SPIR-V demands.
+//!
+//! The optimiser turns `if (a) { x } else if (b) { x }` into two branches that share the block `x`.
+//! `llc` leaves that as a jump into the middle of a selection. LLVM's `structurizecfg` sends both
+//! through one join, which remembers whether to run `x`.
+//!
+//! That pass also moves the code before a `break` out of its loop. A wave operation there would then
+//! see the threads of other iterations, so it gets a branch back to the header that is never taken.
+
+use rustc_hash::FxHashSet;
+
+use crate::ir::{Block, Call, Function, Module, Opcode, Session, Value};
+use crate::pipeline::diagnostic::Report;
+
+pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
+    if !session.edit(|module| module.definitions().any(|it| it.has_crossing_paths())) {
+        return;
+    }
+    session.edit(|module| {
+        for token in token_calls(module) {
+            for user in users_after_loop(token) {
+                keep_in_loop(module, user, token);
+            }
+        }
+        remove_tokens(module);
+    });
+    session.require("lower-switch,mergereturn,fix-irreducible,unify-loop-exits,structurizecfg");
+}
+
+/// The calls that say which threads run together.
+fn token_calls<'ir>(module: &Module<'ir>) -> Vec<Call<'ir>> {
+    let callees = module
+        .functions()
+        .into_iter()
+        .filter(|&it| makes_tokens(it));
+    callees.flat_map(Function::calls).collect()
+}
+
+fn makes_tokens(function: Function<'_>) -> bool {
+    function
+        .intrinsic_name()
+        .is_some_and(|it| it.starts_with("llvm.experimental.convergence."))
+}
+
+/// The operations that belong to an iteration of the loop of `token`, but cannot return to it.
+fn users_after_loop(token: Call<'_>) -> Vec<Call<'_>> {
+    if !token.is_intrinsic("llvm.experimental.convergence.loop") {
+        return Vec::new();
+    }
+    let (mut inside, mut pending) = (FxHashSet::<Block<'_>>::default(), vec![token.block()]);
+    // Backwards from the header, and no further than the blocks that the token is there in.
+    let entered_from = token.operand(0).as_instruction().map(|it| it.block());
+    while let Some(block) = pending.pop() {
+        if Some(block) != entered_from && inside.insert(block) {
+            let branches = block
+                .value()
+                .users()
+                .into_iter()
+                .filter_map(Value::as_instruction);
+            pending.extend(branches.map(|it| it.block()));
+        }
+    }
+    let users = token.users().into_iter().filter_map(Value::as_call);
+    users
+        .filter(|&user| !inside.contains(&user.block()) && has_operations(user))
+        .collect()
+}
+
+fn keep_in_loop<'ir>(module: &Module<'ir>, operation: Call<'ir>, token: Call<'ir>) {
+    let Some(next) = operation.next() else { return };
+    let (above, header) = (next.split_block_above("break"), token.block());
+    let (branch, b) = (above.terminator(), module.before(above.terminator()));
+    // Frozen, or `llc` would remove the branch before it has found the loop.
+    b.branch_if(b.freeze(b.int(1).zero()).value(), header, next.block());
+    branch.erase();
+    for phi in header
+        .instructions()
+        .into_iter()
+        .filter(|it| it.opcode() == Opcode::Phi)
+    {
+        phi.add_incoming(phi.ty().poison(), above);
+    }
+}
+
+/// Whether `call` is an operation, or the token of an inner loop that has one.
+fn has_operations(call: Call<'_>) -> bool {
+    !call.callee().is_some_and(makes_tokens)
+        || call
+            .users()
+            .into_iter()
+            .filter_map(Value::as_call)
+            .any(has_operations)
+}
+
+/// New blocks would come between the tokens and the headers that they belong in.
+fn remove_tokens(module: &Module<'_>) {
+    let tokens = token_calls(module);
+    for old in tokens
+        .iter()
+        .flat_map(|it| it.users())
+        .filter_map(Value::as_call)
+    {
+        if let Some(callee) = old.callee().filter(|&it| !makes_tokens(it)) {
+            let new = module
+                .before(*old)
+                .call(callee, &Vec::from_iter(old.all_args()));
+            old.all_attributes()
+                .for_each(|(place, it)| new.add_attribute(place, it));
+            new.set_fast_math(old.fast_math());
+            old.replace_keeping_name(new.value());
+        }
+    }
+    tokens.into_iter().for_each(|token| token.erase());
+}
