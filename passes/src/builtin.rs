@@ -55,6 +55,8 @@ pub const PASSES: &[Pass] = &[
         "Refuse overlapping bindings and misused counters"),
     pass("dxil-op-lower", Rewrite(op_lower::run),
         "Turn intrinsics into DXIL ops"),
+    pass("dxil-op-lower<strict>", Rewrite(op_lower::run_strict),
+        "The same, following non-uniform indices through local variables"),
     pass("dxil-remove-unused-globals", Rewrite(remove_unused_globals::run),
         "Remove the variables and constructors that lowering has left unused"),
     pass("dxil-prepare", Rewrite(prepare::run),

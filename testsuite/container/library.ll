@@ -29,7 +29,7 @@ target triple = "dxil-pc-shadermodel6.6-library"
 ; CHECK: @Log = external constant [4 x %"RWStructuredBuffer<int32_t>"]
 @name = private constant [4 x i8] c"Log\00"
 
-; CHECK: declare void @helper(ptr sret(double))
+; CHECK: declare void @helper(ptr)
 declare void @helper(ptr sret(double))
 
 ; CHECK: define <2 x double> @scale(<2 x double> %0)

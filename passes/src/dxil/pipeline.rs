@@ -30,7 +30,7 @@ pub(crate) const PASSES: &[Member] = &[
     Member::always("dxil-legalize-operands"),
     Member::always("dxil-translate-metadata"),
     Member::always("dxil-post-optimization-validation"),
-    Member::always("dxil-op-lower"),
+    Member::always("dxil-op-lower<strict>"),
     Member::always("dxil-remove-unused-globals"),
     Member::always("dxil-prepare"),
     Member::always("dxil-finalize-metadata"),

@@ -19,6 +19,7 @@ pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
 
 /// Removes the instructions and the global variables that can have no effect.
 pub(crate) fn remove_unused(module: &Module<'_>) {
+    let is_library = module.triple().ends_with("library");
     // A store that goes may have been all that needed a load from another variable.
     let mut changed = true;
     while changed {
@@ -31,6 +32,9 @@ pub(crate) fn remove_unused(module: &Module<'_>) {
         {
             let is_private =
                 global.linkage() != Linkage::External && global.ty().address_space() == Some(0);
+            if is_library && global.is_exported() {
+                continue;
+            }
             if global.live_users().next().is_none() {
                 global.erase();
             } else if is_private {

@@ -61,7 +61,7 @@ fn page() -> String {
 
 | Intrinsic | Becomes |
 | --- | --- |
-| `llvm.dx.resource.handlefrombinding` | CreateHandle, or from shader model 6.6 CreateHandleFromBinding and AnnotateHandle |
+| `llvm.dx.resource.handlefrombinding` | CreateHandle, or from shader model 6.6 CreateHandleFromBinding and AnnotateHandle; in a library, CreateHandleForLib |
 | `llvm.dx.resource.nonuniformindex` | Its operand, and the non-uniform flag of each handle whose index depends on it |
 {}
 ## Intrinsics that are expanded first

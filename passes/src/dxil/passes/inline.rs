@@ -28,10 +28,14 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
         keep_only_entry_points(module, report);
     }
     for variable in module.variables() {
+        // The validator lets a library export a variable only if the library does not use it.
+        let stays_visible = target.stage == Stage::Library && !variable.is_used();
         if matches!(&*variable.name(), "llvm.used" | "llvm.compiler.used") {
             variable.erase();
-        } else if !variable.is_declaration() && !variable.name().starts_with("llvm.") {
-            // Not even a library exports variables.
+        } else if !(stays_visible && variable.is_exported()
+            || variable.is_declaration()
+            || variable.name().starts_with("llvm."))
+        {
             variable.set_linkage(Linkage::Internal);
         }
     }

@@ -10,7 +10,7 @@ use crate::transform::handles::{INDEX_OPERAND, non_uniform};
 
 pub(crate) fn mark_at_handles(module: &Module<'_>) {
     let marks = module.intrinsic_calls(HANDLES.non_uniform_index);
-    let varying = non_uniform::dependents(module, HANDLES, &marks);
+    let varying = non_uniform::dependents(module, HANDLES, &marks, true);
     let mut handles = creators(module);
     handles.retain(|it| {
         it.arg_count() > INDEX_OPERAND && varying.contains(&it.operand(INDEX_OPERAND))

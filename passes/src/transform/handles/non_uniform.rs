@@ -20,11 +20,13 @@ enum Memory<'ir> {
     Unknown,
 }
 
-/// The `markers`, and everything that is computed from them.
+/// The `markers`, and everything that is computed from them. Unless `through_locals`, the mark is
+/// lost in an `alloca`.
 pub(crate) fn dependents<'ir>(
     module: &Module<'ir>,
     handles: Handles,
     markers: &[Call<'ir>],
+    through_locals: bool,
 ) -> FxHashSet<Value<'ir>> {
     let mut found = FxHashSet::default();
     if markers.is_empty() {
@@ -52,6 +54,9 @@ pub(crate) fn dependents<'ir>(
             };
             let reached = match written {
                 Memory::Resources => vec![written],
+                Memory::Variable(it) if !through_locals && it.as_instruction().is_some() => {
+                    continue;
+                }
                 Memory::Variable(_) => vec![written, Memory::Unknown],
                 Memory::Unknown => readers
                     .keys()

@@ -24,10 +24,8 @@ const FLAGS: &[(&str, u64)] = &[
     ("zeroext", 34),
     ("optnone", 37),
 ];
-const BY_VALUE: u64 = 3;
 const READ_NONE: u64 = 20;
 const READ_ONLY: u64 = 21;
-const STRUCT_RETURN: u64 = 29;
 
 pub(super) struct Attributes<'ir> {
     flags: FxHashMap<Attribute<'ir>, u64>,
@@ -104,9 +102,8 @@ impl<'ir> Attributes<'ir> {
             (Some(&number), _) => vec![FLAG, number],
             (_, Some((key, value))) if value.is_empty() => [vec![KEY], text(&key)].concat(),
             (_, Some((key, value))) => [vec![KEY_AND_VALUE], text(&key), text(&value)].concat(),
-            // These two had no type of their own, since the pointer had one.
-            _ if attribute.is("byval") => vec![FLAG, BY_VALUE],
-            _ if attribute.is("sret") => vec![FLAG, STRUCT_RETURN],
+            // Such as `sret` and `byval`: DXIL has no calling convention for them to select, and
+            // `dxil-canonicalize` has made the copies that `byval` stands for.
             _ => Vec::new(),
         }
     }

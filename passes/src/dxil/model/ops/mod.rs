@@ -4,7 +4,7 @@ mod calls;
 mod signature;
 pub(crate) mod table;
 
-use super::resources::ATOMIC_COMPARE_EXCHANGE;
+use super::resources::{ATOMIC_COMPARE_EXCHANGE, KEEP};
 use super::shader_flags::Flags;
 use super::target::{Stage, Target, Version};
 use crate::ir::Function;
@@ -168,7 +168,7 @@ pub(crate) fn intrinsic_name(function: Function<'_>) -> Option<&'static str> {
         let known = OPS
             .iter()
             .filter_map(|op| op.intrinsic)
-            .chain([ATOMIC_COMPARE_EXCHANGE]);
+            .chain([ATOMIC_COMPARE_EXCHANGE, KEEP]);
         name.starts_with("llvm.").then(|| {
             known
                 .filter(|it| is_overload_of(&name, it))

@@ -17,6 +17,8 @@ pub(crate) const FROM_IMPLICIT_BINDING: &str = "llvm.dx.resource.handlefromimpli
 pub(crate) const ATOMIC_BINOP: &str = "llvm.dx.resource.atomic.binop";
 pub(crate) const ATOMIC_COMPARE_EXCHANGE: &str = "llvm.dx.resource.atomic.compare.exchange";
 pub(crate) const GET_POINTER: &str = "llvm.dx.resource.getpointer";
+/// Ours, not LLVM's: a use of a handle that does nothing, and that no pass before op lowering removes.
+pub(crate) const KEEP: &str = "llvm.dx.resource.keep";
 const UPDATE_COUNTER: &str = "llvm.dx.resource.updatecounter";
 
 pub(crate) const HANDLES: Handles = Handles {

@@ -17,12 +17,13 @@ use crate::transform::intrinsic_calls::rewrite_calls;
 pub(super) fn create_all<'ir>(
     emitter: &Emitter<'_, 'ir>,
     resources: &Resources<'ir>,
+    is_strict: bool,
     report: &mut Report,
 ) {
     let markers = emitter
         .module
         .intrinsic_calls("llvm.dx.resource.nonuniformindex");
-    let varying = non_uniform::dependents(emitter.module, HANDLES, &markers);
+    let varying = non_uniform::dependents(emitter.module, HANDLES, &markers, is_strict);
     let creates =
         |function: Function<'_>| (function.intrinsic_name() == Some(FROM_BINDING)).then_some(());
     let variables = library_handles::variables(emitter.module);

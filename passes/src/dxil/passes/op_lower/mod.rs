@@ -3,6 +3,9 @@
 //! An op is a function for a class of signatures, whose first operand is the opcode:
 //! `@llvm.sin.f32(%x)` becomes `@dx.op.unary.f32(i32 13, %x)`. The op table says so for most
 //! intrinsics, and [`IRREGULAR`] lists those that need code.
+//!
+//! Alone, it assumes as LLVM's pass does, and as LLVM's tests expect, that no non-uniform index
+//! passes through a local variable. With `<strict>`, as `dxil` runs it, it does not.
 
 mod buffers;
 mod emit;
@@ -14,7 +17,7 @@ mod stages;
 
 use crate::dxil::model::ops::table::{COUNT_BITS, GET_DIMENSIONS};
 use crate::dxil::model::ops::{Op, Shape, class_test, intrinsic_name};
-use crate::dxil::model::resources::{ATOMIC_COMPARE_EXCHANGE, FROM_BINDING, Resources};
+use crate::dxil::model::resources::{ATOMIC_COMPARE_EXCHANGE, FROM_BINDING, KEEP, Resources};
 use crate::dxil::model::target::{Target, Version, validator_version};
 use crate::ir::{Function, Module, Opcode};
 use crate::pipeline::diagnostic::Report;
@@ -40,6 +43,7 @@ pub(super) const IRREGULAR: &[(&str, Lower, &str)] = &[
     ("llvm.lifetime.start", mark_lifetime, "Below shader model 6.6, a store of `undef`, or of zero for a validator before 1.6"),
     ("llvm.lifetime.end", mark_lifetime, "As `llvm.lifetime.start`"),
     (CAST_HANDLE, handles::cast, "The handle itself"),
+    (KEEP, |site| { site.call.discard(); Ok(()) }, "Nothing; it only kept a resource that an export binds and does not access"),
     (ATOMIC_COMPARE_EXCHANGE, buffers::compare_exchange, "AtomicCompareExchange"),
     ("llvm.dx.resource.getdimensions.x", get_width, "The first field of GetDimensions"),
     ("llvm.dx.resource.load.typedbuffer", buffers::load_typed, "BufferLoad, and CheckAccessFullyMapped for the check bit"),
@@ -48,14 +52,22 @@ pub(super) const IRREGULAR: &[(&str, Lower, &str)] = &[
     ("llvm.dx.resource.store.rawbuffer", buffers::store_raw, "BufferStore with a lane mask, or RawBufferStore from shader model 6.2"),
 ];
 
-pub(crate) fn run<'ir>(module: &Module<'ir>, report: &mut Report) {
+pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
+    lower_all(module, false, report);
+}
+
+pub(crate) fn run_strict(module: &Module<'_>, report: &mut Report) {
+    lower_all(module, true, report);
+}
+
+fn lower_all<'ir>(module: &Module<'ir>, is_strict: bool, report: &mut Report) {
     let target = match Target::with_stage(module) {
         Ok(target) => target,
         Err(problem) => return report.error(problem),
     };
     let resources = Resources::of(module, report);
     let emitter = Emitter::new(module, target);
-    handles::create_all(&emitter, &resources, report);
+    handles::create_all(&emitter, &resources, is_strict, report);
     rewrite_calls(module, report, rule_for, |rule, call| {
         let site = emitter.at(call);
         match rule {
