@@ -8,6 +8,10 @@
 ; BLOCKS:      <MODULE_BLOCK
 ; BLOCKS-NEXT:   <VERSION op0=1/>
 ; BLOCKS:        <POINTER
+; dxil-spirv would number a node wrongly after a name.
+; BLOCKS:        <NAME
+; BLOCKS-NOT:    {{<(NODE|DISTINCT_NODE|VALUE|STRING_OLD) }}
+; BLOCKS:      </METADATA_BLOCK>
 
 ; CHECK: target triple = "dxil-ms-dx"
 target triple = "dxil-pc-shadermodel6.6-compute"

@@ -1,6 +1,7 @@
 //! Metadata: strings, constants and nodes, in one numbering.
 //!
 //! Each node is written after its operands, because dxil-spirv cannot follow a forward reference.
+//! The names come last, because it counts their records as if they were nodes.
 
 use rustc_hash::FxHashMap;
 
@@ -34,7 +35,8 @@ const ATTACHED: [&str; 4] = [BRANCH_HINT, LOOP_HINT, NON_UNIFORM, PRECISE];
 
 /// `dxil-verify` has checked the shape of all that is written here, so it is neither deep nor cyclic.
 pub(super) struct Nodes<'ir> {
-    pub block: Stream,
+    block: Stream,
+    named: Vec<(&'static str, Vec<u64>)>,
     /// The module's own numbers for [`ATTACHED`].
     kinds: [u32; ATTACHED.len()],
     /// The flag says that the node was written with itself as an extra first operand.
@@ -53,6 +55,7 @@ impl<'ir> Nodes<'ir> {
     pub(super) fn new(module: &Module<'ir>) -> Self {
         Self {
             block: Stream::default(),
+            named: Vec::new(),
             kinds: ATTACHED.map(|name| module.metadata_kind(name)),
             numbers: FxHashMap::default(),
         }
@@ -69,11 +72,18 @@ impl<'ir> Nodes<'ir> {
                 .map(|it| self.add(it, false, values))
                 .collect::<Result<Vec<_>>>()?;
             if !numbers.is_empty() {
-                self.block.text(NAME, &[], name);
-                self.block.record(NAMED_NODE, &numbers);
+                self.named.push((name, numbers));
             }
         }
         Ok(())
+    }
+
+    pub(super) fn into_block(mut self) -> Stream {
+        for (name, numbers) in self.named {
+            self.block.text(NAME, &[], name);
+            self.block.record(NAMED_NODE, &numbers);
+        }
+        self.block
     }
 
     /// The kind and the number of each node on `instruction`, one after the other.

@@ -108,7 +108,7 @@ pub(super) fn write(module: &Module<'_>) -> Result<Vec<u8>> {
         .iter()
         .for_each(|(code, operands)| out.record(*code, operands));
     out.block(block::CONSTANTS, values.constants);
-    out.block(block::METADATA, nodes.block);
+    out.block(block::METADATA, nodes.into_block());
     out.block(block::METADATA, metadata::kinds());
     out.block(block::NAMES, names(&globals));
     bodies
