@@ -25,6 +25,12 @@ pub enum Error {
     /// The bytes start like bitcode, but LLVM cannot read them.
     #[error("cannot read the bitcode: {0}")]
     Bitcode(String),
+    /// The bitcode is from this later version of LLVM.
+    #[error(
+        "this is bitcode of LLVM {0}, which LLVM 22 cannot read\n\
+         help: pass the module as text, as `clang -S -emit-llvm` or that version's llvm-dis writes it"
+    )]
+    NewerBitcode(u32),
     /// The text is UTF-16.
     #[error("the file is UTF-16; save it as UTF-8")]
     Utf16,

@@ -1,5 +1,6 @@
 //! From text or bitcode to a module.
 
+mod llvm23;
 pub(crate) mod spelling;
 
 use bstr::ByteSlice;
@@ -18,7 +19,7 @@ const EXCERPT_REACH: usize = 120;
 /// Reads LLVM IR, as text or bitcode, the way that `opt` does. [`Pipeline::run`] verifies it.
 ///
 /// `name` becomes the module's name, and `triple` replaces its own. A module that states no data
-/// layout gets that of its triple.
+/// layout gets that of its triple. The text of a DXIL module may also be Clang 23's.
 ///
 /// [`Pipeline::run`]: crate::Pipeline::run
 pub fn read_module<'ctx>(
@@ -36,17 +37,50 @@ pub fn read_module<'ctx>(
     if !is_bitcode {
         check_nesting(bytes).map_err(|error| located(error, bytes))?;
     }
-    let module = ir::parse(context, bytes, name, triple).map_err(|error| {
-        if is_bitcode {
-            Error::Bitcode(error.message)
-        } else {
-            located(error, bytes)
+    let parse = |bytes: &[u8]| ir::parse(context, bytes, name, triple);
+    let module = match parse(bytes) {
+        Ok(module) => module,
+        Err(error) if is_bitcode => return Err(bad_bitcode(error.message)),
+        // The parser stops at the data layout, before it has added anything to the context.
+        Err(error) if line_of(&error, bytes).is_some_and(llvm23::is_its_layout) => {
+            let text = llvm23::respell(bytes).map_err(|error| located(error, bytes))?;
+            parse(&text).map_err(|error| located_in_respelled(error, &text))?
         }
-    })?;
+        Err(error) => return Err(located(error, bytes)),
+    };
+    spelling::rename_newer_intrinsics(&module);
     if module.get_debug_metadata_version() != debug_metadata_version() {
         module.strip_debug_info();
     }
     Ok(module)
+}
+
+/// LLVM's message ends by naming the producer, as in `(Producer: 'LLVM23.1.3' ...)`.
+fn bad_bitcode(message: String) -> Error {
+    let major = |version: &str| version.split('.').next()?.parse::<u32>().ok();
+    match message
+        .split_once("Producer: 'LLVM")
+        .and_then(|it| major(it.1))
+    {
+        Some(major @ 23..) => Error::NewerBitcode(major),
+        _ => Error::Bitcode(message),
+    }
+}
+
+fn line_of<'a>(error: &ir::SyntaxError, text: &'a [u8]) -> Option<&'a [u8]> {
+    text.lines().nth(error.line.saturating_sub(1))
+}
+
+fn located_in_respelled(error: ir::SyntaxError, text: &[u8]) -> Error {
+    let mut error = located(error, text);
+    if let Error::Syntax { help, .. } = &mut error {
+        help.get_or_insert_with(|| {
+            "this is LLVM 23's text, shown as it was respelled for LLVM 22; write this line as LLVM \
+             22 does, with arrays for the vectors in a struct"
+                .into()
+        });
+    }
+    error
 }
 
 fn check_nesting(text: &[u8]) -> Result<(), ir::SyntaxError> {
@@ -84,16 +118,12 @@ fn check_nesting(text: &[u8]) -> Result<(), ir::SyntaxError> {
 }
 
 fn located(error: ir::SyntaxError, text: &[u8]) -> Error {
+    let source = line_of(&error, text).unwrap_or_default().trim_ascii_end();
     let ir::SyntaxError {
         line,
         column,
         message,
     } = error;
-    let source = text
-        .split(|&byte| byte == b'\n')
-        .nth(line.saturating_sub(1))
-        .unwrap_or_default();
-    let source = source.trim_ascii_end();
     let (before, after) = source.split_at(column.saturating_sub(1).min(source.len()));
     let help = spelling::advice(&String::from_utf8_lossy(after));
     let before = String::from_utf8_lossy(&before[before.len().saturating_sub(EXCERPT_REACH)..]);

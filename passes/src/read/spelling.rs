@@ -1,4 +1,30 @@
-//! Today's spelling of the resource intrinsics that older LLVMs spelled otherwise.
+//! The intrinsics that older or newer LLVMs spell otherwise than LLVM 22.
+
+use inkwell::module::Module;
+
+/// LLVM 22 takes two newer intrinsics for its own, with wrong signatures: `all.memory.barrier` for
+/// `all`, and `getpointer` with a vector of coordinates. Its verifier lets other names pass.
+pub(super) fn rename_newer_intrinsics(module: &Module<'_>) {
+    for function in module.get_functions() {
+        let name = function.get_name().to_string_lossy();
+        let takes_vector = || {
+            function
+                .get_nth_param(1)
+                .is_some_and(|it| it.is_vector_value())
+        };
+        let renamed = if let Some(rest) = name.strip_prefix("llvm.dx.all.memory.barrier") {
+            format!("llvm.dx.allmemory.barrier{rest}")
+        } else if let Some(rest) = name
+            .strip_prefix("llvm.dx.resource.getpointer")
+            .filter(|_| takes_vector())
+        {
+            format!("llvm.dx.resource.gettexelpointer{rest}")
+        } else {
+            continue;
+        };
+        function.as_global_value().set_name(&renamed);
+    }
+}
 
 struct Intrinsic {
     /// After `llvm.dx.` or `llvm.spv.`.

@@ -199,6 +199,22 @@ impl<'a> Fixture<'a> {
         ))
     }
 
+    /// The floor cannot read Clang 23's text, so it gets the same shader without that data layout.
+    pub(super) fn clang23(&self, flags: &str, statements: usize) -> Sides {
+        const LAYOUT: &str =
+            "e-m:e-ve-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
+        let shader = modules::dxil_shader(&mut self.rng(), statements);
+        self.write(
+            "input.ll",
+            &format!("target datalayout = \"{LAYOUT}\"\n{shader}"),
+        )?;
+        self.write("floor.ll", &shader)?;
+        Ok((
+            self.ours(&[format!("shader-opt {flags} input.ll")])?,
+            self.floor(&["floor.ll"])?,
+        ))
+    }
+
     pub(super) fn batch(&self, flags: &str, files: usize) -> Sides {
         let mut rng = self.rng();
         let names: Vec<String> = (0..files).map(|index| format!("s{index}.ll")).collect();

@@ -69,6 +69,8 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
     row("shader-opt: container, 10 statements", FLOOR, |f| f.passes(CONTAINER, modules::dxil_shader, 10)),
     row("shader-opt: container, 5k statements", FLOOR, |f| f.passes(CONTAINER, modules::dxil_shader, f.scaled(5_000))),
     row("shader-opt: container, 200 files in a batch", FLOOR, |f| f.batch(CONTAINER, f.scaled(200))),
+    row("shader-opt: container from Clang 23, 10 statements", FLOOR, |f| f.clang23(CONTAINER, 10)),
+    row("shader-opt: container from Clang 23, 5k statements", FLOOR, |f| f.clang23(CONTAINER, f.scaled(5_000))),
     row("shader-opt: expand and lower 100k calls", FLOOR, |f| f.passes(EXPAND_AND_LOWER, modules::intrinsic_calls, f.scaled(100_000))),
     row("shader-opt: SPIR-V, 10 casts", FLOOR, |f| f.passes(LEGALIZE, modules::pointer_casts, 10)),
     row("shader-opt: SPIR-V, 20k casts", FLOOR, |f| f.passes(LEGALIZE, modules::pointer_casts, f.scaled(20_000))),

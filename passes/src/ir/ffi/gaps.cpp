@@ -62,7 +62,12 @@ extern "C" LLVMModuleRef lowerdeck_parse(LLVMContextRef context, const char *dat
   if (size >= 4 && isBitcode(bytes, bytes + size)) {
     auto parsed = readBitcode(buffer, *unwrap(context), ParserCallbacks(layout));
     if (!parsed) {
-      *message = LLVMCreateMessage(toString(parsed.takeError()).c_str());
+      std::string text = toString(parsed.takeError());
+      // Most of LLVM's messages say this already.
+      auto producer = expectedToOptional(getBitcodeProducerString(buffer));
+      if (producer && !producer->empty() && !StringRef(text).contains("Producer: "))
+        text += " (Producer: '" + *producer + "')";
+      *message = LLVMCreateMessage(text.c_str());
       return nullptr;
     }
     module = std::move(*parsed);
@@ -239,6 +244,18 @@ extern "C" void lowerdeck_repeat_callee_attributes(LLVMValueRef handle) {
   auto *call = unwrap<CallInst>(handle);
   if (Function *callee = call->getCalledFunction())
     call->setAttributes(callee->getAttributes());
+}
+
+// The C API could only build the call anew, and copy its properties one by one.
+extern "C" LLVMValueRef lowerdeck_without_convergence_control(LLVMValueRef handle) {
+  auto *call = unwrap<CallInst>(handle);
+  SmallVector<OperandBundleDef> bundles;
+  call->getOperandBundlesAsDefs(bundles);
+  erase_if(bundles, [](const auto &bundle) { return bundle.getTag() == "convergencectrl"; });
+  CallInst *copy = CallInst::Create(call, bundles, call->getIterator());
+  copy->copyMetadata(*call);
+  copy->setName("");
+  return wrap(copy);
 }
 
 // The C API cannot ask what a call does to memory, or whether it returns.
