@@ -11,6 +11,8 @@ use crate::{Error, Pass, Pipeline, Registry, dxil, spirv};
 pub const PASSES: &[Pass] = &[
     pass("dxil", Sequence(dxil::pipeline::PASSES),
         "The whole way from a front end's IR to final DXIL"),
+    pass("dxil-upgrade-intrinsics", Rewrite(upgrade_intrinsics::run),
+        "Restate newer front ends' intrinsics, and remove convergence tokens"),
     pass("dxil-inline", Rewrite(inline::run),
         "Inline every call, and refuse recursion and indirect calls"),
     pass("dxil-finalize-linkage", Rewrite(finalize_linkage::run),

@@ -8,8 +8,8 @@ define void @main(i32 %space) {
   %rest = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 1, i32 -1, i32 0, ptr null)
 ; CHECK-DAG: error: in function main: a resource's space, register and range must be constants
   %variable = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefromimplicitbinding(i32 0, i32 %space, i32 1, i32 0, ptr null)
-; CHECK-DAG: error: in function main: a resource's range is empty
-  %empty = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefromimplicitbinding(i32 1, i32 0, i32 0, i32 0, ptr null)
+; CHECK-DAG: error: in function main: a resource's range runs past the last register
+  %long = call target("dx.RawBuffer", i32, 1, 0) @llvm.dx.resource.handlefrombinding(i32 1, i32 -2, i32 3, i32 0, ptr null)
 ; CHECK-DAG: error: in function main: {{.*}} is not a type of resource
   %unsized = call target("dx.RawBuffer", <vscale x 2 x i32>, 1, 0) @llvm.dx.resource.handlefromimplicitbinding(i32 3, i32 0, i32 1, i32 0, ptr null)
 ; CHECK:      error: in function main: resource cannot be allocated

@@ -7,6 +7,7 @@ use crate::ir::{Module, Opcode};
 use crate::pipeline::pass::Member;
 
 pub(crate) const PASSES: &[Member] = &[
+    Member::always("dxil-upgrade-intrinsics"),
     Member::always("dxil-inline"),
     Member::always("dxil-finalize-linkage"),
     Member::always("dxil-canonicalize"),

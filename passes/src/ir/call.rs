@@ -2,7 +2,7 @@
 
 use llvm_sys::core::*;
 
-use super::ffi::gaps::lowerdeck_repeat_callee_attributes;
+use super::ffi::gaps::{lowerdeck_repeat_callee_attributes, lowerdeck_without_convergence_control};
 use super::ffi::subclass;
 use super::{Function, Instruction, Value};
 
@@ -49,6 +49,14 @@ impl<'ir> Call<'ir> {
     /// Gives a direct call the attributes of its callee, in place of its own.
     pub(crate) fn repeat_callee_attributes(self) {
         unsafe { lowerdeck_repeat_callee_attributes(self.raw()) }
+    }
+
+    /// Inserts a copy before this call, without its `convergencectrl` bundle.
+    pub(crate) fn without_convergence_control(self) -> Self {
+        assert!(!self.is_erased());
+        Self(Instruction(Value::new(unsafe {
+            lowerdeck_without_convergence_control(self.raw())
+        })))
     }
 
     pub(crate) fn set_tail(self, tail: bool) {

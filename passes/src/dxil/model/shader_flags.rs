@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::metadata::entry_tag;
-use super::ops::table::BARRIER;
+use super::ops::table::{BARRIER, CHECK_ACCESS, CREATE_HANDLE_FROM_HEAP};
 use super::ops::{OpCall, barrier, is_op, op_calls};
 use super::resources::{Binding, Class, Kind, Resources};
 use super::target::{Stage, Target, Version};
@@ -33,6 +33,8 @@ bitflags::bitflags! {
         const NATIVE_LOW_PRECISION = 1 << 23;
         const ATOMIC64_ON_TYPED = 1 << 27;
         const ATOMIC64_ON_SHARED = 1 << 28;
+        const RESOURCE_HEAP = 1 << 30;
+        const SAMPLER_HEAP = 1 << 31;
         const ATOMIC64_ON_HEAP = 1 << 32;
         const RESOURCES_DO_NOT_ALIAS = 1 << 33;
         const DERIVATIVES = 1 << 39;
@@ -57,6 +59,8 @@ pub(crate) const FEATURES: &[(u32, Flags, &str)] = &[
     (18, Flags::LOW_PRECISION.union(Flags::NATIVE_LOW_PRECISION), "Native low-precision data types"),
     (22, Flags::ATOMIC64_ON_TYPED, "64-bit Atomics on Typed Resources"),
     (23, Flags::ATOMIC64_ON_SHARED, "64-bit Atomics on Group Shared"),
+    (25, Flags::RESOURCE_HEAP, "Resource descriptor heap indexing"),
+    (26, Flags::SAMPLER_HEAP, "Sampler descriptor heap indexing"),
     (28, Flags::ATOMIC64_ON_HEAP, "64-bit Atomics on Heap Resources"),
     (40, Flags::DERIVATIVES, "Derivatives"),
     (41, Flags::THREAD_GROUP, "A thread group"),
@@ -157,13 +161,16 @@ impl<'ir> Rules<'_, 'ir> {
         let resource = call.handle().and_then(|it| self.resources.of_handle(it));
         // In a library, the validator cannot trace a handle back to an array of resources, though
         // from shader model 6.6 it knows the type from the annotation.
-        let is_traced = |it: &Binding<'_>| self.target.stage != Stage::Library || it.size == 1;
+        let is_traced =
+            |it: &Binding<'_>| !it.is_heap() && self.target.stage != Stage::Library || it.size == 1;
         let loads_formats = resource.is_some_and(|it| {
             let has_several_lanes = it.ty.element_type.is_some() && it.ty.lanes() > 1;
             it.ty.class == Class::Uav
                 && (has_several_lanes || self.validator == Version::new(1, 0))
                 && (is_traced(it) || self.target.at_least(6))
         });
+        let is_sampler_heap =
+            || call.op.code == CREATE_HANDLE_FROM_HEAP.code && !call.arg(1).is_zero();
         let causes = [
             (Flags::TYPED_UAV_LOAD_FORMATS, loads_formats),
             (
@@ -175,6 +182,12 @@ impl<'ir> Rules<'_, 'ir> {
                 call.is_wide() && resource.is_some_and(|it| !is_traced(it)),
             ),
             (Flags::THREAD_GROUP, needs_group(call)),
+            (
+                Flags::TILED_RESOURCES,
+                call.op.code == CHECK_ACCESS.code || call.has_clamp(),
+            ),
+            (Flags::RESOURCE_HEAP, !is_sampler_heap()),
+            (Flags::SAMPLER_HEAP, is_sampler_heap()),
         ];
         flags.remove(causes.iter().filter(|it| !it.1).map(|it| it.0).collect());
         flags
@@ -209,7 +222,15 @@ impl<'ir> Rules<'_, 'ir> {
         );
         flags.set(Flags::MANY_UAVS, uavs > 8);
         flags.set(Flags::UAVS_AT_EVERY_STAGE, uavs > 0 && unusual_stage);
-        flags.set(Flags::RESOURCES_DO_NOT_ALIAS, uavs > 0 && distinct);
+        let sees_heap_uav = validator >= Version::new(1, 8)
+            && resources
+                .in_heaps()
+                .iter()
+                .any(|it| it.ty.class == Class::Uav);
+        flags.set(
+            Flags::RESOURCES_DO_NOT_ALIAS,
+            (uavs > 0 || sees_heap_uav) && distinct,
+        );
         flags
     }
 }

@@ -5,6 +5,7 @@ use std::fs;
 use expect_test::expect_file;
 
 use super::op_lower::IRREGULAR;
+use super::upgrade_intrinsics::UPGRADES;
 use crate::dxil::model::ops::table::OPS;
 use crate::dxil::model::ops::{Memory, Op, alternatives};
 use crate::dxil::rewrite::expansions::expansions;
@@ -17,6 +18,10 @@ const INTRODUCTION: &str = "\
 
 What `dxil-intrinsic-expansion` and `dxil-op-lower` accept. [dxil-lowering.md](dxil-lowering.md) says
 how they work. Ops take scalars, so `scalarizer` must run between the two.
+
+An intrinsic that LLVM 22 does not know must be declared. Two would fail its verifier, and are renamed
+as the module is read: `llvm.dx.all.memory.barrier` to `allmemory.barrier`, and `getpointer` with a
+vector of coordinates to `gettexelpointer`.
 ";
 
 fn op_row(op: &Op) -> String {
@@ -47,6 +52,9 @@ fn page() -> String {
     let irregular = IRREGULAR
         .iter()
         .map(|(name, _, fate)| format!("| `{name}` | {fate} |\n"));
+    let upgrades = UPGRADES
+        .iter()
+        .map(|(name, _, fate)| format!("| `{name}` | {fate} |\n"));
     let expansions = expansions()
         .sorted_by_key(|it| (it.intrinsic.starts_with("llvm.dx."), it.intrinsic))
         .map(|it| format!("| `{}` | {} |\n", it.intrinsic, it.condition.0));
@@ -64,12 +72,18 @@ fn page() -> String {
 | `llvm.dx.resource.handlefrombinding` | CreateHandle, or from shader model 6.6 CreateHandleFromBinding and AnnotateHandle; in a library, CreateHandleForLib |
 | `llvm.dx.resource.nonuniformindex` | Its operand, and the non-uniform flag of each handle whose index depends on it |
 {}
+## Intrinsics that `dxil-upgrade-intrinsics` restates
+
+| Intrinsic | Becomes |
+| --- | --- |
+{}
 ## Intrinsics that are expanded first
 
 | Intrinsic | When |
 | --- | --- |
 {}",
         irregular.collect::<String>(),
+        upgrades.collect::<String>(),
         expansions.collect::<String>(),
     )
 }
@@ -92,7 +106,8 @@ fn tests_of(pass: &str) -> (Vec<String>, Vec<String>) {
 }
 
 fn is_called(code: &[String], intrinsic: &str) -> bool {
-    let callee = format!("@{intrinsic}");
+    // A module has this one by its own name.
+    let callee = format!("@{}", intrinsic.replace("allmemory", "all.memory"));
     let mut calls = code.iter().filter(|line| line.contains("call "));
     calls.any(|line| {
         line.split_once(&callee)

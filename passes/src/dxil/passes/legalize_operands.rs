@@ -99,22 +99,16 @@ fn legalize_call<'ir>(module: &Module<'ir>, call: Call<'ir>) -> Option<Value<'ir
     Some(call.ty().const_float(result))
 }
 
-/// The opposite rule holds for a coordinate that the buffer does not have: it must be undefined.
+/// The opposite rule holds for a coordinate that the resource does not have: it must be undefined.
 fn clear_unused_coordinates(call: Call<'_>, name: &str, kind: Kind) {
-    let used = match kind {
-        Kind::StructuredBuffer => 2,
-        Kind::RawBuffer | Kind::TypedBuffer => 1,
-        _ => return,
-    };
     let coordinates = match name {
-        "llvm.dx.resource.load.rawbuffer"
-        | "llvm.dx.resource.store.rawbuffer"
-        | ATOMIC_COMPARE_EXCHANGE => 1..3,
+        "llvm.dx.resource.load.rawbuffer" | "llvm.dx.resource.store.rawbuffer" => 1..3,
+        ATOMIC_COMPARE_EXCHANGE => 1..call.arg_count().saturating_sub(2),
         ATOMIC_BINOP => 2..5,
         _ => return,
     };
     for index in coordinates
-        .skip(used)
+        .skip(kind.coordinates() as usize)
         .filter(|&index| index < call.arg_count())
     {
         call.set_operand(index, call.operand(index).ty().poison());

@@ -26,4 +26,5 @@ pub(crate) mod resource_access;
 pub(crate) mod resource_implicit_binding;
 pub(crate) mod scalarizer;
 pub(crate) mod translate_metadata;
+pub(crate) mod upgrade_intrinsics;
 pub(crate) mod verify;

@@ -4,7 +4,7 @@
 //! `bitcast <2 x i16> %v to i32` becomes `zext lane0 | zext lane1 << 16`, which that pass then frees
 //! of its vector. What would crash that pass is folded away or refused.
 
-use crate::dxil::model::ops::{Cause, Op, Shape, Unavailable, lanewise_intrinsics};
+use crate::dxil::model::ops::{Cause, Op, Shape, Unavailable, intrinsic_name, lanewise_intrinsics};
 use crate::dxil::model::target::Target;
 use crate::dxil::rewrite::expansions::check_signature;
 use crate::transform::expansions::CannotExpand;
@@ -31,6 +31,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
             _ => {
                 if let Some(call) = instruction.as_call() {
                     check_call(call, report);
+                    split_newer_call(module, call);
                 }
             }
         }
@@ -54,6 +55,30 @@ fn check_call(call: Call<'_>, report: &mut Report) {
         };
         report.error_at(call.instruction(), Unavailable { op, cause });
     }
+}
+
+/// LLVM's pass splits only the intrinsics that it knows.
+fn split_newer_call<'ir>(module: &Module<'ir>, call: Call<'ir>) {
+    let callee = call
+        .callee()
+        .filter(|it| call.ty().is_vector() && it.intrinsic_name().is_none());
+    let is_lanewise = |name: &&str| Op::lowering(name).is_some_and(|op| op.class.is_lanewise());
+    let Some(name) = callee.and_then(intrinsic_name).filter(is_lanewise) else {
+        return;
+    };
+    let (b, ty) = (
+        module.before(*call).with_fast_math(call.fast_math()),
+        call.ty(),
+    );
+    if call.arg_count() == 0 || call.all_args().any(|it| it.ty().lanes() != ty.lanes()) {
+        return;
+    }
+    let lanes = (0..ty.member_count() as u32).map(|lane| {
+        let args: Vec<_> = call.all_args().map(|it| b.lane(it, lane)).collect();
+        b.call_newer_intrinsic(name, &[args[0].ty()], ty.scalar(), &args)
+            .value()
+    });
+    call.replace_keeping_name(b.aggregate(ty, &Vec::from_iter(lanes)));
 }
 
 fn split_cast<'ir>(module: &Module<'ir>, cast: Instruction<'ir>) {

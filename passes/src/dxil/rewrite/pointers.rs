@@ -54,6 +54,7 @@ pub(crate) fn remove_pointer_choices<'ir>(
 
 fn position<'ir>(module: &Module<'ir>, address: Address<'ir>) -> Position<'ir> {
     let resource = as_getpointer(address.base)
+        .filter(|pointer| pointer.arg_count() == 2)
         .and_then(|pointer| Some((pointer, ResourceType::of(pointer.operand(0).ty())?)));
     let Some((pointer, resource)) = resource else {
         return address.position();

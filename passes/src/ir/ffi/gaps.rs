@@ -25,6 +25,7 @@ unsafe extern "C" {
         count: usize,
     ) -> LLVMTargetMachineRef;
     pub(in crate::ir) fn lowerdeck_repeat_callee_attributes(call: LLVMValueRef);
+    pub(in crate::ir) fn lowerdeck_without_convergence_control(call: LLVMValueRef) -> LLVMValueRef;
     pub(in crate::ir) fn lowerdeck_has_effect(instruction: LLVMValueRef) -> bool;
     pub(in crate::ir) fn lowerdeck_print(
         module: LLVMModuleRef,

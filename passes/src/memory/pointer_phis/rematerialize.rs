@@ -88,7 +88,14 @@ fn dominates_all(value: Value<'_>) -> bool {
 
 /// `getpointer`, for a call to `llvm.dx.resource.getpointer` or `llvm.spv.resource.getpointer`.
 fn resource_operation(call: Call<'_>) -> Option<&'static str> {
-    Some(call.callee()?.intrinsic_name()?.split_once(".resource.")?.1)
+    let callee = call.callee()?;
+    match callee.intrinsic_name() {
+        Some(name) => Some(name.split_once(".resource.")?.1),
+        None => callee
+            .name()
+            .starts_with("llvm.dx.resource.gettexelpointer")
+            .then_some("getpointer"),
+    }
 }
 
 fn names_resource(call: Call<'_>) -> bool {

@@ -39,7 +39,7 @@ pub(crate) struct Expansion {
     pub(crate) formula: Formula,
     /// Other calls are left as they are.
     pub condition: Condition,
-    /// LLVM 22 no longer has it, so a module's declaration of it is an ordinary function.
+    /// LLVM 22 does not have it, any more or yet, so a module's declaration of it is an ordinary function.
     pub(crate) is_retired: bool,
     /// The formula depends on how each step rounds, so a fast call does not make the steps fast.
     pub(crate) is_exact: bool,
@@ -117,6 +117,10 @@ impl Expansion {
     pub(crate) const fn exact(mut self) -> Self {
         self.is_exact = true;
         self
+    }
+
+    pub(crate) const fn newer(self) -> Self {
+        self.retired()
     }
 
     pub(crate) const fn retired(mut self) -> Self {

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::table::{self, BUFFER_LOAD, CHECK_ACCESS, RAW_BUFFER_LOAD};
-use super::{Op, Shape, intrinsic_name, is_overload_of};
+use super::{Op, Role, Shape, intrinsic_name, is_overload_of};
 use crate::dxil::model::resources::ATOMIC_COMPARE_EXCHANGE;
 use crate::ir::{Call, Function, Module, Value};
 use crate::transform::intrinsic_calls::is_field_used;
@@ -64,6 +64,14 @@ impl<'ir> OpCall<'ir> {
         self.op.wide_since > 0 && types.any(|ty| ty.scalar().bits() == Some(64))
     }
 
+    /// Whether it gives a least level of detail, which is for tiled resources.
+    pub(crate) fn has_clamp(self) -> bool {
+        match self.op.place_of(Role::Clamp) {
+            Some(place) if self.first == 1 => !self.arg(place).is_undefined(),
+            _ => self.op.arguments.contains(&Role::Clamp),
+        }
+    }
+
     /// The resource that the op works on, if it takes one.
     pub(crate) fn handle(self) -> Option<Value<'ir>> {
         (self.op.class.operands.first() == Some(&Shape::Handle)).then(|| self.arg(0))
@@ -108,10 +116,15 @@ fn intrinsic_calls<'ir>(callee: Function<'ir>, intrinsic: &str) -> Vec<OpCall<'i
         .or(exchange)
         .or_else(|| Op::lowering(intrinsic));
     // A newer intrinsic may be declared with any signature, which op lowering reports.
-    let op = op.filter(|op| {
-        callee.intrinsic_name().is_some()
-            || callee.parameters().count() + 1 >= op.class.operands.len().max(2)
-    });
+    let op = op.filter(
+        |op| match (op.arguments.len(), callee.parameters().count()) {
+            _ if callee.intrinsic_name().is_some() => true,
+            (0, count) => {
+                count + op.constants.len().max(exchange.is_some().into()) >= op.class.operands.len()
+            }
+            (wanted, count) => count == wanted,
+        },
+    );
     let ops = callee.calls().into_iter().flat_map(|call| {
         let check = (load.is_some() && is_field_used(call, 1)).then_some(&CHECK_ACCESS);
         op.into_iter()

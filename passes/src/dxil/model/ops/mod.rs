@@ -1,15 +1,17 @@
 //! DXIL's operations, as data. Lowering, its checks and `docs/dxil-ops.md` all read one table.
 
 mod calls;
+mod roles;
 mod signature;
 pub(crate) mod table;
 
-use super::resources::{ATOMIC_COMPARE_EXCHANGE, KEEP};
+use super::resources::{ATOMIC_COMPARE_EXCHANGE, KEEP, STORE_TEXEL};
 use super::shader_flags::Flags;
 use super::target::{Stage, Target, Version};
 use crate::ir::Function;
 use crate::pipeline::diagnostic::Problem;
 pub(crate) use calls::{OpCall, is_op, op_calls};
+pub(crate) use roles::Role;
 pub(crate) use signature::{Class, Scalar, Shape, handle_for_lib};
 use table::OPS;
 
@@ -46,6 +48,8 @@ pub(crate) struct Op {
     pub refuses_infinity: bool,
     /// The intrinsic, without overload suffixes.
     pub intrinsic: Option<&'static str>,
+    /// In an op on a texture, the meanings of the intrinsic's arguments.
+    pub arguments: &'static [Role],
     /// Operands that follow those of the intrinsic.
     pub constants: &'static [u8],
 }
@@ -160,6 +164,15 @@ impl Op {
     }
 }
 
+/// The intrinsics that LLVM 22 does not know, and that take more than a row of the table.
+const NEWER_IRREGULAR: [&str; 5] = [
+    ATOMIC_COMPARE_EXCHANGE,
+    KEEP,
+    STORE_TEXEL,
+    "llvm.dx.resource.getdimensions.xy",
+    "llvm.dx.resource.getdimensions.levels.xy",
+];
+
 /// The name of an intrinsic without its overload suffixes, be it one that LLVM 22 knows or a newer
 /// one that has an op. Nothing has checked the signature of a newer one.
 pub(crate) fn intrinsic_name(function: Function<'_>) -> Option<&'static str> {
@@ -168,7 +181,7 @@ pub(crate) fn intrinsic_name(function: Function<'_>) -> Option<&'static str> {
         let known = OPS
             .iter()
             .filter_map(|op| op.intrinsic)
-            .chain([ATOMIC_COMPARE_EXCHANGE, KEEP]);
+            .chain(NEWER_IRREGULAR);
         name.starts_with("llvm.").then(|| {
             known
                 .filter(|it| is_overload_of(&name, it))

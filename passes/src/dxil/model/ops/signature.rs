@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Role;
 use crate::ir::{Module, Type, TypeKind};
 
 /// A type that an op can be overloaded on.
@@ -135,6 +136,8 @@ pub(crate) struct Class {
     pub name: &'static str,
     pub result: Shape,
     pub operands: &'static [Shape],
+    /// In an op on a texture, the meanings of the first operands.
+    pub roles: &'static [Role],
 }
 
 impl Class {
@@ -152,7 +155,7 @@ impl Class {
     }
 
     /// Whether it only computes on numbers, so that a vector can mean one call for each lane.
-    pub(super) fn is_lanewise(&self) -> bool {
+    pub(crate) fn is_lanewise(&self) -> bool {
         let is_number = |shape: &Shape| matches!(shape, Shape::T | Shape::Fixed(_));
         self.operands.iter().all(is_number)
             && (is_number(&self.result) || self.operands.contains(&Shape::T))

@@ -5,7 +5,10 @@ mod types;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{AttributePlace, Call, DataLayout, Global, Module, Opcode, TypeKind, Value};
+use super::ops::{Op, is_overload_of, op_calls};
+use crate::ir::{
+    AttributePlace, Call, DataLayout, Function, Global, Module, Opcode, TypeKind, Value,
+};
 use crate::pipeline::diagnostic::{Problem, Report};
 pub(crate) use crate::transform::handles::INDEX_OPERAND;
 use crate::transform::handles::{Handles, resource_name};
@@ -17,6 +20,10 @@ pub(crate) const FROM_IMPLICIT_BINDING: &str = "llvm.dx.resource.handlefromimpli
 pub(crate) const ATOMIC_BINOP: &str = "llvm.dx.resource.atomic.binop";
 pub(crate) const ATOMIC_COMPARE_EXCHANGE: &str = "llvm.dx.resource.atomic.compare.exchange";
 pub(crate) const GET_POINTER: &str = "llvm.dx.resource.getpointer";
+/// What `getpointer` is called here when it takes several coordinates.
+pub(crate) const GET_TEXEL_POINTER: &str = "llvm.dx.resource.gettexelpointer";
+pub(crate) const LOAD_TEXEL: &str = "llvm.dx.resource.load.level";
+pub(crate) const STORE_TEXEL: &str = "llvm.dx.resource.store.texture";
 /// Ours, not LLVM's: a use of a handle that does nothing, and that no pass before op lowering removes.
 pub(crate) const KEEP: &str = "llvm.dx.resource.keep";
 const UPDATE_COUNTER: &str = "llvm.dx.resource.updatecounter";
@@ -31,6 +38,12 @@ pub(crate) const HANDLES: Handles = Handles {
 /// The size of an array of resources that takes all the remaining registers.
 pub(crate) const UNBOUNDED: u32 = u32::MAX;
 
+/// The space that stands for the descriptor heaps. Direct3D reserves it, so no resource is bound there.
+pub(crate) const HEAP_SPACE: u32 = u32::MAX;
+
+/// The mode of a sampler that compares.
+pub(crate) const COMPARISON: u32 = 1;
+
 /// A call that creates a handle, but for no resource that DXIL can declare.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BadBinding {
@@ -38,7 +51,7 @@ pub(crate) enum BadBinding {
     Type(String),
     #[error("a resource's space, register and range must be constants")]
     NotConstant,
-    #[error("a resource's range is empty, or runs past the last register")]
+    #[error("a resource's range runs past the last register")]
     Range,
     #[error(transparent)]
     Complex(#[from] TooComplex),
@@ -49,7 +62,9 @@ impl Problem for BadBinding {
         Some(match self {
             Self::Type(_) => r#"a handle has a type like target("dx.RawBuffer", i32, 1, 0)"#.into(),
             Self::NotConstant => "only the index into an array of resources may vary".into(),
-            Self::Range => "the range is 1 for one resource, and -1 for an unbounded array".into(),
+            Self::Range => {
+                "the range is 1 for one resource, and -1 or 0 for an unbounded array".into()
+            }
             Self::Complex(_) => return None,
         })
     }
@@ -103,28 +118,46 @@ impl<'ir> Binding<'ir> {
             check_complexity(contents.target_type(0).unwrap_or(contents))?;
         }
         let number = |index| call.operand(index).as_u32().ok_or(BadBinding::NotConstant);
-        let (mut space, mut lower, size) = (number(0)?, number(1)?, number(2)?);
+        let (mut space, mut lower) = (number(0)?, number(1)?);
+        // Clang 23 writes 0 where Clang 22 writes -1.
+        let size = Some(number(2)?).filter(|&it| it != 0).unwrap_or(UNBOUNDED);
         let implicit = call.is_intrinsic(FROM_IMPLICIT_BINDING);
         if implicit {
             (space, lower) = (lower, space);
         }
-        if size == 0 || !(implicit || size == UNBOUNDED || lower.checked_add(size - 1).is_some()) {
+        if !(implicit || size == UNBOUNDED || lower.checked_add(size - 1).is_some()) {
             return Err(BadBinding::Range);
         }
         Ok(Self {
-            id: 0,
             name: resource_name(call).unwrap_or_default(),
-            ty,
             space,
             lower,
             size,
             bytes: ty.size(layout),
+            ..Self::heap(ty)
+        })
+    }
+
+    /// A descriptor heap, seen as an array of `ty`.
+    fn heap(ty: ResourceType<'ir>) -> Self {
+        Self {
+            id: 0,
+            name: String::new(),
+            ty,
+            space: HEAP_SPACE,
+            lower: 0,
+            size: UNBOUNDED,
+            bytes: 0,
             has_counter: false,
             has_atomic64: false,
             variable: None,
             incremented: None,
             decremented: None,
-        })
+        }
+    }
+
+    pub(crate) fn is_heap(&self) -> bool {
+        self.space == HEAP_SPACE
     }
 
     /// Its name and its first register, for messages.
@@ -136,7 +169,9 @@ impl<'ir> Binding<'ir> {
             "{}{lower}, space{space}",
             ["t", "u", "b", "s"][self.ty.class as usize]
         );
-        if name.is_empty() {
+        if self.is_heap() {
+            "from the heap".into()
+        } else if name.is_empty() {
             format!("at {register}")
         } else {
             format!("{name} ({register})")
@@ -153,7 +188,6 @@ impl<'ir> Binding<'ir> {
 
     /// The two words that `AnnotateHandle` takes.
     pub(crate) fn annotation(&self, layout: DataLayout<'ir>) -> [u32; 2] {
-        const COMPARISON_SAMPLER: u32 = 1;
         let ty = self.ty;
         let alignment = match ty.contents {
             Some(it) if ty.kind == Kind::StructuredBuffer && it.kind() == TypeKind::Struct => {
@@ -161,7 +195,7 @@ impl<'ir> Binding<'ir> {
             }
             _ => 1,
         };
-        let compares = ty.kind == Kind::Sampler && ty.mode == COMPARISON_SAMPLER;
+        let compares = ty.kind == Kind::Sampler && ty.mode == COMPARISON;
         let first = ty.kind as u32
             | (alignment.ilog2() & 0xF) << 8
             | u32::from(ty.class == Class::Uav) << 12
@@ -178,11 +212,25 @@ impl<'ir> Binding<'ir> {
     }
 }
 
-/// `value`, if it is a call to [`GET_POINTER`].
+/// `value`, if it is a call to [`GET_POINTER`] or [`GET_TEXEL_POINTER`].
 pub(crate) fn as_getpointer(value: Value<'_>) -> Option<Call<'_>> {
     value
         .as_call()
-        .filter(|call| call.is_intrinsic(GET_POINTER))
+        .filter(|call| call.callee().is_some_and(is_getpointer))
+}
+
+pub(crate) fn is_getpointer(function: Function<'_>) -> bool {
+    match function.intrinsic_name() {
+        Some(name) => name == GET_POINTER,
+        None => {
+            is_overload_of(&function.name(), GET_TEXEL_POINTER)
+                && function.parameters().count() > 1
+                && function
+                    .parameters()
+                    .skip(1)
+                    .all(|it| it.ty().is_int() && it.ty().bits() == Some(32))
+        }
+    }
 }
 
 /// Whether the object behind a call to [`GET_POINTER`] is one element, and not the whole buffer.
@@ -201,9 +249,10 @@ pub(crate) fn as_creator(value: Value<'_>) -> Option<Call<'_>> {
     value.as_call().filter(creates)
 }
 
-/// The resources of a module that have registers.
+/// The resources of a module.
 #[derive(Default)]
 pub(crate) struct Resources<'ir> {
+    /// Those that have registers come first, and then those from a heap.
     bindings: Vec<Binding<'ir>>,
     /// The index in `bindings` for each call that creates a handle.
     created: FxHashMap<Call<'ir>, usize>,
@@ -215,8 +264,12 @@ impl<'ir> Resources<'ir> {
         let mut creators: FxHashMap<Binding<'ir>, (usize, Vec<Call<'ir>>)> = FxHashMap::default();
         for (order, call) in module.intrinsic_calls(FROM_BINDING).into_iter().enumerate() {
             match Binding::read(call, module.layout()) {
+                // Handles from a heap may differ in their counters and modes, so each stands alone.
                 Ok(binding) => creators
-                    .entry(binding)
+                    .entry(Binding {
+                        id: if binding.is_heap() { order as u32 } else { 0 },
+                        ..binding
+                    })
                     .or_insert((order, vec![]))
                     .1
                     .push(call),
@@ -225,7 +278,15 @@ impl<'ir> Resources<'ir> {
         }
         let mut sorted: Vec<_> = creators.into_iter().collect();
         sorted.sort_by_key(|(it, (order, _))| {
-            (it.ty.class, it.space, it.lower, it.size, it.ty.kind, *order)
+            (
+                it.is_heap(),
+                it.ty.class,
+                it.space,
+                it.lower,
+                it.size,
+                it.ty.kind,
+                *order,
+            )
         });
         let mut resources = Self::default();
         let mut next_id = [0; Class::ALL.len()];
@@ -239,17 +300,24 @@ impl<'ir> Resources<'ir> {
                 .extend(calls.into_iter().map(|call| (call, index)));
         }
         resources.find_counters(module);
+        resources.find_comparisons(module);
         resources
     }
 
-    /// All bindings, by class and then by space and register.
+    /// All that have registers, by class and then by space and register.
     pub(crate) fn bindings(&self) -> &[Binding<'ir>] {
-        &self.bindings
+        &self.bindings[..self.bindings.partition_point(|it| !it.is_heap())]
+    }
+
+    pub(crate) fn in_heaps(&self) -> &[Binding<'ir>] {
+        &self.bindings[self.bindings().len()..]
     }
 
     /// The bindings of one class, in the order of their ids.
     pub(crate) fn of_class(&self, class: Class) -> impl Iterator<Item = &Binding<'ir>> {
-        self.bindings.iter().filter(move |it| it.ty.class == class)
+        self.bindings()
+            .iter()
+            .filter(move |it| it.ty.class == class)
     }
 
     /// The binding of a call that creates a handle: [`FROM_BINDING`], or an op in final DXIL.
@@ -266,7 +334,7 @@ impl<'ir> Resources<'ir> {
     /// examples say enough.
     pub(crate) fn overlaps(&self) -> Vec<Overlap> {
         const MAX_EXAMPLES: usize = 8;
-        let mut sorted: Vec<_> = self.bindings.iter().collect();
+        let mut sorted: Vec<_> = self.bindings().iter().collect();
         sorted.sort_by_key(|it| (it.ty.class, it.space, it.lower));
         let mut overlaps = Vec::new();
         for (index, first) in sorted.iter().enumerate() {
@@ -281,6 +349,21 @@ impl<'ir> Resources<'ir> {
             }));
         }
         overlaps
+    }
+
+    /// Clang 23 gives every sampler the default mode, so only its uses show that one compares.
+    fn find_comparisons(&mut self, module: &Module<'ir>) {
+        if !self.bindings.iter().any(|it| it.ty.kind == Kind::Sampler) {
+            return;
+        }
+        let mut seen = FxHashSet::default();
+        for call in op_calls(module, Op::compares) {
+            for creator in creators(call.arg(1), &mut seen) {
+                if let Some(&index) = self.created.get(&creator) {
+                    self.bindings[index].ty.mode = COMPARISON;
+                }
+            }
+        }
     }
 
     fn find_counters(&mut self, module: &Module<'ir>) {

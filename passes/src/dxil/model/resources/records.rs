@@ -6,10 +6,11 @@ use super::{Binding, Class, ElementType, Kind, ResourceType, Resources};
 use crate::dxil::model::metadata::{RESOURCES, as_tagged, resource_tag};
 use crate::dxil::model::ops::table::{
     ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FOR_LIB, CREATE_HANDLE_FROM_BINDING,
+    CREATE_HANDLE_FROM_HEAP,
 };
 use crate::dxil::model::ops::{Op, OpCall, Shape, op_calls};
 use crate::dxil::model::shader_flags::Flags;
-use crate::ir::{Global, Metadata, Module, Opcode, TypeKind};
+use crate::ir::{Global, Metadata, Module, Opcode, TypeKind, Value};
 use crate::pipeline::diagnostic::Problem;
 
 #[derive(Debug, thiserror::Error)]
@@ -43,7 +44,7 @@ impl<'ir> Resources<'ir> {
     pub(crate) fn from_records(module: &Module<'ir>) -> Result<Self, BadRecord> {
         let mut resources = Self::default();
         let lists = match module.named_metadata(RESOURCES)[..] {
-            [] => return Ok(resources),
+            [] => Vec::new(),
             [node] if node.operands().len() == Class::ALL.len() => node.operands(),
             _ => return Err(BadRecord::Lists),
         };
@@ -51,7 +52,7 @@ impl<'ir> Resources<'ir> {
             for (id, record) in (0..).zip(list.map(Metadata::operands).unwrap_or_default()) {
                 let binding = record
                     .and_then(|it| read(class, it))
-                    .filter(|it| it.id == id);
+                    .filter(|it| it.id == id && !it.is_heap());
                 resources
                     .bindings
                     .push(binding.ok_or(BadRecord::Malformed(id, class))?);
@@ -94,6 +95,17 @@ impl<'ir> Resources<'ir> {
             }
         }
         for call in annotations {
+            let source = call.arg(0).as_call().and_then(OpCall::of);
+            if source.is_some_and(|it| it.op.code == CREATE_HANDLE_FROM_HEAP.code)
+                && let Some(binding) = annotated(module, call.arg(1))
+            {
+                self.created
+                    .extend(source.map(|it| (*it, self.bindings.len())));
+                self.bindings.push(Binding {
+                    id: self.bindings.len() as u32,
+                    ..binding
+                });
+            }
             if let Some(&index) = call.arg(0).as_call().and_then(|it| self.created.get(&it)) {
                 self.created.insert(*call, index);
             }
@@ -126,6 +138,43 @@ fn reference(call: OpCall<'_>) -> Option<Reference<'_>> {
     } else {
         None
     }
+}
+
+/// A resource from a heap has no record. All that is known of it is in [`Binding::annotation`].
+fn annotated<'ir>(module: &Module<'ir>, properties: Value<'ir>) -> Option<Binding<'ir>> {
+    let [first, second] = [0, 1].map(|index| properties.const_member(index)?.as_u32());
+    let (first, second) = (first?, second?);
+    let bit = |index: u32| first >> index & 1;
+    let mut ty = match first & 0xFF {
+        kind if kind == Kind::CBuffer as u32 => ResourceType::plain(Class::CBuffer, Kind::CBuffer),
+        kind if kind == Kind::Sampler as u32 => ResourceType {
+            mode: bit(15),
+            ..ResourceType::plain(Class::Sampler, Kind::Sampler)
+        },
+        kind => ResourceType::plain(
+            [Class::Srv, Class::Uav][bit(12) as usize],
+            Kind::with_number(kind)?,
+        ),
+    };
+    let is_typed = ty.kind == Kind::TypedBuffer || ty.kind.dimensions() > 0;
+    if is_typed {
+        let element = ElementType::with_number(second & 0xFF)?;
+        let is_float = matches!(element, ElementType::F16 | ElementType::F32);
+        let scalar = if is_float {
+            module.float()
+        } else {
+            module.int(32)
+        };
+        (ty.element_type, ty.contents) = (
+            Some(element),
+            Some(scalar.vector((second >> 8 & 0xFF).max(1))),
+        );
+    }
+    Some(Binding {
+        bytes: if is_typed { 0 } else { second.into() },
+        has_counter: ty.class == Class::Uav && bit(15) == 1,
+        ..Binding::heap(ty)
+    })
 }
 
 fn read(class: Class, record: Metadata<'_>) -> Option<Binding<'_>> {

@@ -37,6 +37,38 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    /// Those of a position in a texture, which in a cube is a direction; 0 for anything else.
+    pub(crate) fn dimensions(self) -> u32 {
+        use Kind::*;
+        match self {
+            Texture1D | Texture1DArray => 1,
+            Texture2D | Texture2DArray | Texture2DMS | Texture2DMSArray => 2,
+            Texture3D | TextureCube | TextureCubeArray => 3,
+            _ => 0,
+        }
+    }
+
+    /// The numbers that name a place: a position and a slice, or an index and an offset.
+    pub(crate) fn coordinates(self) -> u32 {
+        use Kind::*;
+        match self {
+            TypedBuffer | RawBuffer => 1,
+            StructuredBuffer => 2,
+            Texture1DArray | Texture2DArray | Texture2DMSArray | TextureCubeArray => {
+                self.dimensions() + 1
+            }
+            _ => self.dimensions(),
+        }
+    }
+
+    pub(crate) fn is_cube(self) -> bool {
+        matches!(self, Self::TextureCube | Self::TextureCubeArray)
+    }
+
+    pub(crate) fn is_multisampled(self) -> bool {
+        matches!(self, Self::Texture2DMS | Self::Texture2DMSArray)
+    }
+
     /// The kind of SRV or UAV that a record gives this number.
     pub(super) fn with_number(number: u32) -> Option<Self> {
         use Kind::*;

@@ -15,7 +15,7 @@ use crate::transform::intrinsic_calls::{is_field_used, replace_fields};
 use crate::transform::lanes::inserted;
 
 /// The lanes that one access moves. A load's status follows them.
-const LANES: u32 = 4;
+pub(super) const LANES: u32 = 4;
 
 pub(super) fn load_typed(site: &Site<'_, '_>) -> Result<(), CannotLower> {
     load(site, &BUFFER_LOAD, &address(site, false)?)
@@ -57,19 +57,18 @@ pub(super) fn store_raw(site: &Site<'_, '_>) -> Result<(), CannotLower> {
     store(site, &RAW_BUFFER_STORE, data, &operands)
 }
 
+/// The intrinsic has two coordinates, or three for a texture that needs them.
 pub(super) fn compare_exchange(site: &Site<'_, '_>) -> Result<(), CannotLower> {
-    let [handle, first, second, expected, new] = site.call.args().ok_or(CannotLower::Signature)?;
-    let operands = [
-        site.handle(handle)?,
-        first,
-        without_poison(second),
-        site.int(32).undef(),
-        expected,
-        new,
-    ];
+    let mut operands: Vec<_> = site.call.all_args().map(without_poison).collect();
+    match operands.len() {
+        5 => operands.insert(3, site.int(32).undef()),
+        6 => {}
+        _ => return Err(CannotLower::Signature),
+    }
+    operands[0] = site.handle(operands[0])?;
     replace_call(
         site,
-        site.emit(&ATOMIC_COMPARE_EXCHANGE, new.ty(), &operands)?,
+        site.emit(&ATOMIC_COMPARE_EXCHANGE, operands[5].ty(), &operands)?,
     )
 }
 
@@ -99,7 +98,7 @@ fn lane_count(ty: Type<'_>, access: &'static str) -> Result<u32, CannotLower> {
         .ok_or(CannotLower::Lanes { access })
 }
 
-fn mask<'ir>(site: &Site<'_, 'ir>, lanes: u32) -> Value<'ir> {
+pub(super) fn mask<'ir>(site: &Site<'_, 'ir>, lanes: u32) -> Value<'ir> {
     site.int(8).const_int((1 << lanes) - 1)
 }
 
@@ -157,7 +156,10 @@ fn store<'ir>(
 }
 
 /// The lanes of `data`, straight from the `insertelement` chain that built it, if one did.
-fn lanes<'ir>(site: &Site<'_, 'ir>, data: Value<'ir>) -> Result<Vec<Value<'ir>>, CannotLower> {
+pub(super) fn lanes<'ir>(
+    site: &Site<'_, 'ir>,
+    data: Value<'ir>,
+) -> Result<Vec<Value<'ir>>, CannotLower> {
     if !data.ty().is_vector() {
         return Ok(vec![data]);
     }

@@ -5,9 +5,12 @@ use super::library_handles;
 use super::problem::CannotLower;
 use crate::dxil::model::ops::Shape;
 use crate::dxil::model::ops::table::{
-    ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING, RES_BIND, RESOURCE_PROPERTIES,
+    ANNOTATE_HANDLE, CREATE_HANDLE, CREATE_HANDLE_FROM_BINDING, CREATE_HANDLE_FROM_HEAP, RES_BIND,
+    RESOURCE_PROPERTIES,
 };
-use crate::dxil::model::resources::{Binding, FROM_BINDING, HANDLES, INDEX_OPERAND, Resources};
+use crate::dxil::model::resources::{
+    Binding, Class, FROM_BINDING, HANDLES, INDEX_OPERAND, Resources,
+};
 use crate::ir::{Function, Global, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::handles::non_uniform;
@@ -50,6 +53,15 @@ fn create<'ir>(
 ) -> Result<Value<'ir>, CannotLower> {
     let handle = match variable {
         Some(variable) => library_handles::create(site, variable, non_uniform)?,
+        None if binding.is_heap() => {
+            let [is_sampler, non_uniform] = [binding.ty.class == Class::Sampler, non_uniform]
+                .map(|it| site.int(1).const_int(it.into()));
+            site.emit(
+                &CREATE_HANDLE_FROM_HEAP,
+                site.void(),
+                &[site.call.operand(INDEX_OPERAND), is_sampler, non_uniform],
+            )?
+        }
         None => create_from_register(site, binding, non_uniform)?,
     };
     if !site.target().at_least(ANNOTATE_HANDLE.since) {

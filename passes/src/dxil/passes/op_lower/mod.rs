@@ -14,10 +14,13 @@ mod library_handles;
 mod problem;
 mod results;
 mod stages;
+mod textures;
 
-use crate::dxil::model::ops::table::{COUNT_BITS, GET_DIMENSIONS};
+use crate::dxil::model::ops::table::COUNT_BITS;
 use crate::dxil::model::ops::{Op, Shape, class_test, intrinsic_name};
-use crate::dxil::model::resources::{ATOMIC_COMPARE_EXCHANGE, FROM_BINDING, KEEP, Resources};
+use crate::dxil::model::resources::{
+    ATOMIC_COMPARE_EXCHANGE, FROM_BINDING, KEEP, Resources, STORE_TEXEL,
+};
 use crate::dxil::model::target::{Target, Version, validator_version};
 use crate::ir::{Function, Module, Opcode};
 use crate::pipeline::diagnostic::Report;
@@ -45,7 +48,10 @@ pub(super) const IRREGULAR: &[(&str, Lower, &str)] = &[
     (CAST_HANDLE, handles::cast, "The handle itself"),
     (KEEP, |site| { site.call.discard(); Ok(()) }, "Nothing; it only kept a resource that an export binds and does not access"),
     (ATOMIC_COMPARE_EXCHANGE, buffers::compare_exchange, "AtomicCompareExchange"),
-    ("llvm.dx.resource.getdimensions.x", get_width, "The first field of GetDimensions"),
+    ("llvm.dx.resource.getdimensions.x", |site| textures::dimensions(site, &[0]), "The first field of GetDimensions"),
+    ("llvm.dx.resource.getdimensions.xy", |site| textures::dimensions(site, &[0, 1]), "Its first two fields"),
+    ("llvm.dx.resource.getdimensions.levels.xy", |site| textures::dimensions(site, &[0, 1, 3]), "Those two at a mip level, and the number of levels"),
+    (STORE_TEXEL, textures::store, "TextureStore of four lanes; the first fills those missing"),
     ("llvm.dx.resource.load.typedbuffer", buffers::load_typed, "BufferLoad, and CheckAccessFullyMapped for the check bit"),
     ("llvm.dx.resource.load.rawbuffer", buffers::load_raw, "Likewise, with RawBufferLoad from shader model 6.2"),
     ("llvm.dx.resource.store.typedbuffer", buffers::store_typed, "BufferStore of four lanes; the first fills those missing"),
@@ -71,6 +77,7 @@ fn lower_all<'ir>(module: &Module<'ir>, is_strict: bool, report: &mut Report) {
     rewrite_calls(module, report, rule_for, |rule, call| {
         let site = emitter.at(call);
         match rule {
+            Rule::Plain(op) if !op.arguments.is_empty() => textures::read(&site, op),
             Rule::Plain(op) => lower_plain(&site, op),
             Rule::Irregular(lower) => lower(&site),
         }
@@ -153,14 +160,6 @@ fn test_class(site: &Site<'_, '_>) -> Result<(), CannotLower> {
     let mask = site.call.operand(1).as_u32().unwrap_or(0);
     let op = class_test(mask).ok_or(CannotLower::ClassTest(mask))?;
     results::replace_call(site, site.emit(op, x.ty(), &[x])?)
-}
-
-fn get_width(site: &Site<'_, '_>) -> Result<(), CannotLower> {
-    let (handle, mip_level) = (site.handle(site.call.operand(0))?, site.int(32).undef());
-    let dimensions = site.emit(&GET_DIMENSIONS, site.void(), &[handle, mip_level])?;
-    site.call
-        .replace_and_erase(site.extract_value(dimensions, 0));
-    Ok(())
 }
 
 /// DXIL has lifetime markers from shader model 6.6. Before it, a store says that the old contents

@@ -1,6 +1,7 @@
 //! Why a call cannot be lowered.
 
-use crate::dxil::model::ops::Unavailable;
+use crate::dxil::model::ops::{Role, Unavailable};
+use crate::dxil::model::resources::Kind;
 use crate::dxil::rewrite::expansions::has_expansion;
 use crate::ir::Type;
 use crate::pipeline::diagnostic::Problem;
@@ -21,6 +22,8 @@ pub(crate) enum CannotLower {
     Lanes { access: &'static str },
     #[error("this call does not have the intrinsic's signature")]
     Signature,
+    #[error("the {role:?} of this {kind:?} must have {count} lanes")]
+    Texture { kind: Kind, role: Role, count: u32 },
     #[error("cannot tell which resource this handle stands for")]
     UnknownHandle,
     #[error("a resource handle escapes here")]
@@ -44,7 +47,7 @@ impl Problem for CannotLower {
             Self::ClassTest(_) => "ops test for NaN (3), infinite (516), finite (504) and normal \
                                    (264); dxil-intrinsic-expansion handles every other mask"
                 .into(),
-            Self::Signature => return None,
+            Self::Signature | Self::Texture { .. } => return None,
             Self::Result { returned } => format!("the op returns {returned}"),
             Self::Lanes { .. } => "split the access into vectors of up to 4 lanes".into(),
             Self::UnknownHandle | Self::EscapingHandle => {

@@ -64,11 +64,22 @@ pub(super) fn replace_vector<'ir>(
     vector: Instruction<'ir>,
     record: Value<'ir>,
 ) {
+    replace_lanes(module, vector, record, |lane| lane);
+}
+
+/// As [`replace_vector`], with the `field` for each lane.
+pub(super) fn replace_lanes<'ir>(
+    module: &Module<'ir>,
+    vector: Instruction<'ir>,
+    record: Value<'ir>,
+    field: impl Fn(u32) -> u32,
+) {
     let b = &module.before(vector);
     let ty = vector.ty();
     let mut lanes = vec![None; ty.member_count() as usize];
-    let mut lane =
-        |index: u32| *lanes[index as usize].get_or_insert_with(|| b.extract_value(record, index));
+    let mut lane = |index: u32| {
+        *lanes[index as usize].get_or_insert_with(|| b.extract_value(record, field(index)))
+    };
     let count = ty.member_count() as u32;
     let mut variable = Vec::new();
     for extract in vector.users_that(Opcode::ExtractElement) {

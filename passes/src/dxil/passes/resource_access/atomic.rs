@@ -1,4 +1,6 @@
-//! Atomic operations on buffers.
+//! Atomic operations on buffers and textures.
+
+use itertools::Itertools;
 
 use super::raw::Buffer;
 use super::{BadAccess, Request};
@@ -20,7 +22,7 @@ pub(super) fn rewrite<'ir>(
     let Some(bits @ (32 | 64)) = ty.bits() else {
         return Err(BadAccess::Atomic);
     };
-    let place = coordinates(request, &b).ok_or(BadAccess::Atomic)?;
+    let place = &coordinates(request, &b).ok_or(BadAccess::Atomic)?;
     let old = match at.opcode() {
         // The ops that load and store promise nothing between threads.
         Opcode::Load => modify(&b, handle, place, RmwOperation::Or, b.int(bits).zero()),
@@ -36,7 +38,8 @@ pub(super) fn rewrite<'ir>(
             return Ok(());
         }
         Opcode::CmpXchg => {
-            let args = [handle, place[0], place[1], at.operand(1), at.operand(2)];
+            let place = padded(&b, place, 2);
+            let args = [&[handle], &place[..], &[at.operand(1), at.operand(2)]].concat();
             b.call_newer_intrinsic(ATOMIC_COMPARE_EXCHANGE, &[ty, handle.ty()], ty, &args)
                 .value()
         }
@@ -49,32 +52,40 @@ pub(super) fn rewrite<'ir>(
     Ok(())
 }
 
-fn coordinates<'ir>(request: &Request<'_, 'ir>, b: &Builder<'_, 'ir>) -> Option<[Value<'ir>; 2]> {
+fn coordinates<'ir>(request: &Request<'_, 'ir>, b: &Builder<'_, 'ir>) -> Option<Vec<Value<'ir>>> {
     let ty = request.at.accessed_type();
     match request.resource.kind {
         Kind::RawBuffer | Kind::StructuredBuffer => {
             let buffer = Buffer::new(request);
-            buffer.takes_lanes(ty).then(|| buffer.start(b))
+            buffer.takes_lanes(ty).then(|| buffer.start(b).into())
         }
-        Kind::TypedBuffer => {
+        _ => {
             let is_element =
                 request.offset.as_constant() == Some(0) && request.resource.contents == Some(ty);
-            (is_element && ty.is_int()).then(|| [request.index, b.int(32).poison()])
+            (is_element && ty.is_int()).then(|| request.coordinates())
         }
-        _ => None,
     }
 }
 
-/// Applies `operation` to the integer at two coordinates, and returns what was there.
+/// At least `count` coordinates, of which those that the resource lacks are `poison`.
+fn padded<'ir>(b: &Builder<'_, 'ir>, place: &[Value<'ir>], count: usize) -> Vec<Value<'ir>> {
+    place
+        .iter()
+        .copied()
+        .pad_using(count, |_| b.int(32).poison())
+        .collect()
+}
+
+/// Applies `operation` to the integer at `place`, and returns what was there.
 pub(super) fn modify<'ir>(
     b: &Builder<'_, 'ir>,
     handle: Value<'ir>,
-    [first, second]: [Value<'ir>; 2],
+    place: &[Value<'ir>],
     operation: RmwOperation,
     operand: Value<'ir>,
 ) -> Value<'ir> {
     use RmwOperation::*;
-    let (ty, unused) = (operand.ty(), b.int(32).poison());
+    let ty = operand.ty();
     let operand = if operation == Sub {
         b.sub(ty.zero(), operand)
     } else {
@@ -91,7 +102,7 @@ pub(super) fn modify<'ir>(
         UMax => 7,
         Exchange => 8,
     };
-    let args = [handle, b.i32(code), first, second, unused, operand];
+    let args = [&[handle, b.i32(code)], &padded(b, place, 3)[..], &[operand]].concat();
     b.call_newer_intrinsic(ATOMIC_BINOP, &[ty, handle.ty()], ty, &args)
         .value()
 }

@@ -15,10 +15,11 @@
 mod atomic;
 mod cbuffer;
 mod raw;
+mod texture;
 mod typed;
 
 use crate::dxil::model::resources::{
-    Class, GET_POINTER, Kind, ResourceType, as_getpointer, is_handle,
+    Class, Kind, ResourceType, as_getpointer, is_getpointer, is_handle,
 };
 use crate::dxil::model::types::{has_native_16_bit, is_storable};
 use crate::dxil::rewrite::pointers::remove_pointer_choices;
@@ -30,7 +31,7 @@ use crate::transform::{Replacements, aggregates};
 
 #[derive(Debug, thiserror::Error)]
 enum BadAccess {
-    #[error("only a buffer or a cbuffer can be reached through a pointer")]
+    #[error("this resource cannot be reached through such a pointer")]
     NotBuffer,
     #[error("the resource is read-only")]
     ReadOnly,
@@ -49,7 +50,7 @@ impl Problem for BadAccess {
         match self {
             Self::Atomic => Some(
                 "it has add, sub, and, or, xor, min, max, xchg and cmpxchg on aligned \
-                 integers of 32 or 64 bits; in a typed buffer, that must be the element"
+                 integers of 32 or 64 bits; in a typed buffer or a texture, that must be the element"
                     .into(),
             ),
             Self::Memory(error) => error.help(),
@@ -67,7 +68,9 @@ pub(crate) fn run_strict(module: &Module<'_>, report: &mut Report) {
 }
 
 fn rewrite_all<'ir>(module: &Module<'ir>, is_strict: bool, report: &mut Report) {
-    if module.intrinsic_calls(GET_POINTER).is_empty() {
+    let mut declarations = module.functions();
+    declarations.retain(|&it| is_getpointer(it));
+    if !declarations.iter().any(|it| it.is_used()) {
         return;
     }
     aggregates::split(module, report, is_handle);
@@ -104,7 +107,8 @@ fn rewrite_all<'ir>(module: &Module<'ir>, is_strict: bool, report: &mut Report) 
             }
         }
     });
-    module.erase_unused_intrinsic(GET_POINTER);
+    declarations.retain(|it| !it.is_erased() && !it.is_used());
+    declarations.into_iter().for_each(|it| it.erase());
 }
 
 /// A load, a store or an atomic in a resource.
@@ -168,7 +172,17 @@ impl<'m, 'ir> Request<'m, 'ir> {
         if at.opcode() != Opcode::Load && resource.class != Class::Uav {
             return Err(BadAccess::ReadOnly);
         }
+        let is_texture = resource.kind.dimensions() > 0;
+        let coordinates = if is_texture {
+            resource.kind.coordinates()
+        } else {
+            1
+        };
+        if pointer.arg_count() != 1 + coordinates || resource.kind.is_cube() {
+            return Err(BadAccess::NotBuffer);
+        }
         let (index, offset) = match resource.kind {
+            _ if is_texture => (index, offset),
             Kind::RawBuffer | Kind::CBuffer => (module.i32(0), Offset::scaled(index, 1) + offset),
             _ => step_elements(
                 &module.before(at),
@@ -199,6 +213,7 @@ impl<'m, 'ir> Request<'m, 'ir> {
             Kind::RawBuffer | Kind::StructuredBuffer => raw::rewrite(self),
             Kind::TypedBuffer => typed::rewrite(self),
             Kind::CBuffer => cbuffer::rewrite(self),
+            kind if kind.dimensions() > 0 => typed::rewrite(self),
             _ => Err(BadAccess::NotBuffer),
         };
         match loaded {
@@ -215,6 +230,14 @@ impl<'m, 'ir> Request<'m, 'ir> {
 
     fn builder(&self) -> Builder<'m, 'ir> {
         self.module.before(self.at)
+    }
+
+    /// Those of an element of a typed buffer or a texture.
+    fn coordinates(&self) -> Vec<Value<'ir>> {
+        [self.index]
+            .into_iter()
+            .chain(self.pointer.all_args().skip(2))
+            .collect()
     }
 
     /// The value of a store.

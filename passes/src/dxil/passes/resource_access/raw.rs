@@ -151,8 +151,8 @@ impl<'a, 'm, 'ir> Buffer<'a, 'm, 'ir> {
             let at = coordinates(b, cell);
             match update()? {
                 Update::Part { keep, bits } if !moves_shorts => {
-                    atomic::modify(b, request.handle, at, RmwOperation::And, keep);
-                    atomic::modify(b, request.handle, at, RmwOperation::Or, bits);
+                    atomic::modify(b, request.handle, &at, RmwOperation::And, keep);
+                    atomic::modify(b, request.handle, &at, RmwOperation::Or, bits);
                 }
                 // DXIL has no atomics on a short.
                 update => self.store(b, at, update.value(b, || self.load(b, at, word))),

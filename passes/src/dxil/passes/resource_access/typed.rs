@@ -1,8 +1,8 @@
-//! Typed buffers, whose elements are read and written whole.
+//! Typed buffers and textures, whose elements are read and written whole.
 //!
 //! A store to one lane is a load, a change and a store, as HLSL defines it.
 
-use super::{BadAccess, Request, atomic};
+use super::{BadAccess, Request, atomic, texture};
 use crate::dxil::model::resources::ElementType;
 use crate::ir::{Builder, RmwOperation, Value};
 use crate::memory::{Cell, Update};
@@ -30,7 +30,11 @@ pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'i
             value
         }
     };
+    let is_texture = request.resource.kind.dimensions() > 0;
     let load = || {
+        if is_texture {
+            return convert(texture::load(request, moved), element);
+        }
         let name = "llvm.dx.resource.load.typedbuffer";
         convert(
             b.extract_value(
@@ -56,20 +60,8 @@ pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'i
                 Update::Whole(value) => (b.i32(0), value),
                 Update::Part { keep, bits } => (keep, bits),
             };
-            atomic::modify(
-                b,
-                handle,
-                [index, b.int(32).poison()],
-                RmwOperation::And,
-                keep,
-            );
-            atomic::modify(
-                b,
-                handle,
-                [index, b.int(32).poison()],
-                RmwOperation::Or,
-                bits,
-            );
+            atomic::modify(b, handle, &request.coordinates(), RmwOperation::And, keep);
+            atomic::modify(b, handle, &request.coordinates(), RmwOperation::Or, bits);
             Ok(())
         })?;
         return Ok(None);
@@ -85,6 +77,10 @@ pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'i
             Ok(())
         })?;
         value = changed;
+    }
+    if is_texture {
+        texture::store(request, convert(value, moved));
+        return Ok(None);
     }
     let args = [handle, index, convert(value, moved)];
     b.call_intrinsic(

@@ -16,6 +16,7 @@ mod ops;
 mod pointers;
 mod resources;
 mod root_signature;
+mod textures;
 mod types;
 
 use crate::dxil::model::shader_info::ShaderInfo;

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::textures::{self, BadOperand};
 use super::types::is_op_struct;
 use crate::dxil::model::ops::table::*;
 use crate::dxil::model::ops::{Op, OpCall, Shape, Unavailable, barrier, handle_for_lib, is_op};
@@ -62,6 +63,8 @@ pub(super) enum BadOp {
         "the status of a load is for CheckAccessFullyMapped, which takes nothing else [Instr.Status]"
     )]
     Status,
+    #[error(transparent)]
+    Texture(#[from] BadOperand),
 }
 
 impl Problem for BadOp {
@@ -199,6 +202,12 @@ impl<'a, 'ir> Ops<'a, 'ir> {
     }
 
     fn creation(&self, call: OpCall<'ir>) -> Result<(), BadOp> {
+        if call.op.code == CREATE_HANDLE_FROM_HEAP.code {
+            let variable = [1, 2]
+                .into_iter()
+                .find(|&flag| call.constant(flag).is_none());
+            return variable.map_or(Ok(()), |flag| Err(BadOp::NotConstant(flag + 1)));
+        }
         let (wanted, register) = match self.info.target {
             _ if self.info.is_library() => (&CREATE_HANDLE_FOR_LIB, None),
             target if target.at_least(6) => (&CREATE_HANDLE_FROM_BINDING, Some(1)),
@@ -237,9 +246,18 @@ impl<'a, 'ir> Ops<'a, 'ir> {
                 false
             }
             _ if is(UPDATE_COUNTER) => binding.has_counter,
+            _ if !op.class.roles.is_empty() => textures::suits(call, ty),
+            // These are the atomics.
+            _ if op.class.result == Shape::T
+                && ty
+                    .contents
+                    .is_some_and(|it| ty.element_type.is_some() && it.scalar().is_float()) =>
+            {
+                false
+            }
             Kind::RawBuffer | Kind::StructuredBuffer => true,
             Kind::TypedBuffer => !is_raw,
-            _ => is(GET_DIMENSIONS),
+            kind => is(GET_DIMENSIONS) || op.class.result == Shape::T && !kind.is_multisampled(),
         };
         if !fits {
             return Err(BadOp::Resource(op.name, binding.label(), ty.class, ty.kind));
@@ -248,6 +266,7 @@ impl<'a, 'ir> Ops<'a, 'ir> {
         if takes_offset && call.arg(2).is_undefined() == (ty.kind == Kind::StructuredBuffer) {
             return Err(BadOp::Coordinates);
         }
+        textures::check(call, ty, &self.info.resources)?;
         match op.class.result {
             Shape::Void => check_store(call, ty.element_type.is_some()),
             Shape::ResRet => check_status(call),

@@ -92,9 +92,7 @@ fn fault<'ir>(
         {
             Fault::RasterizerOrdered
         }
-        _ if ty.samples > 0 && !matches!(ty.kind, Texture2DMS | Texture2DMSArray) => {
-            Fault::SampleCount
-        }
+        _ if ty.samples > 0 && !ty.kind.is_multisampled() => Fault::SampleCount,
         _ if binding.has_counter && ty.kind != StructuredBuffer => Fault::Counter,
         StructuredBuffer if bytes > MAX_STRIDE => Fault::LongStride(bytes),
         StructuredBuffer if bytes % 4 != 0 && !is_native => Fault::OddStride(bytes),

@@ -2,6 +2,7 @@
 
 mod bits;
 mod class;
+mod matrix;
 mod rounding;
 mod table;
 mod vector;

@@ -1,7 +1,8 @@
 //! The expansions that only DXIL needs.
 
-use super::{bits, class, rounding, vector, wide};
+use super::{bits, class, matrix, rounding, vector, wide};
 use crate::dxil::model::ops::classes;
+use crate::dxil::model::resources::{LOAD_TEXEL, STORE_TEXEL};
 use crate::ir::IntPredicate::{Sgt, Slt, Ugt, Ult};
 use crate::ir::Opcode;
 use crate::transform::expansions::Formula::{
@@ -27,6 +28,8 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.is.fpclass", Unary(|b, x| class::is_in(b, x, class::mask(b)))).when(NO_CLASS_OP),
     row("llvm.log", Unary(power::log)),
     row("llvm.log10", Unary(power::log10)),
+    row("llvm.matrix.multiply", Checked(matrix::multiply)),
+    row("llvm.matrix.transpose", Unary(matrix::transpose)),
     row("llvm.nearbyint", Unary(rounding::nearest_double)).when(DOUBLE).exact(),
     row("llvm.pow", Binary(power::pow)),
     row("llvm.rint", Unary(rounding::nearest_double)).when(DOUBLE).exact(),
@@ -50,10 +53,13 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.dx.lerp", Ternary(float::lerp)),
     row("llvm.dx.nclamp", Ternary(float::clamp)),
     row("llvm.dx.normalize", Checked(vector::normalize)),
+    row("llvm.dx.quad.read.across", Unary(vector::across_as_integer)).newer().when(ON_BOOL).takes(ONE_ALIKE),
     row("llvm.dx.radians", Unary(float::radians)),
+    row(LOAD_TEXEL, Effect(wide::load_texel)).newer().when(WIDE_TEXEL),
     row("llvm.dx.resource.load.rawbuffer", Pair(wide::load)).when(TOO_WIDE),
     row("llvm.dx.resource.load.typedbuffer", Pair(wide::load)).when(TOO_WIDE),
     row("llvm.dx.resource.store.rawbuffer", Effect(wide::store)).when(TOO_WIDE),
+    row(STORE_TEXEL, Effect(wide::store_texel)).newer().when(WIDE_TEXEL),
     row("llvm.dx.resource.store.typedbuffer", Effect(wide::store)).when(TOO_WIDE),
     row("llvm.dx.sclamp", Ternary(|b, x, low, high| integer::clamp(b, true, x, low, high))),
     row("llvm.dx.sdot", Binary(|b, x, y| vector::integer_dot(b, "llvm.dx.imad", x, y))),
@@ -64,6 +70,8 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
 ];
 
 const DOUBLE: Condition = ("On `double`", |b| width(b.call.operand(0)) == 64);
+const ON_BOOL: Condition = ("On `i1`", |b| width(b.call.value()) == 1);
+const WIDE_TEXEL: Condition = ("On 64-bit values", wide::is_wide_texel);
 const NOT_32_BITS: Condition = ("Unless on `i32`", |b| width(b.call.operand(0)) != 32);
 const ODD_WIDTH: Condition = ("Unless on `i16`, `i32` or `i64`", |b| {
     !integer::has_ops(b.call.operand(0))
@@ -78,6 +86,9 @@ const TOO_WIDE: Condition = (
     wide::is_too_wide,
 );
 
+const ONE_ALIKE: Signature = ("one value of the type that it returns", |call| {
+    call.args().is_some_and(|[x]| x.ty() == call.ty())
+});
 const THREE_ALIKE: Signature = ("three values of the type that it returns", |call| {
     call.arg_count() == 3 && call.all_args().all(|arg| arg.ty() == call.ty())
 });

@@ -1,5 +1,6 @@
 //! HLSL's functions of whole vectors.
 
+use crate::dxil::model::ops::intrinsic_name;
 use crate::ir::{FloatPredicate, IntPredicate, Opcode, Value};
 use crate::transform::expansions::integer::has_ops;
 use crate::transform::expansions::lanes::{lanes, reduce_by, splat_like};
@@ -89,4 +90,16 @@ pub(super) fn length<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
         "elt.sqrt",
         b.apply("llvm.sqrt", &[sum.expect("a vector has a lane")]),
     )
+}
+
+/// A read across a quad, whose op takes no `i1`.
+pub(super) fn across_as_integer<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
+    let name = b
+        .call
+        .callee()
+        .and_then(intrinsic_name)
+        .unwrap_or("llvm.dx.quad.read.across");
+    let ty = x.ty().with_scalar(b.int(32));
+    let read = b.call_newer_intrinsic(name, &[ty], ty, &[b.zext(x, ty)]);
+    b.icmp(IntPredicate::Ne, read.value(), ty.zero())
 }

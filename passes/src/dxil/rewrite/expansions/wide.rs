@@ -1,8 +1,8 @@
-//! Buffer accesses of 64-bit values, as accesses of pairs of `i32`, the low word first.
+//! Accesses of 64-bit values in buffers and textures, as accesses of pairs of `i32`, the low word first.
 
 use super::at_least;
 use crate::dxil::model::ops::table::RAW_BUFFER_LOAD;
-use crate::dxil::model::resources::{Kind, ResourceType};
+use crate::dxil::model::resources::{Kind, LOAD_TEXEL, ResourceType, STORE_TEXEL};
 use crate::ir::{Type, Value};
 use crate::transform::expansions::site::{CannotExpand, Site, check_type};
 use crate::transform::intrinsic_calls::is_field_used;
@@ -137,6 +137,62 @@ pub(super) fn store(b: &Site<'_, '_>) -> Result<(), CannotExpand> {
         args.push(piece);
         b.call_intrinsic(intrinsic, &[args[0].ty(), piece.ty()], &args);
     }
+    Ok(())
+}
+
+/// The texel that a call returns, or else the one that it takes last.
+fn texel<'ir>(b: &Site<'_, 'ir>) -> Option<Value<'ir>> {
+    let last = b.call.all_args().skip(1).last()?;
+    Some(if b.call.ty().is_void() {
+        last
+    } else {
+        b.call.value()
+    })
+}
+
+pub(super) fn is_wide_texel(b: &Site<'_, '_>) -> bool {
+    texel(b).is_some_and(|it| it.ty().scalar().bits() == Some(64) && it.ty().lanes() <= Some(2))
+}
+
+pub(super) fn load_texel(b: &Site<'_, '_>) -> Result<(), CannotExpand> {
+    let (ty, args) = (b.call.ty(), Vec::from_iter(b.call.all_args()));
+    if ty.is_void() {
+        return Err(CannotExpand::Signature("a texture, and returns a texel"));
+    }
+    let count = ty.lanes().unwrap_or(1);
+    let narrow = b.int(32).vector(2 * count);
+    let words = b
+        .call_newer_intrinsic(LOAD_TEXEL, &[narrow, args[0].ty()], narrow, &args)
+        .value();
+    let lanes = (0..count).map(|lane| {
+        join(
+            b,
+            ty.scalar(),
+            b.lane(words, 2 * lane),
+            b.lane(words, 2 * lane + 1),
+        )
+    });
+    let lanes: Vec<_> = lanes.collect();
+    b.call.replace_uses_with(if ty.is_vector() {
+        b.aggregate(ty, &lanes)
+    } else {
+        lanes[0]
+    });
+    Ok(())
+}
+
+pub(super) fn store_texel(b: &Site<'_, '_>) -> Result<(), CannotExpand> {
+    let args = b.call.args().filter(|_| b.call.ty().is_void());
+    let [handle, position, texel] = args.ok_or(CannotExpand::Signature(
+        "a texture, coordinates and a texel",
+    ))?;
+    let words = split(b, texel);
+    b.call_newer_intrinsic(
+        STORE_TEXEL,
+        &[handle.ty(), words.ty()],
+        b.void(),
+        &[handle, position, words],
+    );
     Ok(())
 }
 
