@@ -39,7 +39,8 @@ impl Keyboard {
             return Ok(None);
         }
         let mut byte = [0];
-        let is_end = rustix::io::read(stdin(), &mut byte) != Ok(1) || byte == [4];
+        // A Ctrl-D that was typed ahead, while the terminal still read lines, arrives as NUL.
+        let is_end = rustix::io::read(stdin(), &mut byte) != Ok(1) || matches!(byte, [0 | 4]);
         Ok(Some(if is_end {
             'q'
         } else {
