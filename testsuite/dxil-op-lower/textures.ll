@@ -1,5 +1,6 @@
 ; RUN: opt -S -passes=dxil-op-lower %s | FileCheck %s
 ; RUN: opt -S -passes=dxil %s | FileCheck %s --check-prefix=FINAL
+; RUN: sed 's/i32 1, i32 8}$/i32 1, i32 7}/' %s | opt -S -passes=dxil | FileCheck %s --check-prefix=OLD
 
 ; Each op on a texture. The shapes take turns, and each leaves other operands undefined.
 
@@ -68,6 +69,8 @@ define void @main() "hlsl.shader"="pixel" {
 ; FINAL-DAG: !{i32 0, ptr @{{.*}}, !"", i32 0, i32 0, i32 1, i32 0, null}
 ; FINAL-DAG: !{i32 1, ptr @{{.*}}, !"", i32 0, i32 1, i32 1, i32 1, null}
 ; FINAL-DAG: !{i32 0, i64 12288}
+; Older validators do not count the clamp.
+; OLD: !{i32 0, i64 8192}
 
 declare <4 x float> @llvm.dx.resource.sample(target("dx.Texture", <4 x float>, 0, 0, 0, 1), target("dx.Sampler", 0), float, i32)
 declare <4 x float> @llvm.dx.resource.sample.clamp(target("dx.Texture", <4 x float>, 0, 0, 0, 6), target("dx.Sampler", 0), <2 x float>, i32, float)

@@ -2,7 +2,14 @@
 
 target triple = "dxil-pc-shadermodel6.6-library"
 
-; CHECK: error: in function both_ways: sampler at s0, space0 must serve only comparisons, or none
+; CHECK-DAG: error: resource at u1, space0 is a writable multisampled texture
+define i32 @multisampled() {
+  %t = call target("dx.MSTexture", float, 1, 0, 0, 3) @llvm.dx.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)
+  %width = call i32 @llvm.dx.resource.getdimensions.x(target("dx.MSTexture", float, 1, 0, 0, 3) %t)
+  ret i32 %width
+}
+
+; CHECK-DAG: error: in function both_ways: sampler at s0, space0 must serve only comparisons, or none
 define void @both_ways(i32 %i) {
   %t = call target("dx.Texture", <4 x float>, 0, 0, 0, 2) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
   %s = call target("dx.Sampler", 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
@@ -11,14 +18,14 @@ define void @both_ways(i32 %i) {
   ret void
 }
 
-; CHECK: error: in function far_offset: an offset must be a constant from -8 to 7
+; CHECK-DAG: error: in function far_offset: an offset must be a constant from -8 to 7
 define void @far_offset(i32 %i) {
   %t = call target("dx.Texture", <4 x float>, 0, 0, 0, 2) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
   call <4 x float> @llvm.dx.resource.load.level(target("dx.Texture", <4 x float>, 0, 0, 0, 2) %t, <2 x i32> zeroinitializer, i32 0, <2 x i32> <i32 8, i32 0>)
   ret void
 }
 
-; CHECK: error: in function variable_channel: the channel must be a constant
+; CHECK-DAG: error: in function variable_channel: the channel must be a constant
 define void @variable_channel(i32 %i) {
   %t = call target("dx.Texture", <4 x float>, 0, 0, 0, 2) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
   %s = call target("dx.Sampler", 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)
@@ -26,14 +33,14 @@ define void @variable_channel(i32 %i) {
   ret void
 }
 
-; CHECK: error: in function load_from_cube: TextureLoad cannot work on resource at t1
+; CHECK-DAG: error: in function load_from_cube: TextureLoad cannot work on resource at t1
 define void @load_from_cube(i32 %i) {
   %t = call target("dx.Texture", <4 x float>, 0, 0, 0, 5) @llvm.dx.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)
   call <4 x float> @llvm.dx.resource.load.level.cube(target("dx.Texture", <4 x float>, 0, 0, 0, 5) %t, <3 x i32> zeroinitializer, i32 0, <2 x i32> zeroinitializer)
   ret void
 }
 
-; CHECK: error: in function sample_writable: Sample cannot work on resource at u0
+; CHECK-DAG: error: in function sample_writable: Sample cannot work on resource at u0
 define void @sample_writable(i32 %i) {
   %t = call target("dx.Texture", <4 x float>, 1, 0, 0, 2) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
   %s = call target("dx.Sampler", 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)

@@ -184,7 +184,8 @@ impl<'ir> Rules<'_, 'ir> {
             (Flags::THREAD_GROUP, needs_group(call)),
             (
                 Flags::TILED_RESOURCES,
-                call.op.code == CHECK_ACCESS.code || call.has_clamp(),
+                call.op.code == CHECK_ACCESS.code
+                    || call.has_clamp() && self.validator >= Version::new(1, 8),
             ),
             (Flags::RESOURCE_HEAP, !is_sampler_heap()),
             (Flags::SAMPLER_HEAP, is_sampler_heap()),

@@ -64,10 +64,12 @@ impl<'ir> OpCall<'ir> {
         self.op.wide_since > 0 && types.any(|ty| ty.scalar().bits() == Some(64))
     }
 
-    /// Whether it gives a least level of detail, which is for tiled resources.
+    /// Whether it gives a least level of detail other than 0, which is for tiled resources.
     pub(crate) fn has_clamp(self) -> bool {
         match self.op.place_of(Role::Clamp) {
-            Some(place) if self.first == 1 => !self.arg(place).is_undefined(),
+            Some(place) if self.first == 1 => {
+                !(self.arg(place).is_undefined() || self.arg(place).is_zero())
+            }
             _ => self.op.arguments.contains(&Role::Clamp),
         }
     }

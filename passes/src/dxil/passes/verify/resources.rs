@@ -39,6 +39,8 @@ enum Fault {
     RasterizerOrdered,
     #[error("is a cube texture, which cannot be written [Sm.InvalidTextureKindOnUAV]")]
     WritableCube,
+    #[error("is a writable multisampled texture, which is not supported")]
+    WritableMultisampled,
     #[error("has a counter, but is no structured buffer [Sm.CounterOnlyOnStructBuf]")]
     Counter,
     #[error("has no known mode [Meta.ValidSamplerMode, Sm.InvalidSamplerFeedbackType]")]
@@ -59,10 +61,15 @@ pub(super) fn check<'ir>(
     types: &mut Types<'ir>,
     report: &mut Report,
 ) {
-    for binding in info.resources.bindings() {
+    for binding in info
+        .resources
+        .bindings()
+        .iter()
+        .chain(info.resources.in_heaps())
+    {
         let is_legal = binding
             .variable
-            .is_some_and(|it| types.in_memory(it.value_type(), Place::Interface).is_ok());
+            .is_none_or(|it| types.in_memory(it.value_type(), Place::Interface).is_ok());
         if let Some(fault) = if is_legal {
             fault(module, binding, info)
         } else {
@@ -106,6 +113,7 @@ fn fault<'ir>(
         | FeedbackTexture2D
         | FeedbackTexture2DArray => return None,
         TextureCube | TextureCubeArray if ty.class == Class::Uav => Fault::WritableCube,
+        Texture2DMS | Texture2DMSArray if ty.class == Class::Uav => Fault::WritableMultisampled,
         _ if matches!(ty.element_type, None | Some(ElementType::I1)) => Fault::ElementType,
         _ if ty.contents.is_none_or(is_large) => Fault::LargeElement,
         _ => return None,

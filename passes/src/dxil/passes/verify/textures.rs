@@ -2,7 +2,9 @@
 
 use crate::dxil::model::ops::table::{CALCULATE_LOD, TEXTURE_LOAD, TEXTURE_STORE};
 use crate::dxil::model::ops::{OpCall, Role};
-use crate::dxil::model::resources::{COMPARISON, Class, Kind, ResourceType, Resources};
+use crate::dxil::model::resources::{
+    COMPARISON, Class, ElementType, Kind, ResourceType, Resources,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BadOperand {
@@ -27,13 +29,13 @@ pub(super) enum BadOperand {
 pub(super) fn suits(call: OpCall<'_>, texture: ResourceType<'_>) -> bool {
     let (op, kind) = (call.op, texture.kind);
     let is_sampled = texture.class == Class::Srv && !kind.is_multisampled();
-    let holds_floats = texture.contents.is_some_and(|it| it.scalar().is_float());
+    let holds_floats = matches!(
+        texture.element_type,
+        Some(ElementType::F16 | ElementType::F32)
+    );
     match op.code {
         _ if kind.dimensions() == 0 => false,
-        code if code == TEXTURE_STORE.code => !kind.is_multisampled(),
-        code if code == TEXTURE_LOAD.code => {
-            !kind.is_cube() && (texture.class == Class::Srv || !kind.is_multisampled())
-        }
+        code if code == TEXTURE_LOAD.code || code == TEXTURE_STORE.code => !kind.is_cube(),
         code if code == CALCULATE_LOD.code => is_sampled,
         _ if op.place_of(Role::Channel).is_some() => {
             is_sampled && (kind.dimensions() == 2 || kind.is_cube())
