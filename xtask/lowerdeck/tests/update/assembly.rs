@@ -422,6 +422,23 @@ fn a_file_of_a_script_is_left_to_it_if_no_run_line_fits() {
 }
 
 #[test]
+fn the_functions_of_another_file_are_checked_at_the_end() {
+    for (flags, generator) in [
+        ("", "utils/update_llc"),
+        ("-stop-after=finalize-isel", "lowerdeck"),
+    ] {
+        let run = format!("; RUN: llc -mtriple=x86_64 {flags} < %S/input | FileCheck %s\n");
+        let case = Case::new("a.ll", &run);
+        case.suite.write("input", SEVEN);
+        let text = case.updated("");
+        assert!(
+            text.starts_with(&format!("; NOTE: {generator}")) && text.contains("LABEL"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn llc_binary_takes_the_place_of_llc() {
     let case = llc("-mtriple=x86_64", SEVEN);
     case.suite

@@ -90,6 +90,9 @@ impl<'a> Context<'a> {
 
     fn with_note(mut self, old: &Existing<'_>) -> Result<Self> {
         let first_line = old.source.lines.first().map_or("", |line| line.text);
+        // The scripts of these formats know no checks at the end of a file.
+        self.is_ours |=
+            self.at_end && matches!(self.format.name(), FormatName::Mir | FormatName::Analysis);
         let noted = Flags::default().for_file(first_line)?;
         let mut flags = self.flags.clone();
         // A choice of functions in the note would stop the others from ever being updated.

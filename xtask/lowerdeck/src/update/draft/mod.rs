@@ -101,7 +101,8 @@ fn first_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Result<
 fn trouble(draft: &Result<Written>) -> Option<Trouble> {
     match draft.as_ref().map_err(|error| &*error.cause) {
         Ok(draft) if draft.unchecked.iter().all(|(_, is_defined)| *is_defined) => None,
-        Ok(_) | Err(Cause::NothingChecked) => Some(Trouble::MissesFunctions),
+        Ok(_) => Some(Trouble::MissesFunctions),
+        Err(Cause::NothingChecked) => Some(Trouble::NothingChecked),
         Err(Cause::Fails { .. }) => Some(Trouble::Fails),
         Err(_) => None,
     }
@@ -135,18 +136,11 @@ fn passing_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Resul
             let next = layout::write(&Existing::read(&draft.text), context, Repairs::NONE);
             next.is_ok_and(|next| next.text == draft.text)
         };
-        let (verdict, is_settled) = std::thread::scope(|scope| {
-            let is_plain_change = repairs == Repairs::NONE && draft.text != text;
-            let again = is_plain_change
-                .then(|| std::thread::Builder::new().spawn_scoped(scope, comes_again));
-            let verdict = verify::verify(&draft, text, context);
-            (
-                verdict,
-                again
-                    .and_then(|it| it.ok()?.join().ok())
-                    .unwrap_or(draft.text == text),
-            )
-        });
+        let verify = || verify::verify(&draft, text, context);
+        let (verdict, is_settled) = match repairs == Repairs::NONE && draft.text != text {
+            true => side_by_side(verify, comes_again),
+            false => (verify(), draft.text == text),
+        };
         Ok(verdict.map(|warnings| Written {
             warnings,
             is_settled,
@@ -174,6 +168,14 @@ fn passing_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Resul
         }
     }
     Ok(draft)
+}
+
+/// Runs `question` on a thread of its own. Its answer is no if there is no thread to be had.
+fn side_by_side<T>(work: impl FnOnce() -> T, question: impl FnOnce() -> bool + Send) -> (T, bool) {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, question);
+        (work(), thread.is_ok_and(|it| matches!(it.join(), Ok(true))))
+    })
 }
 
 fn overruled(given: &Flags, flags: &Flags) -> Option<Warning> {

@@ -81,7 +81,7 @@ impl Format for Clang {
 
     /// Clang prints a static or inline function after its first user.
     fn moves_to_end(&self, trouble: Trouble) -> bool {
-        trouble == Trouble::Fails
+        trouble != Trouble::MissesFunctions
     }
 
     fn removes_outside(&self, _: &Line<'_>, _: bool) -> bool {

@@ -78,8 +78,8 @@ pub(crate) trait Format: Sync {
     }
 
     /// Whether this trouble is a reason to check all functions at the end of the file instead.
-    fn moves_to_end(&self, _trouble: Trouble) -> bool {
-        false
+    fn moves_to_end(&self, trouble: Trouble) -> bool {
+        trouble == Trouble::NothingChecked
     }
 
     /// Whether an old check or separator goes although it stands in no function.
@@ -111,8 +111,10 @@ pub(crate) trait Format: Sync {
 pub(crate) enum Trouble {
     /// They fail, as they do if the output has the functions in another order.
     Fails,
-    /// The output has functions that the test does not define.
+    /// The output has some functions that the test does not define.
     MissesFunctions,
+    /// It has no others, as when the tool reads another file.
+    NothingChecked,
 }
 
 /// A function in the test. Its ranges are indices of lines.

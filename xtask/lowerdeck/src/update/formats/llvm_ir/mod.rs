@@ -21,7 +21,7 @@ mod tbaa;
 use std::borrow::Cow;
 
 use self::syntax::{Header, after_define, without_comment};
-use super::{Format, Function, Module, NewBlock, Placement, Site};
+use super::{Format, Function, Module, NewBlock, Placement, Site, Trouble};
 use crate::update::collect::{Output, is_named};
 use crate::update::draft::{Context, Draft};
 use crate::update::error::Result;
@@ -53,6 +53,11 @@ impl Format for LlvmIr {
         let source = &old.source;
         let site = |start| Some(site(source, start, defined_at(&source.lines[start..])?));
         (0..source.lines.len()).filter_map(site).collect()
+    }
+
+    /// A pass that drops or renames every function is more likely a mistake than a test.
+    fn moves_to_end(&self, _: Trouble) -> bool {
+        false
     }
 
     fn removes_outside(&self, line: &Line<'_>, follows_removed: bool) -> bool {
