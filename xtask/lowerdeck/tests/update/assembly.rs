@@ -351,12 +351,8 @@ body: |
     RET 0
 ...
 ";
-    expect![[r#"
-          ; CHECK-LABEL: f:
-          ; CHECK:       # %bb.0:
-          ; CHECK-NEXT:    retq
-    "#]]
-    .assert_eq(&Case::new("a.mir", test).lines_with("CHECK", ""));
+    let checks = "nounwind {\n  ; CHECK-LABEL: f:\n  ; CHECK:       # %bb.0:\n  ; CHECK-NEXT:    retq\n    ret";
+    assert!(Case::new("a.mir", test).updated("").contains(checks));
 }
 
 #[test]

@@ -179,10 +179,10 @@ fn runs_agree_whatever_their_registers_numbers() {
 fn a_filter_leaves_plain_checks() {
     let case = Case::new("a.mir", &format!("{RUN}{ONE_BLOCK}{TWO_BLOCKS}"));
     expect![[r#"
-            ; CHECK-LABEL: name: one
-            ; CHECK:  [[COPY:%[0-9]+]]:_(s64) = COPY $rdi
-            ; CHECK:  $eax = COPY %4(s32)
-          ; CHECK-LABEL: name: two
+        ; CHECK-LABEL: name: one
+        ; CHECK:  [[COPY:%[0-9]+]]:_(s64) = COPY $rdi
+        ; CHECK:  $eax = COPY %4(s32)
+        ; CHECK-LABEL: name: two
     "#]]
     .assert_eq(&case.lines_with("CHECK", "--filter COPY"));
     case.refreshes("$eax = COPY %10", "$ecx = COPY %10");

@@ -148,12 +148,13 @@ impl Case {
             .collect()
     }
 
-    /// Only the lines of the updated text that have `part`.
+    /// Only the lines of the updated text that have `part`, without their indentation.
     #[track_caller]
     pub(crate) fn lines_with(&self, part: &str, args: &str) -> String {
         self.updated(args)
             .split_inclusive('\n')
             .filter(|line| line.contains(part))
+            .map(str::trim_start)
             .collect()
     }
 
