@@ -118,6 +118,7 @@ impl Default for Registry {
     fn default() -> Self {
         Self {
             passes: PASSES.to_vec(),
+            sequences: Default::default(),
         }
     }
 }

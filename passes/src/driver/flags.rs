@@ -16,7 +16,7 @@ Examples:
   shader-opt -passes=dxil -filetype=obj shader.ll -o shader.dxil
   shader-opt -passes=dxil -filetype=obj --out-dir compiled shaders/*.ll
   shader-opt -S -passes=dxil-intrinsic-expansion,instcombine -print-changed=diff shader.ll
-  shader-opt -passes=spirv-legalize-pointer-cast shader.ll | llc -O0 -filetype=obj -o shader.spv";
+  shader-opt -passes=spirv shader.ll | llc -filetype=obj -o shader.spv";
 
 /// Runs shader passes and LLVM's own passes on LLVM 22 IR, as opt does.
 #[derive(Parser)]
@@ -62,6 +62,18 @@ pub(super) struct Flags {
     #[arg(long, hide = true, requires = "out_dir")]
     pub worker: bool,
 
+    /// Run no pass after this one
+    #[arg(long, value_name = "PASS")]
+    pub stop_after: Option<String>,
+
+    /// Verify neither the input nor the result. A broken module may crash the passes
+    #[arg(long)]
+    pub disable_verify: bool,
+
+    /// Print the passes that would run, as a list for -passes, and stop
+    #[arg(long)]
+    pub print_pipeline_passes: bool,
+
     /// List our passes
     #[arg(long)]
     pub print_passes: bool,
@@ -82,6 +94,14 @@ pub(super) enum FileType {
 
 #[derive(clap::Args)]
 pub(super) struct TraceFlags {
+    /// Print the module before these passes
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    pub print_before: Vec<String>,
+
+    /// Print the module before every pass
+    #[arg(long)]
+    pub print_before_all: bool,
+
     /// Print the module after these passes
     #[arg(long, value_name = "PASS", value_delimiter = ',')]
     pub print_after: Vec<String>,
@@ -93,6 +113,10 @@ pub(super) struct TraceFlags {
     /// Print what each pass changes
     #[arg(long, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "quiet")]
     pub print_changed: Option<ChangeFormat>,
+
+    /// Print only these functions, in place of the module
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub filter_print_funcs: Vec<String>,
 
     /// Print the time that each pass takes
     #[arg(long)]

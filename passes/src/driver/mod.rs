@@ -10,7 +10,8 @@ mod worker;
 use std::io::{self, IsTerminal};
 use std::process::{self, ExitCode};
 
-use anyhow::bail;
+use anyhow::{Context, bail};
+use itertools::Itertools;
 
 use crate::{Format, Pipeline, Registry, on_fatal_error};
 use flags::Flags;
@@ -30,8 +31,18 @@ fn run(flags: &Flags, registry: &Registry) -> anyhow::Result<ExitCode> {
         output::to_stdout(pass_list(registry).as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
-    let pipeline = Pipeline::parse_with(registry, &flags.passes.join(","))?;
+    let mut pipeline = Pipeline::parse_with(registry, &flags.passes.join(","))?;
+    if let Some(last) = &flags.stop_after {
+        pipeline.stop_after(last).context("-stop-after")?;
+    }
+    if flags.disable_verify {
+        pipeline.disable_verify();
+    }
     trace::check_names(&flags.trace, &pipeline)?;
+    if flags.print_pipeline_passes {
+        output::to_stdout((pipeline.names().join(",") + "\n").as_bytes())?;
+        return Ok(ExitCode::SUCCESS);
+    }
     match (&flags.out_dir, flags.inputs.as_slice()) {
         (Some(folder), _) if flags.worker => {
             Ok(worker::serve(flags, &pipeline, folder).map(|()| ExitCode::SUCCESS)?)

@@ -3,11 +3,13 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::Context;
 use inkwell::module::Module;
 use similar::TextDiff;
 
 use super::flags::{ChangeFormat, TraceFlags};
+use crate::ir::Session;
+use crate::pipeline::pass::is_named;
 use crate::{Error, Observer, Pipeline, verify_after};
 
 /// Past this, a diff is coarser but still right.
@@ -22,22 +24,17 @@ pub(super) struct Trace<'a> {
     times: Vec<(String, Duration)>,
 }
 
-/// Refuses a `-print-after` that would print nothing.
+/// Refuses a `-print-before` or `-print-after` that would print nothing.
 pub(super) fn check_names(flags: &TraceFlags, pipeline: &Pipeline) -> anyhow::Result<()> {
-    for wanted in &flags.print_after {
-        if !pipeline.names().any(|name| is_named(name, wanted)) {
-            let names: Vec<&str> = pipeline.names().collect();
-            bail!(
-                "-print-after: '{wanted}' is not among the passes to run: {}",
-                names.join(", ")
-            );
+    for (flag, names) in [
+        ("-print-before", &flags.print_before),
+        ("-print-after", &flags.print_after),
+    ] {
+        for name in names {
+            pipeline.position(name).context(flag)?;
         }
     }
     Ok(())
-}
-
-fn is_named(pass: &str, wanted: &str) -> bool {
-    pass == wanted || pass.split(['(', ')', ',', '<']).any(|part| part == wanted)
 }
 
 impl<'a> Trace<'a> {
@@ -48,7 +45,7 @@ impl<'a> Trace<'a> {
     ) -> Self {
         let previous = flags
             .print_changed
-            .map(|_| text_of(module))
+            .map(|_| text_of(module, flags))
             .unwrap_or_default();
         Self {
             flags,
@@ -59,13 +56,11 @@ impl<'a> Trace<'a> {
     }
 
     pub(super) fn prints_modules(&self) -> bool {
-        let TraceFlags {
-            print_after,
-            print_after_all,
-            print_changed,
-            ..
-        } = self.flags;
-        !print_after.is_empty() || *print_after_all || print_changed.is_some()
+        let flags = self.flags;
+        flags.print_before_all
+            || flags.print_after_all
+            || flags.print_changed.is_some()
+            || !(flags.print_before.is_empty() && flags.print_after.is_empty())
     }
 
     pub(super) fn finish(self) {
@@ -114,6 +109,21 @@ impl Observer for Trace<'_> {
         self.prints_modules() || self.flags.time_passes || self.flags.verify_each
     }
 
+    fn before(&mut self, name: &str, module: &Module<'_>) {
+        if self.flags.print_before_all
+            || self
+                .flags
+                .print_before
+                .iter()
+                .any(|wanted| is_named(name, wanted))
+        {
+            (self.emit)(&format!(
+                "; *** IR Dump Before {name} ***\n{}",
+                text_of(module, self.flags)
+            ));
+        }
+    }
+
     fn after(&mut self, name: &str, took: Duration, module: &Module<'_>) -> Result<(), Error> {
         self.times.push((name.to_owned(), took));
         if self.flags.print_after_all
@@ -123,10 +133,10 @@ impl Observer for Trace<'_> {
                 .iter()
                 .any(|wanted| is_named(name, wanted))
         {
-            self.dump(name, &text_of(module));
+            self.dump(name, &text_of(module, self.flags));
         }
         if let Some(format) = self.flags.print_changed {
-            self.print_change(name, format, text_of(module));
+            self.print_change(name, format, text_of(module, self.flags));
         }
         if self.flags.verify_each {
             verify_after(name, module)
@@ -136,6 +146,14 @@ impl Observer for Trace<'_> {
     }
 }
 
-fn text_of(module: &Module<'_>) -> String {
-    module.print_to_string().to_string_lossy().into_owned()
+fn text_of(module: &Module<'_>, flags: &TraceFlags) -> String {
+    if flags.filter_print_funcs.is_empty() {
+        return module.print_to_string().to_string_lossy().into_owned();
+    }
+    Session::new(module).edit(|module| {
+        let functions = module
+            .definitions()
+            .filter(|it| flags.filter_print_funcs.contains(&it.name()));
+        functions.map(|it| format!("{}\n", it.value())).collect()
+    })
 }

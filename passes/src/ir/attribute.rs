@@ -11,7 +11,7 @@ use super::{Call, Function, Module, Type, Value};
 
 handle! {
     /// A built-in attribute such as `nounwind`, or a string one such as `"hlsl.shader"="compute"`.
-    Attribute(LLVMOpaqueAttributeRef)
+    pub(crate) Attribute(LLVMOpaqueAttributeRef)
 }
 
 /// What an attribute describes.

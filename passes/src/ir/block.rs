@@ -10,7 +10,7 @@ use super::{Function, Global, Instruction, Opcode, Value};
 
 handle! {
     /// A basic block.
-    Block(LLVMBasicBlock)
+    pub Block(LLVMBasicBlock)
 }
 
 impl<'ir> Block<'ir> {
@@ -26,7 +26,7 @@ impl<'ir> Block<'ir> {
     }
 
     /// A snapshot, which stays valid while the block is edited.
-    pub(crate) fn instructions(self) -> Vec<Instruction<'ir>> {
+    pub fn instructions(self) -> Vec<Instruction<'ir>> {
         self.lazy_instructions().collect()
     }
 
@@ -41,13 +41,14 @@ impl<'ir> Block<'ir> {
     }
 
     /// Panics on a block that is still being built.
-    pub(crate) fn terminator(self) -> Instruction<'ir> {
+    pub fn terminator(self) -> Instruction<'ir> {
         Instruction(Value::new(unsafe {
             LLVMGetBasicBlockTerminator(self.raw())
         }))
     }
 
-    pub(crate) fn successors(self) -> impl Iterator<Item = Self> {
+    /// The blocks that it may branch to.
+    pub fn successors(self) -> impl Iterator<Item = Self> {
         let branch = self.terminator().raw();
         (0..unsafe { LLVMGetNumSuccessors(branch) })
             .map(move |index| Block::new(unsafe { LLVMGetSuccessor(branch, index) }))

@@ -20,9 +20,9 @@ use super::{
 
 /// Inserts instructions at one place, and has the module's methods for types and constants.
 ///
-/// Results are unnamed; [`Builder::named`] names one. Each method panics on operands of the wrong
+/// Results are unnamed. Each method panics on operands of the wrong
 /// types, and if the instruction that it would insert before has been erased.
-pub(crate) struct Builder<'m, 'ir> {
+pub struct Builder<'m, 'ir> {
     module: &'m Module<'ir>,
     place: Cell<InsertionPoint<'ir>>,
     debug_location: LLVMMetadataRef,
@@ -39,7 +39,7 @@ enum InsertionPoint<'ir> {
 
 impl<'ir> Module<'ir> {
     /// A builder that inserts before `instruction` and takes over its debug location.
-    pub(crate) fn before(&self, instruction: Instruction<'ir>) -> Builder<'_, 'ir> {
+    pub fn before(&self, instruction: Instruction<'ir>) -> Builder<'_, 'ir> {
         Builder {
             place: Cell::new(InsertionPoint::Before(instruction)),
             debug_location: unsafe { LLVMInstructionGetDebugLoc(instruction.raw()) },
@@ -53,7 +53,7 @@ impl<'ir> Module<'ir> {
     }
 
     /// A builder for a value that is to replace `old`: before it, or for a phi, below the phis.
-    pub(crate) fn in_place_of(&self, old: Instruction<'ir>) -> Builder<'_, 'ir> {
+    pub fn in_place_of(&self, old: Instruction<'ir>) -> Builder<'_, 'ir> {
         match old.opcode() {
             Opcode::Phi => self.after_phis(old.block()),
             _ => self.before(old),
@@ -165,8 +165,9 @@ impl<'ir> Builder<'_, 'ir> {
 
     casts! { trunc = Trunc, zext = ZExt, sext = SExt, bitcast = BitCast }
 
+    /// An arithmetic or bitwise operation, such as [`Opcode::Add`].
     #[track_caller]
-    pub(crate) fn binary(&self, opcode: Opcode, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
+    pub fn binary(&self, opcode: Opcode, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
         assert!(opcode.is_binary() && opcode.is_float_binary() != left.ty().scalar().is_int());
         assert_eq!(left.ty(), right.ty());
         self.build(|raw| unsafe {
@@ -176,7 +177,7 @@ impl<'ir> Builder<'_, 'ir> {
 
     /// A cast to the value's own type returns the value.
     #[track_caller]
-    pub(crate) fn cast(&self, opcode: Opcode, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
+    pub fn cast(&self, opcode: Opcode, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
         if value.ty() == to {
             return value;
         }
@@ -204,13 +205,9 @@ impl<'ir> Builder<'_, 'ir> {
         })
     }
 
+    /// Compares integers or pointers.
     #[track_caller]
-    pub(crate) fn icmp(
-        &self,
-        predicate: IntPredicate,
-        left: Value<'ir>,
-        right: Value<'ir>,
-    ) -> Value<'ir> {
+    pub fn icmp(&self, predicate: IntPredicate, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
         assert!(left.ty().scalar().is_int() || left.ty().scalar().is_pointer());
         assert_eq!(left.ty(), right.ty());
         self.build(|raw| unsafe {
@@ -218,8 +215,9 @@ impl<'ir> Builder<'_, 'ir> {
         })
     }
 
+    /// Compares floating-point values.
     #[track_caller]
-    pub(crate) fn fcmp(
+    pub fn fcmp(
         &self,
         predicate: FloatPredicate,
         left: Value<'ir>,
@@ -232,8 +230,9 @@ impl<'ir> Builder<'_, 'ir> {
         })
     }
 
+    /// Chooses `then` where `condition` is true.
     #[track_caller]
-    pub(crate) fn select(
+    pub fn select(
         &self,
         condition: Value<'ir>,
         then: Value<'ir>,
@@ -289,14 +288,16 @@ impl<'ir> Builder<'_, 'ir> {
 
 /// Vectors and aggregates.
 impl<'ir> Builder<'_, 'ir> {
+    /// One lane of a vector.
     #[track_caller]
-    pub(crate) fn extract_element(&self, vector: Value<'ir>, lane: Value<'ir>) -> Value<'ir> {
+    pub fn extract_element(&self, vector: Value<'ir>, lane: Value<'ir>) -> Value<'ir> {
         assert!(vector.ty().is_vector() && lane.ty().is_int());
         self.build(|raw| unsafe { LLVMBuildExtractElement(raw, vector.raw(), lane.raw(), UNNAMED) })
     }
 
+    /// `vector` with `element` in one lane.
     #[track_caller]
-    pub(crate) fn insert_element(
+    pub fn insert_element(
         &self,
         vector: Value<'ir>,
         element: Value<'ir>,
@@ -352,8 +353,9 @@ impl<'ir> Builder<'_, 'ir> {
         })
     }
 
+    /// One member of a struct or an array.
     #[track_caller]
-    pub(crate) fn extract_value(&self, aggregate: Value<'ir>, index: u32) -> Value<'ir> {
+    pub fn extract_value(&self, aggregate: Value<'ir>, index: u32) -> Value<'ir> {
         self.extract_path(aggregate, &[index])
     }
 
@@ -403,16 +405,18 @@ impl<'ir> Builder<'_, 'ir> {
         Instruction(self.build(|raw| unsafe { LLVMBuildAlloca(raw, ty.raw(), UNNAMED) }))
     }
 
+    /// Loads a `ty`.
     #[track_caller]
-    pub(crate) fn load(&self, ty: Type<'ir>, pointer: Value<'ir>) -> Instruction<'ir> {
+    pub fn load(&self, ty: Type<'ir>, pointer: Value<'ir>) -> Instruction<'ir> {
         assert!(ty.is_sized() && pointer.ty().is_pointer());
         Instruction(
             self.build(|raw| unsafe { LLVMBuildLoad2(raw, ty.raw(), pointer.raw(), UNNAMED) }),
         )
     }
 
+    /// Stores `value`.
     #[track_caller]
-    pub(crate) fn store(&self, value: Value<'ir>, pointer: Value<'ir>) -> Instruction<'ir> {
+    pub fn store(&self, value: Value<'ir>, pointer: Value<'ir>) -> Instruction<'ir> {
         assert!(value.ty().is_sized() && pointer.ty().is_pointer());
         Instruction(self.build(|raw| unsafe { LLVMBuildStore(raw, value.raw(), pointer.raw()) }))
     }
@@ -468,8 +472,9 @@ impl<'ir> Builder<'_, 'ir> {
         self.place.set(InsertionPoint::End(block));
     }
 
+    /// Calls `function`; see [`Module::declare`].
     #[track_caller]
-    pub(crate) fn call(&self, function: Function<'ir>, args: &[Value<'ir>]) -> Call<'ir> {
+    pub fn call(&self, function: Function<'ir>, args: &[Value<'ir>]) -> Call<'ir> {
         let types = args.iter().map(|arg| arg.ty());
         assert!(
             types.eq(function.parameters().map(Value::ty)),

@@ -8,23 +8,24 @@ use super::{Function, Instruction, Value};
 
 subclass! {
     /// A `call`.
-    Call(Instruction)
+    pub Call(Instruction)
 }
 
 impl<'ir> Call<'ir> {
-    pub(crate) fn instruction(self) -> Instruction<'ir> {
+    /// This call as a plain instruction.
+    pub fn instruction(self) -> Instruction<'ir> {
         self.0
     }
 
     /// The function called, unless the call is indirect or disagrees with its signature.
-    pub(crate) fn callee(self) -> Option<Function<'ir>> {
+    pub fn callee(self) -> Option<Function<'ir>> {
         let function = Value::maybe(unsafe { LLVMGetCalledValue(self.raw()) })?.as_function()?;
         (function.value_type().raw() == unsafe { LLVMGetCalledFunctionType(self.raw()) })
             .then_some(function)
     }
 
     /// Whether this calls the intrinsic `name`, given without overload suffixes.
-    pub(crate) fn is_intrinsic(self, name: &str) -> bool {
+    pub fn is_intrinsic(self, name: &str) -> bool {
         self.callee().and_then(Function::intrinsic_name) == Some(name)
     }
 
@@ -32,12 +33,13 @@ impl<'ir> Call<'ir> {
         unsafe { LLVMGetNumArgOperands(self.raw()) }
     }
 
-    pub(crate) fn all_args(self) -> impl Iterator<Item = Value<'ir>> {
+    /// The arguments, in order.
+    pub fn all_args(self) -> impl Iterator<Item = Value<'ir>> {
         self.operands().take(self.arg_count() as usize)
     }
 
     /// The arguments, if there are exactly `N`.
-    pub(crate) fn args<const N: usize>(self) -> Option<[Value<'ir>; N]> {
+    pub fn args<const N: usize>(self) -> Option<[Value<'ir>; N]> {
         (self.arg_count() as usize == N)
             .then(|| std::array::from_fn(|index| self.operand(index as u32)))
     }

@@ -7,7 +7,7 @@ use super::{Type, TypeKind, Value};
 
 impl<'ir> Type<'ir> {
     /// The low bits of `value`, in every lane of an integer type.
-    pub(crate) fn const_int(self, value: i64) -> Value<'ir> {
+    pub fn const_int(self, value: i64) -> Value<'ir> {
         let scalar = self.scalar();
         let TypeKind::Int { bits } = scalar.kind() else {
             panic!("{self} is not an integer type")
@@ -21,7 +21,7 @@ impl<'ir> Type<'ir> {
     }
 
     /// `value`, rounded to nearest, in every lane of a floating-point type.
-    pub(crate) fn const_float(self, value: f64) -> Value<'ir> {
+    pub fn const_float(self, value: f64) -> Value<'ir> {
         assert!(
             self.scalar().is_float(),
             "{self} is not a floating-point type"
@@ -62,14 +62,15 @@ impl<'ir> Type<'ir> {
         Value::new(unsafe { LLVMGetUndef(self.raw()) })
     }
 
-    pub(crate) fn poison(self) -> Value<'ir> {
+    /// The poison of this type.
+    pub fn poison(self) -> Value<'ir> {
         Value::new(unsafe { LLVMGetPoison(self.raw()) })
     }
 }
 
 impl<'ir> Value<'ir> {
     /// Whether this is a constant, which the address of a global is too.
-    pub(crate) fn is_constant(self) -> bool {
+    pub fn is_constant(self) -> bool {
         unsafe { LLVMIsConstant(self.raw()) != 0 }
     }
 
@@ -84,7 +85,7 @@ impl<'ir> Value<'ir> {
     }
 
     /// Whether this is `undef` or `poison`.
-    pub(crate) fn is_undefined(self) -> bool {
+    pub fn is_undefined(self) -> bool {
         unsafe { LLVMIsUndef(self.raw()) != 0 }
     }
 
@@ -93,7 +94,7 @@ impl<'ir> Value<'ir> {
     }
 
     /// A constant scalar integer of up to 64 bits, sign-extended.
-    pub(crate) fn as_i64(self) -> Option<i64> {
+    pub fn as_i64(self) -> Option<i64> {
         self.is_small_int()
             .then(|| unsafe { LLVMConstIntGetSExtValue(self.raw()) })
     }
@@ -119,7 +120,7 @@ impl<'ir> Value<'ir> {
     }
 
     /// A constant `half`, `float` or `double`.
-    pub(crate) fn as_f64(self) -> Option<f64> {
+    pub fn as_f64(self) -> Option<f64> {
         (self.is_a(LLVMIsAConstantFP) && self.ty().is_float())
             .then(|| unsafe { LLVMConstRealGetDouble(self.raw(), &mut 0) })
     }

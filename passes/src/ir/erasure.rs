@@ -66,7 +66,8 @@ impl Drop for Sweep {
 }
 
 impl Value<'_> {
-    pub(crate) fn is_erased(self) -> bool {
+    /// Whether this was erased during the running pass. Its handle stays valid until that ends.
+    pub fn is_erased(self) -> bool {
         if let Some(instruction) = self.as_instruction() {
             let block = unsafe { LLVMGetInstructionParent(instruction.raw()) };
             return block.is_null() || instruction.function().has_no_module();
@@ -96,7 +97,7 @@ impl Value<'_> {
 
 impl<'ir> Instruction<'ir> {
     /// Its users must be gone by the end of the edit, so dead cycles can be erased in any order.
-    pub(crate) fn erase(self) {
+    pub fn erase(self) {
         if !self.is_erased() {
             self.detach();
         }
@@ -112,7 +113,7 @@ impl<'ir> Instruction<'ir> {
 
     /// `new` may be the instruction itself, which only unreachable code can make it.
     #[track_caller]
-    pub(crate) fn replace_uses_with(self, new: Value<'ir>) {
+    pub fn replace_uses_with(self, new: Value<'ir>) {
         assert!(self.ty() == new.ty(), "cannot replace {self:?} with {new}");
         let new = if self.value() == new {
             new.ty().poison()
@@ -122,8 +123,9 @@ impl<'ir> Instruction<'ir> {
         unsafe { LLVMReplaceAllUsesWith(self.raw(), new.raw()) }
     }
 
+    /// Gives the users `new`, which must have the same type, and erases this.
     #[track_caller]
-    pub(crate) fn replace_and_erase(self, new: Value<'ir>) {
+    pub fn replace_and_erase(self, new: Value<'ir>) {
         self.replace_uses_with(new);
         self.erase();
     }

@@ -11,13 +11,13 @@ use super::{Block, Call, Global, Instruction, Type, Value};
 
 subclass! {
     /// A function, defined or only declared.
-    Function(Global)
+    pub Function(Global)
 }
 
 subclass! {
     /// A function whose unreachable blocks are empty. Only in such a block can an instruction be its
     /// own operand, so here a walk along operands ends, or meets a phi.
-    LiveFunction(Function)
+    pub(crate) LiveFunction(Function)
 }
 
 impl<'ir> Function<'ir> {
@@ -29,7 +29,8 @@ impl<'ir> Function<'ir> {
         Type::new(unsafe { LLVMGetReturnType(self.value_type().raw()) })
     }
 
-    pub(crate) fn parameters(self) -> impl Iterator<Item = Value<'ir>> {
+    /// Its arguments, in order.
+    pub fn parameters(self) -> impl Iterator<Item = Value<'ir>> {
         let raw = self.raw();
         (0..unsafe { LLVMCountParams(raw) })
             .map(move |index| Value::new(unsafe { LLVMGetParam(raw, index) }))
@@ -37,7 +38,7 @@ impl<'ir> Function<'ir> {
 
     /// The name of an intrinsic that LLVM knows, without overload suffixes: `llvm.sin`.
     /// The verifier has checked the signature of such a function.
-    pub(crate) fn intrinsic_name(self) -> Option<&'static str> {
+    pub fn intrinsic_name(self) -> Option<&'static str> {
         let id = unsafe { LLVMGetIntrinsicID(self.raw()) };
         let mut length = 0;
         let name = (id != 0).then(|| unsafe { LLVMIntrinsicGetName(id, &mut length) })?;
@@ -46,7 +47,7 @@ impl<'ir> Function<'ir> {
     }
 
     /// The blocks, in the order of the text.
-    pub(crate) fn blocks(self) -> impl Iterator<Item = Block<'ir>> {
+    pub fn blocks(self) -> impl Iterator<Item = Block<'ir>> {
         let first = Block::maybe(unsafe { LLVMGetFirstBasicBlock(self.raw()) });
         iter::successors(first, |block| {
             Block::maybe(unsafe { LLVMGetNextBasicBlock(block.raw()) })
@@ -54,7 +55,7 @@ impl<'ir> Function<'ir> {
     }
 
     /// A snapshot, which stays valid while the function is edited.
-    pub(crate) fn instructions(self) -> Vec<Instruction<'ir>> {
+    pub fn instructions(self) -> Vec<Instruction<'ir>> {
         // Most shaders fit, and growing a vector costs as much as walking the function.
         let mut all = Vec::with_capacity(if self.is_declaration() { 0 } else { 512 });
         self.walk().for_each(|instruction| all.push(instruction));
@@ -103,7 +104,7 @@ impl<'ir> Function<'ir> {
     }
 
     /// A snapshot of the calls to this function, the newest first.
-    pub(crate) fn calls(self) -> Vec<Call<'ir>> {
+    pub fn calls(self) -> Vec<Call<'ir>> {
         self.lazy_users()
             .filter_map(Value::as_call)
             .filter(|call| call.callee() == Some(self))

@@ -8,7 +8,7 @@ use super::{Type, Value};
 
 subclass! {
     /// A global variable or a function.
-    Global(Value)
+    pub Global(Value)
 }
 
 /// Who can refer to a global.

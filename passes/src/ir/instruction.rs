@@ -15,7 +15,7 @@ use super::{
 
 subclass! {
     /// An instruction.
-    Instruction(Value)
+    pub Instruction(Value)
 }
 
 /// A place in the shader's source, from debug information.
@@ -31,7 +31,8 @@ impl<'ir> Instruction<'ir> {
         Value::maybe(raw).map(Instruction)
     }
 
-    pub(crate) fn opcode(self) -> Opcode {
+    /// What it does.
+    pub fn opcode(self) -> Opcode {
         unsafe { LLVMGetInstructionOpcode(self.raw()) }.into()
     }
 
@@ -46,16 +47,18 @@ impl<'ir> Instruction<'ir> {
 
     /// Panics if the instruction was erased.
     #[track_caller]
-    pub(crate) fn block(self) -> Block<'ir> {
+    pub fn block(self) -> Block<'ir> {
         Block::new(unsafe { LLVMGetInstructionParent(self.raw()) })
     }
 
+    /// The function that it is in. Panics if it was erased.
     #[track_caller]
-    pub(crate) fn function(self) -> Function<'ir> {
+    pub fn function(self) -> Function<'ir> {
         self.block().function()
     }
 
-    pub(crate) fn next(self) -> Option<Self> {
+    /// The instruction below it in its block.
+    pub fn next(self) -> Option<Self> {
         self.block();
         Self::maybe(unsafe { LLVMGetNextInstruction(self.raw()) })
     }
@@ -96,7 +99,7 @@ impl<'ir> Instruction<'ir> {
 
     /// The new operand must have the type of the old, unless the instruction takes any such type.
     #[track_caller]
-    pub(crate) fn set_operand(self, index: u32, value: Value<'ir>) {
+    pub fn set_operand(self, index: u32, value: Value<'ir>) {
         let (old, new) = (self.operand(index).ty(), value.ty());
         let fits = old == new
             || match (self.opcode(), index) {
@@ -168,12 +171,14 @@ impl<'ir> Instruction<'ir> {
         self.opcode() == Opcode::ICmp && self.operand(0).ty().is_pointer()
     }
 
-    pub(crate) fn int_predicate(self) -> IntPredicate {
+    /// The condition of an `icmp`. Panics on any other instruction.
+    pub fn int_predicate(self) -> IntPredicate {
         self.expect(&[Opcode::ICmp]);
         unsafe { LLVMGetICmpPredicate(self.raw()) }.into()
     }
 
-    pub(crate) fn float_predicate(self) -> FloatPredicate {
+    /// The condition of an `fcmp`. Panics on any other instruction.
+    pub fn float_predicate(self) -> FloatPredicate {
         self.expect(&[Opcode::FCmp]);
         unsafe { LLVMGetFCmpPredicate(self.raw()) }.into()
     }
@@ -198,7 +203,7 @@ impl<'ir> Instruction<'ir> {
     }
 
     /// A phi's values, each with the block that it comes from.
-    pub(crate) fn incoming(self) -> Vec<(Value<'ir>, Block<'ir>)> {
+    pub fn incoming(self) -> Vec<(Value<'ir>, Block<'ir>)> {
         self.expect(&[Opcode::Phi]);
         let block = |index| Block::new(unsafe { LLVMGetIncomingBlock(self.raw(), index) });
         (0..self.operand_count())

@@ -7,7 +7,7 @@ use super::{Type, TypeKind};
 
 handle! {
     /// A module's data layout. Its methods give bytes, and panic on a type that has no size.
-    DataLayout(LLVMOpaqueTargetData)
+    pub(crate) DataLayout(LLVMOpaqueTargetData)
 }
 
 impl<'ir> DataLayout<'ir> {

@@ -7,7 +7,7 @@
 //!
 //! The same four reasons cover nearly every call into LLVM, so they stand here once.
 //!
-//! 1. *A handle points to a live object.* Handles exist only inside [`Session::edit`], whose
+//! 1. *A handle points to a live object.* Handles exist only inside one edit of the module, whose
 //!    lifetime `'ir` they carry, and edits cannot nest. Nothing is freed during an edit: erasing
 //!    only detaches an object, and whatever makes LLVM free one waits until the edit ends. So a
 //!    pass may keep erased values in its work lists and maps, and ask [`Value::is_erased`].
@@ -15,8 +15,8 @@
 //!    made by a checked `as_*` conversion, and accessors for one opcode assert that opcode.
 //! 3. *Indices are in range*, by assertion.
 //! 4. *Operands have fitting types.* A packaged LLVM has no assertions, so the [`Builder`] and
-//!    the setters have their own. The verifier checks the input, and the result for what no single
-//!    instruction shows, such as dominance.
+//!    the setters have their own. The verifier checks for what no single instruction shows, such as
+//!    dominance: on the input, on the result, and after each pass from another crate.
 #![allow(unsafe_code, clippy::undocumented_unsafe_blocks)]
 
 mod atomic;
@@ -44,22 +44,27 @@ mod whole;
 
 pub(crate) use atomic::RmwOperation;
 pub(crate) use attribute::{Attribute, AttributeKinds, AttributePlace};
-pub(crate) use block::Block;
-pub(crate) use builder::Builder;
-pub(crate) use call::Call;
+pub use block::Block;
+pub use builder::Builder;
+pub use call::Call;
 
 pub(crate) use details::Ordering;
-pub(crate) use function::{Function, LiveFunction};
-pub(crate) use global::{Global, Linkage};
+pub use function::Function;
+pub(crate) use function::LiveFunction;
+pub use global::Global;
+pub(crate) use global::Linkage;
 
-pub(crate) use instruction::{Instruction, SourcePosition};
+pub use instruction::Instruction;
+pub(crate) use instruction::SourcePosition;
 pub(crate) use layout::DataLayout;
 pub(crate) use metadata::Metadata;
-pub(crate) use module::Module;
-pub(crate) use opcode::{FastMath, FloatPredicate, IntPredicate, Opcode};
+pub use module::Module;
+pub(crate) use opcode::FastMath;
+pub use opcode::{FloatPredicate, IntPredicate, Opcode};
 pub(crate) use session::Session;
-pub(crate) use types::{Type, TypeKind};
-pub(crate) use value::{Gep, Value};
+pub use types::{Type, TypeKind};
+pub(crate) use value::Gep;
+pub use value::Value;
 pub(crate) use whole::{SyntaxError, discard_new_names, parse};
 pub use whole::{on_fatal_error, print_module};
 

@@ -34,7 +34,7 @@ pub(super) fn edit<R>(
 }
 
 /// A module, for the length of one edit.
-pub(crate) struct Module<'ir> {
+pub struct Module<'ir> {
     raw: LLVMModuleRef,
     /// Shared by all [`Builder`](super::Builder)s, each of which moves it before every use.
     pub(super) builder: LLVMBuilderRef,
@@ -63,7 +63,8 @@ impl<'ir> Module<'ir> {
         unsafe { LLVMGetModuleContext(self.raw) }
     }
 
-    pub(crate) fn triple(&self) -> Cow<'ir, str> {
+    /// The target triple.
+    pub fn triple(&self) -> Cow<'ir, str> {
         unsafe { borrowed_c_str(LLVMGetTarget(self.raw)) }
     }
 
@@ -72,7 +73,7 @@ impl<'ir> Module<'ir> {
     }
 
     /// A snapshot of the functions, declarations included.
-    pub(crate) fn functions(&self) -> Vec<Function<'ir>> {
+    pub fn functions(&self) -> Vec<Function<'ir>> {
         let first = Function::maybe(unsafe { LLVMGetFirstFunction(self.raw) });
         iter::successors(first, |function| {
             Function::maybe(unsafe { LLVMGetNextFunction(function.raw()) })
@@ -81,14 +82,14 @@ impl<'ir> Module<'ir> {
     }
 
     /// The functions that have bodies.
-    pub(crate) fn definitions(&self) -> impl Iterator<Item = Function<'ir>> + use<'ir> {
+    pub fn definitions(&self) -> impl Iterator<Item = Function<'ir>> + use<'ir> {
         self.functions()
             .into_iter()
             .filter(|it| !it.is_declaration())
     }
 
     /// A snapshot of the global variables.
-    pub(crate) fn variables(&self) -> Vec<Global<'ir>> {
+    pub fn variables(&self) -> Vec<Global<'ir>> {
         let first = Value::maybe(unsafe { LLVMGetFirstGlobal(self.raw) });
         iter::successors(first, |variable| {
             Value::maybe(unsafe { LLVMGetNextGlobal(variable.raw()) })
@@ -99,7 +100,7 @@ impl<'ir> Module<'ir> {
 
     /// Every instruction in the order of the text, from a snapshot of one function at a time.
     /// Those erased on the way are skipped.
-    pub(crate) fn instructions(&self) -> impl Iterator<Item = Instruction<'ir>> + use<'ir> {
+    pub fn instructions(&self) -> impl Iterator<Item = Instruction<'ir>> + use<'ir> {
         let all = self.definitions().flat_map(Function::instructions);
         all.filter(|instruction| !instruction.is_erased())
     }
@@ -116,7 +117,7 @@ impl<'ir> Module<'ir> {
     }
 
     /// A snapshot of the calls to the intrinsic `name`: for each overload, the oldest first.
-    pub(crate) fn intrinsic_calls(&self, name: &str) -> Vec<Call<'ir>> {
+    pub fn intrinsic_calls(&self, name: &str) -> Vec<Call<'ir>> {
         let overloads = self.functions().into_iter();
         overloads
             .filter(|function| function.intrinsic_name() == Some(name))
@@ -172,6 +173,25 @@ impl<'ir> Module<'ir> {
         name[KNOWN.len()..].to_owned()
     }
 
+    /// The function `name`, which is declared if it is new. An intrinsic's name needs its suffixes,
+    /// as in `llvm.umin.i32`. Panics if the module has it with another signature.
+    pub fn declare(
+        &self,
+        name: &str,
+        result: Type<'ir>,
+        parameters: &[Type<'ir>],
+    ) -> Function<'ir> {
+        assert!(
+            parameters.iter().all(|it| it.is_sized()) && (result.is_void() || result.is_sized())
+        );
+        let signature = result.function(parameters);
+        let function = self
+            .function(name)
+            .unwrap_or_else(|| self.add_function(name, signature));
+        assert_eq!(function.value_type(), signature, "the signature of {name}");
+        function
+    }
+
     /// The declaration of the intrinsic `name`, given one type for each of its name's suffixes.
     pub(crate) fn intrinsic(&self, name: &'static str, overloads: &[Type<'ir>]) -> Function<'ir> {
         let mut intrinsics = self.intrinsics.borrow_mut();
@@ -202,23 +222,29 @@ impl<'ir> Module<'ir> {
 
 /// Types and everyday constants.
 impl<'ir> Module<'ir> {
-    pub(crate) fn void(&self) -> Type<'ir> {
+    /// The type `void`.
+    pub fn void(&self) -> Type<'ir> {
         Type::new(unsafe { LLVMVoidTypeInContext(self.context()) })
     }
 
-    pub(crate) fn int(&self, bits: u32) -> Type<'ir> {
+    /// The integer type of this width. Panics unless LLVM has one.
+    pub fn int(&self, bits: u32) -> Type<'ir> {
+        assert!((1..=1 << 23).contains(&bits));
         Type::new(unsafe { LLVMIntTypeInContext(self.context(), bits) })
     }
 
-    pub(crate) fn half(&self) -> Type<'ir> {
+    /// The type `half`.
+    pub fn half(&self) -> Type<'ir> {
         Type::new(unsafe { LLVMHalfTypeInContext(self.context()) })
     }
 
-    pub(crate) fn float(&self) -> Type<'ir> {
+    /// The type `float`.
+    pub fn float(&self) -> Type<'ir> {
         Type::new(unsafe { LLVMFloatTypeInContext(self.context()) })
     }
 
-    pub(crate) fn double(&self) -> Type<'ir> {
+    /// The type `double`.
+    pub fn double(&self) -> Type<'ir> {
         Type::new(unsafe { LLVMDoubleTypeInContext(self.context()) })
     }
 
@@ -248,7 +274,7 @@ impl<'ir> Module<'ir> {
     }
 
     /// A constant `i32`.
-    pub(crate) fn i32(&self, value: impl Into<i64>) -> Value<'ir> {
+    pub fn i32(&self, value: impl Into<i64>) -> Value<'ir> {
         self.int(32).const_int(value.into())
     }
 }

@@ -7,7 +7,8 @@ macro_rules! mirror {
     ($(#[$doc:meta])* $name:ident($c:ident) { $($ours:ident = $theirs:ident),* $(,)? }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(crate) enum $name { $($ours),* }
+        #[allow(missing_docs, reason = "the names are those that the IR prints")]
+        pub enum $name { $($ours),* }
 
         impl From<$c> for $name {
             fn from(raw: $c) -> Self {

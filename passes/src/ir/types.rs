@@ -13,12 +13,13 @@ use super::ffi::{borrowed_c_str, filled, handle, raw_parts, take_message};
 
 handle! {
     /// A type. Equal types are the same object.
-    Type(LLVMType)
+    pub Type(LLVMType)
 }
 
 /// The outermost shape of a type, for `match`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TypeKind<'ir> {
+#[allow(missing_docs, reason = "the names are those that the IR prints")]
+pub enum TypeKind<'ir> {
     Void,
     Int {
         bits: u32,
@@ -45,7 +46,8 @@ pub(crate) enum TypeKind<'ir> {
 }
 
 impl<'ir> Type<'ir> {
-    pub(crate) fn kind(self) -> TypeKind<'ir> {
+    /// Its outermost shape.
+    pub fn kind(self) -> TypeKind<'ir> {
         use LLVMTypeKind::*;
         let raw = self.raw();
         unsafe {
@@ -134,7 +136,8 @@ impl<'ir> Type<'ir> {
         }
     }
 
-    pub(crate) fn lanes(self) -> Option<u32> {
+    /// The number of lanes, if this is a vector.
+    pub fn lanes(self) -> Option<u32> {
         match self.kind() {
             TypeKind::Vector { lanes, .. } => Some(lanes),
             _ => None,
@@ -142,7 +145,7 @@ impl<'ir> Type<'ir> {
     }
 
     /// A vector's element, or else the type itself.
-    pub(crate) fn scalar(self) -> Self {
+    pub fn scalar(self) -> Self {
         match self.kind() {
             TypeKind::Vector { element, .. } => element,
             _ => self,
@@ -179,7 +182,7 @@ impl<'ir> Type<'ir> {
     }
 
     /// The type that a GEP index selects: any index of a vector or an array, or a struct's field.
-    pub(crate) fn member(self, index: u64) -> Option<Self> {
+    pub fn member(self, index: u64) -> Option<Self> {
         match self.kind() {
             TypeKind::Vector { element, .. } | TypeKind::Array { element, .. } => Some(element),
             TypeKind::Struct if index < self.member_count() => {
@@ -230,7 +233,7 @@ impl<'ir> Type<'ir> {
     }
 
     /// The name of a `target("name", ...)` type.
-    pub(crate) fn target_name(self) -> Option<Cow<'ir, str>> {
+    pub fn target_name(self) -> Option<Cow<'ir, str>> {
         (self.kind() == TypeKind::Target)
             .then(|| unsafe { borrowed_c_str(LLVMGetTargetExtTypeName(self.raw())) })
     }

@@ -11,7 +11,7 @@ use super::{Call, Function, Global, Instruction, Opcode, Type};
 
 handle! {
     /// An instruction, a constant, an argument or a global.
-    Value(LLVMValue)
+    pub Value(LLVMValue)
 }
 
 /// A `getelementptr`, be it an instruction or a constant expression.
@@ -25,16 +25,17 @@ pub(crate) struct Gep<'ir> {
 
 impl<'ir> Value<'ir> {
     /// This handle as a plain value; for instructions, calls, functions and globals.
-    pub(crate) fn value(self) -> Self {
+    pub fn value(self) -> Self {
         self
     }
 
-    pub(crate) fn ty(self) -> Type<'ir> {
+    /// Its type, which is `void` for an instruction without a result.
+    pub fn ty(self) -> Type<'ir> {
         Type::new(unsafe { LLVMTypeOf(self.raw()) })
     }
 
     /// The name without its sigil; empty for a numbered value.
-    pub(crate) fn name(self) -> String {
+    pub fn name(self) -> String {
         let mut length = 0;
         unsafe { borrowed_text(LLVMGetValueName2(self.raw(), &mut length), length) }.into_owned()
     }
@@ -54,21 +55,24 @@ impl<'ir> Value<'ir> {
         !unsafe { class(self.raw()) }.is_null()
     }
 
-    pub(crate) fn as_instruction(self) -> Option<Instruction<'ir>> {
+    /// This value, if it is an instruction.
+    pub fn as_instruction(self) -> Option<Instruction<'ir>> {
         self.is_a(LLVMIsAInstruction).then_some(Instruction(self))
     }
 
-    pub(crate) fn as_call(self) -> Option<Call<'ir>> {
+    /// This value, if it is a `call`.
+    pub fn as_call(self) -> Option<Call<'ir>> {
         self.is_a(LLVMIsACallInst)
             .then_some(Call(Instruction(self)))
     }
 
-    pub(crate) fn as_function(self) -> Option<Function<'ir>> {
+    /// This value, if it is a function.
+    pub fn as_function(self) -> Option<Function<'ir>> {
         self.is_a(LLVMIsAFunction).then_some(Function(Global(self)))
     }
 
     /// This value as a global variable.
-    pub(crate) fn as_variable(self) -> Option<Global<'ir>> {
+    pub fn as_variable(self) -> Option<Global<'ir>> {
         self.is_a(LLVMIsAGlobalVariable).then_some(Global(self))
     }
 
@@ -91,7 +95,7 @@ impl<'ir> Value<'ir> {
     }
 
     /// This value, if it is an instruction with that opcode.
-    pub(crate) fn as_op(self, opcode: Opcode) -> Option<Instruction<'ir>> {
+    pub fn as_op(self, opcode: Opcode) -> Option<Instruction<'ir>> {
         self.as_instruction()
             .filter(|instruction| instruction.opcode() == opcode)
     }
@@ -116,18 +120,19 @@ impl<'ir> Value<'ir> {
 
     /// Panics if there is no such operand. An erased instruction has none.
     #[track_caller]
-    pub(crate) fn operand(self, index: u32) -> Self {
+    pub fn operand(self, index: u32) -> Self {
         assert!(index < self.operand_count());
         Value::new(unsafe { LLVMGetOperand(self.raw(), index) })
     }
 
-    pub(crate) fn operands(self) -> impl Iterator<Item = Self> {
+    /// The operands, in order.
+    pub fn operands(self) -> impl Iterator<Item = Self> {
         (0..self.operand_count())
             .filter_map(move |index| Value::maybe(unsafe { LLVMGetOperand(self.raw(), index) }))
     }
 
     /// A snapshot of the users, one for each use, the newest first. Plain constants have none.
-    pub(crate) fn users(self) -> Vec<Self> {
+    pub fn users(self) -> Vec<Self> {
         self.lazy_users().collect()
     }
 
@@ -138,7 +143,8 @@ impl<'ir> Value<'ir> {
             .collect()
     }
 
-    pub(crate) fn is_used(self) -> bool {
+    /// Whether anything uses it.
+    pub fn is_used(self) -> bool {
         self.lazy_users().next().is_some()
     }
 

@@ -1,6 +1,6 @@
 //! Accesses that no target can make, and the limits past which none tries.
 
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 
 /// How many scalars one load or store may touch.
 pub(super) const MAX_SCALARS: usize = 1 << 16;
@@ -78,6 +78,8 @@ pub(crate) enum MemoryError {
 }
 
 impl Problem for MemoryError {
+    const KIND: DiagnosticKind = DiagnosticKind::Memory;
+
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::Opaque(_) => {

@@ -5,8 +5,35 @@ use std::fmt;
 
 use crate::ir::{Function, Instruction, SourcePosition};
 
+/// What a [`Diagnostic`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DiagnosticKind {
+    /// The triple, an entry point, or what metadata and attributes say of the shader.
+    Target,
+    /// A call that a shader cannot make.
+    Call,
+    /// A resource: its type, its binding, its handle, or an access to it.
+    Resource,
+    /// A root signature that is malformed or does not suit the shader.
+    RootSignature,
+    /// A pointer, a variable or an access that has no legal form.
+    Memory,
+    /// An intrinsic or an operation that the target lacks.
+    Operation,
+    /// Input past one of the limits of size.
+    Limit,
+    /// Finished code that DXIL's validator or `llc` would refuse.
+    Validation,
+    /// Anything else, such as a problem that a pass from another crate has found.
+    Other,
+}
+
 /// Something wrong with the input. Each pass has an enum of these.
-pub(crate) trait Problem: Error + Send + Sync + 'static {
+pub trait Problem: Error {
+    /// What it is about.
+    const KIND: DiagnosticKind = DiagnosticKind::Other;
+
     /// What would be accepted instead.
     fn help(&self) -> Option<String> {
         None
@@ -21,21 +48,41 @@ pub(crate) trait Problem: Error + Send + Sync + 'static {
 /// A problem and its place. It owns its text, so it outlives the module.
 #[derive(Debug)]
 pub struct Diagnostic {
-    problem: Box<dyn Problem>,
+    kind: DiagnosticKind,
+    message: String,
+    help: Option<String>,
+    precedes_place: bool,
     function: Option<String>,
     instruction: Option<String>,
     position: Option<SourcePosition>,
 }
 
 impl Diagnostic {
+    fn new<P: Problem>(problem: P, function: Option<Function<'_>>) -> Self {
+        Self {
+            kind: P::KIND,
+            message: problem.to_string(),
+            help: problem.help(),
+            precedes_place: problem.precedes_place(),
+            function: function.map(|it| it.name()),
+            instruction: None,
+            position: None,
+        }
+    }
+
+    /// What the problem is about.
+    pub fn kind(&self) -> DiagnosticKind {
+        self.kind
+    }
+
     /// What is wrong.
     pub fn message(&self) -> String {
-        self.problem.to_string()
+        self.message.clone()
     }
 
     /// What would be accepted instead.
     pub fn help(&self) -> Option<String> {
-        self.problem.help()
+        self.help.clone()
     }
 
     /// The function in which the problem is, unless it concerns the whole module.
@@ -61,9 +108,9 @@ impl fmt::Display for Diagnostic {
         if let Some(position) = &self.position {
             write!(f, "{position}: ")?;
         }
-        let problem = &self.problem;
+        let problem = &self.message;
         match &self.function {
-            Some(name) if problem.precedes_place() => write!(f, "{problem}, in function {name}"),
+            Some(name) if self.precedes_place => write!(f, "{problem}, in function {name}"),
             Some(name) => write!(f, "in function {name}: {problem}"),
             None => write!(f, "{problem}"),
         }?;
@@ -80,40 +127,37 @@ const MAX_QUOTED: usize = 100;
 
 /// Collects a pass's errors, so that one run reports them all, and any text that it prints.
 #[derive(Default)]
-pub(crate) struct Report {
-    pub diagnostics: Vec<Diagnostic>,
-    pub printed: String,
+pub struct Report {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) printed: String,
     /// Whether the pass took out all that it refused, so that later passes can look for errors too.
-    pub recovered: bool,
+    pub(crate) recovered: bool,
 }
 
 impl Report {
-    pub(crate) fn error_at(&mut self, instruction: Instruction<'_>, problem: impl Problem) {
+    /// An error about one instruction.
+    pub fn error_at(&mut self, instruction: Instruction<'_>, problem: impl Problem) {
         let quoted = self.diagnostics.len() < MAX_QUOTED;
         self.diagnostics.push(Diagnostic {
-            problem: Box::new(problem),
-            function: Some(instruction.function().name()),
             instruction: quoted.then(|| instruction.to_string()),
             position: instruction.source_position(),
+            ..Diagnostic::new(problem, Some(instruction.function()))
         });
     }
 
-    pub(crate) fn error_in(&mut self, function: Function<'_>, problem: impl Problem) {
-        self.error_without_instruction(Some(function.name()), problem);
+    /// An error about a function.
+    pub fn error_in(&mut self, function: Function<'_>, problem: impl Problem) {
+        self.diagnostics
+            .push(Diagnostic::new(problem, Some(function)));
     }
 
     /// An error about the module as a whole.
-    pub(crate) fn error(&mut self, problem: impl Problem) {
-        self.error_without_instruction(None, problem);
+    pub fn error(&mut self, problem: impl Problem) {
+        self.diagnostics.push(Diagnostic::new(problem, None));
     }
 
-    fn error_without_instruction(&mut self, function: Option<String>, problem: impl Problem) {
-        let problem = Box::new(problem);
-        self.diagnostics.push(Diagnostic {
-            problem,
-            function,
-            instruction: None,
-            position: None,
-        });
+    /// Text for the user, which the driver prints to standard error.
+    pub fn print(&mut self, text: &str) {
+        self.printed.push_str(text);
     }
 }

@@ -22,6 +22,7 @@ use pass::{Action, Registry};
 pub struct Pipeline {
     registry: Registry,
     steps: Vec<Step>,
+    verifies: bool,
 }
 
 /// Follows a pipeline as it runs. `()` ignores everything.
@@ -29,11 +30,15 @@ pub trait Observer {
     /// A pass such as `print<dxil-resources>` has text for the user.
     fn printed(&mut self, _text: &str) {}
 
-    /// Whether [`Observer::after`] is to be called. If not, neighbouring passes of LLVM run as one
+    /// Whether [`Observer::before`] and [`Observer::after`] are to be called.
+    /// If not, neighbouring passes of LLVM run as one
     /// pipeline, and share their analyses.
     fn follows_each_pass(&self) -> bool {
         false
     }
+
+    /// The pass `name` is about to run.
+    fn before(&mut self, _name: &str, _module: &Module<'_>) {}
 
     /// The pass `name` has run. An error stops the pipeline.
     fn after(&mut self, _name: &str, _took: Duration, _module: &Module<'_>) -> Result<(), Error> {
@@ -49,12 +54,36 @@ impl Pipeline {
         Ok(Self {
             registry: registry.clone(),
             steps: parse::steps(registry, list)?,
+            verifies: true,
         })
     }
 
     /// The passes in order, with lists such as `dxil` spelled out.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.steps.iter().map(|step| step.text.as_str())
+    }
+
+    /// Leaves out the passes after the first one that is called `name`.
+    pub fn stop_after(&mut self, name: &str) -> Result<(), Error> {
+        self.steps.truncate(self.position(name)? + 1);
+        Ok(())
+    }
+
+    pub(crate) fn position(&self, name: &str) -> Result<usize, Error> {
+        self.names()
+            .position(|it| pass::is_named(it, name))
+            .ok_or_else(|| Error::Pipeline {
+                message: format!(
+                    "'{name}' is not among the passes to run: {}",
+                    self.names().join(", ")
+                ),
+                help: None,
+            })
+    }
+
+    /// LLVM's passes may crash on a broken module, so this is only for the driver, which owns its process.
+    pub(crate) fn disable_verify(&mut self) {
+        self.verifies = false;
     }
 
     /// Verifies `module`, runs the passes on it, and verifies the result.
@@ -79,10 +108,12 @@ impl Pipeline {
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
         let steps = &self.steps[..count];
-        verify_input(module).map_err(|findings| Error::BrokenInput {
-            help: spelling::advice(&findings),
-            findings,
-        })?;
+        if self.verifies {
+            verify_input(module).map_err(|findings| Error::BrokenInput {
+                help: spelling::advice(&findings),
+                findings,
+            })?;
+        }
         let (singly, mut errors) = (observer.follows_each_pass(), Vec::new());
         let joins = |first: &Step, second: &Step| {
             !singly && first.is_plain_llvm() && second.is_plain_llvm()
@@ -90,6 +121,9 @@ impl Pipeline {
         for group in steps.chunk_by(joins) {
             if !errors.is_empty() && matches!(group[0].action, Some(Action::Verify(_))) {
                 continue;
+            }
+            if singly && errors.is_empty() {
+                observer.before(&group[0].text, module);
             }
             let (started, mut report) = (Instant::now(), Report::default());
             self.run_group(group, &mut Session::new(module), &mut report)?;
@@ -101,6 +135,12 @@ impl Pipeline {
             if stops {
                 break;
             }
+            if self.verifies
+                && errors.is_empty()
+                && matches!(group[0].action, Some(Action::Foreign(_)))
+            {
+                verify_after(&group[0].text, module)?;
+            }
             if singly && errors.is_empty() {
                 observer.after(&group[0].text, started.elapsed(), module)?;
             }
@@ -110,6 +150,7 @@ impl Pipeline {
         }
         steps
             .last()
+            .filter(|_| self.verifies)
             .map_or(Ok(()), |last| verify_after(&last.text, module))
     }
 
@@ -150,9 +191,12 @@ impl Pipeline {
         report: &mut Report,
     ) -> Result<(), Error> {
         match action {
-            Some(Action::Rewrite(pass) | Action::Verify(pass) | Action::Extend(pass, _)) => {
-                session.edit(|module| pass(module, report))
-            }
+            Some(
+                Action::Rewrite(pass)
+                | Action::Foreign(pass)
+                | Action::Verify(pass)
+                | Action::Extend(pass, _),
+            ) => session.edit(|module| pass(module, report)),
             Some(Action::Drive(pass)) => pass(session, report),
             Some(Action::Sequence(_)) | None => {}
         }

@@ -68,7 +68,7 @@ fn element_steps(registry: &Registry, text: &str) -> Result<Vec<Step>, Error> {
         return Ok(step(action));
     };
     let mut steps = Vec::new();
-    for &Member { name, has_work } in members {
+    for &Member { name, has_work } in registry.sequences.get(text).map_or(members, Vec::as_slice) {
         let inner = element_steps(registry, name)?.into_iter();
         steps.extend(inner.map(|step| Step {
             has_work: has_work.or(step.has_work),

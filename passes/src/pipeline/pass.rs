@@ -1,9 +1,13 @@
 //! What a pass is, and the registry in which a pipeline finds it by name.
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
 use super::diagnostic::Report;
+use crate::Error;
 use crate::ir::{Module, Session};
 
-/// One of this crate's passes.
+/// A pass that a pipeline can name.
 #[derive(Clone, Copy, Debug)]
 pub struct Pass {
     /// Its name in a pipeline, which is upstream's where upstream has such a pass.
@@ -13,12 +17,29 @@ pub struct Pass {
     pub(crate) action: Action,
 }
 
+impl Pass {
+    /// A pass that calls `run` once for each module. Its result is verified before the next pass.
+    pub const fn new(
+        name: &'static str,
+        summary: &'static str,
+        run: for<'ir> fn(&Module<'ir>, &mut Report),
+    ) -> Self {
+        Self {
+            name,
+            summary,
+            action: Action::Foreign(run),
+        }
+    }
+}
+
 pub(crate) type Rewrite = for<'ir> fn(&Module<'ir>, &mut Report);
 pub(crate) type Condition = for<'ir> fn(&Module<'ir>) -> bool;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Action {
     Rewrite(Rewrite),
+    /// A rewrite from another crate. No later pass may be given what it has broken.
+    Foreign(Rewrite),
     /// Looks at finished code. It is left out after an error, which leaves holes in the code.
     Verify(Rewrite),
     /// Rewrites that run in turn, perhaps with passes of LLVM between them.
@@ -31,7 +52,7 @@ pub(crate) enum Action {
 }
 
 /// One pass of a sequence.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Member {
     pub name: &'static str,
     /// A quick test that is false only if the pass would change nothing.
@@ -58,9 +79,94 @@ impl Member {
 #[derive(Clone, Debug)]
 pub struct Registry {
     pub(crate) passes: Vec<Pass>,
+    /// The sequences that users have changed.
+    pub(crate) sequences: FxHashMap<&'static str, Vec<Member>>,
 }
 
 impl Registry {
+    /// Adds a pass. It is an error if the name is taken, or could not stand in `-passes=`.
+    pub fn register(&mut self, pass: Pass) -> Result<(), Error> {
+        let is_plain = |it: char| it.is_alphanumeric() || "-_.".contains(it);
+        if pass.name.is_empty() || !pass.name.chars().all(is_plain) {
+            return Err(refusal(
+                format!("'{}' cannot name a pass", pass.name),
+                "use letters, digits, '-', '_' and '.'".into(),
+            ));
+        }
+        if self.find(pass.name).is_some() {
+            return Err(refusal(
+                format!("there is already a pass '{}'", pass.name),
+                "choose another name".into(),
+            ));
+        }
+        self.passes.push(pass);
+        Ok(())
+    }
+
+    /// Makes `sequence`, which is `dxil` or `spirv`, run `pass` just before its `step`. The pass may
+    /// be ours, yours or LLVM's.
+    pub fn insert_before(
+        &mut self,
+        sequence: &str,
+        step: &str,
+        pass: &'static str,
+    ) -> Result<(), Error> {
+        self.insert(sequence, step, 0, pass)
+    }
+
+    /// As [`Registry::insert_before`], just after `step`.
+    pub fn insert_after(
+        &mut self,
+        sequence: &str,
+        step: &str,
+        pass: &'static str,
+    ) -> Result<(), Error> {
+        self.insert(sequence, step, 1, pass)
+    }
+
+    fn insert(
+        &mut self,
+        sequence: &str,
+        step: &str,
+        shift: usize,
+        pass: &'static str,
+    ) -> Result<(), Error> {
+        let Some(&Pass {
+            name,
+            action: Action::Sequence(members),
+            ..
+        }) = self.find(sequence)
+        else {
+            return Err(refusal(
+                format!("'{sequence}' has no steps"),
+                "name dxil or spirv".into(),
+            ));
+        };
+        if self
+            .passes
+            .iter()
+            .any(|it| matches!(it.action, Action::Sequence(_)) && is_named(pass, it.name))
+        {
+            return Err(refusal(
+                format!("'{pass}' cannot be a step of {name}"),
+                "insert single passes".into(),
+            ));
+        }
+        let members = self
+            .sequences
+            .entry(name)
+            .or_insert_with(|| members.to_vec());
+        let Some(index) = members.iter().position(|it| is_named(it.name, step)) else {
+            let steps = members.iter().map(|it| it.name).join(", ");
+            return Err(refusal(
+                format!("'{step}' is no step of {name}"),
+                format!("its steps are {steps}"),
+            ));
+        };
+        members.insert(index + shift, Member::always(pass));
+        Ok(())
+    }
+
     /// The passes, in the order in which they are listed for users.
     pub fn passes(&self) -> &[Pass] {
         &self.passes
@@ -85,4 +191,16 @@ impl Registry {
             .min_by_key(distance);
         nearest.filter(|name| (1..=name.len() / 3).contains(&distance(name)))
     }
+}
+
+fn refusal(message: String, help: String) -> Error {
+    Error::Pipeline {
+        message,
+        help: Some(help),
+    }
+}
+
+/// Whether an element of a pipeline is the pass `name`, or has it inside, whatever its parameters.
+pub(crate) fn is_named(element: &str, name: &str) -> bool {
+    element == name || element.split(['(', ')', ',', '<']).any(|part| part == name)
 }

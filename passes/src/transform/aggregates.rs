@@ -5,9 +5,8 @@
 use super::forward_members;
 use super::types::holders_of;
 use crate::ir::{Builder, Instruction, Module, Opcode, Type, Value};
-use crate::memory::is_padding;
-use crate::memory::{Offset, path_offset};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::memory::{Offset, is_padding, path_offset};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 use crate::transform::types::check_complexity;
 
 const MAX_MEMBERS: usize = 1 << 16;
@@ -17,6 +16,8 @@ const MAX_MEMBERS: usize = 1 << 16;
 struct TooLarge;
 
 impl Problem for TooLarge {
+    const KIND: DiagnosticKind = DiagnosticKind::Limit;
+
     fn help(&self) -> Option<String> {
         Some("copy large objects with memcpy, which becomes a loop".into())
     }

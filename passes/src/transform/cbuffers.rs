@@ -2,11 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::Type;
-use crate::ir::{Global, Metadata, Module, TypeKind, Value};
-use crate::memory::member;
-use crate::memory::{Part, is_padding};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::ir::{Global, Metadata, Module, Type, TypeKind, Value};
+use crate::memory::{Part, is_padding, member};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 use crate::transform::expand_constant_expressions;
 
 const CBUFFERS: &str = "hlsl.cbs";
@@ -24,6 +22,8 @@ enum BadCBuffer {
 }
 
 impl Problem for BadCBuffer {
+    const KIND: DiagnosticKind = DiagnosticKind::Resource;
+
     fn help(&self) -> Option<String> {
         matches!(self, Self::Layout(_)).then(|| {
             r#"LLVM 22 uses a packed struct with target("dx.Padding", N) fields, not dx.Layout"#

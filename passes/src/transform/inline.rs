@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::CallGraph;
 use super::legal_calls::check_calls;
 use crate::ir::{Function, Linkage, Module};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 /// Calls can multiply code exponentially, so it is counted before any is copied.
 const MAX_INSTRUCTIONS: u64 = 4_000_000;
@@ -14,7 +14,9 @@ const MAX_INSTRUCTIONS: u64 = 4_000_000;
 #[error("inlining would copy more than the limit of {MAX_INSTRUCTIONS} instructions")]
 pub(crate) struct TooLarge;
 
-impl Problem for TooLarge {}
+impl Problem for TooLarge {
+    const KIND: DiagnosticKind = DiagnosticKind::Limit;
+}
 
 /// When the edit ends, inlines the calls to the `chosen` functions of `graph`, and erases those
 /// that are then unused and either local or hidden.

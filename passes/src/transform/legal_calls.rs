@@ -2,7 +2,7 @@
 
 use super::CallGraph;
 use crate::ir::Call;
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 #[derive(Debug, thiserror::Error)]
 enum BadCall {
@@ -17,6 +17,8 @@ enum BadCall {
 }
 
 impl Problem for BadCall {
+    const KIND: DiagnosticKind = DiagnosticKind::Call;
+
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::Recursion(_) => "write a loop instead",

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Module, Type, TypeKind};
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 
 const MAX_DEPTH: usize = 256;
 const MAX_FIELDS: usize = 1 << 16;
@@ -13,7 +13,9 @@ const MAX_FIELDS: usize = 1 << 16;
 #[error("a type nests deeper than the limit of {MAX_DEPTH}, or has more than {MAX_FIELDS} fields")]
 pub(crate) struct TooComplex;
 
-impl Problem for TooComplex {}
+impl Problem for TooComplex {
+    const KIND: DiagnosticKind = DiagnosticKind::Limit;
+}
 
 /// Named structs can nest without limit, and double in size at each level.
 pub(crate) fn check_complexity(ty: Type<'_>) -> Result<(), TooComplex> {

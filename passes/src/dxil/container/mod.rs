@@ -17,7 +17,7 @@ mod parts;
 use super::model::shader_info::ShaderInfo;
 use super::model::target::Version;
 use crate::ir::Module;
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 use parts::Bytes;
 
 /// The magic number, the digest, the version, the size and the count of parts.
@@ -40,7 +40,9 @@ pub(crate) enum Unwritable {
     Inexpressible(String),
 }
 
-impl Problem for Unwritable {}
+impl Problem for Unwritable {
+    const KIND: DiagnosticKind = DiagnosticKind::Validation;
+}
 
 pub(crate) fn write<'ir>(
     module: &Module<'ir>,

@@ -5,7 +5,7 @@ use super::root_signature::RootSignature;
 use super::shader_flags::Flags;
 use super::target::{Stage, Target};
 use crate::ir::{Function, Metadata};
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 
 /// A function that the runtime can start.
 #[derive(Clone, Debug)]
@@ -49,6 +49,8 @@ pub(crate) enum BadEntry {
 }
 
 impl Problem for BadEntry {
+    const KIND: DiagnosticKind = DiagnosticKind::Target;
+
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::Threads(_) => "give x,y,z, with z at most 64 and a product from 1 to 1024",

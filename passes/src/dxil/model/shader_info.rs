@@ -13,7 +13,7 @@ use super::shader_flags::{Flags, Rules};
 use super::target::{Stage, Target, Version, entry_points, validator_version};
 use super::types::has_native_16_bit;
 use crate::ir::{Function, Module};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 pub(crate) struct ShaderInfo<'ir> {
     pub target: Target,
@@ -42,6 +42,8 @@ enum BadEntryPoints {
 }
 
 impl Problem for BadEntryPoints {
+    const KIND: DiagnosticKind = DiagnosticKind::Target;
+
     fn help(&self) -> Option<String> {
         matches!(self, Self::Missing).then(|| "-passes=dxil lowers a front end's IR to DXIL".into())
     }

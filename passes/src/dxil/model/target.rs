@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::metadata::{VALIDATOR_VERSION, as_numbers};
 use crate::ir::{Function, Module};
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 
 /// A shader model, a DXIL version or a validator version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -125,6 +125,8 @@ pub(crate) enum BadTriple {
 }
 
 impl Problem for BadTriple {
+    const KIND: DiagnosticKind = DiagnosticKind::Target;
+
     fn help(&self) -> Option<String> {
         Some("give one like dxil-pc-shadermodel6.6-compute, in the file or with -mtriple".into())
     }

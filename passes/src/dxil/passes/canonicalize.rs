@@ -10,7 +10,7 @@ use crate::dxil::model::types::has_native_16_bit;
 use crate::ir::{
     Attribute, AttributePlace, Builder, Call, FastMath, Function, Module, Opcode, Type, Value,
 };
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 use crate::transform::remove_hints;
 
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +18,8 @@ use crate::transform::remove_hints;
 struct HalfBits;
 
 impl Problem for HalfBits {
+    const KIND: DiagnosticKind = DiagnosticKind::Operation;
+
     fn help(&self) -> Option<String> {
         Some(
             "compile with -enable-16bit-types, which sets dx.nativelowprec, or use f32tof16".into(),

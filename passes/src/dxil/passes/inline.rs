@@ -5,7 +5,7 @@
 
 use crate::dxil::model::target::{Stage, Target, entry_points, is_entry_point};
 use crate::ir::{Linkage, Module};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 use crate::transform::inline_all;
 
 #[derive(Debug, thiserror::Error)]
@@ -13,6 +13,8 @@ use crate::transform::inline_all;
 struct NoEntryPoint;
 
 impl Problem for NoEntryPoint {
+    const KIND: DiagnosticKind = DiagnosticKind::Target;
+
     fn help(&self) -> Option<String> {
         let attributes = r#""hlsl.shader"="compute" "hlsl.numthreads"="8,8,1""#;
         Some(format!("give one function attributes like {attributes}"))

@@ -5,7 +5,7 @@
 
 use crate::dxil::model::resources::{Binding, Class, Kind, Resources};
 use crate::ir::Module;
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 #[derive(Debug, thiserror::Error)]
 enum BadCounter {
@@ -15,7 +15,9 @@ enum BadCounter {
     NoCounter,
 }
 
-impl Problem for BadCounter {}
+impl Problem for BadCounter {
+    const KIND: DiagnosticKind = DiagnosticKind::Resource;
+}
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let resources = Resources::of(module, report);

@@ -13,7 +13,7 @@ use std::ops::BitOr;
 use crate::dxil::model::shader_flags::{FEATURES, Flags, spread_to_callers};
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::ir::Module;
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 /// The flags that ask for no feature, in LLVM's words.
 #[rustfmt::skip]
@@ -33,7 +33,9 @@ const OTHERS: &[(Flags, &str)] = &[
 )]
 struct MixedOptimization;
 
-impl Problem for MixedOptimization {}
+impl Problem for MixedOptimization {
+    const KIND: DiagnosticKind = DiagnosticKind::Target;
+}
 
 pub(crate) fn print(module: &Module<'_>, report: &mut Report) {
     let Some(mut info) = ShaderInfo::of(module, report) else {

@@ -11,7 +11,7 @@ use crate::dxil::model::resources::{
     Binding, Class, FROM_BINDING, FROM_IMPLICIT_BINDING, Resources, UNBOUNDED,
 };
 use crate::ir::{Call, Module};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 #[derive(Debug, thiserror::Error)]
 #[error("resource cannot be allocated")]
@@ -20,6 +20,8 @@ struct NoRoom {
 }
 
 impl Problem for NoRoom {
+    const KIND: DiagnosticKind = DiagnosticKind::Resource;
+
     fn help(&self) -> Option<String> {
         let space = self.space;
         Some(format!(

@@ -9,14 +9,16 @@ use crate::dxil::model::resources::{
     FROM_BINDING, GET_POINTER, GET_TEXEL_POINTER, HEAP_SPACE, UNBOUNDED,
 };
 use crate::ir::{AttributePlace, Builder, Call, Function, Module, RmwOperation, Value};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 use crate::transform::intrinsic_calls::rewrite_calls;
 
 #[derive(Debug, thiserror::Error)]
 #[error("this call does not have the intrinsic's signature")]
 struct Signature;
 
-impl Problem for Signature {}
+impl Problem for Signature {
+    const KIND: DiagnosticKind = DiagnosticKind::Operation;
+}
 
 /// Builds what replaces a call, unless its signature is wrong.
 type Upgrade = for<'ir> fn(&Builder<'_, 'ir>, Call<'ir>) -> Option<Value<'ir>>;

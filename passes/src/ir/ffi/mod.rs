@@ -10,11 +10,11 @@ use llvm_sys::core::LLVMDisposeMessage;
 
 /// Declares a handle: a non-null pointer into LLVM that lives for `'ir`.
 macro_rules! handle {
-    ($(#[$doc:meta])* $name:ident($target:ty)) => {
+    ($(#[$doc:meta])* $visibility:vis $name:ident($target:ty)) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash)]
         #[repr(transparent)]
-        pub(crate) struct $name<'ir>(std::ptr::NonNull<$target>, std::marker::PhantomData<&'ir ()>);
+        $visibility struct $name<'ir>(std::ptr::NonNull<$target>, std::marker::PhantomData<&'ir ()>);
 
         impl $name<'_> {
             pub(super) fn maybe(raw: *mut $target) -> Option<Self> {
@@ -35,10 +35,10 @@ macro_rules! handle {
 
 /// Declares a handle for a subclass, which has all the methods of its parent.
 macro_rules! subclass {
-    ($(#[$doc:meta])* $name:ident($parent:ident)) => {
+    ($(#[$doc:meta])* $visibility:vis $name:ident($parent:ident)) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub(crate) struct $name<'ir>(pub(super) $parent<'ir>);
+        $visibility struct $name<'ir>(pub(super) $parent<'ir>);
 
         impl<'ir> std::ops::Deref for $name<'ir> {
             type Target = $parent<'ir>;

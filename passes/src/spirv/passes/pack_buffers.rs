@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::legalize_pointer_cast;
 use crate::ir::{Call, Module, Session, Type};
 use crate::memory::{Offset, member};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 use crate::spirv::layout::{
     laid_out, mislaid_buffers, mislaid_push_constants, space_of, with_fillers,
 };
@@ -30,7 +30,9 @@ const ROW_SIZE: u64 = 16;
 #[error("a member of a cbuffer must be named by a constant that is in range")]
 struct NoMember;
 
-impl Problem for NoMember {}
+impl Problem for NoMember {
+    const KIND: DiagnosticKind = DiagnosticKind::Resource;
+}
 
 pub(crate) fn run(session: &mut Session<'_, '_>, report: &mut Report) {
     if session.edit(|module| {

@@ -6,7 +6,7 @@
 
 use super::intrinsic_expansion::expansion_for;
 use crate::ir::{Call, Instruction, Module, Opcode, Ordering, Type, Value};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 use crate::spirv::layout::{mislaid_buffers, mislaid_push_constants};
 use crate::spirv::model::{
     HANDLES, UNBOUNDED, as_creator, is_handle, is_long_vector, space, texel_lane,
@@ -47,6 +47,8 @@ enum Fault {
 }
 
 impl Problem for Fault {
+    const KIND: DiagnosticKind = DiagnosticKind::Validation;
+
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::CarriedHandle => "run spirv-forward-handle-accesses first",

@@ -4,7 +4,7 @@ use std::iter;
 use std::ops::Deref;
 
 use crate::ir::{AttributePlace, Builder, Call, FastMath, Module, Type, Value};
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 use crate::transform::lanes::MAX_LANES;
 
 /// LLVM's tests match the messages about `cross` and `fdot`.
@@ -23,6 +23,8 @@ pub(crate) enum CannotExpand {
 }
 
 impl Problem for CannotExpand {
+    const KIND: DiagnosticKind = DiagnosticKind::Operation;
+
     fn help(&self) -> Option<String> {
         Some(match self {
             Self::Type(_) => format!(

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Handles;
 use crate::ir::{Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Address, Resolver, scalars};
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 use crate::transform::types::holders_of;
 
 const MAX_BINDINGS: usize = 1024;
@@ -32,6 +32,8 @@ pub(super) enum BadHandle {
 }
 
 impl Problem for BadHandle {
+    const KIND: DiagnosticKind = DiagnosticKind::Resource;
+
     fn help(&self) -> Option<String> {
         let help =
             "a handle must come from handlefrombinding, in this module and with a constant binding";

@@ -9,7 +9,7 @@ use super::resources::{ATOMIC_COMPARE_EXCHANGE, KEEP, STORE_TEXEL};
 use super::shader_flags::Flags;
 use super::target::{Stage, Target, Version};
 use crate::ir::Function;
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 pub(crate) use calls::{OpCall, is_op, op_calls};
 pub(crate) use roles::Role;
 pub(crate) use signature::{Class, Scalar, Shape, handle_for_lib};
@@ -78,6 +78,8 @@ pub(crate) enum Cause {
 }
 
 impl Problem for Unavailable {
+    const KIND: DiagnosticKind = DiagnosticKind::Operation;
+
     fn help(&self) -> Option<String> {
         let Op { name, .. } = self.op;
         Some(match &self.cause {

@@ -9,11 +9,12 @@ use super::ops::{Op, is_overload_of, op_calls};
 use crate::ir::{
     AttributePlace, Call, DataLayout, Function, Global, Module, Opcode, TypeKind, Value,
 };
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 pub(crate) use crate::transform::handles::INDEX_OPERAND;
 use crate::transform::handles::{Handles, resource_name};
 use crate::transform::types::{TooComplex, check_complexity};
-pub(crate) use types::{Class, ElementType, Kind, ResourceType, is_handle};
+pub use types::{Class, Kind, ResourceType};
+pub(crate) use types::{ElementType, is_handle};
 
 pub(crate) const FROM_BINDING: &str = "llvm.dx.resource.handlefrombinding";
 pub(crate) const FROM_IMPLICIT_BINDING: &str = "llvm.dx.resource.handlefromimplicitbinding";
@@ -58,6 +59,8 @@ pub(crate) enum BadBinding {
 }
 
 impl Problem for BadBinding {
+    const KIND: DiagnosticKind = DiagnosticKind::Resource;
+
     fn help(&self) -> Option<String> {
         Some(match self {
             Self::Type(_) => r#"a handle has a type like target("dx.RawBuffer", i32, 1, 0)"#.into(),
@@ -82,31 +85,37 @@ pub(crate) struct Overlap {
     space: u32,
 }
 
-impl Problem for Overlap {}
+impl Problem for Overlap {
+    const KIND: DiagnosticKind = DiagnosticKind::Resource;
+}
 
 /// A resource, or an array of them, and its registers.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Binding<'ir> {
+pub struct Binding<'ir> {
     /// Its place among the bindings of its class.
     pub id: u32,
+    /// Its name in the source, which may be empty.
     pub name: String,
+    /// What its handle's type says.
     pub ty: ResourceType<'ir>,
+    /// Its register space.
     pub space: u32,
     /// The first register. Of an implicit binding, this is its order id instead.
     pub lower: u32,
-    /// The number of registers, or [`UNBOUNDED`].
+    /// The number of registers, or `u32::MAX` for an unbounded array.
     pub size: u32,
     /// The bytes in one element, which is a structured buffer's stride, or in a whole cbuffer.
     pub bytes: u64,
+    /// Whether the shader uses its counter.
     pub has_counter: bool,
     /// Whether a 64-bit atomic op works on it. Only known of final DXIL.
-    pub has_atomic64: bool,
+    pub(crate) has_atomic64: bool,
     /// The placeholder that its record names, once it has a record.
-    pub variable: Option<Global<'ir>>,
+    pub(crate) variable: Option<Global<'ir>>,
     /// A call that increments its counter, if there is any.
-    pub incremented: Option<Call<'ir>>,
+    pub(crate) incremented: Option<Call<'ir>>,
     /// A call that decrements its counter, if there is any.
-    pub decremented: Option<Call<'ir>>,
+    pub(crate) decremented: Option<Call<'ir>>,
 }
 
 impl<'ir> Binding<'ir> {
@@ -251,7 +260,7 @@ pub(crate) fn as_creator(value: Value<'_>) -> Option<Call<'_>> {
 
 /// The resources of a module.
 #[derive(Default)]
-pub(crate) struct Resources<'ir> {
+pub struct Resources<'ir> {
     /// Those that have registers come first, and then those from a heap.
     bindings: Vec<Binding<'ir>>,
     /// The index in `bindings` for each call that creates a handle.
@@ -259,8 +268,9 @@ pub(crate) struct Resources<'ir> {
 }
 
 impl<'ir> Resources<'ir> {
-    /// Reports each call to [`FROM_BINDING`] that is malformed, and leaves it out.
-    pub(crate) fn of(module: &Module<'ir>, report: &mut Report) -> Self {
+    /// Finds the calls to `llvm.dx.resource.handlefrombinding`. Reports the malformed ones, and
+    /// leaves them out.
+    pub fn of(module: &Module<'ir>, report: &mut Report) -> Self {
         let mut creators: FxHashMap<Binding<'ir>, (usize, Vec<Call<'ir>>)> = FxHashMap::default();
         for (order, call) in module.intrinsic_calls(FROM_BINDING).into_iter().enumerate() {
             match Binding::read(call, module.layout()) {
@@ -305,7 +315,7 @@ impl<'ir> Resources<'ir> {
     }
 
     /// All that have registers, by class and then by space and register.
-    pub(crate) fn bindings(&self) -> &[Binding<'ir>] {
+    pub fn bindings(&self) -> &[Binding<'ir>] {
         &self.bindings[..self.bindings.partition_point(|it| !it.is_heap())]
     }
 
@@ -325,8 +335,8 @@ impl<'ir> Resources<'ir> {
         self.created.get(&call).map(|&index| &self.bindings[index])
     }
 
-    /// The binding of a handle that comes straight from such a call.
-    pub(crate) fn of_handle(&self, handle: Value<'ir>) -> Option<&Binding<'ir>> {
+    /// The binding of a handle that comes straight from the call that creates it.
+    pub fn of_handle(&self, handle: Value<'ir>) -> Option<&Binding<'ir>> {
         self.created_by(handle.as_call()?)
     }
 

@@ -11,7 +11,7 @@ use crate::dxil::model::ops::table::{
 use crate::dxil::model::ops::{Op, OpCall, Shape, op_calls};
 use crate::dxil::model::shader_flags::Flags;
 use crate::ir::{Global, Metadata, Module, Opcode, TypeKind, Value};
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BadRecord {
@@ -21,7 +21,9 @@ pub(crate) enum BadRecord {
     Malformed(u32, Class),
 }
 
-impl Problem for BadRecord {}
+impl Problem for BadRecord {
+    const KIND: DiagnosticKind = DiagnosticKind::Resource;
+}
 
 /// How an op says which resource it wants. Classes are given by number.
 #[derive(PartialEq, Eq, Hash)]

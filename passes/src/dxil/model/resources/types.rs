@@ -4,7 +4,8 @@ use crate::ir::{DataLayout, Type, TypeKind};
 
 /// The four kinds of register, numbered as in DXIL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Class {
+#[allow(missing_docs, reason = "the names are DXIL's")]
+pub enum Class {
     Srv,
     Uav,
     CBuffer,
@@ -17,7 +18,8 @@ impl Class {
 
 /// The shape of a resource, numbered as in DXIL.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum Kind {
+#[allow(missing_docs, reason = "the names are DXIL's")]
+pub enum Kind {
     Texture1D = 1,
     Texture2D,
     Texture2DMS,
@@ -127,19 +129,21 @@ impl ElementType {
 
 /// A handle type, decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct ResourceType<'ir> {
+pub struct ResourceType<'ir> {
+    /// Its kind of register.
     pub class: Class,
+    /// Its shape.
     pub kind: Kind,
     /// One element, or a cbuffer's layout. Raw buffers, samplers and feedback textures have none.
     /// It has a size, unless it is a `target("dx.Layout")`.
     pub contents: Option<Type<'ir>>,
     /// Only typed buffers and textures have one.
-    pub element_type: Option<ElementType>,
-    pub rasterizer_ordered: bool,
+    pub(crate) element_type: Option<ElementType>,
+    pub(crate) rasterizer_ordered: bool,
     /// Of a multisampled texture; otherwise 0.
-    pub samples: u32,
+    pub(crate) samples: u32,
     /// A sampler's mode or a feedback texture's type; otherwise 0.
-    pub mode: u32,
+    pub(crate) mode: u32,
 }
 
 impl<'ir> ResourceType<'ir> {

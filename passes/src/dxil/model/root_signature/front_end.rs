@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::{Body, Parameter, Range, RootSignature};
 use crate::dxil::model::resources::Class;
 use crate::ir::{Function, Metadata, Module};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 #[derive(Debug, thiserror::Error)]
 enum Malformed {
@@ -27,6 +27,8 @@ enum Malformed {
 }
 
 impl Problem for Malformed {
+    const KIND: DiagnosticKind = DiagnosticKind::RootSignature;
+
     fn help(&self) -> Option<String> {
         matches!(self, Self::Definition)
             .then(|| "each node of !dx.rootsignatures is {function, items, version}".into())

@@ -4,7 +4,7 @@ use crate::dxil::model::ops::{Role, Unavailable};
 use crate::dxil::model::resources::Kind;
 use crate::dxil::rewrite::expansions::has_expansion;
 use crate::ir::Type;
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 use crate::read::spelling;
 
 /// LLVM's tests match the messages that start with a capital.
@@ -40,6 +40,8 @@ impl From<Type<'_>> for CannotLower {
 }
 
 impl Problem for CannotLower {
+    const KIND: DiagnosticKind = DiagnosticKind::Operation;
+
     fn help(&self) -> Option<String> {
         Some(match self {
             Self::Op(unavailable) => return unavailable.help(),

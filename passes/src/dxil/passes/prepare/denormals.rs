@@ -3,7 +3,7 @@
 use crate::dxil::model::attributes::DENORMAL_MODE;
 use crate::dxil::model::target::Target;
 use crate::ir::{AttributePlace, Function, Module};
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BadMode {
@@ -14,6 +14,8 @@ pub(super) enum BadMode {
 }
 
 impl Problem for BadMode {
+    const KIND: DiagnosticKind = DiagnosticKind::Target;
+
     fn help(&self) -> Option<String> {
         matches!(self, Self::Unknown(_))
             .then(|| "inputs and results must both be ieee, preserve-sign or dynamic".into())

@@ -25,7 +25,7 @@ use crate::dxil::model::types::{has_native_16_bit, is_storable};
 use crate::dxil::rewrite::pointers::remove_pointer_choices;
 use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Access, MemoryError, Offset, Place, Resolver};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 use crate::transform::lanes::{MAX_LANES, overlong_vector};
 use crate::transform::{Replacements, aggregates};
 
@@ -46,6 +46,8 @@ enum BadAccess {
 }
 
 impl Problem for BadAccess {
+    const KIND: DiagnosticKind = DiagnosticKind::Resource;
+
     fn help(&self) -> Option<String> {
         match self {
             Self::Atomic => Some(

@@ -5,7 +5,7 @@ use crate::dxil::model::metadata::{ENTRY_POINTS, ROOT_SIGNATURE, entry_tag, numb
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::Stage;
 use crate::ir::{Function, Metadata, Module};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 /// LLVM's tests match the messages that start with a capital.
 #[derive(Debug, thiserror::Error)]
@@ -26,6 +26,8 @@ enum CannotDescribe {
 }
 
 impl Problem for CannotDescribe {
+    const KIND: DiagnosticKind = DiagnosticKind::Target;
+
     fn help(&self) -> Option<String> {
         matches!(self, Self::Several)
             .then(|| "for several entry points, end the triple in -library".into())

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dxil::model::metadata::{BRANCH_HINT, LOOP_HINT, PRECISE, known_attachments, numbers};
 use crate::ir::{FastMath, Metadata, Module, Opcode, Value};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 enum BadHint {
@@ -24,7 +24,9 @@ enum BadHint {
     Conflict,
 }
 
-impl Problem for BadHint {}
+impl Problem for BadHint {
+    const KIND: DiagnosticKind = DiagnosticKind::Target;
+}
 
 pub(super) fn translate(module: &Module<'_>, report: &mut Report) {
     mark_precise_calls(module);

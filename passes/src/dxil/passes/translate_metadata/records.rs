@@ -6,13 +6,15 @@ use crate::dxil::model::resources::{
 };
 use crate::ir::{Metadata, Module, Type, TypeKind, Value};
 use crate::memory::is_padding;
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the elements of resource {0} take 4 GiB or more")]
 struct TooLarge(String);
 
-impl Problem for TooLarge {}
+impl Problem for TooLarge {
+    const KIND: DiagnosticKind = DiagnosticKind::Limit;
+}
 
 /// The four lists of records; `None` if there are no resources.
 pub(super) fn write<'ir>(

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{Block, Function};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 #[derive(Debug, thiserror::Error)]
 enum BadFlow {
@@ -13,7 +13,9 @@ enum BadFlow {
     Irreducible,
 }
 
-impl Problem for BadFlow {}
+impl Problem for BadFlow {
+    const KIND: DiagnosticKind = DiagnosticKind::Validation;
+}
 
 pub(super) fn check(function: Function<'_>, report: &mut Report) {
     if function.blocks().nth(1).is_none() {

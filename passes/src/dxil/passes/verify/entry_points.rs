@@ -7,7 +7,7 @@ use crate::dxil::model::entry_point::EntryPoint;
 use crate::dxil::model::shader_flags::{Flags, spread_to_callers};
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::Stage;
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 #[derive(Debug, thiserror::Error)]
 enum BadEntry {
@@ -44,6 +44,8 @@ enum BadEntry {
 }
 
 impl Problem for BadEntry {
+    const KIND: DiagnosticKind = DiagnosticKind::Validation;
+
     fn help(&self) -> Option<String> {
         let supported = "compute shaders and libraries are, as are vertex, pixel, raygeneration \
                          and intersection shaders that have no inputs or outputs";

@@ -10,7 +10,7 @@ use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::CONSTRUCTORS;
 use crate::dxil::rewrite::variables::SHARED;
 use crate::ir::{Function, Global, Linkage, Module, Value};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 const MAX_SHARED_BYTES: u64 = 32768;
 
@@ -42,6 +42,8 @@ enum BadGlobal {
 }
 
 impl Problem for BadGlobal {
+    const KIND: DiagnosticKind = DiagnosticKind::Validation;
+
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::AddressSpace(_, 2) => "the members of a cbuffer must be listed in !hlsl.cbs",

@@ -9,7 +9,7 @@ use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::rewrite::variables::SHARED;
 use crate::ir::{Call, Instruction, Module, Opcode, Value};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 /// The last operation of `atomicrmw` that LLVM 3.7 has is `umin`.
 const LAST_RMW_OPERATION: u32 = 10;
@@ -59,6 +59,8 @@ enum BadCode {
 }
 
 impl Problem for BadCode {
+    const KIND: DiagnosticKind = DiagnosticKind::Validation;
+
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::Type(_) => "it computes with i1, i16, i32, i64, half, float and double",

@@ -8,7 +8,7 @@ use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::Version;
 use crate::ir::{Instruction, Metadata, Module, Opcode};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 const NEWEST_VALIDATOR: u32 = 9;
 
@@ -40,7 +40,9 @@ pub(super) enum BadMetadata {
     PreciseMinPrecision,
 }
 
-impl Problem for BadMetadata {}
+impl Problem for BadMetadata {
+    const KIND: DiagnosticKind = DiagnosticKind::Validation;
+}
 
 pub(super) fn check(module: &Module<'_>, info: &ShaderInfo<'_>, report: &mut Report) {
     for name in module.named_metadata_names() {

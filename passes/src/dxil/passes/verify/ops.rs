@@ -11,7 +11,7 @@ use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::Stage;
 use crate::ir::{Call, Function, Module, Opcode, Value};
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BadOp {
@@ -68,6 +68,8 @@ pub(super) enum BadOp {
 }
 
 impl Problem for BadOp {
+    const KIND: DiagnosticKind = DiagnosticKind::Validation;
+
     fn help(&self) -> Option<String> {
         match self {
             Self::Unavailable(problem) => problem.help(),

@@ -6,7 +6,7 @@ use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::Stage;
 use crate::ir::Module;
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 const MAX_STRIDE: u64 = 2048;
 const MAX_CBUFFER_BYTES: u64 = 65536;
@@ -50,6 +50,8 @@ enum Fault {
 }
 
 impl Problem for BadResource {
+    const KIND: DiagnosticKind = DiagnosticKind::Validation;
+
     fn help(&self) -> Option<String> {
         matches!(self.1, Fault::OddStride(_)).then(|| super::NATIVE_MODE.into())
     }

@@ -5,7 +5,7 @@ use crate::dxil::model::resources::{Binding, Class, UNBOUNDED};
 use crate::dxil::model::root_signature::{Body, OPEN, Range, RootSignature, StaticSampler};
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::{Stage, Version};
-use crate::pipeline::diagnostic::{Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
 const KNOWN_ROOT_FLAGS: u32 = 0xFFF;
 const FIRST_RESERVED_SPACE: u32 = 0xFFFF_FFF0;
@@ -48,7 +48,9 @@ enum BadSignature {
     OldLibrary,
 }
 
-impl Problem for BadSignature {}
+impl Problem for BadSignature {
+    const KIND: DiagnosticKind = DiagnosticKind::RootSignature;
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 enum Item {

@@ -3,7 +3,7 @@
 use super::SHARED;
 use crate::ir::{Builder, Opcode, RmwOperation, Type, Value};
 use crate::memory::{Access, Cell, MemoryError, Update};
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 use crate::transform::variables::convert;
 use crate::transform::{Replacements, atomics};
 
@@ -18,6 +18,8 @@ pub(super) enum BadObject {
 }
 
 impl Problem for BadObject {
+    const KIND: DiagnosticKind = DiagnosticKind::Memory;
+
     fn help(&self) -> Option<String> {
         match self {
             Self::Memory(error) => error.help(),

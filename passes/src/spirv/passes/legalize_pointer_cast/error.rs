@@ -1,7 +1,7 @@
 //! Casts that cannot be made legal.
 
 use crate::memory::MemoryError;
-use crate::pipeline::diagnostic::Problem;
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CastError {
@@ -18,6 +18,8 @@ pub(super) enum CastError {
 }
 
 impl Problem for CastError {
+    const KIND: DiagnosticKind = DiagnosticKind::Memory;
+
     fn help(&self) -> Option<String> {
         let help = match self {
             Self::Memory(problem) => return problem.help(),
