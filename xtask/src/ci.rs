@@ -25,5 +25,14 @@ pub(crate) fn run(workspace: Workspace) -> anyhow::Result<()> {
     let workspace = workspace.build()?;
     workspace.lowerdeck()?.args(["update", "--check"]).run()?;
     workspace.lowerdeck()?.arg("test").run()?;
+
+    workspace
+        .cargo("build --release --example scrub_nans")
+        .run()?;
+    workspace
+        .lowerdeck()?
+        .args(["test", "passes/examples/scrub_nans/tests", "--path"])
+        .arg(workspace.programs.join("examples"))
+        .run()?;
     Ok(())
 }

@@ -215,6 +215,20 @@ impl<'a> Fixture<'a> {
         ))
     }
 
+    /// Against the run of `llc` that follows.
+    pub(super) fn spirv(&self, statements: usize) -> Sides {
+        self.write(
+            "input.ll",
+            &modules::vulkan_shader(&mut self.rng(), statements),
+        )?;
+        let ours = self.ours(&["shader-opt -passes=spirv input.ll -o legal.bc"])?;
+        ours.time()?;
+        Ok((
+            ours,
+            self.llvm(&["llc -filetype=obj legal.bc -o shader.spv"])?,
+        ))
+    }
+
     pub(super) fn batch(&self, flags: &str, files: usize) -> Sides {
         let mut rng = self.rng();
         let names: Vec<String> = (0..files).map(|index| format!("s{index}.ll")).collect();

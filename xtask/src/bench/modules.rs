@@ -78,6 +78,57 @@ pub(super) fn intrinsic_calls(rng: &mut Rng, calls: usize) -> String {
     text
 }
 
+/// A compute shader for Vulkan, with a handle in memory, a 3-vector in its buffer, byte offsets,
+/// a helper and branches.
+pub(super) fn vulkan_shader(rng: &mut Rng, statements: usize) -> String {
+    const BUFFER: &str = r#"target("spirv.VulkanBuffer", [0 x <{ <3 x float>, i64 }>], 12, 1)"#;
+    let mut text = format!(
+        r#"target triple = "spirv1.6-unknown-vulkan1.3-compute"
+@name = private constant [2 x i8] c"B\00"
+@B = internal global {BUFFER} poison
+define hidden ptr addrspace(11) @element(i32 %i) {{
+  %b = load {BUFFER}, ptr @B
+  %p = call ptr addrspace(11) @llvm.spv.resource.getpointer({BUFFER} %b, i32 %i)
+  ret ptr addrspace(11) %p
+}}
+define void @main() {ENTRY} {{
+  %b = call {BUFFER} @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @name)
+  store {BUFFER} %b, ptr @B
+  %id = call i32 @llvm.spv.thread.id.i32(i32 0)
+  %out = call ptr addrspace(11) @element(i32 %id)
+  %v0 = load <3 x float>, ptr addrspace(11) %out
+"#
+    );
+    for n in 1..=statements {
+        let last = format!("<3 x float> %v{}", n - 1);
+        text += &format!(
+            "  %i{n} = add i32 %id, {n}\n  %p{n} = call ptr addrspace(11) @element(i32 %i{n})\n"
+        );
+        text += &match rng.u32(..3) {
+            0 => format!(
+                "  %x{n} = load <3 x float>, ptr addrspace(11) %p{n}\n  %v{n} = fmul {last}, %x{n}\n"
+            ),
+            1 => format!(
+                "  %q{n} = getelementptr inbounds i8, ptr addrspace(11) %p{n}, i32 16
+  %x{n} = load i64, ptr addrspace(11) %q{n}
+  %c{n} = call i64 @llvm.ctpop(i64 %x{n})
+  %f{n} = uitofp i64 %c{n} to float
+  %v{n} = insertelement {last}, float %f{n}, i32 1\n"
+            ),
+            _ => format!(
+                "  %c{n} = icmp ult i32 %id, {n}
+  br i1 %c{n}, label %then{n}, label %end{n}
+then{n}:
+  store {last}, ptr addrspace(11) %p{n}
+  br label %end{n}
+end{n}:
+  %v{n} = fadd {last}, %v0\n"
+            ),
+        };
+    }
+    text + &format!("  store <3 x float> %v{statements}, ptr addrspace(11) %out\n  ret void\n}}\n")
+}
+
 /// A Vulkan shader that reads and writes a matrix under other types.
 pub(super) fn pointer_casts(rng: &mut Rng, accesses: usize) -> String {
     let mut text = format!(

@@ -72,6 +72,8 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
     row("shader-opt: container from Clang 23, 10 statements", FLOOR, |f| f.clang23(CONTAINER, 10)),
     row("shader-opt: container from Clang 23, 5k statements", FLOOR, |f| f.clang23(CONTAINER, f.scaled(5_000))),
     row("shader-opt: expand and lower 100k calls", FLOOR, |f| f.passes(EXPAND_AND_LOWER, modules::intrinsic_calls, f.scaled(100_000))),
+    row("shader-opt: spirv, 10 statements", "llc, on our result", |f| f.spirv(10)),
+    row("shader-opt: spirv, 200 statements", "llc, on our result", |f| f.spirv(f.scaled(200))),
     row("shader-opt: SPIR-V, 10 casts", FLOOR, |f| f.passes(LEGALIZE, modules::pointer_casts, 10)),
     row("shader-opt: SPIR-V, 20k casts", FLOOR, |f| f.passes(LEGALIZE, modules::pointer_casts, f.scaled(20_000))),
     row("library: check, 500 lines", "FileCheck", |f| f.library("check check input", f.check(checks::generated, 500, "", 0)?)),
