@@ -6,6 +6,7 @@ mod call_graph;
 pub(crate) mod cbuffers;
 mod constant_expressions;
 pub(crate) mod control_flow;
+pub(crate) mod convergence;
 pub(crate) mod dce;
 mod dead_code;
 pub(crate) mod expansions;

@@ -10,6 +10,7 @@ use crate::dxil::model::resources::{
 };
 use crate::ir::{AttributePlace, Builder, Call, Function, Module, RmwOperation, Value};
 use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
+use crate::transform::convergence;
 use crate::transform::intrinsic_calls::rewrite_calls;
 
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +34,7 @@ pub(super) const UPGRADES: &[(&str, Upgrade, &str)] = &[
 ];
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    remove_convergence_tokens(module);
+    convergence::remove_tokens(module);
     rewrite_calls(module, report, upgrade_for, |upgrade, call| {
         let new = upgrade(&module.before(*call), call).ok_or(Signature)?;
         if new != call.value() {
@@ -52,29 +53,6 @@ fn upgrade_for(function: Function<'_>) -> Option<Upgrade> {
         .iter()
         .find(|row| is_overload_of(&name, row.0))
         .map(|row| row.1)
-}
-
-fn remove_convergence_tokens(module: &Module<'_>) {
-    let makes_token = |it: &Function<'_>| {
-        it.intrinsic_name()
-            .is_some_and(|name| name.starts_with("llvm.experimental.convergence."))
-    };
-    let makers: Vec<_> = module.functions().into_iter().filter(makes_token).collect();
-    let tokens: Vec<_> = makers.iter().flat_map(|it| it.calls()).collect();
-    let users = tokens
-        .iter()
-        .flat_map(|it| it.users())
-        .filter_map(Value::as_call);
-    for user in Vec::from_iter(users) {
-        if !user.is_erased() && !user.callee().is_some_and(|it| makes_token(&it)) {
-            user.replace_keeping_name(user.without_convergence_control().value());
-        }
-    }
-    tokens.iter().for_each(|token| token.discard());
-    makers
-        .into_iter()
-        .filter(|it| !it.is_used())
-        .for_each(|it| it.erase());
 }
 
 fn atomic<'ir>(

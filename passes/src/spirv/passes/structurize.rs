@@ -9,8 +9,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::ir::{Block, Call, Function, Module, Opcode, Session, Value};
+use crate::ir::{Block, Call, Module, Opcode, Session, Value};
 use crate::pipeline::diagnostic::Report;
+use crate::transform::convergence::{makes_tokens, remove_tokens, token_calls};
 
 pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
     if !session.edit(|module| module.definitions().any(|it| it.has_crossing_paths())) {
@@ -22,24 +23,10 @@ pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
                 keep_in_loop(module, user, token);
             }
         }
+        // New blocks would come between the tokens and the headers that they belong in.
         remove_tokens(module);
     });
     session.require("lower-switch,mergereturn,fix-irreducible,unify-loop-exits,structurizecfg");
-}
-
-/// The calls that say which threads run together.
-fn token_calls<'ir>(module: &Module<'ir>) -> Vec<Call<'ir>> {
-    let callees = module
-        .functions()
-        .into_iter()
-        .filter(|&it| makes_tokens(it));
-    callees.flat_map(Function::calls).collect()
-}
-
-fn makes_tokens(function: Function<'_>) -> bool {
-    function
-        .intrinsic_name()
-        .is_some_and(|it| it.starts_with("llvm.experimental.convergence."))
 }
 
 /// The operations that belong to an iteration of the loop of `token`, but cannot return to it.
@@ -90,25 +77,4 @@ fn has_operations(call: Call<'_>) -> bool {
             .into_iter()
             .filter_map(Value::as_call)
             .any(has_operations)
-}
-
-/// New blocks would come between the tokens and the headers that they belong in.
-fn remove_tokens(module: &Module<'_>) {
-    let tokens = token_calls(module);
-    for old in tokens
-        .iter()
-        .flat_map(|it| it.users())
-        .filter_map(Value::as_call)
-    {
-        if let Some(callee) = old.callee().filter(|&it| !makes_tokens(it)) {
-            let new = module
-                .before(*old)
-                .call(callee, &Vec::from_iter(old.all_args()));
-            old.all_attributes()
-                .for_each(|(place, it)| new.add_attribute(place, it));
-            new.set_fast_math(old.fast_math());
-            old.replace_keeping_name(new.value());
-        }
-    }
-    tokens.into_iter().for_each(|token| token.erase());
 }
