@@ -6,7 +6,7 @@
 ; RUN: opt -S -passes=dxil -stop-after=scalarizer %s | FileCheck %s --check-prefix=STOPPED
 ; STOPPED: call float @llvm.sqrt.f32(
 ; RUN: not opt -S -passes=dxil -stop-after=licm %s 2>&1 | FileCheck %s --check-prefix=NO-STEP
-; NO-STEP: -stop-after: 'licm' is not among the passes to run: dxil-inline,
+; NO-STEP: -stop-after: 'licm' is not among the passes to run: {{.*}}dxil-inline,
 
 ; RUN: opt -disable-output -passes=dxil -print-before=dxil-op-lower -filter-print-funcs=root %s 2>&1 \
 ; RUN:   | FileCheck %s --check-prefix=BEFORE --implicit-check-not=@other
