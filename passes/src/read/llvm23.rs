@@ -16,21 +16,19 @@ use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use half::f16;
-use regex::bytes::{Captures, Regex};
+use regex::bytes::Regex;
 
 use crate::ir::SyntaxError;
 
 /// Strings, comments and names are matched only so that nothing is found inside them.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
     let pattern = r#"(?x-u)
-        (?<convergence>\ \[\ "convergencectrl"\(token\ %[-\w.$]+\)\ \]
-          | %[-\w.$]+\ =\ (?:tail\ )?call\ token\ @llvm\.experimental\.convergence\..*)
+        \ \[\ "convergencectrl"\(token\ %[-\w.$]+\)\ \]
+        | %[-\w.$]+\ =\ (tail\ )?call\ token\ @llvm\.experimental\.convergence\..*
         | [%@!]?"[^"]*" | ;.* | [%@!\#$][-\w.$]+
-        | <(?<lanes>\d{1,4})\ x\ (?<element>half|float|double|i\d{1,3})>
-          (?:\ splat\ \((?<splat>[^()]*(?:\([^()]*\))?)\) | \ <(?<list>[a-z][^<>]*)>)?
-        | (?<number>[-+]?\d+\.\d+(?:e[-+]?\d+)? | f0x[[:xdigit:]]+
-          | [-+](?:inf | qnan | s?nan\(0x[[:xdigit:]]+\)))
-        | [su]itofp(?:\ (?:fast|reassoc|nnan|ninf|nsz|arcp|contract|afn)\b)+
+        | <\d+\ x\ \w+> (\ splat\ \([^()]*(\([^()]*\))?\) | \ <[a-z][^<>]*>)?
+        | [-+]?\d+\.\d+(e[-+]?\d+)? | [-+](inf | qnan | s?nan\(\w+\))
+        | [su]itofp(\ (fast|reassoc|nnan|ninf|nsz|arcp|contract|afn))+
         | target_mem:\ \w+ | <\{ | [{}] | [\w.]+"#;
     Regex::new(pattern).expect("the pattern is valid")
 });
@@ -110,81 +108,73 @@ impl<'a> Line<'a> {
     }
 
     fn respell(&mut self, text: &[u8]) -> Vec<u8> {
-        let replace = |token: &Captures<'_>| {
-            let new = self.token(token).unwrap_or_else(|| token[0].to_vec());
-            self.follows_name = token[0].starts_with(b"%");
-            new
-        };
-        TOKEN.replace_all(text, replace).into_owned()
+        let (mut new, mut copied) = (Vec::with_capacity(text.len()), 0);
+        for token in TOKEN.find_iter(text) {
+            let word = token.as_bytes().to_str().unwrap_or_default();
+            if let Some(spelling) = self.token(word, token.start()) {
+                new.extend([&text[copied..token.start()], spelling.as_bytes()].concat());
+                copied = token.end();
+            }
+            self.follows_name = token.as_bytes().starts_with(b"%");
+        }
+        new.extend(&text[copied..]);
+        new
     }
 
     /// The new spelling, if there is one.
-    fn token(&mut self, token: &Captures<'_>) -> Option<Vec<u8>> {
-        // Clang 23 leaves these where the verifier refuses them, so no pass can be what removes them.
-        if token.name("convergence").is_some() {
-            return Some(Vec::new());
-        }
-        if token.name("lanes").is_some() {
-            return self.vector(token);
-        }
-        let word = token[0].to_str().ok()?;
-        if token.name("number").is_some() {
-            return self.float?.literal(word).map(String::into_bytes);
-        }
-        if let Some(access) = word.strip_prefix("target_mem: ") {
-            return Some(format!("target_mem0: {access}, target_mem1: {access}").into_bytes());
-        }
-        match word {
-            "type" => self.is_definition = true,
-            "alloca" | "load" | "store" | "getelementptr" | "byval" | "sret" => {
+    fn token(&mut self, word: &str, column: usize) -> Option<String> {
+        match word.as_bytes() {
+            [b'"' | b';', ..] | [_, b'"', ..] => {}
+            // Clang 23 leaves tokens where the verifier refuses them, so no pass could remove them.
+            [b' ' | b'%', ..] if word.contains(' ') => return Some(String::new()),
+            [b'<', b'0'..=b'9', ..] => return self.vector(word, column),
+            [b'+' | b'-', ..] | [b'f', b'0', b'x', ..] => return self.float?.literal(word),
+            [b'0'..=b'9', ..] if word.contains('.') => return self.float?.literal(word),
+            b"type" => self.is_definition = true,
+            b"alloca" | b"load" | b"store" | b"getelementptr" | b"byval" | b"sret" => {
                 self.accesses_memory = true
             }
-            "{" if self.is_definition || self.follows_name => self.braces.push(Braces::Aligned),
-            "{" if self.accesses_memory => self.braces.push(Braces::Unnamed),
-            "{" | "<{" => self.braces.push(Braces::Unaligned),
-            "}" => _ = self.braces.pop(),
-            // Of a cast and its flags, only the cast is left.
-            _ if word.contains("itofp ") && !word.contains(['"', ';']) => {
-                return word.split(' ').next().map(Vec::from);
-            }
-            _ => self.float = Float::named(word).or(self.float),
+            b"{" if self.is_definition || self.follows_name => self.braces.push(Braces::Aligned),
+            b"{" if self.accesses_memory => self.braces.push(Braces::Unnamed),
+            b"{" | b"<{" => self.braces.push(Braces::Unaligned),
+            b"}" => _ = self.braces.pop(),
+            _ => match word.split_once(' ') {
+                Some(("target_mem:", access)) => {
+                    return Some(format!("target_mem0: {access}, target_mem1: {access}"));
+                }
+                Some((cast, _flags)) => return Some(cast.into()),
+                None => self.float = Float::named(word).or(self.float),
+            },
         }
         None
     }
 
     /// A vector's type, with the constant that may follow it.
-    fn vector(&mut self, token: &Captures<'_>) -> Option<Vec<u8>> {
-        let element = token["element"].to_str().ok()?;
-        let lanes: u32 = token["lanes"].to_str().ok()?.parse().ok()?;
-        let float = Float::named(element);
+    fn vector(&mut self, word: &str, column: usize) -> Option<String> {
+        let (shape, constant) = word[1..].split_once('>')?;
+        let (lanes, element) = shape.split_once(" x ")?;
+        let (lanes, float) = (lanes.parse::<u16>().ok()?, Float::named(element));
         let bits = float
             .map(Float::bits)
             .or_else(|| element[1..].parse().ok())?;
-        self.vectors.insert(lanes * bits);
+        self.vectors.insert(bits.saturating_mul(lanes.into()));
         self.float = float.or(self.float);
-        let is_array = match self.braces.last() {
-            Some(Braces::Aligned) => true,
-            Some(Braces::Unnamed) => {
-                self.unplaced = token.get(0).map(|it| it.start());
-                false
-            }
-            _ => false,
-        };
+        if let Some(Braces::Unnamed) = self.braces.last() {
+            self.unplaced = Some(column);
+        }
+        let is_array = matches!(self.braces.last(), Some(Braces::Aligned));
         let [open, close] = if is_array { ['[', ']'] } else { ['<', '>'] };
-        let mut part = |name| {
-            Some(
-                self.respell(token.name(name)?.as_bytes())
-                    .to_str_lossy()
-                    .into_owned(),
-            )
+        let mut between = |start, end| {
+            let inner = constant.strip_prefix(start)?.strip_suffix(end)?;
+            String::from_utf8(self.respell(inner.as_bytes())).ok()
         };
-        let constant = match (part("splat"), part("list")) {
-            (Some(lane), _) if is_array => format!(" [{}]", vec![lane; lanes as usize].join(", ")),
+        let constant = match (between(" splat (", ')'), between(" <", '>')) {
+            (Some(lane), _) if is_array => format!(" [{}]", vec![lane; lanes.into()].join(", ")),
             (Some(lane), _) => format!(" splat ({lane})"),
             (_, Some(list)) => format!(" {open}{list}{close}"),
             _ => String::new(),
         };
-        Some(format!("{open}{lanes} x {element}{close}{constant}").into_bytes())
+        Some(format!("{open}{shape}{close}{constant}"))
     }
 }
 
