@@ -22,6 +22,9 @@ define void @main() {
   %params = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 2, i32 0, i32 0, i1 false)
 ; CHECK: error: {{.*}} the index is beyond resource Items (u4, space0), which has 2 elements
   %beyond = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 0, i32 6, i1 false)
+  %varies = icmp eq i32 0, 0
+; CHECK: error: {{.*}} operand 4 must be a constant
+  %undecided = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 0, i32 5, i1 %varies)
 ; CHECK: error: {{.*}} the handle belongs to no record
   %unknown = call %dx.types.Handle @dx.op.createHandle(i32 57, i8 1, i32 2, i32 0, i1 false)
 
