@@ -127,6 +127,37 @@ impl<'a> Fixture<'a> {
         ))
     }
 
+    /// Changes one number in a pass, in a copy of the checkout, and runs the tests there.
+    pub(super) fn edit_and_test(&self) -> Sides {
+        let shell = &self.workspace.shell;
+        // Under `target`, so that only the first run has to build everything.
+        let copy = self.workspace.programs.with_file_name("edited");
+        for file in shell
+            .cmd("git")
+            .arg("ls-files")
+            .read()?
+            .lines()
+            .filter(|it| shell.path_exists(it))
+        {
+            let bytes = shell.read_binary_file(file)?;
+            if shell.read_binary_file(copy.join(file)).ok().as_ref() != Some(&bytes) {
+                shell.write_file(copy.join(file), bytes)?;
+            }
+        }
+        let edit = "sed -i.old -e 's/= 8;/= 9;/;t' -e 's/= 9;/= 8;/' passes/src/transform/promote_locals.rs\n";
+        shell.write_file(copy.join("edit.sh"), edit)?;
+        let test = "env -u CARGO_TARGET_DIR cargo xtask test";
+        let in_copy = |commands: &[&str]| -> Result<Side> {
+            Ok(Side {
+                folder: copy.clone(),
+                ..self.side(commands, [])?
+            })
+        };
+        let unchanged = in_copy(&[test])?;
+        unchanged.time()?;
+        Ok((in_copy(&["sh edit.sh", test])?, unchanged))
+    }
+
     pub(super) fn update(&self, lines: usize, flags: &str) -> Sides {
         let input = checks::generated(&mut self.rng(), lines).input;
         let test = format!("; RUN: opt -S -passes=verify %s | FileCheck %s\n{input}");

@@ -47,6 +47,7 @@ pub(super) const BENCHMARKS: &[Benchmark] = &[
     row("test: the same under lit.cfg.py", "lit", |f| f.suite(TEXT_TEST, f.scaled(500), Lit)),
     row("test: 200 of files and built-ins", "lit", |f| f.suite(FILES_TEST, f.scaled(200), Native)),
     row("test: cargo xtask test, nothing to build", "lit", |f| f.own_suite()),
+    row("test: cargo xtask test, after an edit", "with nothing to build", |f| f.edit_and_test()),
     row("lint: 500 files", "lit --show-tests", |f| f.lint(f.scaled(500))),
     row("update: 100 lines", FLOOR, |f| f.update(100, "")),
     row("update: 50k lines", FLOOR, |f| f.update(f.scaled(50_000), "")),
