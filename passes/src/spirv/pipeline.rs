@@ -1,8 +1,8 @@
 //! The passes of `spirv`, in order.
 
+use super::model::is_long_vector;
 use crate::ir::Module;
 use crate::pipeline::pass::Member;
-use crate::spirv::model::is_long_vector;
 
 pub(crate) const PASSES: &[Member] = &[
     Member::always("spirv-inline"),

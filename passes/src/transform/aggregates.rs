@@ -3,11 +3,10 @@
 //! Only what calls take and return stays whole.
 
 use super::forward_members;
-use super::types::holders_of;
+use super::types::{check_complexity, holders_of};
 use crate::ir::{Builder, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Offset, is_padding, path_offset};
 use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
-use crate::transform::types::check_complexity;
 
 const MAX_MEMBERS: usize = 1 << 16;
 

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::expand_constant_expressions;
 use crate::ir::{Global, Metadata, Module, Type, TypeKind, Value};
 use crate::memory::{Part, is_padding, member};
 use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
-use crate::transform::expand_constant_expressions;
 
 const CBUFFERS: &str = "hlsl.cbs";
 

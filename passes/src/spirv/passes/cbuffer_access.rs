@@ -3,9 +3,9 @@
 //! For its third field, `load float, ptr addrspace(12) @scale` becomes a load from
 //! `getpointer(%handle, 2)`. `llc` would do the same, but too late for `spirv-pack-buffers`.
 
-use super::forward_handle_accesses::forward;
 use crate::ir::Module;
 use crate::pipeline::diagnostic::Report;
+use crate::spirv::handles::forward;
 use crate::spirv::model::{GET_POINTER, HANDLES, cbuffer_contents};
 use crate::transform::cbuffers::CBuffers;
 

@@ -13,10 +13,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::legalize_pointer_cast;
 use crate::ir::{Call, Module, Session, Type};
 use crate::memory::{Offset, member};
 use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
+use crate::spirv::casts::{self, Language};
 use crate::spirv::layout::{
     laid_out, mislaid_buffers, mislaid_push_constants, space_of, with_fillers,
 };
@@ -40,12 +40,12 @@ pub(crate) fn run(session: &mut Session<'_, '_>, report: &mut Report) {
     }) {
         return;
     }
-    legalize_pointer_cast::run_for_hlsl(session, report);
+    casts::remove(session, Language::Hlsl, report);
     if report.diagnostics.is_empty() {
         session.edit(|module| pack(module, report));
     }
     if report.diagnostics.is_empty() {
-        legalize_pointer_cast::run_for_hlsl(session, report);
+        casts::remove(session, Language::Hlsl, report);
     }
 }
 

@@ -4,9 +4,9 @@
 //! `%h = select i1 %c, %left, %right` of handles is an error here that names the instruction, in place of
 //! a stack dump there.
 
-use super::intrinsic_expansion::expansion_for;
 use crate::ir::{Call, Instruction, Module, Opcode, Ordering, Type, Value};
 use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
+use crate::spirv::expansions::expansion_for;
 use crate::spirv::layout::{mislaid_buffers, mislaid_push_constants};
 use crate::spirv::model::{
     HANDLES, UNBOUNDED, as_creator, is_handle, is_long_vector, space, texel_lane,

@@ -1,4 +1,4 @@
-//! `spirv-legalize-pointer-cast`: accesses each object by its own type.
+//! Removing pointer casts, so that each object is accessed by its own type.
 //!
 //! Logical SPIR-V can only index into an object by its own type, and only load and store the type
 //! that it finds there. `load i32, ptr @floats` of a `[4 x float]` has to become a GEP to element 0, a
@@ -20,10 +20,10 @@ mod subscripts;
 mod texel;
 mod variables;
 
+use super::llc_workarounds::{long_vectors, odd_integers, peepholes};
 use crate::ir::{Function, Instruction, Module, Opcode, Session};
 use crate::memory::{erase_unused_getpointer, remove_pointer_merges};
 use crate::pipeline::diagnostic::Report;
-use crate::spirv::llc_workarounds::{long_vectors, odd_integers, peepholes};
 use crate::transform::variables::hoist_allocas;
 use crate::transform::{Replacements, forward_members, is_composite};
 use calls::ParameterTypes;
@@ -32,22 +32,14 @@ use objects::Objects;
 
 /// Whose rules say where an index may lead.
 #[derive(Clone, Copy, PartialEq)]
-enum Language {
+pub(super) enum Language {
     /// Anywhere in its object.
     Llvm,
     /// If its GEP is `inbounds`, to an element of the array that it started in.
     Hlsl,
 }
 
-pub(crate) fn run(session: &mut Session<'_, '_>, report: &mut Report) {
-    run_for(session, Language::Llvm, report);
-}
-
-pub(crate) fn run_for_hlsl(session: &mut Session<'_, '_>, report: &mut Report) {
-    run_for(session, Language::Hlsl, report);
-}
-
-fn run_for(session: &mut Session<'_, '_>, language: Language, report: &mut Report) {
+pub(super) fn remove(session: &mut Session<'_, '_>, language: Language, report: &mut Report) {
     // First each pointer's object is brought into sight, by utilities that each end an edit.
     session.edit(|module| {
         variables::retype(module);
