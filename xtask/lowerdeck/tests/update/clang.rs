@@ -22,6 +22,7 @@ awk -v dump="$dump" '
     else printf "%s", code
   }
   /^int [a-z]+;/ && !dump { print "@" substr($2, 1, length($2) - 1) " = global i32 0" }
+  /^int [a-z]+;/ && dump { print ",{\"kind\": \"VarDecl\", \"name\": \"int\", \"loc\": {\"line\": " NR "}, \"inner\": [{\"kind\": \"DeclStmt\"}]}" }
   END { printf "%s", dump ? "]}" : last }
 ' "$file"
 "#;
@@ -207,4 +208,18 @@ fn later_stages_are_run_and_a_broken_dump_is_named() {
     update(&case.suite, "a.c")
         .exits(1)
         .has("cannot read Clang's syntax tree");
+}
+
+#[test]
+fn the_dump_expects_no_diagnostics() {
+    for flags in ["-cc1 -verify=a,b -O1", "-S -Xclang -verify -O1"] {
+        let case = toy(TWO);
+        case.edit("-cc1", flags);
+        let logging = CLANG.replacen('\n', "\necho \"$*\" >> ${0%/*}/../log\n", 1);
+        case.suite.write("../bin/clang", logging);
+        update(&case.suite, "a.c").exits(0);
+        let log = case.suite.read("../log");
+        let dump = log.lines().find(|line| line.contains("-ast-dump")).unwrap();
+        assert_eq!(dump.split(' ').nth(1), Some("-O1"), "{dump}");
+    }
 }

@@ -242,3 +242,52 @@ fn one_function_reindents_the_code_of_others_and_excuses_only_their_checks() {
         "--function f",
     );
 }
+
+#[test]
+fn a_block_goes_on_below_a_comment_with_any_kind_of_generated_check() {
+    let ir = "define void @f() {\n  br label %exit\n\nexit:\n  ret void\n}\n";
+    for (version, check) in [(6, "; CHECK:       "), (7, "; CHECK-EMPTY:")] {
+        let suite = suite(&[("a.ll", &format!("{RUN}{ir}"))]);
+        update_well(&suite, &format!("--version {version}"));
+        let annotated = suite
+            .read("a.ll")
+            .replace(check, &format!("; Why.\n{check}"));
+        assert!(annotated.contains("Why."));
+        suite.write(
+            "a.ll",
+            annotated
+                .replace("\n\nexit:", "\nend:")
+                .replace("%exit", "%end"),
+        );
+        update(&suite, ".").exits(0).lacks("warning");
+    }
+}
+
+#[test]
+fn a_check_with_a_doubled_marker_is_left_where_it_is() {
+    let test = format!("{RUN}{}", ADD.replace("%y\n}", "%y\n;; CHECK: }\n}"));
+    let suite = suite(&[("a.ll", &test)]);
+    update_well(&suite, "").lacks("warning");
+    assert!(suite.read("a.ll").contains("\n;; CHECK: }\n"));
+}
+
+#[test]
+fn attributes_and_metadata_are_two_groups() {
+    let test = format!("{RUN}{ADD}attributes #0 = {{ cold }}\n!0 = !{{}}\n");
+    let suite = suite(&[("a.ll", &test)]);
+    update_well(&suite, "--check-globals all");
+    assert!(
+        suite
+            .read("a.ll")
+            .contains("{ cold }\n;.\n; CHECK: [[META0")
+    );
+}
+
+#[test]
+fn a_hand_written_block_right_above_a_generated_one_is_the_users() {
+    let suite = suite(&[("a.ll", &format!("{RUN}{ADD}"))]);
+    update_well(&suite, "");
+    let own = "; CHECK-LABEL: @other(\n; CHECK-NEXT: mine\n; CHECK-LABEL:";
+    suite.write("a.ll", suite.read("a.ll").replace("; CHECK-LABEL:", own));
+    update(&suite, ".").exits(1).has("goes: ; CHECK-NEXT: mine");
+}

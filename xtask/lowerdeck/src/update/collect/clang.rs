@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use super::output::check_args;
 use super::{is_named, word};
 use crate::script::Script;
-use crate::syntax::{Command, Redirect, RedirectKind, Word};
+use crate::syntax::{Command, Redirect, RedirectKind};
 use crate::update::error::{Cause, Result};
 use crate::update::existing::source::{Role, Source};
 
@@ -64,9 +64,10 @@ fn dump_command(mut compiler: Command, file: &Path) -> Command {
         .words
         .extend(flags.split(' ').map(|flag| word(flag.into())));
     // Code generation may be what gives the diagnostics that `-verify` expects.
-    let verifies = |pair: &[Word]| pair[1].text.starts_with("-verify") && pair[0].text != "-Xclang";
-    while let Some(index) = compiler.words.windows(2).position(verifies) {
-        compiler.words.remove(index + 1);
+    let words = &mut compiler.words;
+    while let Some(index) = words.iter().position(|it| it.text.starts_with("-verify")) {
+        let is_passed_on = words[index - 1].text == "-Xclang";
+        words.drain(index - usize::from(is_passed_on)..=index);
     }
     compiler
         .redirects

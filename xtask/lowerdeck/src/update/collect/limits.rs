@@ -23,3 +23,18 @@ pub(crate) fn check(text: &[u8]) -> Result<(), Excess> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_may_reach_each_limit_but_not_pass_it() {
+        let lines = vec![b'\n'; MAX_LINES + 1];
+        assert!(matches!(check(&lines), Err(Excess::Lines)));
+        assert!(check(&lines[1..]).is_ok());
+        let bytes = vec![0; MAX_BYTES + 1];
+        assert!(matches!(check(&bytes), Err(Excess::Bytes)));
+        assert!(check(&bytes[1..]).is_ok());
+    }
+}
