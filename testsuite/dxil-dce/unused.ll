@@ -14,6 +14,7 @@ target triple = "dxil-pc-shadermodel6.6-library"
 ;.
 ; CHECK: @observed = internal global i32 0
 ; CHECK: @shared = internal addrspace(3) global i32 undef
+; CHECK: @unused = addrspace(3) global i32 undef
 ;.
 define void @main() {
 ; CHECK-LABEL: define void @main() {

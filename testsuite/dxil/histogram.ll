@@ -107,4 +107,5 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="256,1,1" {
 ; CHECK: [[META7:![0-9]+]] = !{ptr @main, !"main", null, [[META3]], [[META8:![0-9]+]]}
 ; CHECK: [[META8]] = !{i32 0, i64 16, i32 4, [[META9:![0-9]+]]}
 ; CHECK: [[META9]] = !{i32 256, i32 1, i32 1}
+; CHECK: [[META10:![0-9]+]] = !{!"Lowerdeck"}
 ;.

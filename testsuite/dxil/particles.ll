@@ -41,9 +41,9 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" {
 ; CHECK-NEXT:    [[TMP12:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F32]] [[TMP9]], 2
 ; CHECK-NEXT:    [[TMP13:%.*]] = call [[DX_TYPES_CBUFRET_F32]] @dx.op.cbufferLoadLegacy.f32(i32 59, [[DX_TYPES_HANDLE]] [[WORLD5]], i32 0) #[[ATTR0]]
 ; CHECK-NEXT:    [[STEP:%.*]] = extractvalue [[DX_TYPES_CBUFRET_F32]] [[TMP13]], 0
-; CHECK-NEXT:    [[MOVED_I010:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP10]], float [[STEP]], float [[TMP1]]) #[[ATTR2]], !dx.precise [[META14:![0-9]+]]
-; CHECK-NEXT:    [[MOVED_I19:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP11]], float [[STEP]], float [[TMP2]]) #[[ATTR2]], !dx.precise [[META14]]
-; CHECK-NEXT:    [[MOVED_I28:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP12]], float [[STEP]], float [[TMP3]]) #[[ATTR2]], !dx.precise [[META14]]
+; CHECK-NEXT:    [[MOVED_I010:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP10]], float [[STEP]], float [[TMP1]]) #[[ATTR2]], !dx.precise [[META15:![0-9]+]]
+; CHECK-NEXT:    [[MOVED_I19:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP11]], float [[STEP]], float [[TMP2]]) #[[ATTR2]], !dx.precise [[META15]]
+; CHECK-NEXT:    [[MOVED_I28:%.*]] = call float @dx.op.tertiary.f32(i32 46, float [[TMP12]], float [[STEP]], float [[TMP3]]) #[[ATTR2]], !dx.precise [[META15]]
 ; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 0, float [[MOVED_I010]], float [[MOVED_I19]], float [[MOVED_I28]], float undef, i8 7)
 ; CHECK-NEXT:    [[LEFT:%.*]] = fsub float [[TMP5]], [[STEP]]
 ; CHECK-NEXT:    call void @dx.op.bufferStore.f32(i32 69, [[DX_TYPES_HANDLE]] [[PARTICLES4]], i32 [[ID7]], i32 12, float [[LEFT]], float undef, float undef, float undef, i8 1)
@@ -112,5 +112,6 @@ exit:
 ; CHECK: [[META11:![0-9]+]] = !{ptr @main, !"main", null, [[META3]], [[META12:![0-9]+]]}
 ; CHECK: [[META12]] = !{i32 0, i64 16, i32 4, [[META13:![0-9]+]]}
 ; CHECK: [[META13]] = !{i32 64, i32 1, i32 1}
-; CHECK: [[META14]] = !{i32 1}
+; CHECK: [[META14:![0-9]+]] = !{!"Lowerdeck"}
+; CHECK: [[META15]] = !{i32 1}
 ;.

@@ -25,7 +25,7 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="64,1,1" "hlsl.wav
 ; CHECK-NEXT:    [[LOCAL3:%.*]] = call i32 @dx.op.flattenedThreadIdInGroup.i32(i32 96) #[[ATTR0]]
 ; CHECK-NEXT:    [[TMP0:%.*]] = call [[DX_TYPES_RESRET_F32:%.*]] @dx.op.rawBufferLoad.f32(i32 139, [[DX_TYPES_HANDLE]] [[INPUT_ANNOT]], i32 [[ID5]], i32 0, i8 1, i32 4) #[[ATTR3:[0-9]+]]
 ; CHECK-NEXT:    [[TMP1:%.*]] = extractvalue [[DX_TYPES_RESRET_F32]] [[TMP0]], 0
-; CHECK-NEXT:    [[OF_WAVE6:%.*]] = call float @dx.op.waveActiveOp.f32(i32 119, float [[TMP1]], i8 0, i8 0), !dx.precise [[META13:![0-9]+]]
+; CHECK-NEXT:    [[OF_WAVE6:%.*]] = call float @dx.op.waveActiveOp.f32(i32 119, float [[TMP1]], i8 0, i8 0), !dx.precise [[META14:![0-9]+]]
 ; CHECK-NEXT:    [[WAVE:%.*]] = lshr i32 [[LOCAL3]], 5
 ; CHECK-NEXT:    [[TMP2:%.*]] = getelementptr inbounds [16 x float], ptr addrspace(3) @partial, i32 0, i32 [[WAVE]]
 ; CHECK-NEXT:    store float [[OF_WAVE6]], ptr addrspace(3) [[TMP2]], align 4
@@ -89,5 +89,6 @@ exit:
 ; CHECK: [[META10]] = !{i32 0, i64 524304, i32 4, [[META11:![0-9]+]], i32 11, [[META12:![0-9]+]]}
 ; CHECK: [[META11]] = !{i32 64, i32 1, i32 1}
 ; CHECK: [[META12]] = !{i32 32}
-; CHECK: [[META13]] = !{i32 1}
+; CHECK: [[META13:![0-9]+]] = !{!"Lowerdeck"}
+; CHECK: [[META14]] = !{i32 1}
 ;.

@@ -88,4 +88,5 @@ define void @main() noinline optnone "hlsl.shader"="compute" "hlsl.numthreads"="
 ; CHECK: [[META7:![0-9]+]] = !{ptr @main, !"main", null, [[META3]], [[META8:![0-9]+]]}
 ; CHECK: [[META8]] = !{i32 0, i64 8193, i32 4, [[META9:![0-9]+]]}
 ; CHECK: [[META9]] = !{i32 64, i32 1, i32 1}
+; CHECK: [[META10:![0-9]+]] = !{!"Lowerdeck"}
 ;.
