@@ -3,7 +3,7 @@
 ; RUN: opt -S -mtriple=dxil-pc-shadermodel6.3-library %s | FileCheck %s --check-prefix=DXIL
 ; RUN: opt -S --mtriple spirv-unknown-vulkan %s | FileCheck %s --check-prefix=SPIRV
 
-; NONE-NOT: target
+; NONE-NOT: {{^}}target
 ; NONE:     load i64, ptr %p, align 4
 
 ; DXIL: target datalayout = "e-m:e-p:32:32-{{.*}}"

@@ -116,7 +116,10 @@ impl<'a> Fixture<'a> {
         let first = [self.folder.path().to_owned()];
         let peer = self.side(
             &["lit suite"],
-            first.into_iter().chain(self.workspace.tools.folders()),
+            first
+                .into_iter()
+                .chain(self.workspace.tools.folders())
+                .chain([self.workspace.programs.clone()]),
         )?;
         Ok((
             Side {
