@@ -147,9 +147,9 @@ impl<'a> Fixture<'a> {
                 shell.write_file(copy.join(file), bytes)?;
             }
         }
-        let edit = "sed -i.old -e 's/= 8;/= 9;/;t' -e 's/= 9;/= 8;/' passes/src/transform/promote_locals.rs\n";
-        shell.write_file(copy.join("edit.sh"), edit)?;
+        let edit = "sed -i.old -e 's/= 8;/= 9;/;t' -e 's/= 9;/= 8;/' passes/src/transform/promote_locals.rs";
         let test = "env -u CARGO_TARGET_DIR cargo xtask test";
+        shell.write_file(copy.join("edit.sh"), format!("{edit} && exec {test}\n"))?;
         let in_copy = |commands: &[&str]| -> Result<Side> {
             Ok(Side {
                 folder: copy.clone(),
@@ -158,7 +158,7 @@ impl<'a> Fixture<'a> {
         };
         let unchanged = in_copy(&[test])?;
         unchanged.time()?;
-        Ok((in_copy(&["sh edit.sh", test])?, unchanged))
+        Ok((in_copy(&["sh edit.sh"])?, unchanged))
     }
 
     pub(super) fn update(&self, lines: usize, flags: &str) -> Sides {
