@@ -89,6 +89,8 @@ pub const PASSES: &[Pass] = &[
         "Take handles out of memory, phis and selects"),
     pass("spirv-legalize-resources", Rewrite(spv::legalize_resources::run),
         "Give unbounded arrays a size, and texels of 64-bit lanes a format"),
+    pass("spirv-scalarize", Drive(spv::scalarize::run),
+        "Split vectors into lanes, if any has more than four"),
     pass("spirv-intrinsic-expansion", Rewrite(spv::intrinsic_expansion::run),
         "Write out the intrinsics that llc lacks or gets wrong"),
     pass("spirv-legalize-pointer-cast", Drive(spv::legalize_pointer_cast::run),

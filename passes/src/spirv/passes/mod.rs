@@ -9,5 +9,6 @@ pub(crate) mod legalize;
 pub(crate) mod legalize_pointer_cast;
 pub(crate) mod legalize_resources;
 pub(crate) mod pack_buffers;
+pub(crate) mod scalarize;
 pub(crate) mod structurize;
 pub(crate) mod verify;
