@@ -51,7 +51,7 @@ pub(crate) fn collect<'ir>(
     wanted: impl Fn(Type<'ir>) -> bool,
 ) -> Vec<Object<'ir>> {
     // The names of resources are no memory.
-    let is_name = |base: Value<'_>| base.only_user().and_then(as_creator).is_some();
+    let is_name = |base: Value<'_>| base.users().into_iter().any(|it| as_creator(it).is_some());
     let find = || {
         let mut found = Variable::all(module);
         let parameters = module.definitions().flat_map(Function::parameters);
