@@ -3,7 +3,9 @@
 //! Most lines need no change, so each step hands its input back unless it has work to do.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
+use itertools::intersperse;
 use regex::{Captures, Regex};
 
 /// Compiles a regular expression of our own on first use.
@@ -32,6 +34,29 @@ pub(crate) fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_ascii_start().len()]
 }
 
+/// The longest start of `text` whose bytes are all `accepted`, which must be ASCII.
+pub(crate) fn leading(text: &str, accepted: impl Fn(u8) -> bool) -> &str {
+    &text[..text.bytes().take_while(|&byte| accepted(byte)).count()]
+}
+
+/// The offsets of the `wanted` bytes that are not inside a string.
+pub(crate) fn find_unquoted(line: &str, wanted: u8) -> impl Iterator<Item = usize> {
+    let mut quoted = false;
+    memchr::memchr2_iter(b'"', wanted, line.as_bytes()).filter(move |&at| {
+        quoted ^= line.as_bytes()[at] == b'"';
+        !quoted && line.as_bytes()[at] == wanted
+    })
+}
+
+/// The span of the name whose `%` is at `start`, if that name is a number.
+pub(crate) fn numbered_name(line: &str, start: usize) -> Option<Range<usize>> {
+    let name = leading(&line[start + 1..], |b| {
+        b.is_ascii_alphanumeric() || b == b'_'
+    });
+    let is_number = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit());
+    is_number.then_some(start..start + 1 + name.len())
+}
+
 /// Shrinks each run of blanks after the indentation to one space, as FileCheck does. A tab in the
 /// indentation reaches the next even column.
 pub(crate) fn squeeze(line: &str) -> Cow<'_, str> {
@@ -41,14 +66,8 @@ pub(crate) fn squeeze(line: &str) -> Cow<'_, str> {
     }
     let advance = |column: usize, blank| if blank == b'\t' { column | 1 } else { column } + 1;
     let mut squeezed = " ".repeat(indentation(line).bytes().fold(0, advance));
-    for word in line
-        .trim_ascii_start()
-        .split([' ', '\t'])
-        .filter(|word| !word.is_empty())
-    {
-        squeezed.extend([word, " "]);
-    }
-    squeezed.pop();
+    let words = line.trim_ascii_start().split([' ', '\t']);
+    squeezed.extend(intersperse(words.filter(|word| !word.is_empty()), " "));
     Cow::Owned(squeezed)
 }
 

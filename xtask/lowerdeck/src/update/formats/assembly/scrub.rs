@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use itertools::intersperse;
 use regex::Captures;
 
 use super::targets::Dialect;
@@ -26,9 +27,7 @@ fn squeeze(line: &str) -> String {
         [b' ', ..] => " ",
         _ => "",
     });
-    for word in line.split_ascii_whitespace() {
-        squeezed.extend([word, " "]);
-    }
+    squeezed.extend(intersperse(line.split_ascii_whitespace(), " "));
     squeezed.truncate(squeezed.trim_ascii_end().len());
     squeezed
 }

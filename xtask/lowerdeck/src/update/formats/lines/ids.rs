@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::update::captures::{Name, Names, Variable};
+use crate::update::text::{find_unquoted, numbered_name};
 
 /// A type's name spells out this many of the types that it is made of.
 const MAX_TYPE_DEPTH: usize = 3;
@@ -14,17 +15,7 @@ const MAX_NAME_LENGTH: usize = 32;
 
 /// The ids of `line`, outside strings.
 pub(crate) fn find(line: &str) -> impl Iterator<Item = Range<usize>> {
-    let bytes = line.as_bytes();
-    let mut quoted = false;
-    memchr::memchr2_iter(b'"', b'%', bytes).filter_map(move |at| {
-        quoted ^= bytes[at] == b'"';
-        let word = bytes[at + 1..]
-            .iter()
-            .take_while(|&&b| b.is_ascii_alphanumeric() || b == b'_');
-        let end = at + 1 + word.count();
-        let numeric = end > at + 1 && bytes[at + 1..end].iter().all(u8::is_ascii_digit);
-        (numeric && !quoted && bytes[at] == b'%').then_some(at..end)
-    })
+    find_unquoted(line, b'%').filter_map(|start| numbered_name(line, start))
 }
 
 pub(crate) struct Namer<'a> {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::syntax::in_name;
 use crate::update::captures::LABEL_OPERAND;
+use crate::update::text::leading;
 
 /// Attachments whose metadata gets a name of its own, not `META`.
 const ATTACHMENTS: [(&str, &str); 8] = [
@@ -67,10 +68,7 @@ impl<'a> Scanner<'a> {
 
     /// The end of the run of `accepted` bytes from `start`, if there is one.
     fn run(&self, start: usize, accepted: impl Fn(u8) -> bool) -> Option<usize> {
-        let length = self.line.as_bytes()[start..]
-            .iter()
-            .take_while(|&&b| accepted(b))
-            .count();
+        let length = leading(&self.line[start..], accepted).len();
         (length > 0).then_some(start + length)
     }
 

@@ -2,21 +2,15 @@
 
 use std::borrow::Cow;
 
+use crate::update::text::{find_unquoted, indentation, leading};
+
 pub(crate) fn in_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.' | b'-')
 }
 
-/// The offset of the first `wanted` byte that is not inside a string.
-pub(crate) fn find_unquoted(line: &str, wanted: u8) -> Option<usize> {
-    let mut quoted = false;
-    memchr::memchr2_iter(b'"', wanted, line.as_bytes()).find(|&at| {
-        quoted ^= line.as_bytes()[at] == b'"';
-        !quoted && line.as_bytes()[at] == wanted
-    })
-}
-
 pub(crate) fn without_comment(line: &str) -> &str {
-    find_unquoted(line, b';').map_or(line, |comment| line[..comment].trim_ascii_end())
+    let comment = find_unquoted(line, b';').next();
+    comment.map_or(line, |comment| line[..comment].trim_ascii_end())
 }
 
 /// Whether a string is open at the end of `line`, given whether one is at its start.
@@ -34,10 +28,7 @@ pub(crate) fn ends_in_string(line: &str, mut quoted: bool) -> bool {
 /// What follows `define` on a line that starts a function.
 pub(crate) fn after_define(line: &str) -> Option<&str> {
     let rest = line.trim_ascii_start().strip_prefix("define")?;
-    rest.bytes()
-        .next()
-        .is_none_or(|b| b.is_ascii_whitespace())
-        .then(|| rest.trim_ascii_start())
+    (rest.is_empty() || !indentation(rest).is_empty()).then(|| rest.trim_ascii_start())
 }
 
 /// A line cut at the first global that it names.
@@ -51,11 +42,11 @@ pub(crate) struct Header<'a> {
 
 impl<'a> Header<'a> {
     pub(crate) fn parse(line: &'a str) -> Option<Self> {
-        let at = find_unquoted(line, b'@')?;
+        let at = find_unquoted(line, b'@').next()?;
         let rest = &line[at + 1..];
         let length = match rest.strip_prefix('"') {
             Some(quoted) => quoted.find('"')? + 2,
-            None => rest.bytes().take_while(|&byte| in_name(byte)).count(),
+            None => leading(rest, in_name).len(),
         };
         let (name, tail) = rest.split_at(length);
         (length > 0).then(|| Self {

@@ -11,7 +11,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use crate::update::draft::writer::ends_in_keyword;
-use crate::update::text::static_regex;
+use crate::update::text::{numbered_name, static_regex};
 
 /// An instruction up to its opcode, if all that it defines are numbered registers.
 const DEFINITION: &str = r"(?x) ^\ *
@@ -45,8 +45,10 @@ pub(super) fn capture<'l>(
             .map_or("", |it| it.as_str());
         let opcode = definition.rsplit(' ').next().unwrap_or_default();
         let (mut pattern, mut copied) = (String::with_capacity(2 * line.len()), 0);
-        for (start, register) in numbered_registers(line) {
-            let is_defined = start < definition.len();
+        let sigils = memchr::memchr_iter(b'%', line.as_bytes());
+        for span in sigils.filter_map(|start| numbered_name(line, start)) {
+            let register = &line[span.clone()];
+            let is_defined = span.start < definition.len();
             if is_defined && !names.contains_key(register) {
                 let stem = stem(opcode);
                 let count = counts.entry(stem).or_default();
@@ -55,22 +57,11 @@ pub(super) fn capture<'l>(
             }
             if let Some(name) = names.get(register) {
                 let regex = if is_defined { ":%[0-9]+" } else { "" };
-                pattern.extend([&line[copied..start], "[[", name, regex, "]]"]);
-                copied = start + register.len();
+                pattern.extend([&line[copied..span.start], "[[", name, regex, "]]"]);
+                copied = span.end;
             }
         }
         pattern + &line[copied..]
-    })
-}
-
-fn numbered_registers(line: &str) -> impl Iterator<Item = (usize, &str)> {
-    memchr::memchr_iter(b'%', line.as_bytes()).filter_map(|start| {
-        let word = line[start + 1..]
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .next()?;
-        word.parse::<u32>()
-            .ok()
-            .map(|_| (start, &line[start..=start + word.len()]))
     })
 }
 

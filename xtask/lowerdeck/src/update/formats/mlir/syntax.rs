@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use itertools::merge;
 use rustc_hash::FxHashMap;
 
 use crate::update::formats::llvm_ir::syntax::{in_name, plain_name};
-use crate::update::text::static_regex;
+use crate::update::text::{find_unquoted, leading, static_regex};
 
 /// The symbol of an op that looks like a function: `hw.module private @top(`, or in the generic
 /// form, an op with a function type and a name.
@@ -53,14 +54,8 @@ impl<'a> Homonyms<'a> {
 
 /// The `%values` and `^blocks` of `line`, outside strings.
 pub(super) fn names(line: &str) -> impl Iterator<Item = Range<usize>> {
-    let bytes = line.as_bytes();
-    let mut is_quoted = false;
-    memchr::memchr3_iter(b'"', b'%', b'^', bytes).filter_map(move |start| {
-        is_quoted ^= bytes[start] == b'"';
-        let length = bytes[start + 1..]
-            .iter()
-            .take_while(|&&it| in_name(it))
-            .count();
-        (!is_quoted && bytes[start] != b'"' && length > 0).then_some(start..start + 1 + length)
+    merge(find_unquoted(line, b'%'), find_unquoted(line, b'^')).filter_map(|start| {
+        let length = leading(&line[start + 1..], in_name).len();
+        (length > 0).then_some(start..start + 1 + length)
     })
 }
