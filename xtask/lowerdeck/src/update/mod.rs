@@ -24,6 +24,7 @@
 mod captures;
 mod change;
 mod collect;
+mod counter;
 mod diff;
 mod draft;
 mod error;

@@ -2,10 +2,11 @@
 //! it holds for every format, however that lays out its checks.
 
 use lowerdeck_filecheck::directive::Kind;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::context::Context;
 use super::writer::Written;
+use crate::update::counter::Counter;
 use crate::update::error::{Severity, Warning};
 use crate::update::existing::Existing;
 use crate::update::existing::check::{ATTRIBUTES_COMMENT, Check};
@@ -110,17 +111,12 @@ impl Texts<'_> {
             return Vec::new();
         }
         let text = |index: usize| old.source.lines[index].text.trim_start();
-        let mut remaining = FxHashMap::<&str, isize>::default();
+        let (mut remaining, mut seen) = (Counter::default(), Counter::default());
         for line in &new.source.lines {
-            *remaining.entry(line.text.trim_start()).or_default() += 1;
+            remaining.add(line.text.trim_start());
         }
-        lost.retain(|&(index, _)| {
-            *remaining
-                .entry(text(index))
-                .and_modify(|it| *it -= 1)
-                .or_insert(-1)
-                < 0
-        });
+        // Of several equal checks, the last ones count as lost.
+        lost.retain(|&(index, _)| seen.add(text(index)) >= remaining.get(&text(index)));
 
         let new_checks = new.source.lines.iter().filter_map(|line| line.check());
         let new_patterns = FxHashSet::from_iter(new_checks.map(|check| check.pattern));

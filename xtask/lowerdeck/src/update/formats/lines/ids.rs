@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::update::captures::{Name, Names, Variable};
+use crate::update::counter::Counter;
 use crate::update::text::{find_unquoted, numbered_name};
 
 /// A type's name spells out this many of the types that it is made of.
@@ -24,7 +25,7 @@ pub(crate) struct Namer<'a> {
     /// From `OpName`.
     given: FxHashMap<&'a str, &'a str>,
     /// How many ids have each description so far.
-    counts: FxHashMap<Name, usize>,
+    counts: Counter<Name>,
 }
 
 impl<'a> Namer<'a> {
@@ -39,7 +40,7 @@ impl<'a> Namer<'a> {
                 .filter_map(|line| line.split_once(" = "))
                 .collect(),
             given: lines.iter().filter_map(named).collect(),
-            counts: FxHashMap::default(),
+            counts: Counter::default(),
         }
     }
 
@@ -51,11 +52,7 @@ impl<'a> Namer<'a> {
         let described = description.is_some();
         let stem = description.unwrap_or_else(|| self.opcode(id));
         let plain = names.identifier(&[&stem]);
-        let count = *self
-            .counts
-            .entry(plain)
-            .and_modify(|count| *count += 1)
-            .or_insert(1);
+        let count = self.counts.add(plain) + 1;
         let fixed = described && count == 1;
         let joint = if described { "_" } else { "" };
         let name = if fixed {

@@ -10,6 +10,7 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
+use crate::update::counter::Counter;
 use crate::update::draft::writer::ends_in_keyword;
 use crate::update::text::{numbered_name, static_regex};
 
@@ -38,7 +39,7 @@ pub(super) fn capture<'l>(
     prefixes: &'l [&str],
 ) -> impl Iterator<Item = String> {
     let mut names = FxHashMap::<&str, String>::default();
-    let mut counts = FxHashMap::<&str, usize>::default();
+    let mut counts = Counter::default();
     body.iter().map(move |line| {
         let definition = static_regex!(DEFINITION)
             .find(line)
@@ -51,9 +52,7 @@ pub(super) fn capture<'l>(
             let is_defined = span.start < definition.len();
             if is_defined && !names.contains_key(register) {
                 let stem = stem(opcode);
-                let count = counts.entry(stem).or_default();
-                names.insert(register, name(stem, *count, prefixes));
-                *count += 1;
+                names.insert(register, name(stem, counts.add(stem), prefixes));
             }
             if let Some(name) = names.get(register) {
                 let regex = if is_defined { ":%[0-9]+" } else { "" };

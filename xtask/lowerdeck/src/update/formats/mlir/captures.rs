@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::syntax;
 use crate::update::captures::{Names, Spelling, Template, Variable};
+use crate::update::counter::Counter;
 
 /// Adds the lines of one function to a template.
 pub(super) struct Capturer<'l> {
@@ -14,8 +15,8 @@ pub(super) struct Capturer<'l> {
     preserves_names: bool,
     /// The variable of each name, and whether its definition has been seen.
     variables: FxHashMap<&'l str, (usize, bool)>,
-    /// How many variables after the first are named for each word.
-    counts: FxHashMap<&'l str, usize>,
+    /// How many variables are named for each word.
+    counts: Counter<&'l str>,
 }
 
 impl<'l> Capturer<'l> {
@@ -86,20 +87,10 @@ impl<'l> Capturer<'l> {
         let stem = match (name[1..].parse::<u32>(), operation) {
             (Err(_), _) => &name[1..],
             (Ok(_), Some((_, operation))) => mnemonic(operation),
-            (Ok(_), None) => {
-                if is_value {
-                    "V"
-                } else {
-                    "BB"
-                }
-            }
+            (Ok(_), None) if is_value => "V",
+            (Ok(_), None) => "BB",
         };
-        let capture = match *self
-            .counts
-            .entry(stem)
-            .and_modify(|count| *count += 1)
-            .or_default()
-        {
+        let capture = match self.counts.add(stem) {
             0 => self.names.identifier(&[stem]),
             count => self.names.identifier(&[stem, "_", &count.to_string()]),
         };

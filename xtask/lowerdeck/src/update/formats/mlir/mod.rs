@@ -21,10 +21,11 @@ use std::borrow::Cow;
 use lowerdeck_filecheck::directive::Kind;
 
 use self::captures::Capturer;
-use self::syntax::{Homonyms, function_name};
+use self::syntax::{function_name, split_key, unique_key};
 use super::{Format, Function, Module, NewBlock, Site, Trouble};
 use crate::update::captures::{Names, Regexes};
 use crate::update::collect::Output;
+use crate::update::counter::Counter;
 use crate::update::draft::{Context, Draft};
 use crate::update::existing::Existing;
 use crate::update::existing::source::{Line, Source};
@@ -64,7 +65,7 @@ impl Format for Mlir {
         flags: &Flags,
     ) -> Option<Module<'a>> {
         let text = output.text().ok().filter(|_| source.marker == "//")?;
-        let (mut module, mut homonyms) = (Module::default(), Homonyms::default());
+        let (mut module, mut seen) = (Module::default(), Counter::default());
         let mut between = Vec::new();
         let mut lines = text.lines().chain([SPLIT_MARKER]);
         while let Some(line) = lines.next() {
@@ -95,7 +96,7 @@ impl Format for Mlir {
                         .collect(),
                     ..Function::default()
                 };
-                module.add(homonyms.distinguish(name), function, flags);
+                module.add(unique_key(name, &mut seen), function, flags);
             } else if line != SPLIT_MARKER {
                 let lines = flags.filters.apply(vec![line.trim_ascii()]).into_iter();
                 between.extend(
@@ -113,7 +114,7 @@ impl Format for Mlir {
     }
 
     fn sites<'a>(&self, old: &Existing<'a>, _: &Context<'a>) -> Vec<Site<'a>> {
-        let (lines, mut homonyms) = (&old.source.lines, Homonyms::default());
+        let (lines, mut seen) = (&old.source.lines, Counter::default());
         let site = |(index, line): (usize, &Line<'a>)| {
             let name = function_name(line.text).filter(|_| has_body(&lines[index..]))?;
             // These comments count the lines down to what they expect a diagnostic for.
@@ -125,7 +126,7 @@ impl Format for Mlir {
                 .take_while(is_expectation)
                 .count();
             Some(Site::above(
-                homonyms.distinguish(name),
+                unique_key(name, &mut seen),
                 index - expectations,
             ))
         };
@@ -161,7 +162,7 @@ impl Format for Mlir {
             ..
         } = capturer;
         template.separate_names(&mut names);
-        let (name, earlier) = Homonyms::split(block.key);
+        let (name, earlier) = split_key(block.key);
         let old = draft.old_names().and_then(|old| {
             let own = old
                 .blocks_of(name)

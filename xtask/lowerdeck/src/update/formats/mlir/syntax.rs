@@ -4,8 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use itertools::merge;
-use rustc_hash::FxHashMap;
 
+use crate::update::counter::Counter;
 use crate::update::formats::llvm_ir::syntax::{in_name, plain_name};
 use crate::update::text::{find_unquoted, leading, static_regex};
 
@@ -27,29 +27,19 @@ pub(super) fn function_name(line: &str) -> Option<Cow<'_, str>> {
 }
 
 /// Numbers the functions that share a name, as the parts of a split file may: `main`, `main#2`.
-#[derive(Default)]
-pub(super) struct Homonyms<'a>(FxHashMap<Cow<'a, str>, usize>);
-
-impl<'a> Homonyms<'a> {
-    pub(super) fn distinguish(&mut self, name: Cow<'a, str>) -> Cow<'a, str> {
-        match *self
-            .0
-            .entry(name.clone())
-            .and_modify(|count| *count += 1)
-            .or_insert(1)
-        {
-            1 => name,
-            count => format!("{name}#{count}").into(),
-        }
+pub(super) fn unique_key<'a>(name: Cow<'a, str>, seen: &mut Counter<Cow<'a, str>>) -> Cow<'a, str> {
+    match seen.add(name.clone()) {
+        0 => name,
+        earlier => format!("{name}#{}", earlier + 1).into(),
     }
+}
 
-    /// The name as it is written, and how many functions had it before.
-    pub(super) fn split(distinct: &str) -> (&str, usize) {
-        let numbered = distinct.rsplit_once('#');
-        let numbered = numbered
-            .and_then(|(name, count)| Some((name, count.parse::<usize>().ok()?.checked_sub(1)?)));
-        numbered.unwrap_or((distinct, 0))
-    }
+/// Undoes [`unique_key`]: the name as it is written, and how many functions had it before.
+pub(super) fn split_key(key: &str) -> (&str, usize) {
+    let numbered = key.rsplit_once('#');
+    let numbered = numbered
+        .and_then(|(name, count)| Some((name, count.parse::<usize>().ok()?.checked_sub(1)?)));
+    numbered.unwrap_or((key, 0))
 }
 
 /// The `%values` and `^blocks` of `line`, outside strings.
