@@ -39,14 +39,8 @@ impl Names {
             }
         };
         let mut text = String::with_capacity(parts.iter().map(|part| part.len()).sum());
-        parts
-            .iter()
-            .for_each(|part| text.extend(part.chars().map(letter)));
-        if text
-            .bytes()
-            .next()
-            .is_none_or(|first| first.is_ascii_digit())
-        {
+        text.extend(parts.iter().flat_map(|part| part.chars()).map(letter));
+        if text.is_empty() || text.starts_with(|first: char| first.is_ascii_digit()) {
             text.insert(0, '_');
         }
         if ends_in_keyword(&text) {
@@ -69,15 +63,17 @@ impl Names {
 
     /// Makes `wanted` distinct from each other, from `taken` and from the reserved names. The first
     /// to want a free name gets it; the others count its number up until they find a free one.
-    pub(crate) fn make_distinct(&mut self, wanted: &mut [Name], taken: &mut FxHashSet<Name>) {
+    pub(crate) fn make_distinct(
+        &mut self,
+        mut wanted: Vec<&mut Name>,
+        taken: &mut FxHashSet<Name>,
+    ) {
         let mut take = |names: &Self, name| !names.is_reserved(name) && taken.insert(name);
-        let refused: Vec<_> = wanted
-            .iter_mut()
-            .filter(|name| !take(self, **name))
-            .collect();
-        // Where the search went on from a number that was taken, so that no run is walked twice.
+        wanted.retain(|name| !take(self, **name));
+        // For a number that is taken, the next one to try. Without it, many equal names would take
+        // quadratic time.
         let mut shortcuts = FxHashMap::default();
-        for name in refused {
+        for name in wanted {
             let (stem, mut number) = split_number(self.text(*name));
             let stem = stem.to_owned();
             let stem_id = self.intern(&stem);

@@ -6,6 +6,7 @@
 
 use std::cmp::Reverse;
 
+use itertools::iproduct;
 use rustc_hash::FxHashMap;
 
 /// The indices of an old line and a new one.
@@ -51,10 +52,7 @@ fn candidates(old: &[u64], new: &[u64]) -> Vec<Pair> {
         if pairs.len() + old.len() * new.len() > room {
             break;
         }
-        pairs.extend(
-            old.iter()
-                .flat_map(|&old| new.iter().map(move |&new| (old, new))),
-        );
+        pairs.extend(iproduct!(old, new.iter().copied()));
     }
     pairs
 }

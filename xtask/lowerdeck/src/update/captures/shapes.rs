@@ -49,21 +49,16 @@ impl Shapes {
                 copied = variable.span.end + usize::from(is_heading);
                 shapes.names.push(names.intern(variable.name));
             }
-            shapes.push(&(text + &pattern[copied..]), std::iter::empty());
+            shapes.push(Some(&(text + &pattern[copied..])), std::iter::empty());
         }
         shapes
     }
 
-    pub(crate) fn push(&mut self, text: &str, variables: impl Iterator<Item = Name>) {
+    /// Adds a line. Without a `text`, it equals no other.
+    pub(crate) fn push(&mut self, text: Option<&str>, variables: impl Iterator<Item = Name>) {
         self.names.extend(variables);
-        self.lines
-            .push((FxBuildHasher.hash_one(text.trim_ascii()), self.names.len()));
-    }
-
-    /// Adds a line that equals no other.
-    pub(crate) fn push_unpairable(&mut self, variables: impl Iterator<Item = Name>) {
-        self.names.extend(variables);
-        self.lines.push((UNPAIRABLE, self.names.len()));
+        let hash = text.map_or(UNPAIRABLE, |text| FxBuildHasher.hash_one(text.trim_ascii()));
+        self.lines.push((hash, self.names.len()));
     }
 
     pub(crate) fn is_unpairable(&self, line: usize) -> bool {
@@ -89,9 +84,7 @@ impl Shapes {
     }
 
     pub(crate) fn variables(&self, line: usize) -> &[Name] {
-        let start = line
-            .checked_sub(1)
-            .map_or(0, |previous| self.lines[previous].1);
+        let start = self.lines[..line].last().map_or(0, |&(_, end)| end);
         &self.names[start..self.lines[line].1]
     }
 

@@ -16,7 +16,9 @@
 //! natural name, or count its number up until it is free. The steps are those of LLVM's script,
 //! since both must choose the same names.
 
+use std::cmp::Reverse;
 use std::hash::{Hash, Hasher};
+use std::iter::zip;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
@@ -39,13 +41,10 @@ type Gap = (Range<usize>, Range<usize>);
 pub(crate) fn rename(old: &Shapes, new: &Shapes, fixed: &[Name], names: &mut Names) -> NameMap {
     let mut start = Renaming::default();
     start.extend(fixed.iter().map(|&name| (name, name)));
-    for &name in old
-        .all_variables()
-        .iter()
-        .filter(|&&name| names.is_reserved(name))
-    {
-        start.taken.insert(name);
-    }
+    let old_names = old.all_variables().iter();
+    start
+        .taken
+        .extend(old_names.filter(|&&it| names.is_reserved(it)));
     let mut matcher = Matcher {
         old,
         new,
@@ -93,7 +92,7 @@ impl Renaming {
         left_over
             .retain(|&name| !self.to.contains_key(&name) && self.to.insert(name, name).is_none());
         let mut given = left_over.clone();
-        names.make_distinct(&mut given, &mut self.taken);
+        names.make_distinct(given.iter_mut().collect(), &mut self.taken);
         self.to.extend(left_over.into_iter().zip(given));
         self.to
     }
@@ -112,21 +111,24 @@ struct Matcher<'a> {
     settled: Renaming,
 }
 
-impl Matcher<'_> {
+impl<'a> Matcher<'a> {
+    /// The renamings, from new to old, that would make two lines equal.
+    fn requests(&self, (old, new): Pair) -> impl Iterator<Item = (Name, Name)> + use<'a> {
+        zip(self.new.variables(new), self.old.variables(old)).map(|(new, old)| (*new, *old))
+    }
+
     /// Settles the usual case in linear time, and says whether this is it: only names differ.
     fn pair_in_step(&mut self) -> bool {
         let (old, new) = (self.old, self.new);
         old.written().count() == new.written().count()
-            && old
-                .written()
-                .zip(new.written())
+            && zip(old.written(), new.written())
                 .all(|pair| new.is_unpairable(pair.1) || self.settle(pair))
     }
 
     /// Makes two lines equal, as far as the settled names allow, and says whether they are.
     fn settle(&mut self, pair: Pair) -> bool {
         self.old.hash(pair.0) == self.new.hash(pair.1)
-            && requests(self.old, self.new, pair).all(|request| {
+            && self.requests(pair).all(|request| {
                 let allowed = self.settled.allows(&request);
                 self.settled.extend(allowed.then_some(request));
                 allowed
@@ -162,14 +164,8 @@ impl Matcher<'_> {
     fn largest_group(&self, (old, new): Gap) -> Option<Group> {
         let old_name = |name| self.settled.taken.get(&name).copied();
         let new_name = |name| self.settled.to.get(&name).copied();
-        let old_keys: Vec<_> = old
-            .clone()
-            .map(|line| key(self.old, line, old_name))
-            .collect();
-        let new_keys: Vec<_> = new
-            .clone()
-            .map(|line| key(self.new, line, new_name))
-            .collect();
+        let old_keys = Vec::from_iter(old.clone().map(|line| key(self.old, line, old_name)));
+        let new_keys = Vec::from_iter(new.clone().map(|line| key(self.new, line, new_name)));
 
         let mut groups: Vec<Group> = Vec::new();
         let mut wanted = Vec::new();
@@ -177,9 +173,7 @@ impl Matcher<'_> {
             let pair = (old.start + in_old, new.start + in_new);
             // The keys are equal, so the settled names in the two lines are.
             wanted.clear();
-            wanted.extend(
-                requests(self.old, self.new, pair).filter(|(new, _)| new_name(*new).is_none()),
-            );
+            wanted.extend(self.requests(pair).filter(|it| new_name(it.0).is_none()));
             if !is_one_to_one(&mut wanted) {
                 continue;
             }
@@ -199,33 +193,16 @@ impl Matcher<'_> {
                 groups[best].renaming.extend(wanted.iter().copied());
             }
         }
-        groups
-            .into_iter()
-            .rev()
-            .max_by_key(|group| group.pairs.len())
+        // Of several largest groups, this is the first.
+        groups.into_iter().min_by_key(|it| Reverse(it.pairs.len()))
     }
 
     fn pair_from_the_ends(&mut self, (old, new): Gap) {
-        let head = old
-            .clone()
-            .zip(new.clone())
-            .take_while(|&pair| self.settle(pair))
-            .count();
+        let from_start = zip(old.clone(), new.clone());
+        let head = from_start.take_while(|&pair| self.settle(pair)).count();
         let mut tail = old.skip(head).rev().zip(new.skip(head).rev());
         while tail.next().is_some_and(|pair| self.settle(pair)) {}
     }
-}
-
-/// The renamings, from new to old, that would make two lines equal.
-fn requests<'s>(
-    old: &'s Shapes,
-    new: &'s Shapes,
-    pair: Pair,
-) -> impl Iterator<Item = (Name, Name)> + 's {
-    new.variables(pair.1)
-        .iter()
-        .copied()
-        .zip(old.variables(pair.0).iter().copied())
 }
 
 fn is_one_to_one(requests: &mut Vec<(Name, Name)>) -> bool {
@@ -240,9 +217,8 @@ fn is_one_to_one(requests: &mut Vec<(Name, Name)>) -> bool {
 fn key(shapes: &Shapes, line: usize, settled: impl Fn(Name) -> Option<Name>) -> u64 {
     let mut hasher = FxHasher::default();
     shapes.hash(line).hash(&mut hasher);
-    shapes
-        .variables(line)
-        .iter()
-        .for_each(|&name| settled(name).hash(&mut hasher));
+    for &name in shapes.variables(line) {
+        settled(name).hash(&mut hasher);
+    }
     hasher.finish()
 }

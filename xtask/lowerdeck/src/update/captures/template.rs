@@ -49,17 +49,12 @@ impl Variable {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Hole {
-    variable: usize,
-    spelling: Spelling,
-}
-
 #[derive(Default)]
 pub(crate) struct Template {
     /// The lines, each ended by a line feed, with a `HOLE` for each of `holes`.
     text: String,
-    holes: Vec<Hole>,
+    /// The index of each hole's variable, and how that is spelled there.
+    holes: Vec<(usize, Spelling)>,
     variables: Vec<Variable>,
     /// For each variable, the spelling that all its appearances share. It is captured too.
     shared: Vec<Option<Spelling>>,
@@ -85,7 +80,7 @@ impl Template {
         }
         shared.colon &= spelling.colon;
         self.text.push_str(HOLE);
-        self.holes.push(Hole { variable, spelling });
+        self.holes.push((variable, spelling));
     }
 
     pub(crate) fn end_line(&mut self) {
@@ -94,16 +89,9 @@ impl Template {
 
     /// Gives every variable a name of its own.
     pub(crate) fn separate_names(&mut self, names: &mut Names) {
-        let locals = self.variables.iter().filter(|variable| !variable.global);
-        let mut wanted: Vec<_> = locals.map(|variable| variable.name).collect();
-        names.make_distinct(&mut wanted, &mut FxHashSet::default());
-        let locals = self
-            .variables
-            .iter_mut()
-            .filter(|variable| !variable.global);
-        locals
-            .zip(wanted)
-            .for_each(|(variable, name)| variable.name = name);
+        let locals = self.variables.iter_mut().filter(|it| !it.global);
+        let wanted = locals.map(|variable| &mut variable.name).collect();
+        names.make_distinct(wanted, &mut FxHashSet::default());
     }
 
     /// The patterns, a line each, with the names of the `old` patterns where that makes lines
@@ -117,28 +105,16 @@ impl Template {
     ) -> String {
         let natural = self.render(names);
         let written = |line: &&str| !line.is_empty();
-        let new = || natural.lines().skip(skipped).map(str::trim_ascii);
-        if old.is_empty()
-            || new()
-                .filter(written)
-                .eq(old.iter().copied().filter(written))
-        {
+        let new = natural.lines().skip(skipped).map(str::trim_ascii);
+        if old.is_empty() || new.filter(written).eq(old.iter().copied().filter(written)) {
             return natural;
         }
         let keeps_name = |it: &&Variable| it.fixed || names.is_reserved(it.name);
-        let fixed: Vec<_> = self
-            .variables
-            .iter()
-            .filter(keeps_name)
-            .map(|it| it.name)
-            .collect();
+        let fixed = Vec::from_iter(self.variables.iter().filter(keeps_name).map(|it| it.name));
         let old = Shapes::of_patterns(old, regexes, names);
         let renamed = stable::rename(&old, &self.shapes(skipped), &fixed, names);
         for variable in &mut self.variables {
-            variable.name = renamed
-                .get(&variable.name)
-                .copied()
-                .unwrap_or(variable.name);
+            variable.name = *renamed.get(&variable.name).unwrap_or(&variable.name);
         }
         self.render(names)
     }
@@ -149,14 +125,7 @@ impl Template {
         let mut defined: Vec<_> = self.variables.iter().map(|it| it.defined).collect();
         let mut copied = 0;
         let places = memchr::memchr_iter(HOLE.as_bytes()[0], self.text.as_bytes());
-        for (
-            place,
-            &Hole {
-                variable: index,
-                spelling,
-            },
-        ) in places.zip(&self.holes)
-        {
+        for (place, &(index, spelling)) in places.zip(&self.holes) {
             let shared = self.shared[index].unwrap_or_default();
             patterns.push_str(&self.text[copied..place]);
             if spelling.lead != shared.lead {
@@ -184,13 +153,12 @@ impl Template {
         for (index, line) in self.text.lines().enumerate() {
             let holes;
             (holes, rest) = rest.split_at(line.bytes().filter(|b| HOLE.as_bytes() == [*b]).count());
-            let variables = holes.iter().map(|hole| &self.variables[hole.variable]);
+            let variables = holes.iter().map(|&(index, _)| &self.variables[index]);
             let names = variables.clone().map(|variable| variable.name);
-            match variables.clone().any(|variable| variable.global) {
-                _ if index < skipped => {}
-                // LLVM's script never pairs a line that mentions a global.
-                true => shapes.push_unpairable(names),
-                false => shapes.push(line, names),
+            // LLVM's script never pairs a line that mentions a global.
+            let is_pairable = !variables.clone().any(|variable| variable.global);
+            if index >= skipped {
+                shapes.push(is_pairable.then_some(line), names);
             }
         }
         shapes
