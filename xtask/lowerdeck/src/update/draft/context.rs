@@ -104,7 +104,7 @@ impl<'a> Context<'a> {
             if old
                 .blocks
                 .iter()
-                .any(|it| old.is_generated_block(it) && is_other(&it.function))
+                .any(|it| it.is_generated && is_other(&it.function))
             {
                 (flags.function, flags.functions) = Default::default();
             }
@@ -162,7 +162,7 @@ fn choose_format<'a>(
         .find(|it| Some(it.name()) == flags.format)
     {
         let runs = split(format, outputs, old, flags)?;
-        let has_blocks = || old.blocks.iter().any(|block| old.is_generated_block(block));
+        let has_blocks = || old.blocks.iter().any(|block| block.is_generated);
         match (old.source.origin, format.name()) {
             _ if runs.iter().any(|run| !run.is_listing()) => return Ok((format, runs)),
             // Version 0.1.0 took MIR for IR, and said so in the note.

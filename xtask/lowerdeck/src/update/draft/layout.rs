@@ -153,11 +153,7 @@ impl<'a> Layout<'a> {
         self.defined.push(&site.name);
         self.current = self.is_pending.then_some(site);
         let old = self.draft.old;
-        if !self.is_pending
-            && old
-                .blocks_of(&site.name)
-                .any(|it| old.is_generated_block(it))
-        {
+        if !self.is_pending && old.blocks_of(&site.name).any(|it| it.is_generated) {
             // Its block stays, but later blocks must know which globals it captures.
             let start = self.draft.out.text().len();
             self.draft.function(Some(site), &self.flags)?;

@@ -8,9 +8,9 @@ use super::context::Context;
 use super::writer::Written;
 use crate::update::counter::Counter;
 use crate::update::error::{Severity, Warning};
-use crate::update::existing::Existing;
 use crate::update::existing::check::{ATTRIBUTES_COMMENT, Check};
 use crate::update::existing::source::Line;
+use crate::update::existing::{Block, Existing};
 use crate::update::formats::{Run, Site};
 
 pub(super) fn warnings(
@@ -78,12 +78,7 @@ impl Texts<'_> {
     /// Each function that a run has generated checks for no longer, with the line of the run.
     fn lost_functions(&self) -> Vec<(&str, usize)> {
         let mut lost = Vec::new();
-        for block in self
-            .old
-            .blocks
-            .iter()
-            .filter(|it| self.old.is_generated_block(it))
-        {
+        for block in self.old.blocks.iter().filter(|it| it.is_generated) {
             let name = self.function_at(block.label).unwrap_or(&block.function);
             let checks =
                 |run: &Run<'_>, name| self.new.blocks_of(name).any(|it| run.has(it.prefix));
@@ -141,12 +136,8 @@ impl Texts<'_> {
     fn gives_way_to_block(&self, index: usize, check: &Check<'_>) -> bool {
         let is_in_body = self.context.flags.filters.is_empty() && !is_beyond_a_body(check.pattern);
         let gets_first_block = |name| {
-            let mut old_blocks = self
-                .old
-                .blocks_of(name)
-                .filter(|it| it.prefix == check.prefix);
-            self.new.blocks_of(name).next().is_some()
-                && !old_blocks.any(|block| self.old.is_generated_block(block))
+            let is_generated = |it: &Block<'_>| it.prefix == check.prefix && it.is_generated;
+            self.new.blocks_of(name).next().is_some() && !self.old.blocks_of(name).any(is_generated)
         };
         (check.kind == Kind::Label || is_in_body)
             && self.function_at(index).is_some_and(gets_first_block)

@@ -26,20 +26,14 @@ impl<'a> Check<'a> {
     /// Reads a comment whose first marker is already gone.
     pub(crate) fn parse(comment: &'a str) -> Option<Self> {
         let text = comment.trim_start_matches([';', '#', '/']);
-        let Directive {
-            prefix,
-            suffix,
-            kind,
-            pattern,
-            ..
-        } = Directive::parse(text.trim_ascii_start())?;
+        let directive = Directive::parse(text.trim_ascii_start())?;
         Some(Self {
-            prefix,
-            kind,
-            pattern: pattern.trim_ascii_start(),
+            prefix: directive.prefix,
+            kind: directive.kind,
+            pattern: directive.pattern.trim_ascii_start(),
             is_foreign: text.len() < comment.len()
-                || suffix.trim_start_matches('-') != kind.suffix(),
-            is_padded: pattern.starts_with("  "),
+                || directive.suffix.trim_start_matches('-') != directive.kind.suffix(),
+            is_padded: directive.pattern.starts_with("  "),
         })
     }
 
@@ -63,18 +57,13 @@ impl<'a> Check<'a> {
         let symbol = static_regex!(r#"(@|sym_name"? = )("[^"]*"|(\{\{.*?\}\}|[-a-zA-Z$._0-9])+)"#);
         if let Some(found) = symbol.find(label).filter(|_| !label.ends_with([':', '\''])) {
             let start = found.as_str().find(['@', '='])? + 1;
-            return Some((
-                plain_name(found.as_str()[start..].trim_start()),
-                LabelStyle::Symbol,
-            ));
+            let name = found.as_str()[start..].trim_start();
+            return Some((plain_name(name), LabelStyle::Symbol));
         }
-        // An anchor may come first.
-        let anchor = static_regex!(r"^\{\{[\^ ].*?\}\}")
-            .find(label)
-            .map_or(0, |it| it.end());
-        let name = label[anchor..]
-            .trim_end_matches([':', '('])
-            .trim_matches('\'');
+        // The regex that anchors a label is no part of the name.
+        let anchor = static_regex!(r"^\{\{[\^ ].*?\}\}").find(label);
+        let name = &label[anchor.map_or(0, |it| it.end())..];
+        let name = name.trim_end_matches([':', '(']).trim_matches('\'');
         Some((plain_name(name), LabelStyle::Bare))
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod source;
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::iter::zip;
 use std::ops::Range;
 
 use lowerdeck_filecheck::directive::{self, Kind};
@@ -25,6 +26,8 @@ pub(crate) struct Block<'a> {
     lines: Range<usize>,
     /// It looks generated, even if the file has no note yet.
     pub has_generated_form: bool,
+    /// It looks generated, and the file has a note.
+    pub is_generated: bool,
     style: LabelStyle,
 }
 
@@ -132,35 +135,29 @@ impl<'a> Existing<'a> {
                 }
                 LabelStyle::Bare => body.any(|check| check.is_padded),
             };
-        if has_spacer && self.source.origin != Origin::Unstated {
+        let has_note = self.source.origin != Origin::Unstated;
+        if has_spacer && has_note {
             lines.push(end);
             end += 1;
         }
         let is_preamble = |&above: &usize| {
-            let above = self
-                .check(above)
-                .filter(|_| self.owners[above] == Owner::Nothing);
-            above
-                .is_some_and(|it| it.prefix == check.prefix && (it.is_attributes() || it.is_padded))
+            let has_form =
+                |it: &Check<'_>| it.prefix == check.prefix && (it.is_attributes() || it.is_padded);
+            self.owners[above] == Owner::Nothing && self.check(above).is_some_and(has_form)
         };
-        let start = (0..label)
-            .rev()
-            .take_while(is_preamble)
-            .last()
-            .unwrap_or(label);
+        let start = label - (0..label).rev().take_while(is_preamble).count();
         for index in lines.into_iter().chain(start..label) {
             self.owners[index] = Owner::Block(self.blocks.len());
         }
-        self.by_function
-            .entry(function.clone())
-            .or_default()
-            .push(self.blocks.len());
+        let same_function = self.by_function.entry(function.clone()).or_default();
+        same_function.push(self.blocks.len());
         self.blocks.push(Block {
             function,
             prefix: check.prefix,
             label,
             lines: start..end,
             has_generated_form,
+            is_generated: has_generated_form && has_note,
             style,
         });
     }
@@ -180,28 +177,18 @@ impl<'a> Existing<'a> {
     /// The block's checks and its spacer.
     pub(crate) fn lines_of(&self, block: &Block<'a>) -> impl Iterator<Item = &'a str> {
         let own = |&index: &usize| self.owners[index] == self.owners[block.label];
-        block
-            .lines
-            .clone()
-            .filter(own)
-            .map(|index| self.source.lines[index].text)
+        let indices = block.lines.clone().filter(own);
+        indices.map(|index| self.source.lines[index].text)
     }
 
-    /// The patterns that a function's body had under `prefix`, to take names from. As in LLVM's
-    /// script, only some labels count.
+    /// The patterns that a function's body had under `prefix`, to take names from. Like LLVM's
+    /// script, this knows a label only if its `(` is on the same line and it has no wildcard.
     pub(crate) fn function_patterns(&self, function: &str, prefix: &str) -> Vec<&'a str> {
-        let lends_names = |label: &Check<'_>| {
-            let form = static_regex!(r#"^(define [^@]*)?@("[^"]*"|[-a-zA-Z$._0-9]+) *\("#);
-            label.prefix == prefix
-                && form.is_match(label.pattern)
-                && !label.pattern.contains(ANY_HEAD)
-        };
-        let lenders = self
-            .blocks_of(function)
-            .filter(|it| self.check(it.label).is_some_and(lends_names));
-        lenders
-            .last()
-            .map_or_else(Vec::new, |block| self.body_patterns(block))
+        let form = static_regex!(r#"^(define [^@]*)?@("[^"]*"|[-a-zA-Z$._0-9]+) *\("#);
+        let is_known = |it: &Check<'_>| form.is_match(it.pattern) && !it.pattern.contains(ANY_HEAD);
+        let own = self.blocks_of(function).filter(|it| it.prefix == prefix);
+        let known = own.filter(|it| self.check(it.label).is_some_and(is_known));
+        known.last().map_or(Vec::new(), |it| self.body_patterns(it))
     }
 
     /// The patterns below a block's label, up to the first comment among them.
@@ -213,10 +200,15 @@ impl<'a> Existing<'a> {
             .collect()
     }
 
+    fn checks_of(&self, owner: Owner<'_>) -> impl Iterator<Item = &Check<'a>> {
+        let lines = zip(&self.source.lines, &self.owners);
+        lines.filter_map(move |(line, own)| line.check().filter(|_| *own == owner))
+    }
+
     /// The patterns of the lines that `prefix` lists.
     pub(crate) fn listing_patterns(&self, prefix: &str) -> Vec<&'a str> {
-        let lines = (0..self.owners.len()).filter(|&it| self.owners[it] == Owner::Listing(prefix));
-        let checks = lines.filter_map(|index| self.check(index).filter(|it| it.kind != Kind::Not));
+        let checks = self.checks_of(Owner::Listing(prefix));
+        let checks = checks.filter(|check| check.kind != Kind::Not);
         checks.map(|check| check.pattern).collect()
     }
 
@@ -225,11 +217,7 @@ impl<'a> Existing<'a> {
     }
 
     pub(crate) fn has_globals(&self, prefix: &str) -> bool {
-        let mut globals = (0..self.owners.len()).filter(|&it| self.owners[it] == Owner::Globals);
-        globals.any(|index| {
-            self.check(index)
-                .is_some_and(|check| check.prefix == prefix)
-        })
+        self.checks_of(Owner::Globals).any(|it| it.prefix == prefix)
     }
 
     /// Whether a generated check defines `variable` as the name of a global, as in `@[[F:.*]]`.
@@ -253,10 +241,6 @@ impl<'a> Existing<'a> {
         lines.any(|line| line.text.contains(prefix) && directive::count(line.text, &[prefix]) > 0)
     }
 
-    pub(crate) fn is_generated_block(&self, block: &Block<'_>) -> bool {
-        block.has_generated_form && self.source.origin != Origin::Unstated
-    }
-
     /// Whether a tool wrote the line, and no person put it among generated ones.
     pub(crate) fn is_generated(&self, index: usize) -> bool {
         let has_form = |check: &Check<'_>| {
@@ -272,16 +256,13 @@ impl<'a> Existing<'a> {
                 let block = &self.blocks[block];
                 // MIR's checks are not padded, but only those that open a list are plain.
                 let opens_list = |check: &Check<'_>| {
-                    let follows_stack = self
-                        .check(index - 1)
-                        .is_some_and(|it| it.pattern == "fixedStack:");
-                    !check.is_hand_written()
-                        && (index == block.label + 1
-                            || follows_stack
-                            || check.pattern.starts_with("bb."))
+                    let is_stack = |above: &Check<'_>| above.pattern == "fixedStack:";
+                    let is_first =
+                        index == block.label + 1 || self.check(index - 1).is_some_and(is_stack);
+                    !check.is_hand_written() && (is_first || check.pattern.starts_with("bb."))
                 };
                 let is_mir = block.style == LabelStyle::Mir;
-                self.is_generated_block(block)
+                block.is_generated
                     && check.is_none_or(|it| has_form(it) || (is_mir && opens_list(it)))
             }
         }

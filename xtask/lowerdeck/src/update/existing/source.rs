@@ -60,10 +60,8 @@ pub(crate) struct Source<'a> {
 impl<'a> Source<'a> {
     pub(crate) fn parse(text: &'a str) -> Self {
         let is_run = |comment| Check::parse(comment).is_some_and(|check| check.prefix == "RUN");
-        let first_run = text
-            .lines()
-            .filter_map(split_comment)
-            .find(|it| is_run(it.1));
+        let mut comments = text.lines().filter_map(split_comment);
+        let first_run = comments.find(|(_, comment)| is_run(comment));
         let marker = first_run.map_or(";", |(marker, _)| marker);
         // MIR has `#` for the comments of its YAML, and `;` for those inside functions.
         let is_own = |other| other == marker || (marker, other) == ("#", ";");
