@@ -1,6 +1,7 @@
 //! A draft while it is being written: which prefixes check which functions, and what one block
 //! passes on to the next.
 
+use indexmap::IndexSet;
 use lowerdeck_filecheck::directive::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,8 +24,10 @@ pub(crate) struct Draft<'a> {
     pub repairs: Repairs,
     pub out: Writer<'a>,
     pub names: Names,
-    /// For each prefix, the globals that its checks have captured: from `!4` to `DBG4`.
-    pub captured: FxHashMap<&'a str, FxHashMap<Name, Name>>,
+    /// The variable in which a prefix's checks have captured a global: `DBG4` for `!4`.
+    pub captured: FxHashMap<(&'a str, Name), Name>,
+    /// The opcodes of `<MCInst #N`, which are numbered across all prefixes.
+    pub opcodes: IndexSet<Name>,
     /// The keys of the functions that have a block.
     pub(super) checked: FxHashSet<&'a str>,
     /// The prefixes that have a block.
@@ -38,11 +41,9 @@ impl<'a> Draft<'a> {
         old: &'a Existing<'a>,
         repairs: Repairs,
     ) -> Self {
-        let separates_names = repairs.has(Repair::SeparateNames);
-        let guarded = if separates_names {
-            &context.all_prefixes[..]
-        } else {
-            &[]
+        let guarded = match repairs.has(Repair::SeparateNames) {
+            true => &context.all_prefixes[..],
+            false => &[],
         };
         Self {
             context,
@@ -52,6 +53,7 @@ impl<'a> Draft<'a> {
             out: Writer::new(old.source.marker, guarded),
             names: Names::avoiding(guarded),
             captured: FxHashMap::default(),
+            opcodes: IndexSet::default(),
             checked: FxHashSet::default(),
             used: FxHashSet::default(),
         }
@@ -62,17 +64,32 @@ impl<'a> Draft<'a> {
         (!self.context.flags.reset_variable_names).then_some(self.old)
     }
 
+    /// The runs that are checked function by function.
+    pub(crate) fn function_runs(&self) -> impl Iterator<Item = &'a Run<'a>> + use<'a> {
+        self.runs.iter().filter(|run| !run.is_listing())
+    }
+
     /// Those of `prefixes` whose captures a check of the last one may use.
     pub(crate) fn visible_prefixes(&self, prefixes: &[&'a str]) -> Vec<&'a str> {
-        let own = prefixes[prefixes.len() - 1];
-        let is_always_read =
-            |prefix: &&str| dissenter(self.runs, own, |it| it.has(prefix)).is_none();
-        let is_strict = self.repairs.has(Repair::StrictSharing);
-        prefixes
-            .iter()
-            .copied()
-            .filter(|prefix| !is_strict || is_always_read(prefix))
-            .collect()
+        let (own, mut visible) = (prefixes[prefixes.len() - 1], prefixes.to_vec());
+        if self.repairs.has(Repair::StrictSharing) {
+            visible.retain(|prefix| dissenter(self.runs, own, |run| run.has(prefix)).is_none());
+        }
+        visible
+    }
+
+    /// The variable in which the last of `prefixes` to do so has captured `global`.
+    pub(crate) fn capture_of(&self, global: Name, prefixes: &[&'a str]) -> Option<Name> {
+        let mut prefixes = prefixes.iter().rev();
+        prefixes.find_map(|&prefix| self.captured.get(&(prefix, global)).copied())
+    }
+
+    /// `regex` if labels need an anchor, or else nothing.
+    pub(crate) fn anchor<'r>(&self, regex: &'r str) -> &'r str {
+        match self.repairs.has(Repair::AnchorLabels) {
+            true => regex,
+            false => "",
+        }
     }
 
     /// Writes a line of a body as the formats do that check empty lines and capture nothing.
@@ -87,16 +104,13 @@ impl<'a> Draft<'a> {
     }
 
     pub(super) fn has_checked(&self, name: &str) -> bool {
-        self.checked
-            .contains(&*self.context.flags.function_key(name.into()))
+        let key = self.context.flags.function_key(name.into());
+        self.checked.contains(&*key)
     }
 
     /// The key of every function that some run prints, perhaps more than once.
     pub(super) fn printed(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.runs
-            .iter()
-            .filter(|run| !run.is_listing())
-            .flat_map(Run::keys)
+        self.function_runs().flat_map(Run::keys)
     }
 
     /// Writes the blocks of a function, unless that is done already. Without a `site`, it writes
@@ -207,11 +221,6 @@ impl<'a> Draft<'a> {
             self.prefixes_for(key, flags)?;
         }
         let prefixes = |run: &'a Run<'a>| run.prefixes.iter().map(move |&prefix| (prefix, run));
-        Ok(self
-            .runs
-            .iter()
-            .filter(|run| !run.is_listing())
-            .flat_map(prefixes)
-            .collect())
+        Ok(self.function_runs().flat_map(prefixes).collect())
     }
 }

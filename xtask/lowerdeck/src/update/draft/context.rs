@@ -1,11 +1,12 @@
 //! What is decided once for a file, and holds for all its drafts: its format, its flags, and which
 //! RUN lines get generated checks.
 
+use std::iter::{chain, repeat, zip};
 use std::sync::Arc;
 
 use crate::update::collect::{Collected, Output};
 use crate::update::error::{Cause, Result};
-use crate::update::existing::Existing;
+use crate::update::existing::{Block, Existing};
 use crate::update::formats::lines::Lines;
 use crate::update::formats::{FORMATS, Format, Run};
 use crate::update::options::note::{self, Origin};
@@ -101,11 +102,8 @@ impl<'a> Context<'a> {
             let is_other = |name: &str| {
                 !flags.selects(name) || sites.iter().any(|it| it.is_passed_over && it.name == name)
             };
-            if old
-                .blocks
-                .iter()
-                .any(|it| it.is_generated && is_other(&it.function))
-            {
+            let mut generated = old.blocks.iter().filter(|block| block.is_generated);
+            if generated.any(|block| is_other(&block.function)) {
                 (flags.function, flags.functions) = Default::default();
             }
         }
@@ -120,10 +118,7 @@ impl<'a> Context<'a> {
 
     /// Whether `output` is read under a prefix whose checks are generated.
     pub(super) fn generates_for(&self, output: &Output) -> bool {
-        output
-            .prefixes()
-            .iter()
-            .any(|prefix| self.generates(prefix))
+        output.prefixes().iter().any(|it| self.generates(it))
     }
 
     pub(super) fn generates(&self, prefix: &str) -> bool {
@@ -137,10 +132,7 @@ impl<'a> Context<'a> {
                 return Err(Cause::Usage(message.to_owned()).at(run.output.line));
             }
         }
-        let functions = self
-            .runs
-            .iter()
-            .flat_map(|run| run.module.functions.values());
+        let functions = self.runs.iter().flat_map(|it| it.module.functions.values());
         let mut lines = functions.flat_map(|function| &function.body);
         if !self.flags.filters.is_empty() && lines.all(|line| line.is_empty()) {
             return Err(Cause::AllFiltered.into());
@@ -157,10 +149,8 @@ fn choose_format<'a>(
 ) -> Result<(&'static dyn Format, Vec<Run<'a>>)> {
     let is_called_for = |format: &dyn Format| outputs.iter().any(|it| format.claims(it, flags));
     let mut candidates = FORMATS.to_vec();
-    if let Some(format) = FORMATS
-        .into_iter()
-        .find(|it| Some(it.name()) == flags.format)
-    {
+    let stated = FORMATS.iter().find(|it| Some(it.name()) == flags.format);
+    if let Some(&format) = stated {
         let runs = split(format, outputs, old, flags)?;
         let has_blocks = || old.blocks.iter().any(|block| block.is_generated);
         match (old.source.origin, format.name()) {
@@ -179,14 +169,11 @@ fn choose_format<'a>(
         }
     }
     // A format's own tool counts for more than output that merely looks right.
-    let claiming = candidates
-        .iter()
-        .filter(|&&it| is_called_for(it))
-        .map(|&it| (it, true));
+    let claiming = candidates.iter().filter(|&&it| is_called_for(it));
     let others = candidates
         .iter()
         .filter(|it| it.name() != FormatName::Clang);
-    for (format, must_claim) in claiming.chain(others.map(|&it| (it, false))) {
+    for (&format, must_claim) in chain(zip(claiming, repeat(true)), zip(others, repeat(false))) {
         let runs = split(format, outputs, old, flags)?;
         let mut own = runs.iter().filter(|run| run.format.name() == format.name());
         if own.any(|run| !must_claim || format.claims(run.output, flags)) {
@@ -208,12 +195,8 @@ fn split<'a>(
         let prefixes = output.prefixes();
         let is_listed =
             format.name() != FormatName::LlvmIr && prefixes.iter().any(|it| old.has_listing(it));
-        let candidates = [Some(format), format.companion()]
-            .into_iter()
-            .flatten()
-            .filter(|_| !is_listed);
-        let (format, module) = candidates
-            .chain([&Lines as &dyn Format])
+        let candidates = chain([format], format.companion()).filter(|_| !is_listed);
+        let (format, module) = chain(candidates, [&Lines as &dyn Format])
             .find_map(|format| Some((format, format.split(output, &old.source, flags)?)))
             .unwrap_or((&Lines, Default::default()));
         Run {
@@ -241,22 +224,15 @@ fn adopt<'a>(
     let taken = Vec::from_iter(claimed.flat_map(|run| run.prefixes.clone()));
     // The answer must not change when the file gets its note, or the next update would differ.
     let is_free = |run: &Run<'_>, prefix: &str| {
-        let has_block = || {
-            old.blocks
-                .iter()
-                .any(|it| it.prefix == prefix && it.has_generated_form)
-        };
+        let is_own_block = |block: &Block<'_>| block.prefix == prefix && block.has_generated_form;
         old.has_listing(prefix)
-            || (!run.is_listing() && (has_block() || old.has_globals(prefix)))
+            || (!run.is_listing()
+                && (old.blocks.iter().any(is_own_block) || old.has_globals(prefix)))
             || !old.mentions(prefix, false)
     };
     let is_adopted = |run: &Run<'_>| {
-        let mut own = run
-            .prefixes
-            .iter()
-            .filter(|it| !taken.contains(it))
-            .peekable();
-        is_claimed(run) || (own.peek().is_some() && own.all(|prefix| is_free(run, prefix)))
+        let own = || run.prefixes.iter().filter(|it| !taken.contains(it));
+        is_claimed(run) || (own().next().is_some() && own().all(|prefix| is_free(run, prefix)))
     };
     if !converts || runs.iter().any(is_adopted) {
         runs.retain(is_adopted);
@@ -268,9 +244,6 @@ fn adopt<'a>(
 
 /// Its thread counts, flags and bindings are in metadata that no function refers to.
 fn is_final_dxil(run: &Run<'_>) -> bool {
-    !run.is_listing()
-        && run
-            .output
-            .text()
-            .is_ok_and(|text| text.contains("\n!dx.entryPoints = "))
+    let text = run.output.text().unwrap_or_default();
+    !run.is_listing() && text.contains("\n!dx.entryPoints = ")
 }

@@ -29,20 +29,15 @@ pub(super) fn write(
         true => Vec::new(),
         false => context.format.sites(old, context),
     };
+    let prefixes = Vec::from_iter(runs.iter().flat_map(|run| run.prefixes.clone()));
+    let passed_over = sites.iter().filter(|site| site.is_passed_over);
     let mut layout = Layout {
         draft: Draft::new(context, &runs, old, repairs),
         flags: context.flags.clone(),
         disabled: context.flags.disable.then(|| context.flags.clone()),
         has_flag_changes: false,
-        converts_listings: !runs
-            .iter()
-            .flat_map(|run| &run.prefixes)
-            .any(|it| old.has_listing(it)),
-        passed_over: sites
-            .iter()
-            .filter(|it| it.is_passed_over)
-            .map(|it| &*it.name)
-            .collect(),
+        converts_listings: !prefixes.iter().any(|prefix| old.has_listing(prefix)),
+        passed_over: passed_over.map(|site| &*site.name).collect(),
         defined: Vec::new(),
         has_variables: false,
         current: None,
@@ -51,7 +46,7 @@ pub(super) fn write(
     };
     layout.draft.out.comment(&context.note);
     layout.walk(&sites)?;
-    layout.finish()
+    layout.finish(prefixes)
 }
 
 struct Layout<'a> {
@@ -103,12 +98,8 @@ impl<'a> Layout<'a> {
 
     fn follow_flags(&mut self, line: &Line<'_>) -> Result<(), Cause> {
         if let Some(change) = recorded::flags_in(line.text) {
-            let flags = self
-                .disabled
-                .take()
-                .as_ref()
-                .unwrap_or(&self.flags)
-                .then(change)?;
+            let disabled = self.disabled.take();
+            let flags = disabled.as_ref().unwrap_or(&self.flags).then(change)?;
             self.has_flag_changes = true;
             match flags.disable {
                 true => self.disabled = Some(flags),
@@ -139,10 +130,7 @@ impl<'a> Layout<'a> {
         if site.is_below_its_checks() && self.is_pending {
             // The last old block's spacer goes. One stays between the functions of one line.
             self.draft.out.remove_spacers();
-            if self
-                .current
-                .is_some_and(|previous| previous.lines == site.lines)
-            {
+            if self.current.is_some_and(|last| last.lines == site.lines) {
                 self.draft.out.spacer();
             }
         }
@@ -226,10 +214,7 @@ impl<'a> Layout<'a> {
 
     /// Whether `prefix` is checked function by function.
     fn has_blocks(&self, prefix: &str) -> bool {
-        self.draft
-            .runs
-            .iter()
-            .any(|run| !run.is_listing() && run.has(prefix))
+        self.draft.function_runs().any(|run| run.has(prefix))
     }
 
     /// Whether line `index` is a check that new blocks may replace.
@@ -240,12 +225,7 @@ impl<'a> Layout<'a> {
     }
 
     fn removes(&self, index: usize, line: &Line<'a>) -> bool {
-        let Draft {
-            context,
-            old,
-            repairs,
-            ..
-        } = self.draft;
+        let (context, old) = (self.draft.context, self.draft.old);
         let is_inside = context.at_end || self.current.is_some_and(|it| it.lines.contains(&index));
         let goes_outside = || context.format.removes_outside(line, self.follows_removed);
         match line.role {
@@ -258,7 +238,7 @@ impl<'a> Layout<'a> {
                 .is_some_and(|block| self.selects(&block.function)),
             _ => {
                 let is_converted = old.source.origin == Origin::Unstated;
-                goes_outside() || (is_converted && repairs.has(Repair::RemoveLeftovers))
+                goes_outside() || (is_converted && self.draft.repairs.has(Repair::RemoveLeftovers))
             }
         }
     }
@@ -269,7 +249,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Writes all that belongs at the end of the file.
-    fn finish(mut self) -> Result<Written> {
+    fn finish(mut self, prefixes: Vec<&'a str>) -> Result<Written> {
         if !self.has_variables {
             self.write_globals(Placement::BeforeFunctions)?;
         }
@@ -284,12 +264,6 @@ impl<'a> Layout<'a> {
         self.write_globals(Placement::AfterFunctions)?;
         self.draft.function(None, &self.flags)?;
 
-        let prefixes = self
-            .draft
-            .runs
-            .iter()
-            .flat_map(|run| run.prefixes.iter().copied());
-        let prefixes = Vec::from_iter(prefixes);
         self.require_checks(&prefixes)?;
         if !self.flags.no_generate_body_for_unused_prefixes {
             self.write_unused(prefixes);
@@ -315,28 +289,17 @@ impl<'a> Layout<'a> {
 
     /// FileCheck refuses a prefix that has no check, so each gets one that always passes.
     fn write_unused(&mut self, mut prefixes: Vec<&'a str>) {
-        let Draft {
-            context,
-            old,
-            used,
-            out,
-            ..
-        } = &mut self.draft;
-        prefixes.retain(|prefix| !used.contains(prefix));
+        let (context, old) = (self.draft.context, self.draft.old);
+        prefixes.retain(|prefix| !self.draft.used.contains(prefix));
         if !context.format.lists_unused_prefixes() {
-            let insists = |run: &&Run<'_>| !run.output.options.allow_unused_prefixes;
-            prefixes.retain(|prefix| {
-                context
-                    .runs
-                    .iter()
-                    .filter(insists)
-                    .any(|run| run.has(prefix))
-            });
+            let is_strict = |run: &Run<'_>| !run.output.options.allow_unused_prefixes;
+            prefixes.retain(|it| context.runs.iter().any(|run| run.has(it) && is_strict(run)));
         }
         let dormant = context.collected.dormant.iter().map(String::as_str);
         prefixes.extend(dormant.filter(|prefix| old.mentions(prefix, true)));
         prefixes.sort_unstable();
         prefixes.dedup();
+        let out = &mut self.draft.out;
         if !prefixes.is_empty() {
             out.heading(UNUSED_HEADING);
         }

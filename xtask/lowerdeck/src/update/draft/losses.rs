@@ -20,11 +20,8 @@ pub(super) fn warnings(
 ) -> Vec<Warning> {
     let has_checks = |line: &Line<'_>| line.check().is_some_and(|it| context.generates(it.prefix));
     // A new test has nothing to lose.
-    let new = &Existing::read(if old.source.lines.iter().any(has_checks) {
-        &written.text
-    } else {
-        ""
-    });
+    let is_new = !old.source.lines.iter().any(has_checks);
+    let new = &Existing::read(if is_new { "" } else { &written.text });
     let sites = context.format.sites(old, context);
     let texts = Texts {
         old,
@@ -63,9 +60,8 @@ impl Texts<'_> {
     /// The function that an old line stands in, or else the one that its block's label names. The
     /// two differ where the user has renamed or copied a function.
     fn function_at(&self, index: usize) -> Option<&str> {
-        let site = self
-            .sites
-            .get(self.sites.partition_point(|site| site.lines.end <= index));
+        let above = self.sites.partition_point(|site| site.lines.end <= index);
+        let site = self.sites.get(above);
         let is_right_above = |site: &Site<'_>| {
             site.is_below_its_checks()
                 && self.old.source.find(index, Line::is_code) >= site.lines.start
@@ -82,11 +78,8 @@ impl Texts<'_> {
             let name = self.function_at(block.label).unwrap_or(&block.function);
             let checks =
                 |run: &Run<'_>, name| self.new.blocks_of(name).any(|it| run.has(it.prefix));
-            let mut runs = self
-                .context
-                .runs
-                .iter()
-                .filter(|it| it.has(block.prefix) && !it.is_listing());
+            let runs = self.context.runs.iter().filter(|run| !run.is_listing());
+            let mut runs = runs.filter(|run| run.has(block.prefix));
             let run = runs.find(|run| !checks(run, name) && !checks(run, &block.function));
             lost.extend(run.map(|run| (name, run.output.line)));
         }
@@ -118,15 +111,11 @@ impl Texts<'_> {
         let warning = |(index, check): (usize, &Check<'_>)| {
             let is_covered = !check.is_hand_written()
                 && (new_patterns.contains(check.pattern) || self.gives_way_to_block(index, check));
-            let severity = if is_covered {
-                Severity::Conversion
-            } else {
-                Severity::Loss
-            };
-            severity.at(
-                index + 1,
-                format!("this hand-written check goes: {}", text(index)),
-            )
+            let message = format!("this hand-written check goes: {}", text(index));
+            match is_covered {
+                true => Severity::Conversion.at(index + 1, message),
+                false => Severity::Loss.at(index + 1, message),
+            }
         };
         lost.into_iter().map(warning).collect()
     }

@@ -156,10 +156,8 @@ fn passing_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Resul
     // Strict sharing can find a conflict in globals that would not be checked anyway.
     let lenient = Repairs::ALL.without(Repair::StrictSharing);
     let (mut repairs, mut draft) = match attempt(Repairs::ALL) {
-        Ok(verdict) => (
-            Repairs::ALL,
-            verdict.map_err(|it| it.explain(text, context))?,
-        ),
+        Ok(Ok(draft)) => (Repairs::ALL, draft),
+        Ok(Err(rejection)) => return Err(rejection.explain(text, context)),
         Err(conflict) => (lenient, attempt(lenient)?.map_err(|_| conflict)?),
     };
     for repair in Repairs::EACH {

@@ -1,5 +1,8 @@
 //! Runs FileCheck on new text before anyone writes it.
 
+use std::ptr;
+
+use itertools::Itertools;
 use lowerdeck_filecheck::{CheckFile, Failure, directive};
 
 use super::context::Context;
@@ -57,17 +60,14 @@ impl Rejection<'_> {
             let help = "give this RUN line another prefix";
             return Cause::Fails { report, help }.at(output.line);
         };
-        let report = Vec::from_iter(failure.lines().take(REPORT_LINES)).join("\n");
+        let report = failure.lines().take(REPORT_LINES).join("\n");
         let headline = report.lines().next().unwrap_or_default();
         let checks_after_code = |line: &str| {
             let code = without_comment(line);
             !code.is_empty() && directive::count(&line[code.len()..], &output.prefixes()) > 0
         };
-        let help = if !context
-            .runs
-            .iter()
-            .any(|run| std::ptr::eq(run.output, output))
-        {
+        let is_generated = context.runs.iter().any(|run| ptr::eq(run.output, output));
+        let help = if !is_generated {
             "give this RUN line a prefix of its own, with `--check-prefix`"
         } else if output.options.match_full_lines || output.options.strict_whitespace {
             "generated checks do not suit `--match-full-lines` or `--strict-whitespace`; drop them"

@@ -129,6 +129,19 @@ impl<'a> Writer<'a> {
         self.line(&[self.marker, "."]);
     }
 
+    pub(crate) fn label(&mut self, prefix: &str, parts: &[&str]) {
+        self.check(prefix, Kind::Label, 1, &parts.concat());
+    }
+
+    /// A line of a body: `-NEXT` if it `is_adjacent` to the one before, or else a plain check whose
+    /// pattern starts in the same column.
+    pub(crate) fn body_line(&mut self, prefix: &str, is_adjacent: bool, pattern: &str) {
+        match is_adjacent {
+            true => self.check(prefix, Kind::Next, 2, pattern),
+            false => self.check(prefix, Kind::Plain, 7, pattern),
+        }
+    }
+
     /// A directive whose pattern stands `gap` blanks after the colon.
     pub(crate) fn check(&mut self, prefix: &str, kind: Kind, gap: usize, pattern: &str) {
         let hyphen = if kind == Kind::Plain { "" } else { "-" };

@@ -7,13 +7,11 @@
 //! ;
 //! ```
 
-use lowerdeck_filecheck::directive::Kind;
-
 use super::llvm_ir::LlvmIr;
-use super::{Format, Function, Module, NewBlock, Site};
+use super::{Format, Function, Module, NewBlock};
 use crate::update::collect::Output;
-use crate::update::draft::{Context, Draft, Repair};
-use crate::update::existing::Existing;
+use crate::update::draft::Draft;
+
 use crate::update::existing::source::Source;
 use crate::update::options::{Flags, FormatName};
 use crate::update::text::{escape, squeeze_in_body, static_regex};
@@ -33,11 +31,7 @@ impl Format for Analysis {
         let text = output.text().ok()?;
         let mut module = Module::default();
         for (name, body) in sections(text)? {
-            let body = flags
-                .filters
-                .apply(body.lines().collect())
-                .into_iter()
-                .enumerate();
+            let body = flags.filters.apply(body.lines()).enumerate();
             let function = Function {
                 name: escape(name.into()),
                 body: body
@@ -54,19 +48,10 @@ impl Format for Analysis {
         Some(module)
     }
 
-    fn sites<'a>(&self, old: &Existing<'a>, context: &Context<'a>) -> Vec<Site<'a>> {
-        LlvmIr.sites(old, context)
-    }
-
     fn write_block<'a>(&self, block: &NewBlock<'_, 'a>, draft: &mut Draft<'a>) {
-        let is_anchored = draft.repairs.has(Repair::AnchorLabels);
-        let anchor = if is_anchored {
-            "{{ (function|loop in) }}"
-        } else {
-            ""
-        };
-        let label = format!("{anchor}'{}'", block.function.name);
-        draft.out.check(block.prefix, Kind::Label, 1, &label);
+        let anchor = draft.anchor("{{ (function|loop in) }}");
+        let label = [anchor, "'", &block.function.name, "'"];
+        draft.out.label(block.prefix, &label);
         for line in &block.function.body {
             draft.write_line(block.prefix, line);
         }
@@ -88,15 +73,8 @@ fn sections(text: &str) -> Option<Vec<(&str, &str)>> {
         headings.push((found.get(1)?.as_str(), found.get_match().range()));
     }
     headings.dedup_by_key(|(name, _)| *name);
-    let ends = headings
-        .iter()
-        .skip(1)
-        .map(|(_, next)| next.start)
-        .chain([text.len()]);
-    let sections = headings.iter().zip(ends);
-    Some(
-        sections
-            .map(|((name, heading), end)| (*name, &text[heading.end..end]))
-            .collect(),
-    )
+    let ends = headings.iter().skip(1).map(|(_, next)| next.start);
+    let sections = headings.iter().zip(ends.chain([text.len()]));
+    let sections = sections.map(|((name, heading), end)| (*name, &text[heading.end..end]));
+    Some(sections.collect())
 }

@@ -72,9 +72,9 @@ pub(crate) trait Format: Sync {
         false
     }
 
-    /// The functions that the test defines, from top to bottom.
-    fn sites<'a>(&self, _old: &Existing<'a>, _context: &Context<'a>) -> Vec<Site<'a>> {
-        Vec::new()
+    /// The functions that the test defines, from top to bottom. Most formats' tests are IR.
+    fn sites<'a>(&self, old: &Existing<'a>, _context: &Context<'a>) -> Vec<Site<'a>> {
+        llvm_ir::sites(&old.source)
     }
 
     /// Whether this trouble is a reason to check all functions at the end of the file instead.

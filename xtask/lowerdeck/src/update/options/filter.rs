@@ -1,5 +1,7 @@
 //! `--filter`, `--filter-out` and `--filter-out-after`: which lines of output get a check.
 
+use std::vec::IntoIter;
+
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
 use super::Pattern;
@@ -49,7 +51,8 @@ impl Filters {
         self.0.iter().any(|filter| filter.0 != Stop)
     }
 
-    pub(crate) fn apply<'l>(&self, mut lines: Vec<&'l str>) -> Vec<&'l str> {
+    pub(crate) fn apply<'l>(&self, lines: impl IntoIterator<Item = &'l str>) -> IntoIter<&'l str> {
+        let mut lines = Vec::from_iter(lines);
         let (stops, choices): (Vec<_>, Vec<_>) = self.0.iter().partition(|it| it.0 == Stop);
         let stops_at = |line: &&str| stops.iter().any(|filter| filter.1.is_match(line));
         if let Some(last) = lines.iter().position(stops_at) {
@@ -61,7 +64,7 @@ impl Filters {
             first.map_or(by_default, |filter| filter.0 == Keep)
         });
         lines.pop_if(|line| line.is_empty() && !self.is_empty());
-        lines
+        lines.into_iter()
     }
 }
 

@@ -14,23 +14,19 @@ mod targets;
 
 use std::borrow::Cow;
 
-use lowerdeck_filecheck::directive::Kind;
-
 use self::targets::Target;
-use super::llvm_ir::LlvmIr;
+
 use super::mir::Mir;
-use super::{Format, Function, Module, NewBlock, Site};
+use super::{Format, Function, Module, NewBlock};
 use crate::update::collect::{Output, is_named};
-use crate::update::draft::{Context, Draft, Repair};
-use crate::update::existing::Existing;
+use crate::update::draft::Draft;
+
 use crate::update::existing::source::Source;
 use crate::update::options::{Flags, FormatName};
 use crate::update::text::{escape, static_regex};
 
 /// Without a triple, LLVM's script knows these values of `-march`, and takes any other for x86.
 const KNOWN_ARCHES: [&str; 7] = ["amdgcn", "r600", "mips", "nvptx", "sparc", "hexagon", "ve"];
-/// The key in `Draft::captured` under which opcodes are numbered for all prefixes.
-const WHOLE_FILE: &str = "";
 
 pub(crate) struct Assembly;
 
@@ -69,10 +65,7 @@ impl Format for Assembly {
         for found in functions {
             // The label leaves out what the platform puts before a name, such as Darwin's `_`.
             let head = found.symbol.strip_suffix(&*found.name).unwrap_or_default();
-            let body = flags
-                .filters
-                .apply(found.body.lines().collect())
-                .into_iter();
+            let body = flags.filters.apply(found.body.lines());
             let function = Function {
                 preamble: Vec::new(),
                 head: head.into(),
@@ -95,14 +88,8 @@ impl Format for Assembly {
             && one.body.iter().zip(&other.body).all(alike)
     }
 
-    fn sites<'a>(&self, old: &Existing<'a>, context: &Context<'a>) -> Vec<Site<'a>> {
-        LlvmIr.sites(old, context)
-    }
-
     fn write_block<'a>(&self, block: &NewBlock<'_, 'a>, draft: &mut Draft<'a>) {
-        let &NewBlock {
-            prefix, function, ..
-        } = block;
+        let (prefix, function) = (block.prefix, block.function);
         if block.site.is_some() && draft.old.source.marker == "#" {
             // The function is in the IR part of a `.mir` file.
             draft.out.start_comments_with("  ;");
@@ -110,16 +97,10 @@ impl Format for Assembly {
         if !block.is_first {
             draft.out.spacer();
         }
-        let anchor = match function.tail == ":" && draft.repairs.has(Repair::AnchorLabels) {
-            true => ["{{^", &regex::escape(&function.head), "}}"].concat(),
-            false => String::new(),
-        };
-        draft.out.check(
-            prefix,
-            Kind::Label,
-            1,
-            &[&*anchor, &function.name, &function.tail].concat(),
-        );
+        let anchor = ["{{^", &regex::escape(&function.head), "}}"].concat();
+        let anchor = draft.anchor(if function.tail == ":" { &anchor } else { "" });
+        let label = [anchor, &function.name, &function.tail];
+        draft.out.label(prefix, &label);
 
         let sharers = draft.runs.iter().filter(|run| run.has(prefix));
         let mut printings = sharers.filter_map(|run| run.function(block.key));
@@ -133,7 +114,7 @@ impl Format for Assembly {
                 Cow::Borrowed(&**line)
             };
             if index == 0 && !has_gaps {
-                draft.out.check(prefix, Kind::Plain, 7, &line);
+                draft.out.body_line(prefix, false, &line);
             } else {
                 let line = capture_opcode(line, block, draft);
                 draft.write_line(prefix, &line);
@@ -143,18 +124,14 @@ impl Format for Assembly {
 }
 
 pub(super) fn is_llc(output: &Output, flags: &Flags) -> bool {
-    ["llc"]
-        .into_iter()
-        .chain(flags.tool.as_deref())
-        .any(|it| is_named(output.program(), it))
+    let mut tools = std::iter::chain(["llc"], flags.tool.as_deref());
+    tools.any(|tool| is_named(output.program(), tool))
 }
 
 fn triple_of<'s>(source: &Source<'s>) -> Option<&'s str> {
     let mut lines = source.lines.iter().map(|line| line.text.trim_ascii_start());
-    lines
-        .find(|line| line.starts_with("target triple"))?
-        .split('"')
-        .nth(1)
+    let line = lines.find(|line| line.starts_with("target triple"))?;
+    line.split('"').nth(1)
 }
 
 /// The number in `# <MCInst #1234 ADD` changes with every new instruction of the target.
@@ -168,21 +145,11 @@ fn capture_opcode<'l, 'a>(
         return line;
     };
     let opcode = draft.names.intern(found.as_str());
-    let numbered = draft.captured.entry(WHOLE_FILE).or_default();
-    let next = draft.names.intern(&format!("MCINST{}", numbered.len() + 1));
-    let name = *numbered.entry(opcode).or_insert(next);
-    let mut visible = draft.visible_prefixes(block.prefixes).into_iter();
-    let is_known = visible.any(|it| {
-        draft
-            .captured
-            .get(it)
-            .is_some_and(|it| it.contains_key(&opcode))
-    });
-    draft
-        .captured
-        .entry(block.prefix)
-        .or_default()
-        .insert(opcode, name);
+    let (index, _) = draft.opcodes.insert_full(opcode);
+    let name = draft.names.intern(&format!("MCINST{}", index + 1));
+    let visible = draft.visible_prefixes(block.prefixes);
+    let is_known = draft.capture_of(opcode, &visible).is_some();
+    draft.captured.insert((block.prefix, opcode), name);
     let (name, colon) = (draft.names.text(name), if is_known { "" } else { ":" });
     let (before, after) = (&line[..found.start()], &line[found.end()..]);
     format!("{before}<MCInst #[[#{name}{colon}]]{after}").into()

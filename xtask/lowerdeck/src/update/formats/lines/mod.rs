@@ -15,10 +15,11 @@ use std::borrow::Cow;
 use lowerdeck_filecheck::directive::Kind;
 use rustc_hash::FxHashMap;
 
-use super::{Format, Function, Module, NewBlock};
+use super::{Format, Function, Module, NewBlock, Site};
 use crate::update::captures::{Names, Regexes, Spelling, Template};
 use crate::update::collect::Output;
-use crate::update::draft::{Draft, Repair};
+use crate::update::draft::{Context, Draft, Repair};
+use crate::update::existing::Existing;
 use crate::update::existing::source::{LISTING_HEADING, Source};
 use crate::update::options::{Flags, FormatName};
 use crate::update::text::{escape, indentation, squeeze};
@@ -37,13 +38,7 @@ impl Format for Lines {
 
     fn split<'a>(&self, output: &'a Output, _: &Source<'_>, flags: &Flags) -> Option<Module<'a>> {
         let lines = output.text().ok()?.trim_end_matches(['\n', '\r']).lines();
-        let body = Vec::from_iter(
-            flags
-                .filters
-                .apply(lines.collect())
-                .into_iter()
-                .map(Cow::from),
-        );
+        let body = Vec::from_iter(flags.filters.apply(lines).map(Cow::from));
         let mut module = Module::default();
         if body.iter().any(|line| !line.trim_ascii().is_empty()) {
             let function = Function {
@@ -53,6 +48,10 @@ impl Format for Lines {
             module.functions.insert(WHOLE_OUTPUT.into(), function);
         }
         Some(module)
+    }
+
+    fn sites<'a>(&self, _: &Existing<'a>, _: &Context<'a>) -> Vec<Site<'a>> {
+        Vec::new()
     }
 
     fn write_block<'a>(&self, block: &NewBlock<'_, 'a>, draft: &mut Draft<'a>) {
@@ -68,16 +67,15 @@ impl Format for Lines {
         }
         let mut is_adjacent = false;
         for (pattern, line) in patterns.lines().zip(lines) {
-            match (pattern.is_empty(), is_adjacent) {
-                (false, true) => out.check(prefix, Kind::Next, 2, pattern),
-                (false, false) => out.check(prefix, Kind::Plain, 7, pattern),
-                (true, true) if line.is_empty() => out.check(prefix, Kind::Empty, 0, ""),
-                (true, _) => {
-                    is_adjacent = false;
-                    continue;
-                }
+            if !pattern.is_empty() {
+                out.body_line(prefix, is_adjacent, pattern);
+                is_adjacent = !filters.leave_gaps();
+            } else if is_adjacent && line.is_empty() {
+                out.check(prefix, Kind::Empty, 0, "");
+            } else {
+                // `-EMPTY` matches no line of blanks, so the next check has to search.
+                is_adjacent = false;
             }
-            is_adjacent = !filters.leave_gaps();
         }
         if draft.context.is_ours && filters.is_empty() {
             out.check(prefix, Kind::Not, 3, ANY_TEXT);
@@ -98,10 +96,8 @@ fn patterns(lines: &[Cow<'_, str>], prefix: &str, draft: &Draft<'_>) -> String {
         };
         flags.generalize(context.collected.paths.hide(escape(line)))
     }));
-    let (mut names, mut namer) = (
-        Names::avoiding(&context.all_prefixes),
-        ids::Namer::new(&literals),
-    );
+    let mut names = Names::avoiding(&context.all_prefixes);
+    let mut namer = ids::Namer::new(&literals);
     let (mut template, mut variables) = (Template::default(), FxHashMap::default());
     for (literal, line) in literals.iter().zip(lines) {
         anchor(line, keeps_blanks, &mut template);
@@ -136,9 +132,6 @@ fn anchor(line: &str, keeps_blanks: bool, template: &mut Template) {
     }
     let blanks = indentation(line);
     template.push_text("{{^}}");
-    template.push_text(if keeps_blanks || blanks.is_empty() {
-        blanks
-    } else {
-        " "
-    });
+    let is_exact = keeps_blanks || blanks.is_empty();
+    template.push_text(if is_exact { blanks } else { " " });
 }

@@ -15,7 +15,7 @@ const SYMBOL_REGEX: &str = r#"[a-zA-Z0-9_$\"\\.-]*[a-zA-Z_$\"\\.-][a-zA-Z0-9_$\"
 pub(super) struct Capturer<'d, 'a, 'l> {
     pub template: Template,
     /// The globals that these lines are the first to capture, each with its variable.
-    pub new_globals: Vec<(Name, Name)>,
+    new_globals: Vec<(Name, Name)>,
     /// `None` leaves every name as it is.
     context: Option<Context>,
     run: &'a Run<'a>,
@@ -50,18 +50,22 @@ impl<'d, 'a, 'l> Capturer<'d, 'a, 'l> {
     /// The variable in which an earlier check captured this global.
     pub(super) fn captured(&mut self, global: &str) -> Option<Name> {
         let global = self.draft.names.intern(global);
-        let mut prefixes = self.visible.iter().rev();
-        prefixes.find_map(|prefix| self.draft.captured.get(prefix)?.get(&global).copied())
+        self.draft.capture_of(global, &self.visible)
+    }
+
+    /// Lets later checks of `prefix` refer to the globals that these lines capture.
+    pub(super) fn finish(self, prefix: &'a str) -> Template {
+        for (global, name) in self.new_globals {
+            self.draft.captured.insert((prefix, global), name);
+        }
+        self.template
     }
 
     /// Adds a line. Locals that first appear in a `fixed` one never take an old check's name.
     pub(super) fn add_line(&mut self, line: &'l str, fixed: bool) {
         let mut copied = 0;
-        for token in self
-            .context
-            .into_iter()
-            .flat_map(|it| Scanner::new(line, it))
-        {
+        let scanner = self.context.map(|context| Scanner::new(line, context));
+        for token in scanner.into_iter().flatten() {
             if token.class == Class::Symbol && self.stays_literal(token.name) {
                 continue;
             }

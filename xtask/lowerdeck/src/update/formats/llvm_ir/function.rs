@@ -16,12 +16,7 @@ use crate::update::text::{replace, static_regex};
 
 /// Captures take the names that they have in the `old` patterns.
 pub(crate) fn write<'a>(block: &NewBlock<'_, 'a>, old: &[&str], draft: &mut Draft<'a>) {
-    let &NewBlock {
-        prefix,
-        function,
-        flags,
-        ..
-    } = block;
+    let (function, flags) = (block.function, block.flags);
     let separates_names = draft.repairs.has(Repair::SeparateNames);
     let context = Context::Function {
         labels: draft.context.flags.version() >= 5,
@@ -34,32 +29,24 @@ pub(crate) fn write<'a>(block: &NewBlock<'_, 'a>, old: &[&str], draft: &mut Draf
     for line in &function.body {
         capturer.add_line(checked_part(line, flags), false);
     }
-    let Capturer {
-        mut template,
-        new_globals,
-        ..
-    } = capturer;
+    // When filters leave no body, LLVM's script forgets the captures and writes no spacer.
+    let mut template = match function.body.is_empty() {
+        true => capturer.template,
+        false => capturer.finish(block.prefix),
+    };
     if separates_names {
         template.separate_names(&mut draft.names);
     }
-    let is_narrow = draft.repairs.has(Repair::NarrowPatterns);
-    let regexes = if is_narrow {
-        Regexes::Any
-    } else {
-        Regexes::WithoutBrackets
+    let regexes = match draft.repairs.has(Repair::NarrowPatterns) {
+        true => Regexes::Any,
+        false => Regexes::WithoutBrackets,
     };
     let patterns = template.render_like(old, 1, regexes, &mut draft.names);
 
     let (signature, body) = patterns.split_once('\n').unwrap_or_default();
     write_header(block, signature, draft);
-    // When filters leave no body, the format has no spacer and forgets the captures.
     if !function.body.is_empty() {
         write_body(block, body, draft);
-        draft
-            .captured
-            .entry(prefix)
-            .or_default()
-            .extend(new_globals);
     }
 }
 
@@ -77,12 +64,8 @@ fn signature<'a>(function: &'a Function<'a>, flags: &Flags) -> Cow<'a, str> {
 fn write_header(block: &NewBlock<'_, '_>, signature: &str, draft: &mut Draft<'_>) {
     let (prefix, function, out) = (block.prefix, block.function, &mut draft.out);
     for attributes in &function.preamble {
-        out.check(
-            prefix,
-            Kind::Plain,
-            1,
-            &[ATTRIBUTES_COMMENT, attributes].concat(),
-        );
+        let comment = [ATTRIBUTES_COMMENT, attributes].concat();
+        out.check(prefix, Kind::Plain, 1, &comment);
     }
     let version = draft.context.flags.version();
     let is_anchored = draft.repairs.has(Repair::AnchorLabels);
@@ -97,8 +80,7 @@ fn write_header(block: &NewBlock<'_, '_>, signature: &str, draft: &mut Draft<'_>
         true => signature.split_at(usize::from(version >= 3 || is_anchored)),
         false => (signature, ""),
     };
-    let label = [define, head, "@", &function.name, on_label].concat();
-    out.check(prefix, Kind::Label, 1, &label);
+    out.label(prefix, &[define, head, "@", &function.name, on_label]);
     if !rest.is_empty() {
         out.check(prefix, Kind::Same, 1, rest);
     }
@@ -117,7 +99,7 @@ fn write_body(block: &NewBlock<'_, '_>, body: &str, draft: &mut Draft<'_>) {
         } else if pattern.is_empty() {
             after_gap = true;
         } else if std::mem::take(&mut after_gap) {
-            out.check(prefix, Kind::Plain, 7, pattern);
+            out.body_line(prefix, false, pattern);
         } else {
             out.check(prefix, next, 2, pattern);
         }

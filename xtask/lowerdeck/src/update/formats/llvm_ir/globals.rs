@@ -102,7 +102,7 @@ pub(super) fn write(placement: Placement, flags: &Flags, draft: &mut Draft<'_>) 
 /// For each run, the group of its first prefix that has something to check.
 fn groups_of<'a>(section: Section, flags: &Flags, draft: &mut Draft<'a>) -> Result<Vec<Group<'a>>> {
     let mut groups: Vec<Group<'a>> = Vec::new();
-    for run in draft.runs.iter().filter(|run| !run.is_listing()) {
+    for run in draft.function_runs() {
         for &prefix in &run.prefixes {
             if groups.iter().any(|group| group.prefix == prefix) {
                 break;
@@ -164,31 +164,19 @@ fn patterns<'a>(
 
     let lines = Vec::from_iter(globals.iter().map(|global| literal(global.line, flags)));
     lines.iter().for_each(|line| capturer.add_line(line, true));
-    let Capturer {
-        template,
-        new_globals,
-        ..
-    } = capturer;
-    let prefix = prefixes[prefixes.len() - 1];
-    draft
-        .captured
-        .entry(prefix)
-        .or_default()
-        .extend(new_globals);
+    let template = capturer.finish(prefixes[prefixes.len() - 1]);
 
-    let (patterns, paths) = (
-        template.render(&draft.names),
-        &draft.context.collected.paths,
-    );
-    let is_source = draft.context.format.name() == FormatName::Clang;
-    let patterns = patterns
-        .lines()
-        .map(|line| paths.hide(portable(line, is_source)).into());
-    globals
-        .iter()
-        .map(|global| global.offset)
-        .zip(patterns)
-        .collect()
+    let (patterns, context) = (template.render(&draft.names), draft.context);
+    let is_source = context.format.name() == FormatName::Clang;
+    let hide = |line| {
+        context
+            .collected
+            .paths
+            .hide(portable(line, is_source))
+            .into()
+    };
+    let offsets = globals.iter().map(|global| global.offset);
+    offsets.zip(patterns.lines().map(hide)).collect()
 }
 
 /// Orders groups as LLVM's script does. A prefix's numbered and named variables are merged into one
@@ -213,10 +201,7 @@ fn script_order<'a>(
         *slot = Some(group);
     }
     for run in runs {
-        let first = run
-            .prefixes
-            .iter()
-            .find(|prefix| waiting.contains_key(*prefix));
+        let first = run.prefixes.iter().find(|it| waiting.contains_key(*it));
         ordered.extend(first.and_then(|prefix| waiting.get_mut(prefix)?.take()));
     }
     ordered
@@ -228,11 +213,7 @@ fn keep_reachable(nodes: &mut Vec<Global<'_>>, mut is_captured: impl FnMut(&str)
         node.line.split_once(' ').unwrap_or_default().0
     }
     let lines: FxHashMap<_, _> = nodes.iter().map(|node| (name(node), node.line)).collect();
-    let mut to_visit: Vec<_> = nodes
-        .iter()
-        .map(name)
-        .filter(|name| is_captured(name))
-        .collect();
+    let mut to_visit = Vec::from_iter(nodes.iter().map(name).filter(|it| is_captured(it)));
     let mut reached = FxHashSet::default();
     while let Some(next) = to_visit.pop() {
         if let Some(line) = lines.get(next).filter(|_| reached.insert(next)) {
@@ -249,14 +230,11 @@ fn literal<'l>(line: &'l str, flags: &Flags) -> Cow<'l, str> {
     if !line.starts_with('@') || !in_hex.any(|name| name.matches_global(line)) {
         return escaped;
     }
-    replace(
-        escaped,
-        static_regex!(r"(?-u:\b)(i[0-9]+) ([0-9]+)"),
-        |found: &Captures<'_>| {
-            let hex = |number: u128| format!("{} [[#{number:#x}]]", &found[1]);
-            found[2].parse().map_or_else(|_| found[0].to_owned(), hex)
-        },
-    )
+    let integer = static_regex!(r"(?-u:\b)(i[0-9]+) ([0-9]+)");
+    replace(escaped, integer, |found: &Captures<'_>| {
+        let hex = |number: u128| format!("{} [[#{number:#x}]]", &found[1]);
+        found[2].parse().map_or_else(|_| found[0].to_owned(), hex)
+    })
 }
 
 /// Leaves out what depends on the compiler's release and on the folder that it ran in. If the test
@@ -272,11 +250,8 @@ fn portable(pattern: &str, is_source: bool) -> Cow<'_, str> {
         let place = static_regex!(r#"(!DIFile\(filename: ")(?:.+/)?([^/]+", directory: )"[^"]*""#);
         pattern = replace(pattern, place, "$1{{.*}}$2{{.*}}");
         if is_source {
-            pattern = replace(
-                pattern,
-                static_regex!(r#"checksum: "[0-9a-f]+""#),
-                "checksum: {{.*}}",
-            );
+            let checksum = static_regex!(r#"checksum: "[0-9a-f]+""#);
+            pattern = replace(pattern, checksum, "checksum: {{.*}}");
         }
     }
     pattern

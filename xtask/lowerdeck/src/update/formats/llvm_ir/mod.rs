@@ -19,13 +19,14 @@ pub(crate) mod syntax;
 mod tbaa;
 
 use std::borrow::Cow;
+use std::iter::chain;
 
 use self::syntax::{Header, after_define, without_comment};
 use super::{Format, Function, Module, NewBlock, Placement, Site, Trouble};
 use crate::update::collect::{Output, is_named};
-use crate::update::draft::{Context, Draft};
+use crate::update::draft::Draft;
 use crate::update::error::Result;
-use crate::update::existing::Existing;
+
 use crate::update::existing::source::{Line, Role, Source};
 use crate::update::options::{Flags, FormatName};
 use crate::update::text::{indentation, static_regex};
@@ -47,12 +48,6 @@ impl Format for LlvmIr {
 
     fn agree(&self, one: &Function<'_>, other: &Function<'_>, flags: &Flags) -> bool {
         compare::alike(one, other, flags)
-    }
-
-    fn sites<'a>(&self, old: &Existing<'a>, _: &Context<'a>) -> Vec<Site<'a>> {
-        let source = &old.source;
-        let site = |start| Some(site(source, start, defined_at(&source.lines[start..])?));
-        (0..source.lines.len()).filter_map(site).collect()
     }
 
     /// A pass that drops or renames every function is more likely a mistake than a test.
@@ -88,17 +83,18 @@ impl Format for LlvmIr {
     }
 }
 
+pub(super) fn sites<'a>(source: &Source<'a>) -> Vec<Site<'a>> {
+    let site = |start| Some(site(source, start, defined_at(&source.lines[start..])?));
+    (0..source.lines.len()).filter_map(site).collect()
+}
+
 /// The name of the function whose definition starts at the first of `lines`.
 fn defined_at<'a>(lines: &[Line<'a>]) -> Option<Cow<'a, str>> {
     after_define(lines[0].text)?;
     // The name may stand on a later line, but not past another `define`.
-    let later = lines[1..]
-        .iter()
-        .take_while(|line| after_define(line.text).is_none());
-    let header = lines[..1]
-        .iter()
-        .chain(later)
-        .find_map(|it| Header::parse(without_comment(it.text)))?;
+    let is_same_function = |line: &&Line<'_>| after_define(line.text).is_none();
+    let mut header = chain(&lines[..1], lines[1..].iter().take_while(is_same_function));
+    let header = header.find_map(|line| Header::parse(without_comment(line.text)))?;
     Some(syntax::plain_name(header.name))
 }
 

@@ -23,11 +23,8 @@ pub(super) fn module<'a>(output: &'a str, flags: &Flags) -> Option<Module<'a>> {
             // IR that another language quotes, as MIR does, never closes at the margin.
             let length = lines.clone().position(|(_, line)| line == "}")?;
             let body = lines.by_ref().take(length).map(|(_, line)| line).collect();
-            module.add(
-                plain_name(header.name),
-                function(&header, attributes, body, flags),
-                flags,
-            );
+            let function = function(&header, attributes, body, flags);
+            module.add(plain_name(header.name), function, flags);
         } else if line.starts_with("; ModuleID = ") || line.starts_with("source_filename = ") {
             start = Some(offset + line.len());
         } else {
@@ -54,7 +51,7 @@ fn function<'a>(
     body: Vec<&'a str>,
     flags: &Flags,
 ) -> Function<'a> {
-    let body = flags.filters.apply(body).into_iter().enumerate();
+    let body = flags.filters.apply(body).enumerate();
     Function {
         preamble: Vec::from_iter(attributes.map(|it| escape(it.into()))),
         head: escape(header.head.into()),

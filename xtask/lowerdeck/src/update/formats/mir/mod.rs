@@ -15,10 +15,10 @@ use std::borrow::Cow;
 use lowerdeck_filecheck::directive::Kind;
 
 use super::assembly::is_llc;
-use super::llvm_ir::LlvmIr;
-use super::{Format, Function, Module, NewBlock, Site};
+
+use super::{Format, Function, Module, NewBlock, Site, llvm_ir};
 use crate::update::collect::Output;
-use crate::update::draft::{Context, Draft, Repair};
+use crate::update::draft::{Context, Draft};
 use crate::update::existing::Existing;
 use crate::update::existing::source::{Line, Source};
 use crate::update::options::{Flags, FormatName};
@@ -37,20 +37,15 @@ impl Format for Mir {
 
     fn split<'a>(&self, output: &'a Output, _: &Source<'_>, flags: &Flags) -> Option<Module<'a>> {
         let mut module = Module::default();
-        let mut lines = output.text().ok()?.lines();
-        while let Some(line) = lines.next() {
-            let Some(name) = lines
-                .clone()
-                .next()
-                .filter(|_| line == "---")
-                .and_then(|it| it.strip_prefix("name:"))
-            else {
+        let mut lines = output.text().ok()?.lines().peekable();
+        while lines.any(|line| line == "---") {
+            let Some(name) = lines.peek().and_then(|line| line.strip_prefix("name:")) else {
                 continue;
             };
             let fields = Vec::from_iter(lines.by_ref().take_while(|it| !it.starts_with("body:")));
             let mut body = Vec::from_iter(lines.by_ref().take_while(|line| *line != "..."));
             while body.pop_if(|line| line.trim_ascii().is_empty()).is_some() {}
-            let body = flags.filters.apply(body).into_iter();
+            let body = flags.filters.apply(body);
             let function = Function {
                 preamble: fixed_stack(fields)
                     .filter(|_| flags.print_fixed_stack)
@@ -73,14 +68,14 @@ impl Format for Mir {
         true
     }
 
-    fn sites<'a>(&self, old: &Existing<'a>, context: &Context<'a>) -> Vec<Site<'a>> {
+    fn sites<'a>(&self, old: &Existing<'a>, _: &Context<'a>) -> Vec<Site<'a>> {
         let source = &old.source;
         if !source.lines.iter().any(starts_document) {
             // The checks go below all the comments and empty lines under `define`.
-            let mut sites = LlvmIr.sites(old, context);
-            sites
-                .iter_mut()
-                .for_each(|site| site.opening.start = site.opening.end);
+            let mut sites = llvm_ir::sites(source);
+            for site in &mut sites {
+                site.opening.start = site.opening.end;
+            }
             return sites;
         }
         let (mut sites, mut name) = (Vec::new(), None);
@@ -96,9 +91,7 @@ impl Format for Mir {
     }
 
     fn write_block<'a>(&self, block: &NewBlock<'_, 'a>, draft: &mut Draft<'a>) {
-        let &NewBlock {
-            prefix, function, ..
-        } = block;
+        let (prefix, function) = (block.prefix, block.function);
         let has_gaps = draft.context.flags.filters.leave_gaps();
         // Checks that stand inside the function's only block leave out that block's header.
         let above = block
@@ -106,12 +99,8 @@ impl Format for Mir {
             .map(|it| &draft.old.source.lines[it.lines.start..it.opening.start]);
         let is_in_block = above.is_some_and(|lines| lines.iter().any(starts_block));
         let skipped = usize::from(is_in_block && !has_gaps);
-        let Some(margin) = function
-            .body
-            .get(skipped)
-            .map(|first| indentation(first))
-            .or(has_gaps.then_some("  "))
-        else {
+        let margin = function.body.get(skipped).map(|first| indentation(first));
+        let Some(margin) = margin.or(has_gaps.then_some("  ")) else {
             return;
         };
         match draft.context.format.name() {
@@ -120,28 +109,15 @@ impl Format for Mir {
             _ if draft.old.source.marker == "#" => draft.out.start_comments_with("  ;"),
             _ => {}
         }
+        let anchor = draft.anchor("{{$}}");
         let out = &mut draft.out;
         if !block.is_first {
             out.spacer();
         }
-        let anchor = if draft.repairs.has(Repair::AnchorLabels) {
-            "{{$}}"
-        } else {
-            ""
-        };
-        out.check(
-            prefix,
-            Kind::Label,
-            1,
-            &format!("name: {}{anchor}", function.name),
-        );
+        out.label(prefix, &["name: ", &function.name, anchor]);
         for (index, line) in function.preamble.iter().enumerate() {
-            out.check(
-                prefix,
-                if index == 0 { Kind::Plain } else { Kind::Next },
-                1,
-                line,
-            );
+            let kind = if index == 0 { Kind::Plain } else { Kind::Next };
+            out.check(prefix, kind, 1, line);
         }
         let mut kind = Kind::Plain;
         for line in registers::capture(&function.body, out.guarded()).skip(skipped) {
@@ -191,11 +167,8 @@ fn starts_block(line: &Line<'_>) -> bool {
 fn site<'a>(source: &Source<'a>, body: usize, name: &'a str) -> Site<'a> {
     let end = source.find(body + 1, |line| line.text.starts_with(['.', '-', '#']));
     let precedes_code = static_regex!(r"^[ \t]*(;|bb\.[0-9].*:$|[a-z]+:( |$)|$)");
-    let place = match source.lines[body..end]
-        .iter()
-        .filter(|line| starts_block(line))
-        .count()
-    {
+    let blocks = source.lines[body..end].iter().filter(|it| starts_block(it));
+    let place = match blocks.count() {
         1 => source.find(body + 1, |line| !precedes_code.is_match(line.text)),
         _ => body + 1,
     };

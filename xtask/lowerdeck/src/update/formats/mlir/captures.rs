@@ -1,5 +1,6 @@
 //! Turns the `%values` and `^blocks` of a function into FileCheck variables.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -7,11 +8,31 @@ use rustc_hash::FxHashMap;
 use super::syntax;
 use crate::update::captures::{Names, Spelling, Template, Variable};
 use crate::update::counter::Counter;
+use crate::update::text::leading;
 
-/// Adds the lines of one function to a template.
-pub(super) struct Capturer<'l> {
-    pub template: Template,
-    pub names: Names,
+/// The template of a function's header and body.
+pub(super) fn template(
+    lines: &[Cow<'_, str>],
+    preserves_names: bool,
+    names: &mut Names,
+) -> Template {
+    let (template, variables, counts) = Default::default();
+    let mut capturer = Capturer {
+        template,
+        names,
+        preserves_names,
+        variables,
+        counts,
+    };
+    for (index, line) in lines.iter().enumerate() {
+        capturer.add_line(line, index == 0);
+    }
+    capturer.template
+}
+
+struct Capturer<'l> {
+    template: Template,
+    names: &'l mut Names,
     preserves_names: bool,
     /// The variable of each name, and whether its definition has been seen.
     variables: FxHashMap<&'l str, (usize, bool)>,
@@ -20,26 +41,13 @@ pub(super) struct Capturer<'l> {
 }
 
 impl<'l> Capturer<'l> {
-    pub(super) fn new(names: Names, preserves_names: bool) -> Self {
-        let (template, variables, counts) = Default::default();
-        Self {
-            template,
-            names,
-            preserves_names,
-            variables,
-            counts,
-        }
-    }
-
     /// Values that first appear in a `fixed` line never take an old check's name.
-    pub(super) fn add_line(&mut self, line: &'l str, fixed: bool) {
+    fn add_line(&mut self, line: &'l str, fixed: bool) {
         let has_results = line.trim_ascii_start().starts_with('%');
         let operation = line.split_once('=').filter(|_| has_results);
         let mut copied = 0;
-        for span in syntax::names(line) {
-            if self.preserves_names {
-                break;
-            }
+        let captures = !self.preserves_names;
+        for span in syntax::names(line).filter(|_| captures) {
             let variable = self.variable(line, span.clone(), operation, fixed);
             let before = &line[copied..span.start];
             // Not every FileCheck reads `[[[` as a bracket and a variable.
@@ -47,11 +55,9 @@ impl<'l> Capturer<'l> {
                 Some(before) => self.template.push_text(&[before, r"{{\[}}"].concat()),
                 None => self.template.push_text(before),
             }
-            let (text, lead) = if line[span.start..].starts_with('^') {
-                ("^", "")
-            } else {
-                ("", "%")
-            };
+            // A value's `%` is captured with its name, but a block's `^` is not.
+            let is_block = line[span.start..].starts_with('^');
+            let (text, lead) = if is_block { ("^", "") } else { ("", "%") };
             self.template.push_text(text);
             self.template.push_variable(variable, Spelling::after(lead));
             copied = span.end;
@@ -105,11 +111,7 @@ impl<'l> Capturer<'l> {
 }
 
 fn mnemonic(operation: &str) -> &str {
-    let is_outside = |c: char| !c.is_ascii_alphanumeric() && !"._".contains(c);
-    let name = operation
-        .trim_start_matches([' ', '"'])
-        .split(is_outside)
-        .next()
-        .unwrap_or_default();
+    let in_name = |byte: u8| byte.is_ascii_alphanumeric() || b"._".contains(&byte);
+    let name = leading(operation.trim_start_matches([' ', '"']), in_name);
     name.rsplit('.').next().unwrap_or(name)
 }

@@ -20,7 +20,6 @@ use std::borrow::Cow;
 
 use lowerdeck_filecheck::directive::Kind;
 
-use self::captures::Capturer;
 use self::syntax::{function_name, split_key, unique_key};
 use super::{Format, Function, Module, NewBlock, Site, Trouble};
 use crate::update::captures::{Names, Regexes};
@@ -51,10 +50,8 @@ impl Format for Mlir {
     }
 
     fn sees_checks(&self, output: &Output) -> bool {
-        let words = output.producers.iter().flat_map(|command| &command.words);
-        words
-            .into_iter()
-            .any(|word| word.text.contains("-diagnostics"))
+        let mut words = output.producers.iter().flat_map(|command| &command.words);
+        words.any(|word| word.text.contains("-diagnostics"))
             || output.text().is_ok_and(|text| text.contains("loc("))
     }
 
@@ -68,15 +65,10 @@ impl Format for Mlir {
         let (mut module, mut seen) = (Module::default(), Counter::default());
         let mut between = Vec::new();
         let mut lines = text.lines().chain([SPLIT_MARKER]);
+        let is_closing = |line: &str| line.trim_ascii().starts_with('}');
         while let Some(line) = lines.next() {
             // The generic form gives a declaration an empty region.
-            let is_empty = || {
-                line.ends_with("({")
-                    && lines
-                        .clone()
-                        .next()
-                        .is_some_and(|it| it.trim_ascii().starts_with('}'))
-            };
+            let is_empty = || line.ends_with("({") && lines.clone().take(1).any(is_closing);
             if let Some(name) = function_name(line).filter(|_| line.ends_with('{') && !is_empty()) {
                 let margin = indentation(line);
                 let closes = |it: &str| {
@@ -84,10 +76,7 @@ impl Format for Mlir {
                         .is_some_and(|it| it.starts_with('}') && !it.ends_with('{'))
                 };
                 let length = lines.clone().position(closes)? + 1;
-                let body = flags
-                    .filters
-                    .apply(lines.by_ref().take(length).collect())
-                    .into_iter();
+                let body = flags.filters.apply(lines.by_ref().take(length));
                 let function = Function {
                     preamble: std::mem::take(&mut between),
                     head: literal(line.trim_ascii(), flags),
@@ -98,12 +87,9 @@ impl Format for Mlir {
                 };
                 module.add(unique_key(name, &mut seen), function, flags);
             } else if line != SPLIT_MARKER {
-                let lines = flags.filters.apply(vec![line.trim_ascii()]).into_iter();
-                between.extend(
-                    lines
-                        .filter(|it| !BOILERPLATE.contains(it))
-                        .map(|it| literal(it, flags)),
-                );
+                let lines = flags.filters.apply([line.trim_ascii()]);
+                let lines = lines.filter(|line| !BOILERPLATE.contains(line));
+                between.extend(lines.map(|line| literal(line, flags)));
             } else if let Some((_, last)) = module.functions.last_mut() {
                 // No function follows in this part. An empty line stands for the lines skipped.
                 last.body
@@ -120,15 +106,9 @@ impl Format for Mlir {
             // These comments count the lines down to what they expect a diagnostic for.
             let is_expectation =
                 |line: &&Line<'_>| !line.is_code() && line.text.contains("expected-");
-            let expectations = lines[..index]
-                .iter()
-                .rev()
-                .take_while(is_expectation)
-                .count();
-            Some(Site::above(
-                unique_key(name, &mut seen),
-                index - expectations,
-            ))
+            let above = lines[..index].iter().rev().take_while(is_expectation);
+            let key = unique_key(name, &mut seen);
+            Some(Site::above(key, index - above.count()))
         };
         lines.iter().enumerate().filter_map(site).collect()
     }
@@ -143,32 +123,17 @@ impl Format for Mlir {
     }
 
     fn write_block<'a>(&self, block: &NewBlock<'_, 'a>, draft: &mut Draft<'a>) {
-        let &NewBlock {
-            prefix, function, ..
-        } = block;
+        let (prefix, function) = (block.prefix, block.function);
         let paths = &draft.context.collected.paths;
         let lines = std::iter::once(&function.head).chain(&function.body);
         let lines = Vec::from_iter(lines.map(|line| paths.hide(Cow::Borrowed(line))));
-        let mut capturer = Capturer::new(
-            Names::avoiding(&draft.context.all_prefixes),
-            block.flags.preserve_names,
-        );
-        for (index, line) in lines.iter().enumerate() {
-            capturer.add_line(line, index == 0);
-        }
-        let Capturer {
-            mut template,
-            mut names,
-            ..
-        } = capturer;
+        let mut names = Names::avoiding(&draft.context.all_prefixes);
+        let mut template = captures::template(&lines, block.flags.preserve_names, &mut names);
         template.separate_names(&mut names);
         let (name, earlier) = split_key(block.key);
         let old = draft.old_names().and_then(|old| {
-            let own = old
-                .blocks_of(name)
-                .filter(|it| it.prefix == prefix)
-                .nth(earlier)?;
-            Some(old.body_patterns(own))
+            let mut own = old.blocks_of(name).filter(|it| it.prefix == prefix);
+            Some(old.body_patterns(own.nth(earlier)?))
         });
         let patterns = template.render_like(&old.unwrap_or_default(), 1, Regexes::Any, &mut names);
 
@@ -179,22 +144,20 @@ impl Format for Mlir {
         }
         for line in &function.preamble {
             let line = paths.hide(Cow::Borrowed(line));
-            out.check(prefix, Kind::Plain, 7, &[&line, end_anchor(&line)].concat());
+            out.body_line(prefix, false, &[&line, end_anchor(&line)].concat());
         }
         // A label cannot hold captures.
         let (header, body) = patterns.split_once('\n').unwrap_or_default();
         let (label, rest) = header.split_at(header.find("[[").unwrap_or(header.len()));
-        out.check(prefix, Kind::Label, 1, label.trim_end());
+        out.label(prefix, &[label.trim_end()]);
         if !rest.is_empty() {
             out.check(prefix, Kind::Same, 2, rest);
         }
         let has_gaps = draft.context.flags.filters.leave_gaps();
         let mut is_adjacent = !has_gaps;
         for pattern in body.lines() {
-            match pattern {
-                "" => {}
-                _ if is_adjacent => out.check(prefix, Kind::Next, 2, pattern),
-                _ => out.check(prefix, Kind::Plain, 7, pattern),
+            if !pattern.is_empty() {
+                out.body_line(prefix, is_adjacent, pattern);
             }
             is_adjacent = !has_gaps && !pattern.is_empty();
         }
@@ -228,6 +191,7 @@ fn end_anchor(line: &str) -> &'static str {
 
 /// Whether the function whose header starts `lines` is more than a declaration.
 fn has_body(lines: &[Line<'_>]) -> bool {
+    const CONTINUATIONS: [&str; 3] = ["->", "{", "attributes"];
     let code = lines.iter().filter(|line| line.is_code());
     let mut code = code
         .filter_map(|line| line.text.split("//").next())
@@ -239,11 +203,7 @@ fn has_body(lines: &[Line<'_>]) -> bool {
             return true;
         }
         depth += line.matches('(').count().cast_signed() - line.matches(')').count().cast_signed();
-        let continues = |next: &&str| {
-            ["->", "{", "attributes"]
-                .iter()
-                .any(|it| next.starts_with(it))
-        };
+        let continues = |next: &&str| CONTINUATIONS.iter().any(|it| next.starts_with(it));
         if depth <= 0 && !line.ends_with("->") && !code.peek().is_some_and(continues) {
             break;
         }
