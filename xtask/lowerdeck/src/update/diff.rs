@@ -21,11 +21,8 @@ pub(crate) fn unified(name: &str, old: &[&str], new: &[&str]) -> String {
     let deadline = Some(Instant::now() + MAX_TIME);
     let Ok(()) = diff_slices_deadline(Algorithm::Patience, &mut edits, old, new, deadline);
 
-    let (name, bold, cyan) = (
-        printable(name),
-        Style::new().bold(),
-        AnsiColor::Cyan.on_default(),
-    );
+    let name = printable(name);
+    let (bold, cyan) = (Style::new().bold(), AnsiColor::Cyan.on_default());
     let mut text = format!("{bold}--- {name}{bold:#}\n{bold}+++ {name}{bold:#}\n");
     for hunk in group_diff_ops(edits.into_inner().into_ops(), CONTEXT_LINES) {
         _ = writeln!(text, "{cyan}{}{cyan:#}", UnifiedHunkHeader::new(&hunk));
@@ -35,12 +32,8 @@ pub(crate) fn unified(name: &str, old: &[&str], new: &[&str]) -> String {
                 ChangeTag::Delete => AnsiColor::Red.on_default(),
                 ChangeTag::Insert => AnsiColor::Green.on_default(),
             };
-            _ = writeln!(
-                text,
-                "{style}{}{}{style:#}",
-                line.tag(),
-                printable(line.value())
-            );
+            let (sign, line) = (line.tag(), printable(line.value()));
+            _ = writeln!(text, "{style}{sign}{line}{style:#}");
         }
     }
     text

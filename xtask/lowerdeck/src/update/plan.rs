@@ -84,19 +84,17 @@ impl<'a> Updater<'a> {
         // LLVM's tools refuse a byte-order mark, and the new text is clean.
         let text = &*cleaned(&old);
         let collected = self.collect(text, text != old, None)?;
-        let new = self.regenerate(text, &collected)?;
-        let Some(new) = new else {
+        let Some(new) = self.regenerate(text, &collected)? else {
             return Ok(Plan::Leave(reason_for_no_checks(text)));
         };
         let (mut warnings, mut losses) = (Vec::new(), Vec::new());
         for warning in new.warnings {
-            match (warning.severity, self.reach) {
-                (Severity::Conversion, Reach::All) => {}
-                (Severity::Remark, _) | (_, Reach::All) => {
-                    warnings.push(warning.in_test(self.test, false))
-                }
-                _ => losses.push(warning.in_test(self.test, false)),
-            }
+            let list = match (warning.severity, self.reach) {
+                (Severity::Conversion, Reach::All) => continue,
+                (Severity::Remark, _) | (_, Reach::All) => &mut warnings,
+                _ => &mut losses,
+            };
+            list.push(warning.in_test(self.test, false));
         }
         if new.text == old {
             return Ok(Plan::Current(warnings));
@@ -138,12 +136,8 @@ impl<'a> Updater<'a> {
             definitions: earlier.map(|earlier| &earlier.definitions[..]),
             is_named: self.reach == Reach::All,
         };
-        collect::run(
-            self.script(text)?,
-            input,
-            &self.given.for_file(text)?,
-            self.control,
-        )
+        let (script, flags) = (self.script(text)?, self.given.for_file(text)?);
+        collect::run(script, input, &flags, self.control)
     }
 
     fn regenerate(&self, text: &str, collected: &Collected) -> Result<Option<Regenerated>> {
@@ -162,11 +156,7 @@ impl<'a> Updater<'a> {
             |text: &str, it: Option<Collected>| Some(self.regenerate(text, &it?).ok()??.text);
         for round in 0..MAX_CONFIRMATIONS {
             let collected = collect(&new);
-            if round == 0
-                && collected
-                    .as_ref()
-                    .is_some_and(|it| it.has_outputs_of(first))
-            {
+            if round == 0 && matches!(&collected, Some(it) if it.has_outputs_of(first)) {
                 return Ok(new);
             }
             let next = update(&new, collected);

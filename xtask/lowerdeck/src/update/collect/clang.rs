@@ -7,7 +7,7 @@ use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::output::check_args;
-use super::{is_named, word};
+use super::{is_named, pipelines, word};
 use crate::script::Script;
 use crate::syntax::{Command, Redirect, RedirectKind};
 use crate::update::error::{Cause, Result};
@@ -26,9 +26,8 @@ pub(crate) struct Definition {
 }
 
 pub(crate) fn is_clang(command: &Command) -> bool {
-    ["clang", "clang++"]
-        .iter()
-        .any(|it| is_named(&command.words[0].text, it))
+    let program = &command.words[0].text;
+    is_named(program, "clang") || is_named(program, "clang++")
 }
 
 pub(crate) fn emits_ir(command: &Command) -> bool {
@@ -39,12 +38,7 @@ pub(crate) fn emits_ir(command: &Command) -> bool {
 /// the files. The dump is one more stage of the pipeline, so both run at once.
 pub(super) fn add_dumps(script: &mut Script<'_>, folder: &Path) -> Vec<PathBuf> {
     let mut files = Vec::new();
-    for pipeline in script
-        .lines
-        .iter_mut()
-        .flat_map(|line| &mut line.list.pipelines)
-    {
-        let commands = &mut pipeline.commands;
+    for commands in pipelines(script) {
         if emits_ir(&commands[0]) && commands.iter().any(|it| check_args(it).is_some()) {
             // A file, since the tree of a large header can take gigabytes.
             let file = folder.join(format!("{}.json", files.len()));
@@ -60,11 +54,9 @@ fn dump_command(mut compiler: Command, file: &Path) -> Command {
         true => "-fsyntax-only -o - -ast-dump=json",
         false => "-w -fsyntax-only -o - -Xclang -ast-dump=json",
     };
-    compiler
-        .words
-        .extend(flags.split(' ').map(|flag| word(flag.into())));
-    // Code generation may be what gives the diagnostics that `-verify` expects.
     let words = &mut compiler.words;
+    words.extend(flags.split(' ').map(|flag| word(flag.into())));
+    // Code generation may be what gives the diagnostics that `-verify` expects.
     while let Some(index) = words.iter().position(|it| it.text.starts_with("-verify")) {
         let is_passed_on = words[index - 1].text == "-Xclang";
         words.drain(index - usize::from(is_passed_on)..=index);
@@ -179,10 +171,8 @@ impl<'t> Reader<'t> {
         let (mut lines, mut next) = (Vec::new(), (0, 0));
         for (line, whole) in source.lines.iter().zip(text.split_inclusive('\n')) {
             lines.push(next);
-            next = (
-                next.0 + whole.len(),
-                next.1 + usize::from(matches!(line.role, Role::Text)),
-            );
+            next.0 += whole.len();
+            next.1 += usize::from(matches!(line.role, Role::Text));
         }
         Self {
             source,
@@ -203,35 +193,27 @@ impl<'t> Reader<'t> {
     }
 
     fn definition(&self, function: &Node, place: &Node) -> Option<Definition> {
-        let has_name = |&index: &usize| {
-            self.source
-                .lines
-                .get(index)
+        let lines = &self.source.lines;
+        let has_name = |&it: &usize| {
+            lines
+                .get(it)
                 .is_some_and(|it| it.text.contains(&place.name))
         };
-        let stated = place
-            .loc
-            .line
-            .and_then(|line| line.checked_sub(1))
-            .filter(has_name);
+        let stated = place.loc.line.and_then(|line| line.checked_sub(1));
+        let stated = stated.filter(has_name);
         let index = stated.or_else(|| {
-            // Overlooked methods are mostly implicit ones, which have no place of their own.
+            // A method with no line of its own is mostly an implicit one, which gets no checks.
             let location = place.loc.expansion_loc.as_deref().unwrap_or(&place.loc);
-            let offset = location
-                .offset
-                .filter(|_| location.included_from.is_none() && function.kind == "FunctionDecl")?;
-            self.lines
-                .partition_point(|&(start, _)| start <= offset)
-                .checked_sub(1)
+            let is_own = location.included_from.is_none() && function.kind == "FunctionDecl";
+            let offset = location.offset.filter(|_| is_own)?;
+            let next = self.lines.partition_point(|&(start, _)| start <= offset);
+            next.checked_sub(1)
         })?;
+        let symbol = function.mangled_name.as_ref().unwrap_or(&function.name);
         Some(Definition {
             line: self.lines[index].1,
             name: function.name.clone(),
-            symbol: function
-                .mangled_name
-                .as_ref()
-                .unwrap_or(&function.name)
-                .clone(),
+            symbol: symbol.clone(),
             is_overlooked: stated.is_none(),
         })
     }

@@ -68,10 +68,10 @@ pub(crate) fn run(
     }
     let needs_definitions = definitions.is_none()
         && !flags.include_generated_funcs
-        && flags
-            .format
-            .is_none_or(|format| format == FormatName::Clang)
-        && commands(&mut script).any(|command| clang::emits_ir(command))
+        && matches!(flags.format, None | Some(FormatName::Clang))
+        && pipelines(&mut script)
+            .flatten()
+            .any(|it| clang::emits_ir(it))
         && Source::parse(text).marker == "//";
     let folder = (input.on_copy || needs_definitions).then(tempfile::tempdir);
     let folder = folder.transpose().map_err(Cause::TemporaryFile)?;
@@ -113,11 +113,9 @@ pub(crate) fn is_named(program: &str, tool: &str) -> bool {
     names.contains(&tool) || (tool == "opt" && names.contains(&"shader-opt"))
 }
 
-fn commands<'s>(script: &'s mut Script<'_>) -> impl Iterator<Item = &'s mut Command> {
+fn pipelines<'s>(script: &'s mut Script<'_>) -> impl Iterator<Item = &'s mut Vec<Command>> {
     let lists = script.lines.iter_mut().map(|line| &mut line.list);
-    lists
-        .flat_map(|list| &mut list.pipelines)
-        .flat_map(|pipeline| &mut pipeline.commands)
+    lists.flat_map(|list| list.pipelines.iter_mut().map(|it| &mut it.commands))
 }
 
 fn word(text: String) -> Word {
@@ -138,7 +136,7 @@ fn use_tool_binary(
     let tools = [flags.tool(), "llc", "clang"];
     let tool = tools.into_iter().find(|tool| is_named(&binary, tool));
     let mut is_understood = tool == Some(flags.tool()) || (tool.is_some() && !must_apply);
-    for Command { words, .. } in commands(script) {
+    for Command { words, .. } in pipelines(script).flatten() {
         let start = words.len() - shell::unwrap_command(words, &[]).1.len();
         let is_tool = |program: &&mut Word| tool.is_some_and(|tool| is_named(&program.text, tool));
         if let Some(program) = words.get_mut(start).filter(is_tool) {
@@ -157,7 +155,7 @@ fn use_tool_binary(
 fn use_copy(script: &mut Script<'_>, copy: &Path) {
     let test = script.test.path().to_string_lossy();
     let folder = script.test.path().with_file_name("").display().to_string();
-    for command in commands(script) {
+    for command in pipelines(script).flatten() {
         if clang::is_clang(command) {
             // For the headers beside the test.
             command.words.push(word(format!("-iquote{folder}")));

@@ -82,23 +82,14 @@ impl Output {
 
     /// The value of that program's flag `-name`.
     pub(crate) fn argument(&self, name: &str) -> Option<&str> {
-        let mut words = self
-            .producers
-            .last()?
-            .words
-            .iter()
-            .map(|word| word.text.as_str());
-        loop {
-            let flag = words
-                .next()?
-                .strip_prefix('-')
-                .map(|flag| flag.trim_start_matches('-'));
-            match flag.and_then(|flag| flag.strip_prefix(name)) {
-                Some("") => return words.next(),
-                Some(rest) if rest.starts_with('=') => return Some(&rest[1..]),
-                _ => {}
+        let words = &self.producers.last()?.words;
+        words.iter().enumerate().find_map(|(index, word)| {
+            let flag = word.text.strip_prefix('-')?.trim_start_matches('-');
+            match flag.strip_prefix(name)? {
+                "" => Some(&*words.get(index + 1)?.text),
+                rest => rest.strip_prefix('='),
             }
-        }
+        })
     }
 
     /// The line in which a tool complains about its command line, if that is what it printed.

@@ -18,9 +18,7 @@ impl LocalPaths {
     /// The tools read `copy` in place of the test, if there is one.
     pub(super) fn new(script: &Script<'_>, copy: Option<&Path>) -> Self {
         let test = script.test.path();
-        let parents = [Some(test), copy]
-            .into_iter()
-            .filter_map(|file| file?.parent());
+        let parents = std::iter::chain([test], copy).filter_map(Path::parent);
         let temporary = [script.output_folder(), script.folder()];
         let mut folders: Vec<String> = parents
             .chain(temporary.iter().map(AsRef::as_ref))

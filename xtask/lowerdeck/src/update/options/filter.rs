@@ -1,8 +1,10 @@
 //! `--filter`, `--filter-out` and `--filter-out-after`: which lines of output get a check.
 
+use std::iter::zip;
 use std::vec::IntoIter;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use itertools::Itertools;
 
 use super::Pattern;
 
@@ -94,16 +96,9 @@ impl FromArgMatches for Filters {
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        let given = |flag| {
-            Some(
-                matches
-                    .indices_of(flag)?
-                    .zip(matches.get_many::<Filter>(flag)?),
-            )
-        };
-        let mut given = Vec::from_iter(FLAGS.iter().filter_map(|it| given(it.1)).flatten());
-        given.sort_by_key(|(place, _)| *place);
-        for (_, filter) in given {
+        let given = |flag| Some(zip(matches.indices_of(flag)?, matches.get_many(flag)?));
+        let given = FLAGS.iter().filter_map(|&(_, flag, _)| given(flag));
+        for (_, filter) in given.flatten().sorted_by_key(|&(place, _)| place) {
             if !self.0.contains(filter) {
                 self.0.push(filter.clone());
             }

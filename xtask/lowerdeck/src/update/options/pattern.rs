@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use fancy_regex::{Regex, RegexBuilder};
+use fancy_regex::{Captures, Regex, RegexBuilder};
 
 use crate::script::pattern::compile;
+use crate::update::text::static_regex;
 
 /// A regular expression as Python reads it, look-around and back-references included.
 #[derive(Clone, Debug)]
@@ -63,30 +64,26 @@ impl Pattern {
     /// Replaces each match with the pattern itself, as a FileCheck regex in which every group has
     /// become the text that it matched: `(tmp|new)_[0-9]+` turns `tmp_42` into `{{tmp_[0-9]+}}`.
     pub(crate) fn generalize<'t>(&self, text: Cow<'t, str>) -> Cow<'t, str> {
-        let group = crate::update::text::static_regex!(r"\(.*?\)");
-        let generalized = self
-            .anywhere
-            .replace_all(&text, |found: &fancy_regex::Captures<'_>| {
-                let mut matched = found
-                    .iter()
-                    .skip(1)
-                    .map(|it| it.map_or("", |it| it.as_str()));
-                let regex = group.replace_all(&self.written, |written: &regex::Captures<'_>| {
-                    matched
-                        .next()
-                        .map_or_else(|| written[0].to_owned(), regex::escape)
-                });
-                if found[0].is_empty() {
-                    String::new()
-                } else {
-                    ["{{", &regex, "}}"].concat()
-                }
-            });
+        let instance = |found: &Captures<'_>| self.with_groups_of(found);
+        let generalized = self.anywhere.replace_all(&text, instance);
         if generalized == text {
             text
         } else {
             generalized.into_owned().into()
         }
+    }
+
+    fn with_groups_of(&self, found: &Captures<'_>) -> String {
+        if found[0].is_empty() {
+            return String::new();
+        }
+        let mut groups = found.iter().skip(1);
+        let fill = |written: &regex::Captures<'_>| match groups.next() {
+            Some(group) => regex::escape(group.map_or("", |it| it.as_str())),
+            None => written[0].to_owned(),
+        };
+        let regex = static_regex!(r"\(.*?\)").replace_all(&self.written, fill);
+        ["{{", &regex, "}}"].concat()
     }
 }
 

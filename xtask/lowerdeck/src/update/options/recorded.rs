@@ -1,6 +1,7 @@
 //! Flags as they stand after `UTC_ARGS:`, in a file's first line or further down.
 
 use clap::{Args, Command, FromArgMatches, ValueEnum};
+use itertools::{Itertools, chain};
 
 use super::{CheckGlobals, Flags, FormatName, Pattern};
 use crate::update::error::{Cause, Result};
@@ -9,6 +10,7 @@ pub(crate) const ARGS_KEY: &str = "UTC_ARGS:";
 
 /// The flags that `line` records, if it records any.
 pub(crate) fn flags_in(line: &str) -> Option<&str> {
+    // `contains` is the quicker search, and nearly every line ends here.
     let (_, written) = line
         .contains(ARGS_KEY)
         .then(|| line.rsplit_once(ARGS_KEY))??;
@@ -17,9 +19,13 @@ pub(crate) fn flags_in(line: &str) -> Option<&str> {
 
 impl Flags {
     /// These flags followed by `later` on one command line: values are replaced, filters add up.
-    /// A file has no say in the flags that hold for one run only.
     pub(crate) fn then(&self, later: &str) -> Result<Self, Cause> {
-        let words = split_words(&format!("{} {later}", self.recorded().join(" ")));
+        self.with_recorded(&format!("{} {later}", self.recorded().join(" ")))
+    }
+
+    /// The flags in `text`, and those of `self` that hold for one run only, which no file can set.
+    fn with_recorded(&self, text: &str) -> Result<Self, Cause> {
+        let words = split_words(text);
         let words = words.ok_or_else(|| Cause::RecordedFlags("a quote is not closed".into()))?;
         let flags = Self::augment_args(Command::new(ARGS_KEY))
             .no_binary_name(true)
@@ -55,28 +61,18 @@ impl Flags {
 
     /// These flags, less those of other formats. `--function` works for all.
     pub(crate) fn restricted_to(&self, format: FormatName) -> Result<Self, Cause> {
-        let kept = Self {
-            function: self.function.clone(),
-            tool_binary: self.tool_binary.clone(),
-            reset_variable_names: self.reset_variable_names,
-            force_update: self.force_update,
-            ..Self::default()
-        };
-        kept.then(&self.recorded_for(format).join(" "))
+        let function = value("--function", &self.function);
+        self.with_recorded(&chain(function, self.recorded_for(format)).join(" "))
     }
 
     /// Those of [`recorded`](Self::recorded) that `format` has, in the order of its script.
     pub(super) fn recorded_for(&self, format: FormatName) -> Vec<String> {
         let place = |format: FormatName, flag: &str| {
-            format
-                .own_flags()
-                .position(|own| flag.split([' ', '=']).next() == Some(own))
+            let name = flag.split([' ', '=']).next();
+            format.own_flags().position(|own| Some(own) == name)
         };
-        let is_common = |flag: &str| {
-            FormatName::value_variants()
-                .iter()
-                .all(|&it| place(it, flag).is_none())
-        };
+        let formats = FormatName::value_variants();
+        let is_common = |flag: &str| formats.iter().all(|&it| place(it, flag).is_none());
         let mut flags = self.recorded();
         flags.retain(|flag| place(format, flag).is_some() || is_common(flag));
         flags.sort_by_key(|flag| place(format, flag).unwrap_or(usize::MAX));
@@ -140,8 +136,8 @@ fn value(flag: &str, value: &Option<String>) -> Option<String> {
 }
 
 fn list(flag: &str, patterns: &[Pattern]) -> Option<String> {
-    let values = Vec::from_iter(patterns.iter().map(|pattern| quoted(pattern.as_str())));
-    (!values.is_empty()).then(|| format!("{flag} {}", values.join(" ")))
+    let values = patterns.iter().map(|it| quoted(it.as_str())).join(" ");
+    (!values.is_empty()).then(|| format!("{flag} {values}"))
 }
 
 /// Splits as Python's `shlex` does. Unlike a shell, it keeps the backslash of `"\$"`.

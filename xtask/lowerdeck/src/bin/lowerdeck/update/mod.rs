@@ -61,17 +61,10 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     };
     let tests = args.suite.discover()?;
     let real = |path: &Path| path.canonicalize().ok();
-    let given = HashSet::<_>::from_iter(
-        args.suite
-            .paths_and_filters()
-            .0
-            .iter()
-            .filter_map(|it| real(it)),
-    );
-    let named = tests
-        .iter()
-        .map(Test::path)
-        .filter(|path| real(path).is_some_and(|it| given.contains(&it)));
+    let (paths, _) = args.suite.paths_and_filters();
+    let given = HashSet::<_>::from_iter(paths.iter().filter_map(|path| real(path)));
+    let is_given = |path: &&Path| real(path).is_some_and(|path| given.contains(&path));
+    let named = tests.iter().map(Test::path).filter(is_given);
 
     lowerdeck::catch_interrupts()?;
     let mut session = Session {

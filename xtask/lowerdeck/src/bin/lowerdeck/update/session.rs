@@ -204,12 +204,10 @@ impl Session {
         for (count, words) in others.into_iter().filter(|&(count, _)| count > 0) {
             write!(stdout, ", {count} {words}")?;
         }
-        let ending = if is_interrupted() {
-            "; interrupted"
-        } else {
-            ""
-        };
-        writeln!(stdout, "{ending}")
+        if is_interrupted() {
+            write!(stdout, "; interrupted")?;
+        }
+        writeln!(stdout)
     }
 }
 
