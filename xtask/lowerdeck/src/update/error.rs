@@ -13,7 +13,7 @@ pub struct Refusal {
     pub headline: Annotation,
     /// Further lines: a tool's own messages, and what to change.
     pub details: String,
-    /// The same, to match on.
+    /// The cause as data, for a program to match on.
     pub cause: Box<Cause>,
 }
 
@@ -140,7 +140,7 @@ pub(crate) struct Warning {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Severity {
     Remark,
-    /// A hand-written check gives way to generated ones that cover it. That needs the user's
+    /// A hand-written check is replaced by generated ones that cover it. That needs the user's
     /// consent, but is just what someone expects who names the file.
     Conversion,
     /// Something is no longer checked. That needs the user's consent.

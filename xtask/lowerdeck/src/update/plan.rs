@@ -99,7 +99,7 @@ impl<'a> Updater<'a> {
         if new.text == old {
             return Ok(Plan::Current(warnings));
         }
-        let new = match new.may_feed_back {
+        let new = match new.may_change_output {
             true => self.confirm(text, &collected, new.text)?,
             false => new.text,
         };
@@ -160,9 +160,10 @@ impl<'a> Updater<'a> {
                 return Ok(new);
             }
             let next = update(&new, collected);
-            // If a copy of the old text misleads the tools too, they just miss the test's neighbours.
-            let is_misleading = || round == 0 && update(old, collect(old)).as_ref() != Some(&new);
-            if next.as_ref() == Some(&new) || is_misleading() {
+            // The copy is in another folder. If a copy of the old text changes the output too, then
+            // that is the cause, and the new checks are not.
+            let copy_misleads = || round == 0 && update(old, collect(old)).as_ref() != Some(&new);
+            if next.as_ref() == Some(&new) || copy_misleads() {
                 return Ok(new);
             }
             new = next.ok_or(Cause::Feedback)?;

@@ -7,5 +7,5 @@ mod stable;
 mod template;
 
 pub(crate) use names::{Name, Names};
-pub(crate) use shapes::{LABEL_OPERAND, Regexes};
+pub(crate) use shapes::{LABEL_OPERAND, OldCaptures};
 pub(crate) use template::{Spelling, Template, Variable};

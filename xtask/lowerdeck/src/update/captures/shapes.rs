@@ -11,18 +11,18 @@ use super::names::{Name, Names};
 pub(crate) const HOLE: &str = "\0";
 pub(crate) const LABEL_OPERAND: &str = "label %";
 
-/// In place of a hash.
+/// Stands for the hash of a line that equals no other.
 const UNPAIRABLE: u64 = 0;
 
-/// Which definitions in old checks count as variables.
+/// Which captures in old checks count as variables, and so can pass on their names.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Regexes {
+pub(crate) enum OldCaptures {
     /// Only those with no `]` in their regex, as in LLVM's script.
     WithoutBrackets,
     Any,
 }
 
-impl Regexes {
+impl OldCaptures {
     fn admit(self, variable: &Variable<'_>) -> bool {
         let has_bracket = variable.regex.is_some_and(|regex| regex.contains(']'));
         !variable.name.contains(char::is_lowercase) && (self == Self::Any || !has_bracket)
@@ -37,12 +37,17 @@ pub(crate) struct Shapes {
 }
 
 impl Shapes {
-    pub(crate) fn of_patterns(patterns: &[&str], regexes: Regexes, names: &mut Names) -> Self {
+    pub(crate) fn of_patterns(
+        patterns: &[&str],
+        old_captures: OldCaptures,
+        names: &mut Names,
+    ) -> Self {
         let mut shapes = Self::default();
         for pattern in patterns {
             let (mut text, mut copied) = (String::new(), 0);
-            for variable in directive::variables(pattern).filter(|it| regexes.admit(it)) {
-                // What marks a label belongs to its hole, as it does in a template.
+            for variable in directive::variables(pattern).filter(|it| old_captures.admit(it)) {
+                // The `label %` before a label and the `:` after it are part of its hole, as in a
+                // template.
                 let before = &pattern[copied..variable.span.start];
                 text.extend([before.strip_suffix(LABEL_OPERAND).unwrap_or(before), HOLE]);
                 let is_heading = before.is_empty() && pattern[variable.span.end..].starts_with(':');

@@ -1,4 +1,4 @@
-//! Gives new check lines the variable names of the old ones, so that unchanged lines stay unchanged.
+//! Gives new check lines the variable names of the old ones, so that unchanged lines stay so.
 //!
 //! Unnamed values are captured by their number, so one new instruction would rename all below it:
 //!
@@ -30,7 +30,7 @@ use super::shapes::Shapes;
 /// Each round may settle just two lines of a gap, so rounds alone are quadratic. After this many
 /// lines have been looked at, on top of one round, gaps are paired from their ends instead.
 const MAX_EFFORT: usize = 100_000;
-/// More rival groups than this add time and hardly ever hold the winner.
+/// Further groups would cost time, and hardly ever be the largest.
 const MAX_GROUPS: usize = 256;
 
 /// The old and the new lines between two settled pairs.
@@ -56,7 +56,8 @@ pub(crate) fn rename(old: &Shapes, new: &Shapes, fixed: &[Name], names: &mut Nam
     matcher.settled = start.clone();
     matcher.pair_gap_by_gap();
     let renamed = matcher.settled.completed(new, names);
-    // The next update will pair all lines in step, which says nothing about the other variables.
+    // The next update will pair all lines in step, and name afresh the variables that appear only
+    // in unpairable lines. Do the same now, so that it changes nothing.
     let paired = new.pairable().flat_map(|line| new.variables(line));
     start.extend(paired.map(|name| (*name, renamed[name])));
     start.completed(new, names)

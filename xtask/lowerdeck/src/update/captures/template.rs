@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use super::names::{Name, Names};
-use super::shapes::{HOLE, Regexes, Shapes};
+use super::shapes::{HOLE, OldCaptures, Shapes};
 use super::stable;
 
 /// The text around a name at one of its appearances.
@@ -100,7 +100,7 @@ impl Template {
         &mut self,
         old: &[&str],
         skipped: usize,
-        regexes: Regexes,
+        old_captures: OldCaptures,
         names: &mut Names,
     ) -> String {
         let natural = self.render(names);
@@ -111,7 +111,7 @@ impl Template {
         }
         let keeps_name = |it: &&Variable| it.fixed || names.is_reserved(it.name);
         let fixed = Vec::from_iter(self.variables.iter().filter(keeps_name).map(|it| it.name));
-        let old = Shapes::of_patterns(old, regexes, names);
+        let old = Shapes::of_patterns(old, old_captures, names);
         let renamed = stable::rename(&old, &self.shapes(skipped), &fixed, names);
         for variable in &mut self.variables {
             variable.name = *renamed.get(&variable.name).unwrap_or(&variable.name);

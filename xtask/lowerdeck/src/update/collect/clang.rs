@@ -16,13 +16,13 @@ use crate::update::existing::source::{Role, Source};
 /// A function that the test defines.
 #[derive(Clone)]
 pub(crate) struct Definition {
-    /// The index of its name's line among the user's own lines, which an update does not move.
+    /// The line of its name, counting only the user's own lines, so that new checks do not change it.
     pub line: usize,
     /// As it is written.
     pub name: String,
     pub symbol: String,
     /// LLVM's script does not find it: it comes from a macro, or shares its line with another.
-    pub is_overlooked: bool,
+    pub script_misses_it: bool,
 }
 
 pub(crate) fn is_clang(command: &Command) -> bool {
@@ -214,7 +214,7 @@ impl<'t> Reader<'t> {
             line: self.lines[index].1,
             name: function.name.clone(),
             symbol: symbol.clone(),
-            is_overlooked: stated.is_none(),
+            script_misses_it: stated.is_none(),
         })
     }
 }

@@ -24,7 +24,7 @@ use crate::{Control, shell};
 pub(crate) struct Collected {
     pub outputs: Vec<Output>,
     /// The prefixes that an `%if` switches off here. Other machines need their checks as they are.
-    pub dormant: Vec<String>,
+    pub inactive_prefixes: Vec<String>,
     /// The functions that Clang finds in the test.
     pub definitions: Vec<Definition>,
     pub paths: LocalPaths,
@@ -92,7 +92,7 @@ pub(crate) fn run(
         .map_err(Cause::Tool)?;
     Ok(Collected {
         outputs: outputs.into_iter().collect::<Result<_>>()?,
-        dormant: anywhere.difference(&here).cloned().collect(),
+        inactive_prefixes: anywhere.difference(&here).cloned().collect(),
         definitions: match dumps {
             Some(dumps) => clang::definitions(&dumps, text)?,
             None => definitions.unwrap_or_default().to_vec(),

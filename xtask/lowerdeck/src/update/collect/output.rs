@@ -19,7 +19,7 @@ const USAGE_ERROR: &str = r"(?imx) ^usage:.* | ^.*(
 ).*";
 
 pub(crate) struct Output {
-    /// Of its RUN line.
+    /// The number of its RUN line.
     pub line: usize,
     pub options: Options,
     pub bytes: Vec<u8>,

@@ -6,7 +6,7 @@ use lowerdeck_filecheck::directive::Kind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
-use super::prefixes::{self, dissenter};
+use super::prefixes::{self, first_to_differ};
 use super::repairs::{Repair, Repairs};
 use super::writer::Writer;
 use crate::update::captures::{Name, Names};
@@ -73,7 +73,8 @@ impl<'a> Draft<'a> {
     pub(crate) fn visible_prefixes(&self, prefixes: &[&'a str]) -> Vec<&'a str> {
         let (own, mut visible) = (prefixes[prefixes.len() - 1], prefixes.to_vec());
         if self.repairs.has(Repair::StrictSharing) {
-            visible.retain(|prefix| dissenter(self.runs, own, |run| run.has(prefix)).is_none());
+            visible
+                .retain(|prefix| first_to_differ(self.runs, own, |run| run.has(prefix)).is_none());
         }
         visible
     }
@@ -189,7 +190,9 @@ impl<'a> Draft<'a> {
                 if !written.is_empty() {
                     self.out.spacer();
                 }
-                if dissenter(runs, prefix, |other| first.agrees_on(key, other, flags)).is_some() {
+                if first_to_differ(runs, prefix, |other| first.agrees_on(key, other, flags))
+                    .is_some()
+                {
                     continue;
                 }
                 written.insert((prefix, key));

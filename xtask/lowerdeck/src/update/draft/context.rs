@@ -74,7 +74,7 @@ impl<'a> Context<'a> {
     }
 
     /// The same, as version 0.1.0 would have written it.
-    pub(super) fn as_released(&self, old: &Existing<'_>) -> Result<Self> {
+    pub(super) fn as_first_release(&self, old: &Existing<'_>) -> Result<Self> {
         Self {
             is_ours: false,
             ..self.clone()
@@ -100,7 +100,7 @@ impl<'a> Context<'a> {
         if flags.is_selective() && !noted.is_selective() {
             let sites = self.format.sites(old, &self);
             let is_other = |name: &str| {
-                !flags.selects(name) || sites.iter().any(|it| it.is_passed_over && it.name == name)
+                !flags.selects(name) || sites.iter().any(|it| it.is_skipped && it.name == name)
             };
             let mut generated = old.blocks.iter().filter(|block| block.is_generated);
             if generated.any(|block| is_other(&block.function)) {
@@ -126,7 +126,7 @@ impl<'a> Context<'a> {
     }
 
     /// Refuses checks that would say nothing about what the tools do.
-    pub(super) fn require_substance(&self) -> Result<()> {
+    pub(super) fn refuse_vacuous_checks(&self) -> Result<()> {
         for run in self.runs.iter().filter(|run| run.is_listing()) {
             if let Some(message) = run.output.usage_error() {
                 return Err(Cause::Usage(message.to_owned()).at(run.output.line));
@@ -141,7 +141,7 @@ impl<'a> Context<'a> {
     }
 }
 
-/// The file's format, and each output as that splits it.
+/// The file's format, and each output split into functions by it.
 fn choose_format<'a>(
     outputs: &'a [Output],
     old: &Existing<'_>,
@@ -164,7 +164,7 @@ fn choose_format<'a>(
             }
             _ if flags.force_update => {}
             _ if is_called_for(format) => return Ok((format, runs)),
-            // The script knows a kind of test that this format does not.
+            // No RUN line fits the format, so the file is left to the script that wrote it.
             _ => return Ok((format, Vec::new())),
         }
     }
@@ -183,7 +183,7 @@ fn choose_format<'a>(
     Ok((&Lines, Vec::new()))
 }
 
-/// What `format` cannot split is checked line by line. So is what has been checked so before.
+/// An output is checked line by line if `format` cannot split it, or if it has a listing already.
 fn split<'a>(
     format: &'static dyn Format,
     outputs: &'a [Output],
@@ -242,7 +242,8 @@ fn adopt<'a>(
     Ok(runs)
 }
 
-/// Its thread counts, flags and bindings are in metadata that no function refers to.
+/// Final DXIL needs `--check-globals all`: its thread counts, flags and bindings are in metadata
+/// that no function refers to.
 fn is_final_dxil(run: &Run<'_>) -> bool {
     let text = run.output.text().unwrap_or_default();
     !run.is_listing() && text.contains("\n!dx.entryPoints = ")

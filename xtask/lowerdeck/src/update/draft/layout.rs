@@ -30,14 +30,14 @@ pub(super) fn write(
         false => context.format.sites(old, context),
     };
     let prefixes = Vec::from_iter(runs.iter().flat_map(|run| run.prefixes.clone()));
-    let passed_over = sites.iter().filter(|site| site.is_passed_over);
+    let skipped = sites.iter().filter(|site| site.is_skipped);
     let mut layout = Layout {
         draft: Draft::new(context, &runs, old, repairs),
         flags: context.flags.clone(),
         disabled: context.flags.disable.then(|| context.flags.clone()),
         has_flag_changes: false,
         converts_listings: !prefixes.iter().any(|prefix| old.has_listing(prefix)),
-        passed_over: passed_over.map(|site| &*site.name).collect(),
+        skipped: skipped.map(|site| &*site.name).collect(),
         defined: Vec::new(),
         has_variables: false,
         current: None,
@@ -55,26 +55,28 @@ struct Layout<'a> {
     flags: Flags,
     /// The flags in force, while `--disable` is among them.
     disabled: Option<Flags>,
+    /// A line below the first has `UTC_ARGS:`.
     has_flag_changes: bool,
-    /// The file has no listing yet, so the hand-written checks of listed prefixes go.
+    /// The file has no listing yet, so new listings replace the hand-written checks of their prefixes.
     converts_listings: bool,
-    /// The functions that keep their checks whatever `--function` says.
-    passed_over: FxHashSet<&'a str>,
+    /// The functions that `--functions` leaves out.
+    skipped: FxHashSet<&'a str>,
     /// The names of the functions so far.
     defined: Vec<&'a str>,
-    /// The checks of the globals that come before functions are written.
+    /// The checks of global variables, which come before those of functions, are written.
     has_variables: bool,
-    /// The latest function, unless `--function` passes it over.
+    /// The latest function, unless `--function` leaves it out.
     current: Option<&'a Site<'a>>,
     /// Its checks are still to be written.
     is_pending: bool,
+    /// The line above was removed.
     follows_removed: bool,
 }
 
 impl<'a> Layout<'a> {
     fn walk(&mut self, sites: &'a [Site<'a>]) -> Result<()> {
         let lines = &self.draft.old.source.lines;
-        let appendix = self.start_of_appendix();
+        let trailer = self.start_of_trailer();
         let mut sites = sites.iter().peekable();
         for (index, line) in lines.iter().enumerate() {
             if matches!(line.role, Role::Note) {
@@ -87,7 +89,7 @@ impl<'a> Layout<'a> {
                 self.enter(site)?;
                 self.write_pending(index)?;
             }
-            if (self.disabled.is_some() && index < appendix) || self.is_dormant(index) {
+            if (self.disabled.is_some() && index < trailer) || self.is_inactive(index) {
                 self.draft.out.line(&[line.text]);
             } else {
                 self.copy_or_remove(index, line);
@@ -111,7 +113,7 @@ impl<'a> Layout<'a> {
 
     /// Where the generated lines start that an earlier update added at the end. They are replaced
     /// even if the file ends disabled.
-    fn start_of_appendix(&self) -> usize {
+    fn start_of_trailer(&self) -> usize {
         let (old, at_end) = (self.draft.old, self.draft.context.at_end);
         let is_appended = |index: usize| match (old.owners[index], old.source.lines[index].role) {
             (Owner::Globals | Owner::Listing(_), _) | (_, Role::Note) => true,
@@ -122,13 +124,14 @@ impl<'a> Layout<'a> {
         last_own.map_or(0, |index| index + 1)
     }
 
+    /// Starts on a function of the test.
     fn enter(&mut self, site: &'a Site<'a>) -> Result<()> {
         if self.disabled.is_some() {
             return Ok(());
         }
         self.is_pending = self.selects(&site.name);
         if site.is_below_its_checks() && self.is_pending {
-            // The last old block's spacer goes. One stays between the functions of one line.
+            // Remove the old block's spacer, but put one between functions that share a line.
             self.draft.out.remove_spacers();
             if self.current.is_some_and(|last| last.lines == site.lines) {
                 self.draft.out.spacer();
@@ -151,7 +154,7 @@ impl<'a> Layout<'a> {
     }
 
     fn selects(&self, function: &str) -> bool {
-        self.flags.selects(function) && !self.passed_over.contains(function)
+        self.flags.selects(function) && !self.skipped.contains(function)
     }
 
     /// Writes the current function's checks, if they belong above line `index`.
@@ -183,11 +186,11 @@ impl<'a> Layout<'a> {
         if self.follows_removed {
             return;
         }
-        let is_passed_over = self.flags.is_selective()
+        let is_skipped = self.flags.is_selective()
             && (self.is_replaceable(index) || matches!(line.role, Role::Spacer));
         let Context { format, at_end, .. } = self.draft.context;
         match format.indentation(line, &self.flags) {
-            _ if is_passed_over => self.draft.out.keep(line.text),
+            _ if is_skipped => self.draft.out.keep(line.text),
             Some(new) if !at_end && !is_in_opening => {
                 self.draft.out.line(&[new, line.text.trim_start()])
             }
@@ -195,10 +198,14 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn is_dormant(&self, index: usize) -> bool {
-        let dormant = &self.draft.context.collected.dormant;
+    fn is_inactive(&self, index: usize) -> bool {
+        let inactive_prefixes = &self.draft.context.collected.inactive_prefixes;
         let block = self.draft.old.block_at(index);
-        block.is_some_and(|block| dormant.iter().any(|prefix| prefix == block.prefix))
+        block.is_some_and(|block| {
+            inactive_prefixes
+                .iter()
+                .any(|prefix| prefix == block.prefix)
+        })
     }
 
     fn is_old_listing(&self, index: usize) -> bool {
@@ -295,8 +302,12 @@ impl<'a> Layout<'a> {
             let is_strict = |run: &Run<'_>| !run.output.options.allow_unused_prefixes;
             prefixes.retain(|it| context.runs.iter().any(|run| run.has(it) && is_strict(run)));
         }
-        let dormant = context.collected.dormant.iter().map(String::as_str);
-        prefixes.extend(dormant.filter(|prefix| old.mentions(prefix, true)));
+        let inactive_prefixes = context
+            .collected
+            .inactive_prefixes
+            .iter()
+            .map(String::as_str);
+        prefixes.extend(inactive_prefixes.filter(|prefix| old.mentions(prefix, true)));
         prefixes.sort_unstable();
         prefixes.dedup();
         let out = &mut self.draft.out;

@@ -23,14 +23,14 @@ pub(super) fn warnings(
     let is_new = !old.source.lines.iter().any(has_checks);
     let new = &Existing::read(if is_new { "" } else { &written.text });
     let sites = context.format.sites(old, context);
-    let texts = Texts {
+    let comparison = Comparison {
         old,
         new,
         sites,
         context,
     };
-    let mut warnings = texts.lost_checks();
-    let lost = texts.lost_functions();
+    let mut warnings = comparison.lost_checks();
+    let lost = comparison.lost_functions();
     for (name, is_defined) in &written.unchecked {
         let message = match is_defined {
             _ if lost.iter().any(|(lost, _)| lost == name) => continue,
@@ -48,7 +48,7 @@ pub(super) fn warnings(
     warnings
 }
 
-struct Texts<'a> {
+struct Comparison<'a> {
     old: &'a Existing<'a>,
     new: &'a Existing<'a>,
     /// In the old text.
@@ -56,7 +56,7 @@ struct Texts<'a> {
     context: &'a Context<'a>,
 }
 
-impl Texts<'_> {
+impl Comparison<'_> {
     /// The function that an old line stands in, or else the one that its block's label names. The
     /// two differ where the user has renamed or copied a function.
     fn function_at(&self, index: usize) -> Option<&str> {
@@ -71,7 +71,7 @@ impl Texts<'_> {
             .or_else(|| Some(&self.old.block_at(index)?.function))
     }
 
-    /// Each function that a run has generated checks for no longer, with the line of the run.
+    /// Each function that loses its generated checks under some RUN line, with that line.
     fn lost_functions(&self) -> Vec<(&str, usize)> {
         let mut lost = Vec::new();
         for block in self.old.blocks.iter().filter(|it| it.is_generated) {
@@ -110,7 +110,8 @@ impl Texts<'_> {
         let new_patterns = FxHashSet::from_iter(new_checks.map(|check| check.pattern));
         let warning = |(index, check): (usize, &Check<'_>)| {
             let is_covered = !check.is_hand_written()
-                && (new_patterns.contains(check.pattern) || self.gives_way_to_block(index, check));
+                && (new_patterns.contains(check.pattern)
+                    || self.is_replaced_by_block(index, check));
             let message = format!("this hand-written check goes: {}", text(index));
             match is_covered {
                 true => Severity::Conversion.at(index + 1, message),
@@ -120,10 +121,11 @@ impl Texts<'_> {
         lost.into_iter().map(warning).collect()
     }
 
-    /// Whether the check is about a function that gets its first generated block. One that was
-    /// added beside such a block says something that the block does not.
-    fn gives_way_to_block(&self, index: usize, check: &Check<'_>) -> bool {
-        let is_in_body = self.context.flags.filters.is_empty() && !is_beyond_a_body(check.pattern);
+    /// Whether the check is about a function that gets its first generated block. A check that
+    /// someone added beside an existing block is not covered by it, or it would not be there.
+    fn is_replaced_by_block(&self, index: usize, check: &Check<'_>) -> bool {
+        let is_in_body =
+            self.context.flags.filters.is_empty() && !is_outside_functions(check.pattern);
         let gets_first_block = |name| {
             let is_generated = |it: &Block<'_>| it.prefix == check.prefix && it.is_generated;
             self.new.blocks_of(name).next().is_some() && !self.old.blocks_of(name).any(is_generated)
@@ -134,7 +136,7 @@ impl Texts<'_> {
 }
 
 /// Whether the pattern is for a global or a comment.
-fn is_beyond_a_body(pattern: &str) -> bool {
+fn is_outside_functions(pattern: &str) -> bool {
     let starts = ["@", "!", ";", "declare", "attributes", "target"];
     starts.iter().any(|start| pattern.starts_with(start))
         || pattern.starts_with(ATTRIBUTES_COMMENT)

@@ -30,19 +30,19 @@ use self::writer::Written;
 use super::collect::Collected;
 use super::error::{Cause, Result, Severity, Warning};
 use super::existing::Existing;
-use super::formats::{Run, Trouble};
+use super::formats::{Run, SiteProblem};
 use super::options::Flags;
 use super::options::note::Origin;
 
-/// Removing hand-written checks can change how the next update reads the lines around them. That
-/// settles within two rounds or three.
+/// Removing hand-written checks can change how the next update reads the lines around them. The
+/// text stops changing within two or three rounds.
 const MAX_ROUNDS: usize = 8;
 
 pub(crate) struct Regenerated {
     pub text: String,
     pub warnings: Vec<Warning>,
     /// A tool may print something else once the test has these checks.
-    pub may_feed_back: bool,
+    pub may_change_output: bool,
 }
 
 /// Returns `None` if all checks are hand-written and stay so. With `converts`, they do not.
@@ -59,7 +59,7 @@ pub(crate) fn regenerate(
         return Ok(None);
     };
     let mut draft = first_draft(text, &old, &context);
-    if !context.at_end && trouble(&draft).is_some_and(|it| context.format.moves_to_end(it)) {
+    if !context.at_end && site_problem(&draft).is_some_and(|it| context.format.moves_to_end(it)) {
         let moved = context.moved_to_end(&old)?;
         if let Ok(passing) = first_draft(text, &old, &moved) {
             let message =
@@ -72,38 +72,39 @@ pub(crate) fn regenerate(
         draft if draft.text == text => draft.text,
         draft => settle(draft, &old, &context, &mut warnings)?,
     };
-    let is_blind = |run: &Run<'_>| {
-        run.format.claims(run.output, &context.flags) && !run.format.sees_checks(run.output)
+    let ignores_checks = |run: &Run<'_>| {
+        run.format.claims(run.output, &context.flags) && !run.format.reads_comments(run.output)
     };
-    let may_feed_back = !context.runs.iter().all(is_blind);
+    let may_change_output = !context.runs.iter().all(ignores_checks);
     Ok(Some(Regenerated {
         text,
         warnings,
-        may_feed_back,
+        may_change_output,
     }))
 }
 
 fn first_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Result<Written> {
-    // Version 0.1.0 wrote open listings in the script's name. They stay so until they go stale.
+    // Version 0.1.0 wrote listings without their `-NOT` lines, under the name of LLVM's script.
+    // Such a file counts as up to date until its output changes.
     if context.is_ours
         && matches!(old.source.origin, Origin::Script(_))
-        && let Ok(draft) = passing_draft(text, old, &context.as_released(old)?)
+        && let Ok(draft) = passing_draft(text, old, &context.as_first_release(old)?)
         && draft.text == text
     {
         return Ok(draft);
     }
     match passing_draft(text, old, context) {
         Ok(draft) if draft.text == text => Ok(draft),
-        draft => context.require_substance().and(draft),
+        draft => context.refuse_vacuous_checks().and(draft),
     }
 }
 
-fn trouble(draft: &Result<Written>) -> Option<Trouble> {
+fn site_problem(draft: &Result<Written>) -> Option<SiteProblem> {
     match draft.as_ref().map_err(|error| &*error.cause) {
         Ok(draft) if draft.unchecked.iter().all(|(_, is_defined)| *is_defined) => None,
-        Ok(_) => Some(Trouble::MissesFunctions),
-        Err(Cause::NothingChecked) => Some(Trouble::NothingChecked),
-        Err(Cause::Fails { .. }) => Some(Trouble::Fails),
+        Ok(_) => Some(SiteProblem::MissesFunctions),
+        Err(Cause::NothingChecked) => Some(SiteProblem::NothingChecked),
+        Err(Cause::Fails { .. }) => Some(SiteProblem::Fails),
         Err(_) => None,
     }
 }
@@ -118,7 +119,7 @@ fn settle(
     warnings.append(&mut draft.warnings);
     warnings.extend(remarks(old, context));
     for _ in 0..MAX_ROUNDS {
-        if draft.is_settled {
+        if draft.is_stable {
             warnings.extend(losses::warnings(old, &draft, context));
             return Ok(draft.text);
         }
@@ -131,19 +132,19 @@ fn settle(
 fn passing_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Result<Written> {
     let attempt = |repairs| -> Result<_> {
         let draft = layout::write(old, context, repairs)?;
-        // The next update starts without repairs too, so its draft need not wait for the verdict.
-        let comes_again = || {
+        // The next update starts without repairs too, so it can be drafted while FileCheck runs.
+        let is_fixed_point = || {
             let next = layout::write(&Existing::read(&draft.text), context, Repairs::NONE);
             next.is_ok_and(|next| next.text == draft.text)
         };
         let verify = || verify::verify(&draft, text, context);
-        let (verdict, is_settled) = match repairs == Repairs::NONE && draft.text != text {
-            true => side_by_side(verify, comes_again),
+        let (verdict, is_stable) = match repairs == Repairs::NONE && draft.text != text {
+            true => in_parallel(verify, is_fixed_point),
             false => (verify(), draft.text == text),
         };
         Ok(verdict.map(|warnings| Written {
             warnings,
-            is_settled,
+            is_stable,
             ..draft
         }))
     };
@@ -168,14 +169,15 @@ fn passing_draft(text: &str, old: &Existing<'_>, context: &Context<'_>) -> Resul
     Ok(draft)
 }
 
-/// Runs `question` on a thread of its own. Its answer is no if there is no thread to be had.
-fn side_by_side<T>(work: impl FnOnce() -> T, question: impl FnOnce() -> bool + Send) -> (T, bool) {
+/// Runs `predicate` on a second thread. It counts as false if no thread can be started.
+fn in_parallel<T>(work: impl FnOnce() -> T, predicate: impl FnOnce() -> bool + Send) -> (T, bool) {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().spawn_scoped(scope, question);
+        let thread = std::thread::Builder::new().spawn_scoped(scope, predicate);
         (work(), thread.is_ok_and(|it| matches!(it.join(), Ok(true))))
     })
 }
 
+/// Warns if the file's first line overrules a flag of the command line.
 fn overruled(given: &Flags, flags: &Flags) -> Option<Warning> {
     let given = Flags {
         version: given.version.or(flags.version),
@@ -190,7 +192,7 @@ fn overruled(given: &Flags, flags: &Flags) -> Option<Warning> {
 /// What to say of a file that changes, apart from the checks that it loses.
 fn remarks(old: &Existing<'_>, context: &Context<'_>) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    for prefix in &context.collected.dormant {
+    for prefix in &context.collected.inactive_prefixes {
         let message =
             format!("an `%if` switches off the prefix {prefix} here, so it is not updated");
         warnings.push(Severity::Remark.at(None, message));

@@ -19,7 +19,7 @@ pub(super) fn shared_first<'a>(runs: &[Run<'a>]) -> Vec<Run<'a>> {
 }
 
 /// The first run with `prefix` that does not agree.
-pub(crate) fn dissenter<'a>(
+pub(crate) fn first_to_differ<'a>(
     runs: &'a [Run<'a>],
     prefix: &str,
     agrees: impl Fn(&'a Run<'a>) -> bool,
@@ -47,18 +47,18 @@ pub(super) fn choose<'a>(
 ) -> Result<Vec<(&'a str, &'a Run<'a>)>> {
     let mut chosen: Vec<(&str, &Run<'_>)> = Vec::new();
     'runs: for run in runs.iter().filter(|run| prints(run)) {
-        let mut last_dissent = None;
+        let mut last_conflict = None;
         for &prefix in &run.prefixes {
             if chosen.iter().any(|(earlier, _)| *earlier == prefix) {
                 continue 'runs;
             }
-            let Some(other) = dissenter(runs, prefix, |other| agree(run, other)) else {
+            let Some(other) = first_to_differ(runs, prefix, |other| agree(run, other)) else {
                 chosen.push((prefix, run));
                 continue 'runs;
             };
-            last_dissent = Some((other, prefix));
+            last_conflict = Some((other, prefix));
         }
-        if let Some((other, prefix)) = last_dissent {
+        if let Some((other, prefix)) = last_conflict {
             return Err(conflict(run, other, prefix, subject));
         }
     }

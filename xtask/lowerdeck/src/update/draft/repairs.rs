@@ -20,7 +20,7 @@ pub(crate) struct Repairs(u8);
 impl Repairs {
     pub(super) const NONE: Self = Self(0);
     pub(super) const ALL: Self = Self(u8::MAX);
-    /// The least welcome first.
+    /// In the order in which they are taken out again: the most intrusive first.
     pub(super) const EACH: [Repair; 5] = [
         Repair::RemoveLeftovers,
         Repair::NarrowPatterns,

@@ -21,7 +21,7 @@ pub(super) struct Rejection<'a> {
 }
 
 /// Checks every output that is read under a generated prefix. Failures among the checks that
-/// `--function` passed over were there before, and only earn a warning.
+/// `--function` left out were there before, and only earn a warning.
 pub(super) fn verify<'a>(
     new: &Written,
     old: &str,
@@ -31,7 +31,8 @@ pub(super) fn verify<'a>(
     for output in &context.collected.outputs {
         let reject = |failure| Err(Rejection { output, failure });
         if !context.generates_for(output) {
-            // Running these would mislead: they may count lines, as the tool did in the old text.
+            // Hand-written checks may use `@LINE`, which no longer fits the output of the old text.
+            // So only make sure that they gain no directive.
             let count = |text| directive::count(text, &output.prefixes());
             if count(&new.text) > count(old) {
                 return reject(None);

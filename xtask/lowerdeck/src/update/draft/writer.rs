@@ -32,12 +32,12 @@ pub(crate) struct Written {
     /// What verifying it has found.
     pub warnings: Vec<Warning>,
     /// A second update has given the same text.
-    pub is_settled: bool,
+    pub is_stable: bool,
     pub(super) kept: Vec<usize>,
 }
 
 impl Written {
-    /// Whether each of these lines, counted from 1, is a check that `--function` passed over.
+    /// Whether each of these lines, counted from 1, is a check that `--function` left out.
     pub(crate) fn all_kept(&self, mut lines: impl Iterator<Item = Option<usize>>) -> bool {
         let ends = memchr::memchr_iter(b'\n', self.text.as_bytes());
         let starts: Vec<_> = std::iter::once(0).chain(ends.map(|end| end + 1)).collect();
@@ -94,7 +94,7 @@ impl<'a> Writer<'a> {
             text: self.text,
             unchecked,
             warnings: Vec::new(),
-            is_settled: false,
+            is_stable: false,
             kept: self.kept,
         }
     }

@@ -81,8 +81,8 @@ impl<'a> Existing<'a> {
         self.source.lines.get(index).map(|line| line.role)
     }
 
-    /// The lines of the checks of `prefix` that go on from line `head`. Beyond a comment, a check
-    /// is the user's unless it has a generated one's form.
+    /// Line `head`, and the checks of `prefix` that continue from it. Below a comment, only a check
+    /// that looks generated does so.
     fn checks_below(&self, head: usize, prefix: &str) -> Vec<usize> {
         let mut found = vec![head];
         for (index, line) in self.source.lines.iter().enumerate().skip(head + 1) {

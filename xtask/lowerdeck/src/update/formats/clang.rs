@@ -15,7 +15,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashSet;
 
 use super::llvm_ir::{self, LlvmIr};
-use super::{Format, Function, Module, NewBlock, Placement, Run, Site, Trouble};
+use super::{Format, Function, Module, NewBlock, Placement, Run, Site, SiteProblem};
 use crate::update::collect::{Definition, Output, clang};
 use crate::update::draft::{Context, Draft};
 use crate::update::error::Result;
@@ -35,7 +35,7 @@ impl Format for Clang {
         output.producers.first().is_some_and(clang::emits_ir)
     }
 
-    fn sees_checks(&self, _: &Output) -> bool {
+    fn reads_comments(&self, _: &Output) -> bool {
         true
     }
 
@@ -60,7 +60,7 @@ impl Format for Clang {
             let name = symbol(&definition.symbol, runs, flags);
             // Only a new file gains the functions that LLVM's script overlooks. In a generated one,
             // they would come back as a change each time that the two take turns.
-            let is_wanted = !definition.is_overlooked
+            let is_wanted = !definition.script_misses_it
                 || old.source.origin == Origin::Unstated
                 || old.blocks_of(&name).next().is_some();
             let (index, _) = own_lines.get(definition.line).filter(|_| is_wanted)?;
@@ -68,7 +68,7 @@ impl Format for Clang {
             let is_chosen =
                 flags.functions.is_empty() || chosen.any(|it| it.is_match(&definition.name));
             Some(Site {
-                is_passed_over: !is_chosen,
+                is_skipped: !is_chosen,
                 ..Site::above(name, *index)
             })
         };
@@ -80,8 +80,8 @@ impl Format for Clang {
     }
 
     /// Clang prints a static or inline function after its first user.
-    fn moves_to_end(&self, trouble: Trouble) -> bool {
-        trouble != Trouble::MissesFunctions
+    fn moves_to_end(&self, problem: SiteProblem) -> bool {
+        problem != SiteProblem::MissesFunctions
     }
 
     fn removes_outside(&self, _: &Line<'_>, _: bool) -> bool {

@@ -45,7 +45,7 @@ pub(crate) trait Format: Sync {
     }
 
     /// Whether the format's own tool may print something else once the test has new comments.
-    fn sees_checks(&self, _output: &Output) -> bool {
+    fn reads_comments(&self, _output: &Output) -> bool {
         false
     }
 
@@ -77,12 +77,12 @@ pub(crate) trait Format: Sync {
         llvm_ir::sites(&old.source)
     }
 
-    /// Whether this trouble is a reason to check all functions at the end of the file instead.
-    fn moves_to_end(&self, trouble: Trouble) -> bool {
-        trouble == Trouble::NothingChecked
+    /// Whether this is a reason to check all functions at the end of the file instead.
+    fn moves_to_end(&self, problem: SiteProblem) -> bool {
+        problem == SiteProblem::NothingChecked
     }
 
-    /// Whether an old check or separator goes although it stands in no function.
+    /// Whether an old check or separator is removed although it stands in no function.
     fn removes_outside(&self, _line: &Line<'_>, _follows_removed: bool) -> bool {
         false
     }
@@ -108,12 +108,12 @@ pub(crate) trait Format: Sync {
 
 /// What may be wrong with checks that stand beside their functions.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Trouble {
+pub(crate) enum SiteProblem {
     /// They fail, as they do if the output has the functions in another order.
     Fails,
     /// The output has some functions that the test does not define.
     MissesFunctions,
-    /// It has no others, as when the tool reads another file.
+    /// The output has none of the test's functions, as when the tool reads another file.
     NothingChecked,
 }
 
@@ -124,8 +124,8 @@ pub(crate) struct Site<'a> {
     pub lines: Range<usize>,
     /// The new checks go where the first old check of this range stood, or else at its end.
     pub opening: Range<usize>,
-    /// It keeps the checks that it has.
-    pub is_passed_over: bool,
+    /// `--functions` leaves it out, so it keeps the checks that it has.
+    pub is_skipped: bool,
 }
 
 impl<'a> Site<'a> {
@@ -134,7 +134,7 @@ impl<'a> Site<'a> {
             name,
             lines,
             opening,
-            is_passed_over: false,
+            is_skipped: false,
         }
     }
 

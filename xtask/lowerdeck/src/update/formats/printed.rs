@@ -32,7 +32,7 @@ pub(crate) struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    /// Of a function that is printed twice, a label finds the first. It finds none without a name.
+    /// Ignores a function that no label would find: one with no name, or a second one with this name.
     pub(crate) fn add(&mut self, name: Cow<'a, str>, function: Function<'a>, flags: &Flags) {
         if !name.is_empty() {
             self.functions

@@ -102,6 +102,7 @@ impl Format for Assembly {
         let label = [anchor, &function.name, &function.tail];
         draft.out.label(prefix, &label);
 
+        // Runs that share this block can differ only in `retl` and `retq`.
         let sharers = draft.runs.iter().filter(|run| run.has(prefix));
         let mut printings = sharers.filter_map(|run| run.function(block.key));
         let returns_differ =

@@ -16,7 +16,7 @@ use lowerdeck_filecheck::directive::Kind;
 use rustc_hash::FxHashMap;
 
 use super::{Format, Function, Module, NewBlock, Site};
-use crate::update::captures::{Names, Regexes, Spelling, Template};
+use crate::update::captures::{Names, OldCaptures, Spelling, Template};
 use crate::update::collect::Output;
 use crate::update::draft::{Context, Draft, Repair};
 use crate::update::existing::Existing;
@@ -119,7 +119,7 @@ fn patterns(lines: &[Cow<'_, str>], prefix: &str, draft: &Draft<'_>) -> String {
     }
     template.separate_names(&mut names);
     let old = draft.old_names().map(|old| old.listing_patterns(prefix));
-    template.render_like(&old.unwrap_or_default(), 0, Regexes::Any, &mut names)
+    template.render_like(&old.unwrap_or_default(), 0, OldCaptures::Any, &mut names)
 }
 
 /// Keeps `42` from matching `-42`, and `sub` from matching `fsub`. SPIR-V's instructions and

@@ -7,7 +7,7 @@ use lowerdeck_filecheck::directive::Kind;
 use super::captures::Capturer;
 use super::compare::checked_part;
 use super::scan::Context;
-use crate::update::captures::Regexes;
+use crate::update::captures::OldCaptures;
 use crate::update::draft::{Draft, Repair};
 use crate::update::existing::check::{ANY_HEAD, ATTRIBUTES_COMMENT};
 use crate::update::formats::{Function, NewBlock};
@@ -37,11 +37,11 @@ pub(crate) fn write<'a>(block: &NewBlock<'_, 'a>, old: &[&str], draft: &mut Draf
     if separates_names {
         template.separate_names(&mut draft.names);
     }
-    let regexes = match draft.repairs.has(Repair::NarrowPatterns) {
-        true => Regexes::Any,
-        false => Regexes::WithoutBrackets,
+    let old_captures = match draft.repairs.has(Repair::NarrowPatterns) {
+        true => OldCaptures::Any,
+        false => OldCaptures::WithoutBrackets,
     };
-    let patterns = template.render_like(old, 1, regexes, &mut draft.names);
+    let patterns = template.render_like(old, 1, old_captures, &mut draft.names);
 
     let (signature, body) = patterns.split_once('\n').unwrap_or_default();
     write_header(block, signature, draft);

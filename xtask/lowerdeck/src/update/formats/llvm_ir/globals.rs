@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::captures::Capturer;
 use super::scan::{Context, Scanner};
 use super::syntax::without_comment;
-use crate::update::draft::prefixes::{conflict, dissenter};
+use crate::update::draft::prefixes::{conflict, first_to_differ};
 use crate::update::draft::{Draft, Repair};
 use crate::update::error::Result;
 use crate::update::formats::{Placement, Run};
@@ -19,7 +19,7 @@ use crate::update::text::{escape, replace, static_regex};
 /// The groups in which globals are checked, in the order of the output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Section {
-    /// The next two together.
+    /// Numbered and named variables together.
     Variables,
     NumberedVariables,
     NamedVariables,
@@ -107,10 +107,10 @@ fn groups_of<'a>(section: Section, flags: &Flags, draft: &mut Draft<'a>) -> Resu
             if groups.iter().any(|group| group.prefix == prefix) {
                 break;
             }
-            let Some(printer) = printer(section, run, prefix, draft)? else {
+            let Some(checked) = run_to_check(section, run, prefix, draft)? else {
                 continue;
             };
-            let patterns = patterns(section, printer, run.prefixes_through(prefix), flags, draft);
+            let patterns = patterns(section, checked, run.prefixes_through(prefix), flags, draft);
             if !patterns.is_empty() {
                 groups.push(Group { prefix, patterns });
                 break;
@@ -121,7 +121,7 @@ fn groups_of<'a>(section: Section, flags: &Flags, draft: &mut Draft<'a>) -> Resu
 }
 
 /// The run whose globals `prefix` can check, if there is one.
-fn printer<'a>(
+fn run_to_check<'a>(
     section: Section,
     run: &'a Run<'a>,
     prefix: &str,
@@ -138,7 +138,7 @@ fn printer<'a>(
         }));
     }
     let lines = |run| globals(run).iter().map(|global| global.line);
-    match dissenter(draft.runs, prefix, |other| lines(run).eq(lines(other))) {
+    match first_to_differ(draft.runs, prefix, |other| lines(run).eq(lines(other))) {
         Some(other) if is_last(run) => Err(conflict(run, other, prefix, "a global")),
         other => Ok(other.is_none().then_some(run)),
     }

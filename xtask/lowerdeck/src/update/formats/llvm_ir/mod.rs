@@ -22,7 +22,7 @@ use std::borrow::Cow;
 use std::iter::chain;
 
 use self::syntax::{Header, after_define, without_comment};
-use super::{Format, Function, Module, NewBlock, Placement, Site, Trouble};
+use super::{Format, Function, Module, NewBlock, Placement, Site, SiteProblem};
 use crate::update::collect::{Output, is_named};
 use crate::update::draft::Draft;
 use crate::update::error::Result;
@@ -51,7 +51,7 @@ impl Format for LlvmIr {
     }
 
     /// A pass that drops or renames every function is more likely a mistake than a test.
-    fn moves_to_end(&self, _: Trouble) -> bool {
+    fn moves_to_end(&self, _: SiteProblem) -> bool {
         false
     }
 

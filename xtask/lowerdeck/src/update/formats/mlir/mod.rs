@@ -21,8 +21,8 @@ use std::borrow::Cow;
 use lowerdeck_filecheck::directive::Kind;
 
 use self::syntax::{function_name, split_key, unique_key};
-use super::{Format, Function, Module, NewBlock, Site, Trouble};
-use crate::update::captures::{Names, Regexes};
+use super::{Format, Function, Module, NewBlock, Site, SiteProblem};
+use crate::update::captures::{Names, OldCaptures};
 use crate::update::collect::Output;
 use crate::update::counter::Counter;
 use crate::update::draft::{Context, Draft};
@@ -49,7 +49,7 @@ impl Format for Mlir {
         static_regex!("-opt(-[0-9]+)?$").is_match(program) || flags.tool.as_deref() == Some(program)
     }
 
-    fn sees_checks(&self, output: &Output) -> bool {
+    fn reads_comments(&self, output: &Output) -> bool {
         let mut words = output.producers.iter().flat_map(|command| &command.words);
         words.any(|word| word.text.contains("-diagnostics"))
             || output.text().is_ok_and(|text| text.contains("loc("))
@@ -103,7 +103,7 @@ impl Format for Mlir {
         let (lines, mut seen) = (&old.source.lines, Counter::default());
         let site = |(index, line): (usize, &Line<'a>)| {
             let name = function_name(line.text).filter(|_| has_body(&lines[index..]))?;
-            // These comments count the lines down to what they expect a diagnostic for.
+            // A comment such as `expected-error @+1` must stay right above its line.
             let is_expectation =
                 |line: &&Line<'_>| !line.is_code() && line.text.contains("expected-");
             let above = lines[..index].iter().rev().take_while(is_expectation);
@@ -114,7 +114,7 @@ impl Format for Mlir {
     }
 
     /// Passes outline, clone and sort functions.
-    fn moves_to_end(&self, _: Trouble) -> bool {
+    fn moves_to_end(&self, _: SiteProblem) -> bool {
         true
     }
 
@@ -135,7 +135,8 @@ impl Format for Mlir {
             let mut own = old.blocks_of(name).filter(|it| it.prefix == prefix);
             Some(old.body_patterns(own.nth(earlier)?))
         });
-        let patterns = template.render_like(&old.unwrap_or_default(), 1, Regexes::Any, &mut names);
+        let patterns =
+            template.render_like(&old.unwrap_or_default(), 1, OldCaptures::Any, &mut names);
 
         let out = &mut draft.out;
         if let Some(site) = block.site {
