@@ -5,7 +5,7 @@ use inkwell::module::Module;
 use crate::dxil::container;
 use crate::dxil::passes::verify;
 use crate::ir::Session;
-use crate::pipeline::diagnostic::Report;
+use crate::pipeline::diagnostic::{OrReport, Report};
 use crate::{Error, Observer, Pipeline, print_module};
 
 /// A kind of output file.
@@ -67,9 +67,7 @@ fn write_container(module: &Module<'_>) -> Result<Vec<u8>, Error> {
     let mut report = Report::default();
     let bytes = Session::new(module).edit(|module| {
         let info = verify::verified(module, &mut report)?;
-        container::write(module, &info)
-            .map_err(|it| report.error(it))
-            .ok()
+        container::write(module, &info).or_report(&mut report)
     });
     bytes.ok_or(Error::Refused(report.diagnostics))
 }

@@ -34,7 +34,7 @@ define i32 @traps(i1 %c, ptr %p) {
 ; CHECK:       [[ENDS]]:
 ; CHECK-NEXT:    unreachable
 ; CHECK:       [[GOES_ON]]:
-; CHECK-NEXT:    ret i32 poison
+; CHECK-NEXT:    ret i32 undef
 ; CHECK:       [[TRAPPED:.*:]]
 ; CHECK-NEXT:    store i32 1, ptr [[P]], align 4
 ; CHECK-NEXT:    ret i32 1

@@ -3,7 +3,8 @@
 //! Each call into LLVM's pass builder costs as much as several of our passes, so LLVM's passes run
 //! only if the module has something for them.
 
-use crate::ir::{Module, Opcode};
+use crate::ir::Opcode::{ExtractElement, ExtractValue, Store};
+use crate::ir::{Module, Type};
 use crate::pipeline::pass::Member;
 
 pub(crate) const PASSES: &[Member] = &[
@@ -41,22 +42,15 @@ pub(crate) const PASSES: &[Member] = &[
 /// Whether vectors do more than pass between intrinsics of resources, lane by lane.
 fn has_vectors(module: &Module<'_>) -> bool {
     module.walk().any(|instruction| {
-        let is_resource_access = || {
-            let name = instruction
-                .as_call()
-                .and_then(|call| call.callee()?.intrinsic_name());
-            name.is_some_and(|name| name.starts_with("llvm.dx.resource."))
-        };
-        let mut values = instruction.operands().chain([instruction.value()]);
-        values.any(|value| value.ty().is_vector())
-            && !matches!(
-                instruction.opcode(),
-                Opcode::ExtractValue | Opcode::ExtractElement
-            )
-            && !is_resource_access()
+        let accesses_resource = |name: &str| name.starts_with("llvm.dx.resource.");
+        instruction.types().any(Type::is_vector)
+            && !matches!(instruction.opcode(), ExtractValue | ExtractElement)
+            && !instruction
+                .called_intrinsic()
+                .is_some_and(accesses_resource)
     })
 }
 
 fn has_stores(module: &Module<'_>) -> bool {
-    module.walk().any(|it| it.opcode() == Opcode::Store)
+    module.walk().any(|it| it.opcode() == Store)
 }

@@ -26,7 +26,7 @@ impl<'ir> Call<'ir> {
 
     /// Whether this calls the intrinsic `name`, given without overload suffixes.
     pub fn is_intrinsic(self, name: &str) -> bool {
-        self.callee().and_then(Function::intrinsic_name) == Some(name)
+        self.called_intrinsic() == Some(name)
     }
 
     pub(crate) fn arg_count(self) -> u32 {

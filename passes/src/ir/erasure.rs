@@ -111,6 +111,13 @@ impl<'ir> Instruction<'ir> {
         self.erase();
     }
 
+    /// As [`Instruction::discard`], and erases the operands that this leaves dead.
+    pub(crate) fn discard_with_operands(self) {
+        let operands: Vec<_> = self.operands().collect();
+        self.discard();
+        operands.into_iter().for_each(Value::erase_if_dead);
+    }
+
     /// `new` may be the instruction itself, which only unreachable code can make it.
     #[track_caller]
     pub fn replace_uses_with(self, new: Value<'ir>) {
@@ -167,6 +174,12 @@ impl<'ir> Global<'ir> {
         }
     }
 
+    pub(crate) fn erase_if_unused(self) {
+        if !self.is_used() {
+            self.erase();
+        }
+    }
+
     /// Erases this global. Its uses move to `new` only when the edit ends, because LLVM frees the
     /// constants that it rebuilds around `new`.
     pub(crate) fn replace_and_erase(self, new: Value<'ir>) {
@@ -189,6 +202,11 @@ impl<'ir> Global<'ir> {
                 pending.extend(user.lazy_users());
             }
         })
+    }
+
+    /// Whether it has no [`Global::live_users`]. A constant that nothing uses does not count.
+    pub(crate) fn is_dead(self) -> bool {
+        self.live_users().next().is_none()
     }
 
     fn has_no_module(self) -> bool {

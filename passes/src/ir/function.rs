@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::ffi::gaps::{lowerdeck_has_crossing_paths, lowerdeck_is_irreducible};
 use super::ffi::subclass;
-use super::{Block, Call, Global, Instruction, Type, Value};
+use super::{Block, Call, Global, Instruction, Opcode, Type, Value};
 
 subclass! {
     /// A function, defined or only declared.
@@ -62,6 +62,11 @@ impl<'ir> Function<'ir> {
         all
     }
 
+    /// A snapshot of the instructions with this opcode.
+    pub(crate) fn instructions_with(self, opcode: Opcode) -> Vec<Instruction<'ir>> {
+        self.walk().filter(|it| it.opcode() == opcode).collect()
+    }
+
     /// The instructions without a snapshot, for code that only reads. On a large function that is
     /// much faster, since each instruction is fetched into the cache once and not twice.
     pub(crate) fn walk(self) -> impl Iterator<Item = Instruction<'ir>> {
@@ -77,6 +82,13 @@ impl<'ir> Function<'ir> {
             next += 1;
         }
         blocks
+    }
+
+    /// A snapshot of the instructions that can be reached, each after those that dominate it.
+    pub(crate) fn reachable_instructions(self) -> impl Iterator<Item = Instruction<'ir>> {
+        self.reachable_blocks()
+            .into_iter()
+            .flat_map(Block::instructions)
     }
 
     /// Whether some cycle of blocks can be entered at two of them.

@@ -57,6 +57,11 @@ impl<'ir> Instruction<'ir> {
         self.block().function()
     }
 
+    /// Whether it is in the block that runs once, and before all others.
+    pub(crate) fn is_in_entry_block(self) -> bool {
+        self.function().blocks().next() == Some(self.block())
+    }
+
     /// The instruction below it in its block.
     pub fn next(self) -> Option<Self> {
         self.block();
@@ -138,10 +143,8 @@ impl<'ir> Instruction<'ir> {
 
     /// Whether this is a call to `llvm.lifetime.start` or `llvm.lifetime.end`.
     pub(crate) fn marks_lifetime(self) -> bool {
-        let name = self
-            .as_call()
-            .and_then(|call| call.callee()?.intrinsic_name());
-        name.is_some_and(|name| name.starts_with("llvm.lifetime."))
+        self.called_intrinsic()
+            .is_some_and(|name| name.starts_with("llvm.lifetime."))
     }
 
     /// The fast-math flags; none on an instruction that cannot have any.
@@ -266,11 +269,10 @@ impl<'ir> Instruction<'ir> {
                 .map(|it| change(&module.before(self), it))
                 .collect(),
         };
-        for (index, value) in (0..)
-            .zip(new)
-            .filter(|&(index, new)| self.operand(index) != new)
-        {
-            self.set_operand(index, value);
+        for (index, value) in (0..).zip(new) {
+            if self.operand(index) != value {
+                self.set_operand(index, value);
+            }
         }
     }
 
@@ -319,7 +321,7 @@ impl<'ir> Instruction<'ir> {
     pub(crate) fn is_plain_alloca(self) -> bool {
         self.opcode() == Opcode::Alloca
             && self.operand(0).as_u32() == Some(1)
-            && self.function().blocks().next() == Some(self.block())
+            && self.is_in_entry_block()
     }
 
     /// Which operand is the address, if this is a load, a store or an atomic.
@@ -327,6 +329,11 @@ impl<'ir> Instruction<'ir> {
         Self::ACCESSES
             .contains(&self.opcode())
             .then(|| u32::from(self.opcode() == Opcode::Store))
+    }
+
+    /// The address, if this is a load, a store or an atomic.
+    pub(crate) fn pointer(self) -> Option<Value<'ir>> {
+        self.pointer_index().map(|index| self.operand(index))
     }
 
     /// The type in memory of a load, a store or an atomic.

@@ -31,7 +31,6 @@ mod erasure;
 mod ffi;
 mod function;
 mod global;
-
 mod instruction;
 mod layout;
 mod metadata;
@@ -47,13 +46,11 @@ pub(crate) use attribute::{Attribute, AttributeKinds, AttributePlace};
 pub use block::Block;
 pub use builder::Builder;
 pub use call::Call;
-
 pub(crate) use details::Ordering;
 pub use function::Function;
 pub(crate) use function::LiveFunction;
 pub use global::Global;
 pub(crate) use global::Linkage;
-
 pub use instruction::Instruction;
 pub(crate) use instruction::SourcePosition;
 pub(crate) use layout::DataLayout;

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::deferred::Deferred;
 use super::erasure::Sweep;
 use super::ffi::{borrowed_c_str, raw_parts, take_message, with_c_str};
-use super::{Call, DataLayout, Function, Global, Instruction, Type, Value};
+use super::{Call, DataLayout, Function, Global, Instruction, LiveFunction, Opcode, Type, Value};
 
 pub(super) fn edit<R>(
     module: &inkwell::module::Module<'_>,
@@ -88,7 +88,14 @@ impl<'ir> Module<'ir> {
             .filter(|it| !it.is_declaration())
     }
 
+    /// [`Function::empty_dead_blocks`] for each function that has a body.
+    pub(crate) fn empty_dead_blocks(&self) -> Vec<LiveFunction<'ir>> {
+        let definitions = self.definitions();
+        definitions.map(Function::empty_dead_blocks).collect()
+    }
+
     /// A snapshot of the global variables.
+
     pub fn variables(&self) -> Vec<Global<'ir>> {
         let first = Value::maybe(unsafe { LLVMGetFirstGlobal(self.raw) });
         iter::successors(first, |variable| {
@@ -96,6 +103,12 @@ impl<'ir> Module<'ir> {
         })
         .map(Global)
         .collect()
+    }
+
+    /// A snapshot of the global variables, without LLVM's own lists, such as `llvm.used`.
+    pub(crate) fn shader_variables(&self) -> impl Iterator<Item = Global<'ir>> + use<'ir> {
+        let variables = self.variables().into_iter();
+        variables.filter(|it| !it.name().starts_with("llvm."))
     }
 
     /// Every instruction in the order of the text, from a snapshot of one function at a time.
@@ -110,26 +123,53 @@ impl<'ir> Module<'ir> {
         self.definitions().flat_map(Function::walk)
     }
 
+    /// [`Function::instructions_with`] for each function.
+    pub(crate) fn instructions_with(
+        &self,
+        opcode: Opcode,
+    ) -> impl Iterator<Item = Instruction<'ir>> + use<'ir> {
+        self.definitions()
+            .flat_map(move |it| it.instructions_with(opcode))
+    }
+
     pub(crate) fn function(&self, name: &str) -> Option<Function<'ir>> {
         Function::maybe(unsafe {
             LLVMGetNamedFunctionWithLength(self.raw, name.as_ptr().cast(), name.len())
         })
     }
 
+    /// The function `name`, which gets this signature if it is new. It may have another.
+    pub(crate) fn function_or_add(&self, name: &str, signature: Type<'ir>) -> Function<'ir> {
+        self.function(name)
+            .unwrap_or_else(|| self.add_function(name, signature))
+    }
+
+    /// The declarations of the intrinsics whose names, without overload suffixes, pass `test`.
+    pub(crate) fn intrinsics(
+        &self,
+        test: impl Fn(&str) -> bool,
+    ) -> impl Iterator<Item = Function<'ir>> {
+        let functions = self.functions().into_iter();
+        functions.filter(move |it| it.intrinsic_name().is_some_and(&test))
+    }
+
     /// A snapshot of the calls to the intrinsic `name`: for each overload, the oldest first.
     pub fn intrinsic_calls(&self, name: &str) -> Vec<Call<'ir>> {
-        let overloads = self.functions().into_iter();
+        let overloads = self.intrinsics(|it| it == name);
         overloads
-            .filter(|function| function.intrinsic_name() == Some(name))
-            .flat_map(|function| function.calls().into_iter().rev())
+            .flat_map(|it| it.calls().into_iter().rev())
             .collect()
     }
 
-    /// Erases the overloads of the intrinsic `name` that nothing calls.
-    pub(crate) fn erase_unused_intrinsic(&self, name: &str) {
+    /// Erases those of [`Module::intrinsics`] that nothing calls.
+    pub(crate) fn erase_unused_intrinsics(&self, test: impl Fn(&str) -> bool) {
+        self.intrinsics(test).for_each(|it| it.erase_if_unused());
+    }
+
+    pub(crate) fn erase_unused_declarations(&self) {
         for function in self.functions() {
-            if function.intrinsic_name() == Some(name) && !function.is_used() {
-                function.erase();
+            if function.is_declaration() {
+                function.erase_if_unused();
             }
         }
     }
@@ -185,9 +225,7 @@ impl<'ir> Module<'ir> {
             parameters.iter().all(|it| it.is_sized()) && (result.is_void() || result.is_sized())
         );
         let signature = result.function(parameters);
-        let function = self
-            .function(name)
-            .unwrap_or_else(|| self.add_function(name, signature));
+        let function = self.function_or_add(name, signature);
         assert_eq!(function.value_type(), signature, "the signature of {name}");
         function
     }
@@ -271,6 +309,11 @@ impl<'ir> Module<'ir> {
         let (fields, count) = raw_parts(fields);
         unsafe { LLVMStructSetBody(ty.raw(), fields, count, packed.into()) };
         ty
+    }
+
+    /// A constant `i1`.
+    pub(crate) fn bool(&self, value: bool) -> Value<'ir> {
+        self.int(1).const_int(value.into())
     }
 
     /// A constant `i32`.

@@ -152,6 +152,14 @@ impl<'ir> Type<'ir> {
         }
     }
 
+    /// An array's element, or else the type itself.
+    pub(crate) fn element_or_self(self) -> Self {
+        match self.kind() {
+            TypeKind::Array { element, .. } => element,
+            _ => self,
+        }
+    }
+
     /// `scalar`, with as many lanes as this type has.
     pub(crate) fn with_scalar(self, scalar: Self) -> Self {
         self.lanes().map_or(scalar, |lanes| scalar.vector(lanes))

@@ -76,6 +76,11 @@ impl<'ir> Value<'ir> {
         self.is_a(LLVMIsAGlobalVariable).then_some(Global(self))
     }
 
+    /// Whether this is a global variable or an alloca, whose memory overlaps no other's.
+    pub(crate) fn is_variable(self) -> bool {
+        self.as_variable().is_some() || self.as_op(Opcode::Alloca).is_some()
+    }
+
     pub(crate) fn is_argument(self) -> bool {
         self.is_a(LLVMIsAArgument)
     }
@@ -125,10 +130,30 @@ impl<'ir> Value<'ir> {
         Value::new(unsafe { LLVMGetOperand(self.raw(), index) })
     }
 
+    #[track_caller]
+    pub(crate) fn last_operand(self) -> Self {
+        self.operand(self.operand_count() - 1)
+    }
+
     /// The operands, in order.
     pub fn operands(self) -> impl Iterator<Item = Self> {
         (0..self.operand_count())
             .filter_map(move |index| Value::maybe(unsafe { LLVMGetOperand(self.raw(), index) }))
+    }
+
+    /// The operands, each with its index.
+    pub(crate) fn indexed_operands(self) -> impl Iterator<Item = (u32, Self)> {
+        (0..).zip(self.operands())
+    }
+
+    /// The types of the operands, and then this value's.
+    pub(crate) fn types(self) -> impl Iterator<Item = Type<'ir>> {
+        self.operands().chain([self]).map(Self::ty)
+    }
+
+    /// The intrinsic that this value is a call to; see [`Function::intrinsic_name`].
+    pub(crate) fn called_intrinsic(self) -> Option<&'static str> {
+        self.as_call()?.callee()?.intrinsic_name()
     }
 
     /// A snapshot of the users, one for each use, the newest first. Plain constants have none.
@@ -141,6 +166,11 @@ impl<'ir> Value<'ir> {
         self.lazy_users()
             .filter_map(|it| it.as_op(opcode))
             .collect()
+    }
+
+    /// A snapshot of the users that are instructions.
+    pub(crate) fn using_instructions(self) -> Vec<Instruction<'ir>> {
+        self.lazy_users().filter_map(Self::as_instruction).collect()
     }
 
     /// Whether anything uses it.

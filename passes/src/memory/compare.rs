@@ -48,20 +48,13 @@ impl<'ir> Comparer<'ir> {
         let offsets = [left.offset, right.offset].map(|it| it.build(b, 1, b.int(32)));
         // Signed, because a loop that runs backwards may stop just before its array.
         let by_offset = b.icmp(predicate.signed(), offsets[0], offsets[1]);
-        Some(
-            match left
-                .index
-                .zip(right.index)
-                .filter(|(left, right)| left != right)
-            {
-                Some((left, right)) => b.select(
-                    b.icmp(IntPredicate::Eq, left, right),
-                    by_offset,
-                    b.icmp(predicate, left, right),
-                ),
-                None => by_offset,
-            },
-        )
+        Some(match (left.index, right.index) {
+            (Some(left), Some(right)) if left != right => {
+                let is_same = b.icmp(IntPredicate::Eq, left, right);
+                b.select(is_same, by_offset, b.icmp(predicate, left, right))
+            }
+            _ => by_offset,
+        })
     }
 
     fn rank(&mut self, object: Vec<Value<'ir>>) -> u32 {

@@ -1,11 +1,12 @@
 //! Accesses that no target can make, and the limits past which none tries.
 
-use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, ensure};
 
 /// How many scalars one load or store may touch.
 pub(super) const MAX_SCALARS: usize = 1 << 16;
 /// How many arrays and structs a walk may enter for each scalar that it may touch. Some hold none.
 pub(super) const STEPS_PER_SCALAR: usize = 8;
+const MAX_STEPS: usize = MAX_SCALARS * STEPS_PER_SCALAR;
 /// How many branches on the field that a variable offset leads to one load or store may need.
 const MAX_BRANCHES: usize = 2048;
 /// How many bits a scalar may have, to be read as another type.
@@ -26,26 +27,18 @@ pub(super) struct Budget {
 impl Budget {
     pub(super) fn enter(&mut self, depth: usize) -> Result<(), MemoryError> {
         self.steps += 1;
-        if depth > MAX_TYPE_DEPTH {
-            return Err(MemoryError::TooDeep);
-        }
-        self.check()
+        ensure(depth <= MAX_TYPE_DEPTH, MemoryError::TooDeep)?;
+        ensure(self.steps <= MAX_STEPS, MemoryError::TooManyScalars)
     }
 
     pub(super) fn touch(&mut self) -> Result<(), MemoryError> {
         self.scalars += 1;
-        self.check()
+        ensure(self.scalars <= MAX_SCALARS, MemoryError::TooManyScalars)
     }
 
     pub(super) fn branch(&mut self) -> Result<(), MemoryError> {
         self.branches += 1;
-        let fits = self.branches <= MAX_BRANCHES;
-        fits.then_some(()).ok_or(MemoryError::TooManyBranches)
-    }
-
-    fn check(&self) -> Result<(), MemoryError> {
-        let fits = self.scalars <= MAX_SCALARS && self.steps <= MAX_SCALARS * STEPS_PER_SCALAR;
-        fits.then_some(()).ok_or(MemoryError::TooManyScalars)
+        ensure(self.branches <= MAX_BRANCHES, MemoryError::TooManyBranches)
     }
 }
 

@@ -202,14 +202,12 @@ pub(super) fn parts<'ir>(
                 return Some(part);
             }
             let (start, siblings) = open.last_mut()?;
-            match siblings.next() {
-                Some(part) => {
-                    next = Some(Part {
-                        offset: *start + part.offset,
-                        ..part
-                    })
-                }
-                None => drop(open.pop()),
+            next = siblings.next().map(|part| Part {
+                offset: *start + part.offset,
+                ..part
+            });
+            if next.is_none() {
+                open.pop();
             }
         }
     })

@@ -12,7 +12,7 @@ use super::access::pieces::bits_type;
 use super::error::Budget;
 use super::layout::{UNBOUNDED_SIZE, elements, is_scalar, member, members};
 use super::{MemoryError, Offset, Part, Place, few_scalars, from_bits};
-use crate::ir::{Instruction, IntPredicate, Module, Type, Value};
+use crate::ir::{Instruction, IntPredicate, Module, Opcode, Type, Value};
 use crate::transform::control_flow::repeat;
 
 /// An array with more scalars than this to transfer gets a loop.
@@ -40,7 +40,7 @@ impl<'ir> Transfer<'ir> {
     /// What `instruction` does, if it calls one of the three intrinsics or an inline form.
     pub(crate) fn of(instruction: Instruction<'ir>) -> Option<Self> {
         let call = instruction.as_call()?;
-        let name = call.callee()?.intrinsic_name()?.trim_end_matches(".inline");
+        let name = call.called_intrinsic()?.trim_end_matches(".inline");
         if !matches!(name, "llvm.memcpy" | "llvm.memmove" | "llvm.memset") {
             return None;
         }
@@ -79,7 +79,7 @@ impl<'ir> Transfer<'ir> {
         let loads_first = self.may_overlap && length.is_some_and(|it| it <= MAX_BUFFERED);
         let backwards = match self.may_overlap && !loads_first {
             true => self.must_go_backwards(module, to.as_ref().zip(from.as_ref()))?,
-            false => module.int(1).zero(),
+            false => module.bool(false),
         };
         let mut expansion = Expansion {
             module,
@@ -111,8 +111,8 @@ impl<'ir> Transfer<'ir> {
         places: Option<(&Place<'ir>, &Place<'ir>)>,
     ) -> Result<Value<'ir>, MemoryError> {
         let (b, (to, from)) = (module.before(self.at), places.ok_or(MemoryError::NoObject)?);
-        if to.object != from.object && to.is_variable() && from.is_variable() {
-            return Ok(b.int(1).zero());
+        if to.object != from.object && to.object.is_variable() && from.object.is_variable() {
+            return Ok(b.bool(false));
         }
         let [to, from] = [to, from].map(|place| place.offset.build(&b, 1, b.int(32)));
         Ok(b.icmp(IntPredicate::Ugt, to, from))
@@ -179,16 +179,12 @@ impl<'ir> Expansion<'_, 'ir> {
         }
         one_by_one(self, bytes.start..whole.start * stride)?;
         let first = member(layout, ty, whole.start);
-        let (index, body) = repeat(self.module, at, self.count(count)?);
+        let rounds = i32::try_from(count).map_err(|_| MemoryError::TooManyScalars)?;
+        let (index, body) = repeat(self.module, at, self.module.i32(rounds));
         let element =
             start.clone() + first.offset as i64 + Offset::element(index, stride as i64, count);
         self.cover(body, first.ty, 0..first.size, element, depth + 1)?;
         one_by_one(self, whole.end * stride..bytes.end)
-    }
-
-    fn count(&self, count: u64) -> Result<Value<'ir>, MemoryError> {
-        let count = i32::try_from(count).map_err(|_| MemoryError::TooManyScalars)?;
-        Ok(self.module.i32(count))
     }
 
     fn scalar(
@@ -203,11 +199,8 @@ impl<'ir> Expansion<'_, 'ir> {
         }
         while !bytes.is_empty() {
             let size = 1 << (bytes.end - bytes.start).min(4).ilog2();
-            self.move_one(
-                at,
-                self.module.int(8 * size),
-                &(start.clone() + bytes.start as i64),
-            )?;
+            let offset = start.clone() + bytes.start as i64;
+            self.move_one(at, self.module.int(8 * size), &offset)?;
             bytes.start += u64::from(size);
         }
         Ok(())
@@ -217,11 +210,8 @@ impl<'ir> Expansion<'_, 'ir> {
     fn in_vectors(&mut self, lane: Type<'ir>, length: u64) -> Result<(), MemoryError> {
         let (module, size) = (self.module, self.module.layout().store_size(lane));
         let whole = length - length % (4 * size);
-        self.in_units(
-            lane.vector(4),
-            module.int(64).const_int(whole as i64),
-            module.int(1).zero(),
-        )?;
+        let bytes = module.int(64).const_int(whole as i64);
+        self.in_units(lane.vector(4), bytes, module.bool(false))?;
         let rest = match (length - whole) / size {
             0 => return Ok(()),
             1 => lane,
@@ -238,10 +228,8 @@ impl<'ir> Expansion<'_, 'ir> {
         backwards: Value<'ir>,
     ) -> Result<(), MemoryError> {
         let at = self.transfer.at;
-        let (b, size) = (
-            self.module.before(at),
-            self.module.layout().store_size(unit) as i64,
-        );
+        let b = self.module.before(at);
+        let size = b.layout().store_size(unit) as i64;
         if let Some(count) = length.as_u64().map(|it| it / size as u64)
             && (self.loads_first
                 || count.saturating_mul(unit.member_count().max(1)) <= MAX_UNROLLED as u64
@@ -250,10 +238,8 @@ impl<'ir> Expansion<'_, 'ir> {
             return (0..count as i64)
                 .try_for_each(|it| self.move_one(at, unit, &Offset::bytes(it * size)));
         }
-        let count = match (b.resize(length, b.int(32), false), size.ilog2()) {
-            (bytes, 0) => bytes,
-            (bytes, shift) => b.lshr(bytes, b.i32(shift)),
-        };
+        let bytes = b.resize(length, b.int(32), false);
+        let count = b.shift(Opcode::LShr, bytes, size.ilog2());
         let (mut index, body) = repeat(self.module, at, count);
         if !backwards.is_zero() {
             let b = self.module.before(body);

@@ -39,17 +39,15 @@ mod pointer_phis;
 pub(crate) use access::cells::Cell;
 pub(crate) use access::pieces::{Pieces, from_bits, path_offset, to_bits};
 pub(crate) use access::{Access, BuildUpdate, Update};
+pub(crate) use address::known_bits::upper_bound;
+pub(crate) use address::layout_of::Coverage;
 pub(crate) use address::offset::Offset;
 pub(crate) use address::{Address, Place, Resolver};
+pub(crate) use compare::{Comparer, Position};
 pub(crate) use error::MemoryError;
-pub(crate) use layout::{Part, few_scalars, member, scalars};
+pub(crate) use layout::{
+    Part, few_scalars, has_padding, is_padding, member, scalars, uniform_scalar,
+};
 pub(crate) use memcpy::Transfer;
 pub(crate) use pointer_phis::rematerialize::erase_unused_getpointer;
 pub(crate) use pointer_phis::remove_pointer_merges;
-
-pub(crate) use compare::{Comparer, Position};
-
-pub(crate) use address::layout_of::Coverage;
-pub(crate) use layout::{has_padding, is_padding, uniform_scalar};
-
-pub(crate) use address::known_bits::upper_bound;

@@ -161,3 +161,19 @@ impl Report {
         self.printed.push_str(text);
     }
 }
+
+/// Turns a problem with the module as a whole into an error in a [`Report`].
+pub(crate) trait OrReport<T> {
+    fn or_report(self, report: &mut Report) -> Option<T>;
+}
+
+impl<T, P: Problem> OrReport<T> for Result<T, P> {
+    fn or_report(self, report: &mut Report) -> Option<T> {
+        self.map_err(|problem| report.error(problem)).ok()
+    }
+}
+
+/// Fails with `problem` unless a rule `holds`.
+pub(crate) fn ensure<P>(holds: bool, problem: P) -> Result<(), P> {
+    holds.then_some(()).ok_or(problem)
+}

@@ -1,6 +1,6 @@
 //! The expansions that only SPIR-V needs.
 
-use crate::ir::{Function, Value};
+use crate::ir::{Function, Opcode, Value};
 use crate::transform::expansions::Formula::{Ternary, Unary};
 use crate::transform::expansions::integer::is_negative;
 use crate::transform::expansions::site::width;
@@ -55,10 +55,7 @@ fn bitreverse<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     let all = high.map_or(low, |high| {
         b.or(b.shl(low, wide.const_int(32)), reversed(high))
     });
-    match bits - width(x) {
-        0 => all,
-        added => b.trunc(b.lshr(all, wide.const_int(added.into())), x.ty()),
-    }
+    b.trunc(b.shift(Opcode::LShr, all, bits - width(x)), x.ty())
 }
 
 /// The place of the lowest bit that is set, or -1.

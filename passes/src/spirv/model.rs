@@ -52,24 +52,17 @@ pub(super) fn texel_lane(handle: Type<'_>) -> Option<Type<'_>> {
 
 /// A call that makes a handle, for a resource or for a buffer's counter.
 pub(super) fn as_creator(value: Value<'_>) -> Option<Call<'_>> {
-    value
-        .as_call()
-        .filter(|it| it.callee().is_some_and(creates_handles))
+    let creates = value.called_intrinsic().is_some_and(creates_handles);
+    value.as_call().filter(|_| creates)
 }
 
 pub(super) fn creators<'ir>(module: &Module<'ir>) -> Vec<Call<'ir>> {
-    let callees = module
-        .functions()
-        .into_iter()
-        .filter(|&it| creates_handles(it));
+    let callees = module.intrinsics(creates_handles);
     callees.flat_map(Function::calls).collect()
 }
 
-fn creates_handles(function: Function<'_>) -> bool {
-    let operation = function
-        .intrinsic_name()
-        .and_then(|it| it.strip_prefix("llvm.spv.resource."));
-    operation.is_some_and(|it| it.contains("handlefrom"))
+fn creates_handles(intrinsic: &str) -> bool {
+    intrinsic.starts_with("llvm.spv.resource.") && intrinsic.contains("handlefrom")
 }
 
 pub(super) fn as_getpointer(value: Value<'_>) -> Option<Call<'_>> {
@@ -84,7 +77,7 @@ pub(super) fn retype_handle<'ir>(
     ty: Type<'ir>,
 ) -> Vec<Call<'ir>> {
     let recreate = |old: Call<'ir>, overloads: &[Type<'ir>], args: Vec<Value<'ir>>| {
-        let callee = module.intrinsic(old.callee()?.intrinsic_name()?, overloads);
+        let callee = module.intrinsic(old.called_intrinsic()?, overloads);
         let new = module.before(*old).call(callee, &args);
         old.all_attributes()
             .for_each(|(place, it)| new.add_attribute(place, it));
@@ -112,7 +105,7 @@ pub(super) fn retype_handle<'ir>(
     pointers
 }
 
-/// Whether `ty` is a vector of more lanes than SPIR-V has, such as a matrix.
-pub(super) fn is_long_vector(ty: Type<'_>) -> bool {
-    ty.lanes() > Some(4)
+/// Whether `ty` is an integer of a width that SPIR-V lacks.
+pub(super) fn is_odd_integer(ty: Type<'_>) -> bool {
+    ty.is_int() && !matches!(ty.bits(), Some(1 | 8 | 16 | 32 | 64))
 }

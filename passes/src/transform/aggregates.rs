@@ -101,10 +101,7 @@ fn split_load<'ir>(module: &Module<'ir>, load: Instruction<'ir>) {
             continue;
         }
         wholes.push(value);
-        let extracts = value
-            .users()
-            .into_iter()
-            .filter_map(|it| it.as_op(Opcode::ExtractValue));
+        let extracts = value.users_that(Opcode::ExtractValue).into_iter();
         pending.extend(extracts.map(|it| (it, [&path[..], it.indices()].concat())));
     }
     wholes
@@ -121,10 +118,7 @@ fn access_leaf<'ir>(
     path: &[u32],
     build: impl FnOnce(Value<'ir>) -> Instruction<'ir>,
 ) -> Value<'ir> {
-    let (ty, base) = (
-        whole.accessed_type(),
-        whole.operand(whole.operand_count() - 1),
-    );
+    let (ty, base) = (whole.accessed_type(), whole.last_operand());
     let indices: Vec<_> = [0].iter().chain(path).map(|&index| b.i32(index)).collect();
     let access = build(b.gep(ty, base, &indices, true));
     let offset = Offset::bytes(path_offset(b.layout(), ty, path).cast_signed());

@@ -1,11 +1,11 @@
 //! The globals that Clang declares for a cbuffer's members, and lists in `!hlsl.cbs`.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
 
 use super::expand_constant_expressions;
 use crate::ir::{Global, Metadata, Module, Type, TypeKind, Value};
 use crate::memory::{Part, is_padding, member};
-use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, OrReport, Problem, Report};
 
 const CBUFFERS: &str = "hlsl.cbs";
 
@@ -52,26 +52,26 @@ struct Location<'ir> {
 impl CBuffers {
     /// Makes each use of a member load the handle, and call `getpointer`.
     pub(crate) fn replace_members<'ir>(self, module: &Module<'ir>, report: &mut Report) {
-        let mut members = Vec::new();
+        let mut members = IndexMap::new();
         for entry in module.named_metadata(CBUFFERS) {
-            match self.read_entry(module, entry) {
-                Ok(found) => members.extend(found),
-                Err(problem) => report.error(problem),
-            }
+            members.extend(
+                self.read_entry(module, entry)
+                    .or_report(report)
+                    .into_iter()
+                    .flatten(),
+            );
         }
         module.erase_named_metadata(CBUFFERS);
         if members.is_empty() {
             return;
         }
-        let locations: FxHashMap<_, _> = members
-            .iter()
-            .map(|&(it, location)| (it.value(), location))
-            .collect();
         let names_member = |mut constant: Value<'ir>| {
             while constant.is_expression() {
                 constant = constant.operand(0);
             }
-            locations.contains_key(&constant)
+            constant
+                .as_variable()
+                .is_some_and(|it| members.contains_key(&it))
         };
         for instruction in module.instructions() {
             if instruction.operands().any(names_member) {
@@ -83,7 +83,9 @@ impl CBuffers {
             .filter(|it| it.operands().any(names_member))
         {
             user.map_operands(module, |b, operand| {
-                let Some(&Location { holder, position }) = locations.get(&operand) else {
+                let Some(&Location { holder, position }) =
+                    operand.as_variable().and_then(|it| members.get(&it))
+                else {
                     return operand;
                 };
                 let handle = b.load(holder.value_type(), holder.value()).value();
@@ -92,10 +94,9 @@ impl CBuffers {
             });
         }
         for (member, _) in members {
-            if member.live_users().next().is_some() {
-                report.error(BadCBuffer::InConstant(member.name()));
-            } else {
-                member.erase();
+            match member.is_dead() {
+                true => member.erase(),
+                false => report.error(BadCBuffer::InConstant(member.name())),
             }
         }
     }
@@ -126,11 +127,8 @@ impl CBuffers {
                 holder,
                 position: (self.position)(field),
             });
-            Some(
-                member
-                    .zip(location)
-                    .ok_or_else(|| BadCBuffer::Members(holder.name())),
-            )
+            let pair = member.zip(location);
+            Some(pair.ok_or_else(|| BadCBuffer::Members(holder.name())))
         });
         members.collect()
     }

@@ -4,7 +4,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Block, Function, Instruction, IntPredicate, Module, Value};
+use crate::ir::{Block, Function, Instruction, IntPredicate, Module, Type, Value};
 
 /// An `if` without an `else`.
 pub(crate) struct Guard<'ir> {
@@ -61,11 +61,8 @@ pub(crate) fn repeat<'ir>(
 
     b.move_to_end(header);
     let index = b.phi(ty);
-    b.branch_if(
-        b.icmp(IntPredicate::Ult, index.value(), count),
-        body,
-        at.block(),
-    );
+    let goes_on = b.icmp(IntPredicate::Ult, index.value(), count);
+    b.branch_if(goes_on, body, at.block());
 
     b.move_to_end(body);
     index.add_incoming(ty.zero(), before);
@@ -86,4 +83,11 @@ pub(crate) fn blocks_in_loops(function: Function<'_>) -> FxHashSet<Block<'_>> {
         earliest_target <= positions[block]
     };
     blocks.into_iter().rev().filter(is_in_loop).collect()
+}
+
+/// Puts a `ret` in place of the terminator `end`. Any result is undefined.
+pub(crate) fn return_instead<'ir>(module: &Module<'ir>, end: Instruction<'ir>) {
+    let result = Some(end.function().return_type()).filter(|it| !it.is_void());
+    module.before(end).ret(result.map(Type::undef));
+    end.erase();
 }

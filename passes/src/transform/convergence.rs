@@ -2,35 +2,27 @@
 
 use crate::ir::{Call, Function, Module, Value};
 
-pub(crate) fn makes_tokens(function: Function<'_>) -> bool {
-    function
-        .intrinsic_name()
-        .is_some_and(|it| it.starts_with("llvm.experimental.convergence."))
+fn makes_tokens(intrinsic: &str) -> bool {
+    intrinsic.starts_with("llvm.experimental.convergence.")
+}
+
+pub(crate) fn is_token(call: Call<'_>) -> bool {
+    call.called_intrinsic().is_some_and(makes_tokens)
 }
 
 pub(crate) fn token_calls<'ir>(module: &Module<'ir>) -> Vec<Call<'ir>> {
-    let callees = module
-        .functions()
-        .into_iter()
-        .filter(|&it| makes_tokens(it));
+    let callees = module.intrinsics(makes_tokens);
     callees.flat_map(Function::calls).collect()
 }
 
 pub(crate) fn remove_tokens(module: &Module<'_>) {
     let tokens = token_calls(module);
-    for user in tokens
-        .iter()
-        .flat_map(|it| it.users())
-        .filter_map(Value::as_call)
-    {
-        if !user.is_erased() && !user.callee().is_some_and(makes_tokens) {
+    let users = tokens.iter().flat_map(|it| it.users());
+    for user in users.filter_map(Value::as_call) {
+        if !user.is_erased() && !is_token(user) {
             user.replace_keeping_name(user.without_convergence_control().value());
         }
     }
     tokens.iter().for_each(|token| token.discard());
-    let callees = module
-        .functions()
-        .into_iter()
-        .filter(|&it| makes_tokens(it));
-    callees.filter(|it| !it.is_used()).for_each(|it| it.erase());
+    module.erase_unused_intrinsics(makes_tokens);
 }

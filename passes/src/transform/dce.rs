@@ -25,17 +25,13 @@ pub(crate) fn remove_unused(module: &Module<'_>) {
     while changed {
         module.definitions().for_each(remove_dead_code);
         changed = false;
-        for global in module
-            .variables()
-            .into_iter()
-            .filter(|it| !it.name().starts_with("llvm."))
-        {
+        for global in module.shader_variables() {
             let is_private =
                 global.linkage() != Linkage::External && global.ty().address_space() == Some(0);
             if is_library && global.is_exported() {
                 continue;
             }
-            if global.live_users().next().is_none() {
+            if global.is_dead() {
                 global.erase();
             } else if is_private {
                 changed |= Variable::at(global.value()).is_some_and(remove_unread);

@@ -16,9 +16,13 @@ use rustc_hash::FxHashMap;
 use super::{Replacements, erase_unless_used};
 use crate::ir::{Builder, Instruction, LiveFunction, Module, Opcode, Type, Value};
 
-/// Whether `ty` is an aggregate, or a vector that is too long for a register, as a matrix is.
+/// Whether `ty` is a vector that is too long for a register, as a matrix is.
+pub(crate) fn is_long_vector(ty: Type<'_>) -> bool {
+    ty.lanes() > Some(4)
+}
+
 pub(crate) fn is_composite(ty: Type<'_>) -> bool {
-    ty.is_aggregate() || ty.lanes() > Some(4)
+    ty.is_aggregate() || is_long_vector(ty)
 }
 
 /// Takes each member that is extracted from where its composite came from, such as a load, past
@@ -44,10 +48,8 @@ pub(crate) fn forward_members<'ir>(
             && (only_rearranges(user.operand(0)) || user.operand(0).is_constant())
             && let Some(path) = indices(user)
         {
-            replacements.replace(
-                user,
-                members.get(&module.before(user), user.operand(0), path.into_owned()),
-            );
+            let member = members.get(&module.before(user), user.operand(0), path.into_owned());
+            replacements.replace(user, member);
         }
     }
     members.finish();
@@ -72,19 +74,12 @@ fn only_rearranges(value: Value<'_>) -> bool {
 
 /// The member that an insertion or an extraction names, if it is a constant one.
 fn indices(instruction: Instruction<'_>) -> Option<Cow<'_, [u32]>> {
-    if matches!(
-        instruction.opcode(),
-        Opcode::InsertValue | Opcode::ExtractValue
-    ) {
+    if let Opcode::InsertValue | Opcode::ExtractValue = instruction.opcode() {
         return Some(instruction.indices().into());
     }
     let lanes = instruction.operand(0).ty().lanes()?;
-    let lane = instruction
-        .operands()
-        .last()?
-        .as_u32()
-        .filter(|&it| it < lanes)?;
-    Some(vec![lane].into())
+    let lane = instruction.last_operand().as_u32()?;
+    (lane < lanes).then(|| vec![lane].into())
 }
 
 type Path = Vec<u32>;
@@ -132,15 +127,9 @@ impl<'ir> Members<'_, 'ir> {
     fn finish(&mut self) {
         while let Some((member, merge, path)) = self.unfinished.pop() {
             if merge.opcode() == Opcode::Select {
-                for operand in [1, 2] {
-                    member.set_operand(
-                        operand,
-                        self.get(
-                            &self.module.before(member),
-                            merge.operand(operand),
-                            path.clone(),
-                        ),
-                    );
+                let b = self.module.before(member);
+                for index in [1, 2] {
+                    member.set_operand(index, self.get(&b, merge.operand(index), path.clone()));
                 }
                 continue;
             }

@@ -6,10 +6,7 @@ use crate::ir::{Module, Opcode, TypeKind};
 
 /// Turns each `phi target(...)` into a `phi { target(...) }` and an `extractvalue`.
 pub(crate) fn wrap_handle_phis(module: &Module<'_>) {
-    for phi in module
-        .instructions()
-        .filter(|it| it.opcode() == Opcode::Phi)
-    {
+    for phi in module.instructions_with(Opcode::Phi) {
         if phi.ty().kind() == TypeKind::Target {
             let ty = module.literal_struct(&[phi.ty()], false);
             let wrapped = phi.map_phi(module, ty, |b, handle| {

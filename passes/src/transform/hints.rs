@@ -1,17 +1,15 @@
 //! Calls that a front end writes only for LLVM's own use, and traps, which a GPU does not have.
 
+use super::control_flow::return_instead;
 use crate::ir::{Call, Module, Opcode};
 
 pub(crate) fn remove_hints(module: &Module<'_>) {
     for function in module.functions() {
         if let Some(remove) = function.intrinsic_name().and_then(removal) {
-            function
-                .calls()
-                .into_iter()
-                .for_each(|call| remove(module, call));
-            if !function.is_used() {
-                function.erase();
+            for call in function.calls() {
+                remove(module, call);
             }
+            function.erase_if_unused();
         }
     }
 }
@@ -23,11 +21,7 @@ fn removal(intrinsic: &str) -> Option<Removal> {
         "assume" | "donothing" | "sideeffect" | "experimental.noalias.scope.decl" | "fake.use"
         | "prefetch" | "var.annotation" | "invariant.start" | "invariant.end" | "debugtrap"
         // Inlining brackets an alloca outside the entry block with these. It will be moved there.
-        | "stacksave" | "stackrestore" => |_, call| {
-            let args: Vec<_> = call.all_args().collect();
-            call.discard();
-            args.into_iter().for_each(|arg| arg.erase_if_dead());
-        },
+        | "stacksave" | "stackrestore" => |_, call| call.discard_with_operands(),
         "annotation" | "ptr.annotation" | "expect" | "expect.with.probability"
         | "launder.invariant.group" | "strip.invariant.group" => |_, call| call.replace_and_erase(call.operand(0)),
         "trap" | "ubsantrap" => end_thread,
@@ -36,19 +30,8 @@ fn removal(intrinsic: &str) -> Option<Removal> {
 }
 
 fn end_thread<'ir>(module: &Module<'ir>, trap: Call<'ir>) {
-    if trap
-        .next()
-        .is_some_and(|next| next.opcode() != Opcode::Unreachable)
-    {
-        let (above, result) = (
-            trap.split_block_above("trapped"),
-            trap.function().return_type(),
-        );
-        let branch = above.terminator();
-        module
-            .before(branch)
-            .ret((!result.is_void()).then(|| result.poison()));
-        branch.erase();
+    if trap.next().map(|next| next.opcode()) != Some(Opcode::Unreachable) {
+        return_instead(module, trap.split_block_above("trapped").terminator());
     }
     trap.erase();
 }

@@ -12,7 +12,7 @@ const MAX_INSTRUCTIONS: u64 = 4_000_000;
 
 #[derive(Debug, thiserror::Error)]
 #[error("inlining would copy more than the limit of {MAX_INSTRUCTIONS} instructions")]
-pub(crate) struct TooLarge;
+struct TooLarge;
 
 impl Problem for TooLarge {
     const KIND: DiagnosticKind = DiagnosticKind::Limit;
@@ -24,24 +24,17 @@ pub(crate) fn inline<'ir>(
     module: &Module<'ir>,
     graph: &CallGraph<'ir>,
     chosen: impl Fn(Function<'ir>) -> bool,
-) -> Result<(), TooLarge> {
-    let chosen: Vec<_> = graph
-        .callees_first
-        .iter()
-        .rev()
-        .map(|&it| (it, chosen(it)))
-        .collect();
+    report: &mut Report,
+) {
+    let callers_first = graph.callees_first.iter().rev();
+    let chosen: Vec<_> = callers_first.map(|&it| (it, chosen(it))).collect();
     // How many copies of each function's body there will be. Callers come first.
     let (mut copies, mut total) = (FxHashMap::<_, u64>::default(), 0u64);
     for &(function, is_chosen) in &chosen {
-        let inlined = copies
-            .get(&function)
-            .copied()
-            .filter(|_| is_chosen)
-            .unwrap_or(0);
+        let inlined = *copies.get(&function).filter(|_| is_chosen).unwrap_or(&0);
         if inlined > 0 {
-            total =
-                total.saturating_add(inlined.saturating_mul(function.instructions().len() as u64));
+            let size = function.walk().count() as u64;
+            total = total.saturating_add(inlined.saturating_mul(size));
         }
         for callee in graph.callees(function) {
             let count = copies.entry(callee).or_default();
@@ -49,13 +42,12 @@ pub(crate) fn inline<'ir>(
         }
     }
     if total > MAX_INSTRUCTIONS {
-        return Err(TooLarge);
+        return report.error(TooLarge);
     }
     // With callers first, code is copied only to where it stays.
     for (function, _) in chosen.into_iter().filter(|&(_, is_chosen)| is_chosen) {
         module.inline_afterwards(function);
     }
-    Ok(())
 }
 
 /// When the edit ends, inlines every call, and erases the functions that are not external.
@@ -65,9 +57,7 @@ pub(crate) fn inline_all(
     provides: impl Fn(&str) -> bool,
     report: &mut Report,
 ) {
-    module
-        .definitions()
-        .for_each(|function| _ = function.empty_dead_blocks());
+    module.empty_dead_blocks();
     // A library's constructors are referred to by a constant, and never called.
     let (roots, helpers): (Vec<_>, Vec<_>) = module.definitions().partition(|function| {
         function.linkage() == Linkage::External
@@ -82,7 +72,5 @@ pub(crate) fn inline_all(
     for helper in helpers.into_iter().filter(|it| !graph.reaches(*it)) {
         helper.replace_and_erase(helper.ty().poison());
     }
-    if let Err(problem) = inline(module, &graph, |function| function.is_used()) {
-        report.error(problem);
-    }
+    inline(module, &graph, |function| function.is_used(), report);
 }

@@ -42,9 +42,7 @@ pub(crate) fn rewrite_calls<'ir, Rule: Copy, P: Problem>(
             }
         }
     }
-    for (declaration, _) in rules.into_iter().filter(|(it, _)| !it.is_used()) {
-        declaration.erase();
-    }
+    rules.iter().for_each(|(it, _)| it.erase_if_unused());
 }
 
 /// Whether anything may read the field `index` of the struct that `call` returns.

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-use crate::ir::{Builder, Instruction, IntPredicate, Module, Opcode, Type, Value};
+use crate::ir::{Builder, Function, Instruction, Module, Opcode, Type, Value};
 
 /// The longest vector of shader model 6.9. The code for an operation grows with its lanes.
 pub(crate) const MAX_LANES: u32 = 1024;
@@ -33,6 +33,12 @@ pub(crate) fn fold_extraction(extract: Instruction<'_>) {
     }
 }
 
+/// [`fold_extraction`] for each `extractelement` of `function`.
+pub(crate) fn fold_extractions(function: Function<'_>) {
+    let extractions = function.instructions_with(Opcode::ExtractElement);
+    extractions.into_iter().for_each(fold_extraction);
+}
+
 /// The one of `count` values that the `i32` `index` selects, as a chain of selects.
 pub(crate) fn select_among<'ir>(
     b: &Builder<'_, 'ir>,
@@ -44,7 +50,7 @@ pub(crate) fn select_among<'ir>(
         return value(index);
     }
     (1..count).fold(value(0), |earlier, number| {
-        let is_chosen = b.icmp(IntPredicate::Eq, index, b.i32(number));
+        let is_chosen = b.equals(index, number);
         b.select(is_chosen, value(number), earlier)
     })
 }
@@ -67,11 +73,7 @@ pub(crate) fn misses_its_vector(extract: Instruction<'_>) -> bool {
 
 /// The type of a vector in `instruction` that has too many lanes to split.
 pub(crate) fn overlong_vector(instruction: Instruction<'_>) -> Option<Type<'_>> {
-    let mut types = instruction
-        .operands()
-        .chain([instruction.value()])
-        .map(Value::ty);
-    types.find(|ty| ty.lanes() > Some(MAX_LANES))
+    instruction.types().find(|ty| ty.lanes() > Some(MAX_LANES))
 }
 
 /// The bits of `from` in the lanes of `to`, the first lane lowest. `None` unless both hold numbers.
@@ -81,14 +83,8 @@ pub(crate) fn regroup<'ir>(
     to: Type<'ir>,
 ) -> Option<Value<'ir>> {
     let (from_bits, to_bits) = (from.ty().scalar().bits()?, to.scalar().bits()?);
-    let sources: Vec<_> = match from.ty().lanes() {
-        Some(count) => (0..count).map(|index| b.lane(from, index)).collect(),
-        None => vec![from],
-    };
-    let sources: Vec<_> = sources
-        .into_iter()
-        .map(|it| b.bitcast(it, b.int(from_bits)))
-        .collect();
+    let sources = Vec::from_iter(b.lanes(from)).into_iter();
+    let sources: Vec<_> = sources.map(|it| b.bitcast(it, b.int(from_bits))).collect();
     let (word, from_bits, to_bits) = (b.int(to_bits), i64::from(from_bits), i64::from(to_bits));
     let lane = |index: u32| {
         let start = i64::from(index) * to_bits;
@@ -97,10 +93,8 @@ pub(crate) fn regroup<'ir>(
             overlapping.map(|it| placed(b, sources[it as usize], it * from_bits - start, word));
         Some(b.bitcast(pieces.reduce(|low, high| b.or(low, high))?, to.scalar()))
     };
-    match to.lanes() {
-        Some(count) => Some(b.aggregate(to, &(0..count).map(lane).collect::<Option<Vec<_>>>()?)),
-        None => lane(0),
-    }
+    let lanes: Option<Vec<_>> = (0..to.lanes().unwrap_or(1)).map(lane).collect();
+    Some(b.join_lanes(to, &lanes?))
 }
 
 /// What falls within a `word` when `piece` starts at its bit `offset`, which may be negative.
@@ -110,9 +104,6 @@ fn placed<'ir>(
     offset: i64,
     word: Type<'ir>,
 ) -> Value<'ir> {
-    match offset {
-        ..0 => b.resize(b.lshr(piece, piece.ty().const_int(-offset)), word, false),
-        0 => b.resize(piece, word, false),
-        1.. => b.shl(b.resize(piece, word, false), word.const_int(offset)),
-    }
+    let low = b.resize(b.shift(Opcode::LShr, piece, (-offset).max(0)), word, false);
+    b.shift(Opcode::Shl, low, offset.max(0))
 }

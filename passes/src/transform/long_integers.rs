@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::remove_dead_code;
 use crate::ir::{Builder, Instruction, IntPredicate, LiveFunction, Module, Opcode, Type, Value};
 
 const MAX_BITS: u32 = 1024;
@@ -17,21 +18,12 @@ fn word_count(ty: Type<'_>) -> usize {
     ty.bits().unwrap_or(0).div_ceil(32) as usize
 }
 
-/// Makes the integers of over `widest` bits dead, unless they meet an operation that is not here.
-/// Tells whether there were any.
-pub(crate) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>, widest: u32) -> bool {
-    let is_long = |ty: Type<'_>| {
-        ty.is_int()
-            && ty
-                .bits()
-                .is_some_and(|bits| bits > widest && bits <= MAX_BITS)
-    };
+/// Removes the integers of over `widest` bits, unless they meet an operation that is not here.
+pub(crate) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>, widest: u32) {
+    let long = Some(widest + 1)..=Some(MAX_BITS);
+    let is_long = |ty: Type<'_>| ty.is_int() && long.contains(&ty.bits());
     let (mut known, mut phis) = (SplitValues::default(), Vec::new());
-    for old in function
-        .reachable_blocks()
-        .into_iter()
-        .flat_map(|it| it.instructions())
-    {
+    for old in function.reachable_instructions() {
         let b = module.before(old);
         if is_long(old.ty()) && old.opcode() == Opcode::Phi {
             let words: Vec<_> = (0..word_count(old.ty()))
@@ -56,7 +48,9 @@ pub(crate) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>, wide
             phi.add_mapped_incoming(module, old, |b, value| known.words(b, value)[index]);
         }
     }
-    !known.0.is_empty()
+    if !known.0.is_empty() {
+        remove_dead_code(*function);
+    }
 }
 
 #[derive(Default)]
@@ -65,13 +59,8 @@ struct SplitValues<'ir>(FxHashMap<Value<'ir>, Words<'ir>>);
 impl<'ir> SplitValues<'ir> {
     /// The words of any integer.
     fn words(&self, b: &Builder<'_, 'ir>, value: Value<'ir>) -> Words<'ir> {
-        let word = |index| {
-            b.resize(
-                shifted(b, Opcode::LShr, value, 32 * index as u32),
-                b.int(32),
-                false,
-            )
-        };
+        let from_word = |index| b.shift(Opcode::LShr, value, 32 * index as u32);
+        let word = |index| b.resize(from_word(index), b.int(32), false);
         let known = self.0.get(&value).cloned();
         known.unwrap_or_else(|| (0..word_count(value.ty())).map(word).collect())
     }
@@ -80,10 +69,9 @@ impl<'ir> SplitValues<'ir> {
     fn signed_words(&self, b: &Builder<'_, 'ir>, value: Value<'ir>, count: usize) -> Words<'ir> {
         let (mut words, spare) = (self.words(b, value), spare_bits(value.ty()));
         let last = words.len() - 1;
-        words[last] = shifted(
-            b,
+        words[last] = b.shift(
             Opcode::AShr,
-            shifted(b, Opcode::Shl, words[last], spare),
+            b.shift(Opcode::Shl, words[last], spare),
             spare,
         );
         words.resize(count, b.ashr(words[last], b.i32(31)));
@@ -95,13 +83,8 @@ impl<'ir> SplitValues<'ir> {
         let (opcode, count) = (old.opcode(), word_count(old.ty()));
         let operand = |index| self.words(b, old.operand(index));
         let pairs = |first| operand(first).into_iter().zip(operand(first + 1));
-        let amount = || {
-            b.trunc(
-                Some(old.operand(1)).filter(|it| it.is_constant())?,
-                b.int(32),
-            )
-            .as_u32()
-        };
+        let constant = || Some(old.operand(1)).filter(|it| it.is_constant());
+        let amount = || b.trunc(constant()?, b.int(32)).as_u32();
         Some(match opcode {
             ZExt | Trunc => operand(0),
             SExt => self.signed_words(b, old.operand(0), count),
@@ -109,12 +92,10 @@ impl<'ir> SplitValues<'ir> {
                 let pair = b.call_intrinsic("llvm.dx.splitdouble", &[b.int(32)], &[old.operand(0)]);
                 vec![b.extract_value(pair, 0), b.extract_value(pair, 1)]
             }
-            AShr => window(
-                b,
-                &self.signed_words(b, old.operand(0), 2 * count),
-                amount()?.into(),
-                count,
-            ),
+            AShr => {
+                let extended = self.signed_words(b, old.operand(0), 2 * count);
+                window(b, &extended, amount()?.into(), count)
+            }
             And | Xor => pairs(0).map(|(x, y)| b.binary(opcode, x, y)).collect(),
             Or => pairs(0).map(|(x, y)| either(b, x, y)).collect(),
             Select => pairs(1)
@@ -124,7 +105,7 @@ impl<'ir> SplitValues<'ir> {
             LShr => window(b, &operand(0), amount()?.into(), count),
             Add => add(b, &operand(0), &operand(1), b.i32(0)),
             Sub => {
-                let inverted = operand(1).into_iter().map(|it| b.xor(it, b.i32(-1)));
+                let inverted = operand(1).into_iter().map(|it| b.not(it));
                 add(b, &operand(0), &Vec::from_iter(inverted), b.i32(1))
             }
             Mul => (0..)
@@ -150,7 +131,7 @@ impl<'ir> SplitValues<'ir> {
             Opcode::Trunc => {
                 let needed = (0..).zip(words()).take(word_count(ty));
                 let placed = needed.map(|(index, word)| {
-                    shifted(b, Opcode::Shl, b.resize(word, ty, false), 32 * index)
+                    b.shift(Opcode::Shl, b.resize(word, ty, false), 32 * index)
                 });
                 placed.reduce(|low, high| either(b, low, high))?
             }
@@ -167,30 +148,17 @@ impl<'ir> SplitValues<'ir> {
         });
         if matches!(predicate, IntPredicate::Eq | IntPredicate::Ne) {
             let differences = left.into_iter().zip(right).map(|(x, y)| b.xor(x, y));
-            return b.icmp(
-                predicate,
-                differences.fold(b.i32(0), |x, y| either(b, x, y)),
-                b.i32(0),
-            );
+            let any = differences.fold(b.i32(0), |x, y| either(b, x, y));
+            return b.icmp(predicate, any, b.i32(0));
         }
         // The highest word that differs decides. Only the last one has a sign.
-        let decide = |at: usize| {
-            b.icmp(
-                if at + 1 == count {
-                    predicate
-                } else {
-                    predicate.unsigned()
-                },
-                left[at],
-                right[at],
-            )
+        let decide = |at: usize| match at + 1 == count {
+            true => b.icmp(predicate, left[at], right[at]),
+            false => b.icmp(predicate.unsigned(), left[at], right[at]),
         };
         (1..count).fold(decide(0), |lower, at| {
-            b.select(
-                b.icmp(IntPredicate::Eq, left[at], right[at]),
-                lower,
-                decide(at),
-            )
+            let are_equal = b.icmp(IntPredicate::Eq, left[at], right[at]);
+            b.select(are_equal, lower, decide(at))
         })
     }
 }
@@ -222,8 +190,8 @@ fn window<'ir>(b: &Builder<'_, 'ir>, words: &[Value<'ir>], start: i64, count: us
         0 => at(index),
         _ => either(
             b,
-            shifted(b, Opcode::LShr, at(index), bits),
-            shifted(b, Opcode::Shl, at(index + 1), 32 - bits),
+            b.shift(Opcode::LShr, at(index), bits),
+            b.shift(Opcode::Shl, at(index + 1), 32 - bits),
         ),
     };
     (first..).take(count).map(word).collect()
@@ -262,17 +230,8 @@ fn multiply<'ir>(b: &Builder<'_, 'ir>, x: Value<'ir>, y: Value<'ir>) -> (Value<'
     // Neither sum can pass 32 bits.
     let first = b.add(b.mul(x1, y0), high(b.mul(x0, y0)));
     let second = b.add(b.mul(x0, y1), low(first));
-    (
-        b.mul(x, y),
-        b.add(b.add(b.mul(x1, y1), high(first)), high(second)),
-    )
-}
-
-fn shifted<'ir>(b: &Builder<'_, 'ir>, opcode: Opcode, value: Value<'ir>, bits: u32) -> Value<'ir> {
-    match bits {
-        0 => value,
-        _ => b.binary(opcode, value, value.ty().const_int(bits.into())),
-    }
+    let (product, upper) = (b.mul(x, y), b.add(b.mul(x1, y1), high(first)));
+    (product, b.add(upper, high(second)))
 }
 
 fn either<'ir>(b: &Builder<'_, 'ir>, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {

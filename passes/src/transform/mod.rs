@@ -29,7 +29,7 @@ pub(crate) use call_graph::CallGraph;
 pub(crate) use constant_expressions::expand_constant_expressions;
 pub(crate) use control_flow::Guard;
 pub(crate) use dead_code::{erase_unless_used, remove_dead_code};
-pub(crate) use forward_members::{forward_members, is_composite};
+pub(crate) use forward_members::{forward_members, is_composite, is_long_vector};
 pub(crate) use handle_phis::wrap_handle_phis;
 pub(crate) use hints::remove_hints;
 pub(crate) use inline::{inline, inline_all};

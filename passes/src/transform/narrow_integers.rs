@@ -5,6 +5,7 @@
 //! `trunc (udiv (zext %x), (zext %y))`. An extension of a truncation then becomes a mask or two shifts,
 //! and nothing narrow is left.
 
+use super::remove_dead_code;
 use crate::ir::{
     Builder, Call, Instruction, IntPredicate, LiveFunction, Module, Opcode, Type, TypeKind, Value,
 };
@@ -42,19 +43,11 @@ impl Widths {
     }
 }
 
-/// Tells whether there were any.
-pub(crate) fn widen<'ir>(
-    module: &Module<'ir>,
-    function: LiveFunction<'ir>,
-    widths: Widths,
-) -> bool {
-    let is_narrow = |value: Value<'ir>| widths.wide_type(module, value.ty()).is_some();
-    let narrow = function
-        .walk()
-        .filter(|it| is_narrow(it.value()) || it.operands().any(is_narrow));
-    let narrow: Vec<_> = narrow.collect();
+pub(crate) fn widen<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>, widths: Widths) {
+    let is_narrow = |ty| widths.wide_type(module, ty).is_some();
+    let narrow = Vec::from_iter(function.walk().filter(|it| it.types().any(is_narrow)));
     if narrow.is_empty() {
-        return false;
+        return;
     }
     for instruction in narrow {
         if let Some(wide) = rebuild(module, instruction, widths) {
@@ -64,12 +57,12 @@ pub(crate) fn widen<'ir>(
     }
     for extension in function.instructions() {
         if matches!(extension.opcode(), Opcode::ZExt | Opcode::SExt)
-            && is_narrow(extension.operand(0))
+            && is_narrow(extension.operand(0).ty())
         {
             cancel(module, extension);
         }
     }
-    true
+    remove_dead_code(*function);
 }
 
 /// What an operation needs in the bits above a narrow operand.
@@ -94,12 +87,9 @@ fn rebuild<'ir>(module: &Module<'ir>, old: Instruction<'ir>, widths: Widths) -> 
         AShr => binary(Sign, Zeros),
         SDiv | SRem => binary(Sign, Sign),
         ICmp => {
-            let upper = if old.int_predicate().is_signed() {
-                Sign
-            } else {
-                Zeros
-            };
-            b.icmp(old.int_predicate(), operand(0, upper), operand(1, upper))
+            let predicate = old.int_predicate();
+            let upper = if predicate.is_signed() { Sign } else { Zeros };
+            b.icmp(predicate, operand(0, upper), operand(1, upper))
         }
         Select => b.select(old.operand(0), operand(1, Anything), operand(2, Anything)),
         Phi => old.map_phi(module, ty, |b, value| widths.extend(b, value, Anything)),
@@ -115,7 +105,6 @@ fn rebuild<'ir>(module: &Module<'ir>, old: Instruction<'ir>, widths: Widths) -> 
         BitCast if old.operand(0).ty() == b.half() => {
             let single = b.cast(FpExt, old.operand(0), b.float());
             b.call_newer_intrinsic("llvm.dx.legacyf32tof16", &[b.float()], ty, &[single])
-                .value()
         }
         BitCast if ty == b.half() => {
             let single =
@@ -136,10 +125,7 @@ fn rebuild<'ir>(module: &Module<'ir>, old: Instruction<'ir>, widths: Widths) -> 
 }
 
 fn intrinsic<'ir>(b: &Builder<'_, 'ir>, call: Call<'ir>, widths: Widths) -> Option<Value<'ir>> {
-    let (name, narrow) = (
-        call.callee()?.intrinsic_name()?,
-        call.all_args().next()?.ty(),
-    );
+    let (name, narrow) = (call.called_intrinsic()?, call.all_args().next()?.ty());
     let wide = widths.wide_type(b, narrow)?;
     let upper = match name.strip_prefix("llvm.")? {
         "umin"
@@ -181,11 +167,8 @@ fn intrinsic<'ir>(b: &Builder<'_, 'ir>, call: Call<'ir>, widths: Widths) -> Opti
 
 /// Extends a truncated value without leaving the wide type.
 fn cancel<'ir>(module: &Module<'ir>, extension: Instruction<'ir>) {
-    let (b, narrow, ty) = (
-        module.before(extension),
-        extension.operand(0),
-        extension.ty(),
-    );
+    let b = module.before(extension);
+    let (narrow, ty) = (extension.operand(0), extension.ty());
     if narrow.is_constant() {
         return extension.replace_keeping_name(b.cast(extension.opcode(), narrow, ty));
     }
@@ -194,10 +177,8 @@ fn cancel<'ir>(module: &Module<'ir>, extension: Instruction<'ir>) {
     else {
         return;
     };
-    let (bits, spare) = (
-        b.resize(trunc.operand(0), ty, false),
-        ty.const_int((to - from).into()),
-    );
+    let bits = b.resize(trunc.operand(0), ty, false);
+    let spare = ty.const_int((to - from).into());
     let extended = match extension.opcode() {
         Opcode::ZExt => b.and(bits, b.lshr(ty.const_int(-1), spare)),
         _ => b.ashr(b.shl(bits, spare), spare),

@@ -29,27 +29,16 @@ pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
 }
 
 fn count_locals(module: &Module<'_>) -> usize {
-    module
-        .walk()
-        .filter(|it| it.opcode() == Opcode::Alloca)
-        .count()
+    module.instructions_with(Opcode::Alloca).count()
 }
 
 fn stores_pointers(module: &Module<'_>) -> bool {
-    module
-        .walk()
-        .any(|it| it.opcode() == Opcode::Store && it.accessed_type().is_pointer())
+    let mut stores = module.instructions_with(Opcode::Store);
+    stores.any(|it| it.accessed_type().is_pointer())
 }
 
 fn has_computed_binding(module: &Module<'_>) -> bool {
-    let creates = |it: &Function<'_>| {
-        it.intrinsic_name()
-            .is_some_and(|name| name.contains(".resource.handlefrom") && name.ends_with("binding"))
-    };
-    let mut calls = module
-        .functions()
-        .into_iter()
-        .filter(creates)
-        .flat_map(Function::calls);
+    let creates = |name: &str| name.contains(".resource.handlefrom");
+    let mut calls = module.intrinsics(creates).flat_map(Function::calls);
     calls.any(|call| !call.all_args().take(3).all(|number| number.is_constant()))
 }

@@ -20,6 +20,10 @@ impl<'ir> Replacements<'ir> {
         self.0.push((old, None));
     }
 
+    pub(crate) fn erase_all(&mut self, old: impl IntoIterator<Item = Instruction<'ir>>) {
+        old.into_iter().for_each(|it| self.erase(it));
+    }
+
     /// Replaces `old` with its result, if it has one, and else erases it.
     pub(crate) fn push(&mut self, old: Instruction<'ir>, result: Option<Value<'ir>>) {
         self.0.push((old, result));

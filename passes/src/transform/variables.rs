@@ -12,17 +12,13 @@ pub(crate) struct Variable<'ir> {
 }
 
 impl<'ir> Variable<'ir> {
-    /// The globals, and then the allocas. LLVM's own lists, such as `llvm.used`, are left out.
+    /// The shader's globals, and then the allocas.
     pub(crate) fn all(module: &Module<'ir>) -> Vec<Self> {
-        let globals = module
-            .variables()
-            .into_iter()
-            .filter(|it| !it.name().starts_with("llvm."));
-        let locals = module.walk().filter(|it| it.opcode() == Opcode::Alloca);
-        let bases = globals
-            .map(|it| it.value())
-            .chain(locals.map(|it| it.value()));
-        bases.filter_map(Self::at).collect()
+        let globals = module.shader_variables().map(|it| it.value());
+        let locals = module
+            .instructions_with(Opcode::Alloca)
+            .map(|it| it.value());
+        globals.chain(locals).filter_map(Self::at).collect()
     }
 
     /// The variable whose address `base` is.
@@ -35,6 +31,14 @@ impl<'ir> Variable<'ir> {
             },
         };
         Some(Self { base, ty })
+    }
+
+    /// As [`Variable::at`], or what a parameter points at. Without `sret` or `byval` nothing says
+    /// what that is, and it is taken for any number of `filler`.
+    pub(crate) fn behind(base: Value<'ir>, filler: Type<'ir>) -> Option<Self> {
+        let is_parameter = base.is_argument() && base.ty().is_pointer();
+        let ty = is_parameter.then(|| base.stated_pointee().unwrap_or(filler.array(0)));
+        ty.map(|ty| Self { base, ty }).or_else(|| Self::at(base))
     }
 
     /// Makes an unnamed variable like this one, of type `stored`. Its initial value is this one's
@@ -75,13 +79,10 @@ impl<'ir> Variable<'ir> {
     }
 
     pub(crate) fn replace_and_erase(self, new: Value<'ir>) {
-        match self.base.as_variable() {
-            Some(global) => global.replace_and_erase(new),
-            None => self
-                .base
-                .as_instruction()
-                .into_iter()
-                .for_each(|it| it.replace_and_erase(new)),
+        if let Some(global) = self.base.as_variable() {
+            global.replace_and_erase(new);
+        } else if let Some(alloca) = self.base.as_instruction() {
+            alloca.replace_and_erase(new);
         }
     }
 }
@@ -104,28 +105,20 @@ fn convert_constant<'ir>(
             return Ok(value.is_constant().then_some(value));
         }
         let members = (0..stored.member_count()).map(|index| {
-            let (from, to) = (
-                member(b.layout(), view, index),
-                member(b.layout(), stored, index),
-            );
+            let [from, to] = [view, stored].map(|ty| member(b.layout(), ty, index));
             part(b, bytes, (position + from.offset, from.ty), to.ty)
         });
         let members: Option<Vec<_>> = members.collect::<Result<_, _>>()?;
         Ok(members.map(|members| stored.const_aggregate(&members)))
     }
 
-    Ok(Some(match constant {
-        _ if constant.is_undefined() => stored.undef(),
-        _ if constant.is_zero() => stored.zero(),
-        _ => {
-            return part(
-                &module.folder(),
-                &Pieces::of(module.layout(), constant)?,
-                (0, view),
-                stored,
-            );
-        }
-    }))
+    if constant.is_undefined() {
+        return Ok(Some(stored.undef()));
+    } else if constant.is_zero() {
+        return Ok(Some(stored.zero()));
+    }
+    let bytes = Pieces::of(module.layout(), constant)?;
+    part(&module.folder(), &bytes, (0, view), stored)
 }
 
 /// Between a scalar of a view and the one that stores it.
@@ -140,11 +133,9 @@ pub(crate) fn convert<'ir>(b: &Builder<'_, 'ir>, value: Value<'ir>, to: Type<'ir
 /// makes a new object each time.
 pub(crate) fn hoist_allocas<'ir>(module: &Module<'ir>, function: Function<'ir>) {
     let in_loops = blocks_in_loops(function);
-    for block in Vec::from_iter(function.blocks().skip(1))
-        .into_iter()
-        .rev()
-        .filter(|it| !in_loops.contains(it))
-    {
+    let blocks = function.blocks().skip(1);
+    let run_once: Vec<_> = blocks.filter(|it| !in_loops.contains(it)).collect();
+    for block in run_once.into_iter().rev() {
         for old in block.instructions().into_iter().rev() {
             if old.opcode() == Opcode::Alloca && old.operand(0).is_constant() {
                 let new = module.at_start(function).copy(old);

@@ -49,6 +49,14 @@ impl<'ir> Pointees<'ir> {
         self.known(pointer).unwrap_or(self.byte)
     }
 
+    /// The type of a value, or for a pointer, the type behind it.
+    pub(crate) fn seen_type(&self, value: Value<'ir>) -> Type<'ir> {
+        match value.ty().is_pointer() {
+            true => self.of(value),
+            false => value.ty(),
+        }
+    }
+
     /// `None` for a pointer that DXIL cannot have, such as one that was loaded.
     pub(crate) fn known(&self, pointer: Value<'ir>) -> Option<Type<'ir>> {
         match pointer.operation() {

@@ -10,7 +10,7 @@ use super::ops::table::{BARRIER, CHECK_ACCESS, CREATE_HANDLE_FROM_HEAP};
 use super::ops::{OpCall, barrier, is_op, op_calls};
 use super::resources::{Binding, Class, Kind, Resources};
 use super::target::{Stage, Target, Version};
-use crate::dxil::rewrite::variables::SHARED;
+use crate::dxil::model::types::SHARED;
 use crate::ir::{Function, Instruction, Metadata, Module, Opcode, Type, TypeKind};
 
 bitflags::bitflags! {
@@ -130,8 +130,7 @@ impl<'ir> Rules<'_, 'ir> {
 
     fn of_instruction(self, instruction: Instruction<'_>) -> Flags {
         use Opcode::*;
-        let values = instruction.operands().chain([instruction.value()]);
-        let flags: Flags = values.map(|value| self.of_type(value.ty())).collect();
+        let flags: Flags = instruction.types().map(|ty| self.of_type(ty)).collect();
         if flags.is_empty() {
             return flags;
         }

@@ -13,7 +13,7 @@ use super::shader_flags::{Flags, Rules};
 use super::target::{Stage, Target, Version, entry_points, validator_version};
 use super::types::has_native_16_bit;
 use crate::ir::{Function, Module};
-use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, OrReport, Problem, Report};
 
 pub(crate) struct ShaderInfo<'ir> {
     pub target: Target,
@@ -64,7 +64,7 @@ impl<'ir> ShaderInfo<'ir> {
 
     /// Reads attributes, module flags and the calls that create handles.
     pub(crate) fn from_front_end(module: &Module<'ir>, report: &mut Report) -> Option<Self> {
-        let target = Target::of(module).map_err(|it| report.error(it)).ok()?;
+        let target = Target::of(module).or_report(report)?;
         let mut root_signatures = root_signatures(module, report);
         let entry_points = entry_points(module).into_iter().filter_map(|function| {
             let entry = EntryPoint::from_attributes(function, target);
@@ -93,13 +93,9 @@ impl<'ir> ShaderInfo<'ir> {
 
     /// Reads the metadata of final DXIL.
     pub(crate) fn from_dxil(module: &Module<'ir>, report: &mut Report) -> Option<Self> {
-        let target = Target::of(module).map_err(|it| report.error(it)).ok()?;
-        let (entry_points, flags) = read_entry_points(module, target)
-            .map_err(|it| report.error(it))
-            .ok()?;
-        let resources = Resources::from_records(module)
-            .map_err(|it| report.error(it))
-            .ok()?;
+        let target = Target::of(module).or_report(report)?;
+        let (entry_points, flags) = read_entry_points(module, target).or_report(report)?;
+        let resources = Resources::from_records(module).or_report(report)?;
         Some(Self::new(
             module,
             target,

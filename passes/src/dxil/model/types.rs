@@ -2,9 +2,16 @@
 
 use super::metadata::has_module_flag;
 use super::target::Target;
-use crate::ir::{DataLayout, Module, Type, TypeKind};
+use crate::ir::{DataLayout, Module, Type, TypeKind, Value};
 use crate::memory::member;
 use crate::transform::types::map_type;
+
+/// The address space of `groupshared`.
+pub(crate) const SHARED: u32 = 3;
+
+pub(crate) fn is_shared(pointer: Value<'_>) -> bool {
+    pointer.ty().address_space() == Some(SHARED)
+}
 
 /// Whether `new`, made from `old` by [`map_type`], keeps every element and field where it was.
 pub(crate) fn same_layout<'ir>(layout: DataLayout<'ir>, old: Type<'ir>, new: Type<'ir>) -> bool {

@@ -32,10 +32,9 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     keep_bindings_of_exports(module);
     for function in module.functions() {
         if function.is_declaration() && function.intrinsic_name().is_none() {
-            function
-                .calls()
-                .into_iter()
-                .for_each(|call| copy_by_value(module, call));
+            for call in function.calls() {
+                copy_by_value(module, call);
+            }
         } else if function.is_exported() {
             copy_written_parameters(module, function);
         }
@@ -93,12 +92,8 @@ fn copy_written_parameters<'ir>(module: &Module<'ir>, function: Function<'ir>) {
             && let Some((ty, copy)) = slot(module, function, parameter, &attributes)
             && let Some(next) = copy.as_instruction().and_then(|it| it.next())
         {
-            for user in parameter
-                .users()
-                .into_iter()
-                .filter_map(Value::as_instruction)
-            {
-                let uses = (0..).zip(user.operands()).filter(|it| it.1 == parameter);
+            for user in parameter.using_instructions() {
+                let uses = user.indexed_operands().filter(|it| it.1 == parameter);
                 uses.for_each(|(index, _)| user.set_operand(index, copy));
             }
             fill(&module.before(next), ty, copy, parameter);
@@ -131,6 +126,6 @@ fn fill<'ir>(b: &Builder<'_, 'ir>, ty: Type<'ir>, copy: Value<'ir>, original: Va
     b.call_intrinsic(
         "llvm.memcpy",
         &overloads,
-        &[copy, original, size, b.int(1).zero()],
+        &[copy, original, size, b.bool(false)],
     );
 }

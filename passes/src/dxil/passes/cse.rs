@@ -5,7 +5,7 @@
 //! runs, so their loads are first marked as touching no memory.
 
 use crate::dxil::model::resources::{Class, ResourceType};
-use crate::ir::{AttributePlace, Module, Opcode, Session};
+use crate::ir::{AttributePlace, Function, Module, Opcode, Session};
 use crate::pipeline::diagnostic::Report;
 
 pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
@@ -16,23 +16,12 @@ pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
 
 /// Returns the number of loads.
 fn mark_loads(module: &Module<'_>) -> usize {
-    let mut loads = module
-        .walk()
-        .filter(|it| it.opcode() == Opcode::Load)
-        .take(2)
-        .count();
-    for function in module.functions() {
-        if !function
-            .intrinsic_name()
-            .is_some_and(|it| it.starts_with("llvm.dx.resource.load."))
-        {
-            continue;
-        }
-        for call in function.calls() {
-            loads += 1;
-            if ResourceType::of(call.operand(0).ty()).is_some_and(|it| it.class != Class::Uav) {
-                call.add_attribute(AttributePlace::Function, module.memory_attribute(false));
-            }
+    let mut loads = module.instructions_with(Opcode::Load).take(2).count();
+    let callees = module.intrinsics(|name| name.starts_with("llvm.dx.resource.load."));
+    for call in callees.flat_map(Function::calls) {
+        loads += 1;
+        if ResourceType::of(call.operand(0).ty()).is_some_and(|it| it.class != Class::Uav) {
+            call.add_attribute(AttributePlace::Function, module.memory_attribute(false));
         }
     }
     loads

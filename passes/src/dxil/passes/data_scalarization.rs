@@ -10,11 +10,12 @@ use rustc_hash::FxHashMap;
 use crate::dxil::model::resources::is_handle;
 use crate::dxil::model::types::{is_storable, same_layout};
 use crate::dxil::rewrite::variables::{self, Rebuild, fitted};
-use crate::ir::{Builder, Instruction, IntPredicate, Module, Opcode, Type, TypeKind, Value};
+use crate::ir::{Instruction, IntPredicate, Module, Opcode, Type, TypeKind, Value};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::aggregates;
 use crate::transform::lanes::overlong_vector;
 use crate::transform::types::{check_complexity, holders_of, map_type};
+use crate::transform::variables::convert;
 
 const SUFFIX: &str = ".scalarized";
 
@@ -23,33 +24,22 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let objects = variables::collect(module, report, |ty| ty.contains(Type::is_vector));
     let mut rebuild = Rebuild::new(module, report);
     for object in objects.into_iter().filter(|it| !it.base.is_argument()) {
-        let (old, new) = (object.ty, without_vectors(module, object.ty));
-        if same_layout(module.layout(), old, new) {
+        if let Some(new) = relabelled(module, object.ty) {
             rebuild.relabel(&object, new, SUFFIX);
         } else if !object.escapes {
-            let view = fitted(module, &object, old);
+            let view = fitted(module, &object, object.ty);
             rebuild.reshape(object, view, without_vectors(module, view), SUFFIX);
         }
     }
     rebuild.finish();
-    variables::retype_parameters(module, |old| {
-        Some(without_vectors(module, old))
-            .filter(|&new| same_layout(module.layout(), old, new))
-            .unwrap_or(old)
-    });
+    variables::retype_parameters(module, |ty| relabelled(module, ty).unwrap_or(ty));
 
     let mut has_vectors = holders_of(Type::is_vector);
     for function in module.functions() {
         let mut arrays = FxHashMap::default();
         for instruction in function.instructions() {
             match instruction.opcode() {
-                Opcode::Gep
-                    if instruction
-                        .as_gep()
-                        .is_some_and(|it| has_vectors(it.source)) =>
-                {
-                    retype_gep(module, instruction)
-                }
+                Opcode::Gep => retype_gep(module, instruction, &mut has_vectors),
                 Opcode::ExtractElement | Opcode::InsertElement => {
                     spill_for_variable_lane(module, instruction, &mut arrays);
                 }
@@ -73,23 +63,24 @@ fn without_vectors<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Type<'ir> {
     })
 }
 
-fn retype_gep<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
-    let Some(gep) = instruction
-        .as_gep()
-        .filter(|gep| gep.source.has_fixed_size() && check_complexity(gep.source).is_ok())
-    else {
-        return;
-    };
-    let source = without_vectors(module, gep.source);
-    if same_layout(module.layout(), gep.source, source) {
-        let new = module.before(instruction).gep_instruction(
-            source,
-            gep.base,
-            &gep.indices,
-            gep.inbounds,
-        );
-        instruction.replace_keeping_name(new.value());
+fn retype_gep<'ir>(
+    module: &Module<'ir>,
+    old: Instruction<'ir>,
+    mut has_vectors: impl FnMut(Type<'ir>) -> bool,
+) {
+    if let Some(gep) = old.as_gep().filter(|gep| has_vectors(gep.source))
+        && let Some(source) = relabelled(module, gep.source)
+    {
+        let b = module.before(old);
+        let new = b.gep_instruction(source, gep.base, &gep.indices, gep.inbounds);
+        old.replace_keeping_name(new.value());
     }
+}
+
+/// `ty` without vectors, if that moves none of its members.
+fn relabelled<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> Option<Type<'ir>> {
+    check_complexity(ty).ok().filter(|()| ty.has_fixed_size())?;
+    Some(without_vectors(module, ty)).filter(|&new| same_layout(module.layout(), ty, new))
 }
 
 /// An array that a function's vectors of one type pass through, and the vector that it holds.
@@ -106,10 +97,7 @@ fn spill_for_variable_lane<'ir>(
     instruction: Instruction<'ir>,
     arrays: &mut Arrays<'ir>,
 ) {
-    let (vector, lane) = (
-        instruction.operand(0),
-        instruction.operand(instruction.operand_count() - 1),
-    );
+    let (vector, lane) = (instruction.operand(0), instruction.last_operand());
     let TypeKind::Vector { element, lanes } = vector.ty().kind() else {
         return;
     };
@@ -129,15 +117,8 @@ fn spill_for_variable_lane<'ir>(
     });
     let array = spill.array.value();
     let slot = |lane| b.gep(ty, array, &[b.i32(0), lane], true);
-    let fit = |value: Value<'ir>, to| {
-        if cell == element {
-            value
-        } else {
-            b.resize(value, to, false)
-        }
-    };
-    let load = |lane| fit(b.load(cell, slot(lane)).value(), element);
-    let store = |value, lane| b.store(fit(value, cell), slot(lane));
+    let load = |lane| convert(&b, b.load(cell, slot(lane)).value(), element);
+    let store = |value, lane| b.store(convert(&b, value, cell), slot(lane));
 
     if !spill
         .holds
@@ -153,19 +134,12 @@ fn spill_for_variable_lane<'ir>(
         load(lane)
     } else {
         spill.holds = None;
-        store(instruction.operand(1), inside(&b, lane, lanes));
+        // Inserting at a lane that does not exist only gives poison, so it must not store out of bounds.
+        let exists = b.icmp(IntPredicate::Ult, lane, b.i32(lanes));
+        store(instruction.operand(1), b.select(exists, lane, b.i32(0)));
         (0..lanes).fold(vector.ty().poison(), |result, lane| {
             b.insert_element(result, load(b.i32(lane)), b.i32(lane))
         })
     };
     instruction.replace_keeping_name(result);
-}
-
-/// Inserting at a lane that does not exist only gives poison, so it must not store out of bounds.
-fn inside<'ir>(b: &Builder<'_, 'ir>, lane: Value<'ir>, lanes: u32) -> Value<'ir> {
-    b.select(
-        b.icmp(IntPredicate::Ult, lane, b.i32(lanes)),
-        lane,
-        b.i32(0),
-    )
 }

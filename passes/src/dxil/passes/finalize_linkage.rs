@@ -21,11 +21,8 @@ pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
     }
     while let Some(helper) = helpers.pop() {
         if !helper.is_erased() && !helper.is_used() {
-            let callees = helper
-                .instructions()
-                .into_iter()
-                .flat_map(|it| it.operands());
-            let callees = callees.filter_map(Value::as_function);
+            let operands = helper.walk().flat_map(|it| it.operands());
+            let callees = operands.filter_map(Value::as_function);
             helpers.extend(callees.filter(|&callee| is_helper(callee)));
             helper.erase();
         }

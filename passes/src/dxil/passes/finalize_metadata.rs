@@ -18,14 +18,11 @@ use crate::pipeline::diagnostic::Report;
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let mut info = ShaderInfo::from_dxil(module, report);
-    if let Some(known) = info
-        .as_ref()
-        .filter(|_| module.named_metadata(VALIDATOR_VERSION).is_empty())
+    if let Some(known) = &info
+        && module.named_metadata(VALIDATOR_VERSION).is_empty()
     {
-        module.add_named_metadata(
-            VALIDATOR_VERSION,
-            numbers(module, &[1, oldest_validator(known)]),
-        );
+        let version = numbers(module, &[1, oldest_validator(known)]);
+        module.add_named_metadata(VALIDATOR_VERSION, version);
         info = ShaderInfo::from_dxil(module, report);
     }
     let Some(info) = info else {
@@ -34,11 +31,8 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let mut flags = info.needed_flags | info.flags & Flags::OPTIONS;
     // Only native mode allows a stride that is no multiple of 4, as that of a struct of bit-fields
     // may be. To code without 16-bit types, the mode makes no other difference.
-    let mut structured = info
-        .resources
-        .bindings()
-        .iter()
-        .filter(|it| it.ty.kind == Kind::StructuredBuffer);
+    let bindings = info.resources.bindings().iter();
+    let mut structured = bindings.filter(|it| it.ty.kind == Kind::StructuredBuffer);
     if structured.any(|it| it.bytes % 4 != 0) && !flags.contains(Flags::LOW_PRECISION) {
         flags |= Flags::NATIVE_LOW_PRECISION;
     }
@@ -47,10 +41,8 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     }
     // Some drivers read this without checking that it is there.
     if module.named_metadata(IDENT).is_empty() {
-        module.add_named_metadata(
-            IDENT,
-            module.metadata_node([Some(module.metadata_string("Lowerdeck"))]),
-        );
+        let name = module.metadata_string("Lowerdeck");
+        module.add_named_metadata(IDENT, module.metadata_node([Some(name)]));
     }
 }
 

@@ -31,22 +31,15 @@ fn remove_handle_variables(module: &Module<'_>, report: &mut Report) {
     let holders = variables::collect(module, report, holds_handle);
     let mut rebuild = Rebuild::new(module, report);
     for holder in holders.into_iter().filter(|it| !it.base.is_argument()) {
-        if !holder.escapes
-            && holder
-                .accesses
-                .iter()
-                .all(|(at, _)| at.opcode() == Opcode::Store)
-        {
+        let mut opcodes = holder.accesses.iter().map(|(at, _)| at.opcode());
+        if !holder.escapes && opcodes.all(|it| it == Opcode::Store) {
             rebuild.remove(holder);
             continue;
         }
         let size = |ty| module.layout().alloc_size(ty) as u32;
-        let ty = map_type(module, holder.ty, &|it| {
-            if is_handle(it) {
-                module.int(8 * size(it))
-            } else {
-                it
-            }
+        let ty = map_type(module, holder.ty, &|it| match is_handle(it) {
+            true => module.int(8 * size(it)),
+            false => it,
         });
         rebuild.relabel(&holder, ty, ".codes");
     }

@@ -4,56 +4,43 @@
 //! `fneg %x` becomes `fsub -0.0, %x`, `freeze` its operand and `unreachable` a `ret`. `add i8` becomes
 //! `add i32`, with a mask where the upper bits matter, and `xor i128` becomes four `xor i32`.
 
-use crate::dxil::rewrite::variables::{self, Rebuild};
-use crate::ir::{Call, Function, Instruction, Module, Opcode, Type, Value};
-use crate::pipeline::diagnostic::Report;
-use crate::transform::lanes::{fold_extraction, narrow_index, overlong_vector, regroup};
-use crate::transform::{
-    expand_constant_expressions, long_integers, narrow_integers, remove_dead_code,
-};
-
 use crate::dxil::model::resources::{ResourceType, as_creator};
 use crate::dxil::model::types::has_native_16_bit;
+use crate::dxil::rewrite::variables::{self, Rebuild};
+use crate::ir::{Instruction, Module, Opcode, Type, Value};
+use crate::pipeline::diagnostic::Report;
+use crate::transform::control_flow::return_instead;
+use crate::transform::lanes::{fold_extractions, narrow_index, overlong_vector, regroup};
 use crate::transform::narrow_integers::Widths;
 use crate::transform::types::map_type;
+use crate::transform::{
+    expand_constant_expressions, long_integers, narrow_integers, remove_dead_code, remove_hints,
+};
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let widths = Widths {
         narrowest: if has_native_16_bit(module) { 16 } else { 32 },
     };
+    remove_hints(module);
     widen_variables(module, widths, report);
-    let functions: Vec<_> = module
-        .definitions()
-        .map(Function::empty_dead_blocks)
-        .collect();
+    let functions = module.empty_dead_blocks();
     for &function in &functions {
         for user in function.instructions() {
-            if user
-                .operands()
-                .any(|it| it.is_expression() && !it.ty().is_pointer())
-            {
+            let mut operands = user.operands();
+            if operands.any(|it| it.is_expression() && !it.ty().is_pointer()) {
                 expand_constant_expressions(module, user);
             }
         }
-        function
-            .instructions()
-            .into_iter()
-            .for_each(|it| simplify(module, it));
-        function
-            .instructions()
-            .into_iter()
-            .filter(|it| it.opcode() == Opcode::ExtractElement)
-            .for_each(fold_extraction);
+        for instruction in function.instructions() {
+            simplify(module, instruction);
+        }
+        fold_extractions(*function);
         remove_dead_code(*function);
     }
     let widest = if needs_i64(module) { 64 } else { 32 };
     for function in functions {
-        if long_integers::split(module, function, widest) {
-            remove_dead_code(*function);
-        }
-        if narrow_integers::widen(module, function, widths) {
-            remove_dead_code(*function);
-        }
+        long_integers::split(module, function, widest);
+        narrow_integers::widen(module, function, widths);
     }
 }
 
@@ -83,28 +70,19 @@ fn simplify<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
             instruction.operand(0)
         }
         Opcode::Gep => return narrow_gep_indices(module, instruction),
-        Opcode::Call if instruction.as_call().is_some_and(is_hint) => return instruction.erase(),
+
         // What DXIL computes is never poison, but each use of `undef` may see another value.
         Opcode::Freeze => match instruction.operand(0) {
             value if value.is_undefined() && ty.scalar().bits().is_some() => ty.zero(),
             value => value,
         },
         Opcode::FNeg if ty.scalar().is_float() => {
-            let negated = module
+            let b = module
                 .before(instruction)
-                .fsub(ty.const_float(-0.0), instruction.operand(0));
-            if let Some(subtraction) = negated.as_instruction() {
-                subtraction.set_fast_math(instruction.fast_math());
-            }
-            negated
+                .with_fast_math(instruction.fast_math());
+            b.fsub(ty.const_float(-0.0), instruction.operand(0))
         }
-        Opcode::Unreachable => {
-            let result = instruction.function().return_type();
-            module
-                .before(instruction)
-                .ret((!result.is_void()).then(|| result.undef()));
-            return instruction.erase();
-        }
+        Opcode::Unreachable => return return_instead(module, instruction),
         Opcode::ExtractElement | Opcode::InsertElement => {
             return narrow_index(module, instruction);
         }
@@ -122,27 +100,12 @@ fn simplify<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
     instruction.replace_keeping_name(new);
 }
 
-fn is_hint(call: Call<'_>) -> bool {
-    let name = call.callee().and_then(Function::intrinsic_name);
-    matches!(
-        name,
-        Some(
-            "llvm.assume"
-                | "llvm.donothing"
-                | "llvm.sideeffect"
-                | "llvm.experimental.noalias.scope.decl"
-        )
-    )
-}
-
 /// A pointer has 32 bits, so an index needs no more.
 fn narrow_gep_indices<'ir>(module: &Module<'ir>, gep: Instruction<'ir>) {
-    for (index, operand) in (0..)
-        .zip(gep.operands())
-        .filter(|(_, it)| it.ty().bits() > Some(32))
-    {
-        gep.set_operand(index, module.before(gep).trunc(operand, module.int(32)));
-    }
+    gep.map_operands(module, |b, operand| match operand.ty().bits() {
+        Some(33..) => b.trunc(operand, b.int(32)),
+        _ => operand,
+    });
 }
 
 /// Whether the module does more with an `i64` than move its bits about.
@@ -154,15 +117,12 @@ fn needs_i64(module: &Module<'_>) -> bool {
             .and_then(|it| ResourceType::of(it.ty())?.contents)
             .is_some_and(|it| it.contains(|it| it.is_int() && it.bits() == Some(64)))
     };
-    module.instructions().any(|it| {
-        let mut values = it.operands().chain([it.value()]);
-        match it.opcode() {
-            _ if !values.any(|value| value.ty().scalar() == long) => is_buffer_of_i64(it.value()),
-            ZExt | SExt | Trunc | And | Or | Xor | Select | Phi | ICmp | BitCast => {
-                it.operands().any(|it| it.is_argument() && it.ty() == long)
-            }
-            Shl | LShr | AShr => !it.operand(1).is_constant() || it.operand(0).is_argument(),
-            _ => true,
+    module.walk().any(|it| match it.opcode() {
+        _ if !it.types().any(|ty| ty.scalar() == long) => is_buffer_of_i64(it.value()),
+        ZExt | SExt | Trunc | And | Or | Xor | Select | Phi | ICmp | BitCast => {
+            it.operands().any(|it| it.is_argument() && it.ty() == long)
         }
+        Shl | LShr | AShr => !it.operand(1).is_constant() || it.operand(0).is_argument(),
+        _ => true,
     })
 }

@@ -5,7 +5,9 @@
 //! an operation that a constant makes illegal becomes the result that Direct3D gives it.
 
 use crate::dxil::model::ops::intrinsic_name;
-use crate::dxil::model::resources::{ATOMIC_BINOP, ATOMIC_COMPARE_EXCHANGE, Kind, ResourceType};
+use crate::dxil::model::resources::{
+    ATOMIC_BINOP, ATOMIC_COMPARE_EXCHANGE, Kind, LOAD_RAW, ResourceType, STORE_RAW,
+};
 use crate::ir::{Call, Instruction, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::intrinsic_calls::replace_fields;
@@ -15,14 +17,10 @@ use crate::transform::remove_dead_code;
 const CBUFFER_ROW: u64 = 16;
 
 pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
-    for function in module.definitions().map(|it| it.empty_dead_blocks()) {
+    for function in module.empty_dead_blocks() {
         let mut has_folded = false;
         // Definitions come before their uses, where a folded value may be illegal in its turn.
-        for instruction in function
-            .reachable_blocks()
-            .into_iter()
-            .flat_map(|it| it.instructions())
-        {
+        for instruction in function.reachable_instructions() {
             if !instruction.is_erased() {
                 has_folded |= legalize(module, instruction);
             }
@@ -35,18 +33,16 @@ pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
 
 /// Tells whether `instruction` is gone.
 fn legalize<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) -> bool {
-    for (index, operand) in (0..).zip(instruction.operands()) {
+    use Opcode::{SDiv, SRem, UDiv, URem};
+    for (index, operand) in instruction.indexed_operands() {
         if let Some(defined) = defined(operand) {
             instruction.set_operand(index, defined);
         }
     }
+    let divides = matches!(instruction.opcode(), UDiv | SDiv | URem | SRem);
     let result = match instruction.as_call() {
         Some(call) => legalize_call(module, call),
         None => {
-            let divides = matches!(
-                instruction.opcode(),
-                Opcode::UDiv | Opcode::SDiv | Opcode::URem | Opcode::SRem
-            );
             (divides && instruction.operand(1).is_zero()).then(|| instruction.ty().const_int(-1))
         }
     };
@@ -102,7 +98,7 @@ fn legalize_call<'ir>(module: &Module<'ir>, call: Call<'ir>) -> Option<Value<'ir
 /// The opposite rule holds for a coordinate that the resource does not have: it must be undefined.
 fn clear_unused_coordinates(call: Call<'_>, name: &str, kind: Kind) {
     let coordinates = match name {
-        "llvm.dx.resource.load.rawbuffer" | "llvm.dx.resource.store.rawbuffer" => 1..3,
+        LOAD_RAW | STORE_RAW => 1..3,
         ATOMIC_COMPARE_EXCHANGE => 1..call.arg_count().saturating_sub(2),
         ATOMIC_BINOP => 2..5,
         _ => return,

@@ -21,18 +21,14 @@ impl Problem for BadCounter {
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let resources = Resources::of(module, report);
-    resources
-        .overlaps()
-        .into_iter()
-        .for_each(|it| report.error(it));
-    resources
-        .bindings()
-        .iter()
-        .for_each(|it| check_counter(it, report));
+    resources.report_overlaps(report);
+    for binding in resources.bindings() {
+        check_counter(binding, report);
+    }
 }
 
 fn check_counter(binding: &Binding<'_>, report: &mut Report) {
-    let updates = [binding.incremented, binding.decremented];
+    let updates = binding.counter_updates;
     let can_count = (binding.ty.class, binding.ty.kind) == (Class::Uav, Kind::StructuredBuffer);
     for update in updates.into_iter().flatten() {
         if !can_count {

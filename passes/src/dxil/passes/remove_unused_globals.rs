@@ -36,18 +36,11 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     }
     for variable in variables {
         let is_exported = is_library && variable.is_exported();
-        if !is_exported
-            && !placeholders.contains(&variable)
-            && variable.live_users().next().is_none()
-        {
+        if !is_exported && !placeholders.contains(&variable) && variable.is_dead() {
             variable.replace_and_erase(variable.ty().poison());
         }
     }
-    for function in module.functions() {
-        if function.is_declaration() && !function.is_used() {
-            function.erase();
-        }
-    }
+    module.erase_unused_declarations();
 }
 
 /// Removes the list, if `is_needless` holds for all its constructors, and those that only it names.
@@ -62,7 +55,7 @@ fn remove_constructors<'ir>(list: Global<'ir>, is_needless: impl Fn(Function<'ir
     }
     list.erase();
     for constructor in constructors {
-        let is_unused = !constructor.is_erased() && constructor.live_users().next().is_none();
+        let is_unused = !constructor.is_erased() && constructor.is_dead();
         if is_unused && constructor.linkage() != Linkage::External {
             constructor.replace_and_erase(constructor.ty().poison());
         }

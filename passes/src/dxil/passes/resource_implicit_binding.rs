@@ -49,20 +49,15 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let resource = |it: &Binding<'_>| (it.lower, it.ty.class, it.space, it.size);
     requests.sort_by_key(|(binding, _)| resource(binding));
     for calls in requests.chunk_by(|(a, _), (b, _)| resource(a) == resource(b)) {
-        let (
-            &Binding {
-                ty, space, size, ..
-            },
-            first,
-        ) = (&calls[0].0, calls[0].1);
-        match spaces.entry((ty.class, space)).or_default().allocate(size) {
+        let ((_, class, space, size), first) = (resource(&calls[0].0), calls[0].1);
+        match spaces.entry((class, space)).or_default().allocate(size) {
             Some(register) => calls
                 .iter()
                 .for_each(|&(_, call)| bind(module, call, register)),
             None => report.error_at(*first, NoRoom { space }),
         }
     }
-    module.erase_unused_intrinsic(FROM_IMPLICIT_BINDING);
+    module.erase_unused_intrinsics(|name| name == FROM_IMPLICIT_BINDING);
 }
 
 fn bind<'ir>(module: &Module<'ir>, call: Call<'ir>, register: u32) {
@@ -71,8 +66,7 @@ fn bind<'ir>(module: &Module<'ir>, call: Call<'ir>, register: u32) {
     let handle = module
         .before(*call)
         .call_intrinsic(FROM_BINDING, &[call.ty()], &args);
-    handle.take_name(call.value());
-    call.replace_and_erase(handle);
+    call.replace_keeping_name(handle);
 }
 
 /// The free ranges of one class of register in one space, each as first and last.

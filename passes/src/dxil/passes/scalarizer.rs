@@ -41,7 +41,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
 /// The verifier lets wave intrinsics take structs, and others take lanes that do not pair up.
 fn check_call(call: Call<'_>, report: &mut Report) {
     let ty = call.ty();
-    let op = || Op::lowering(call.callee()?.intrinsic_name()?);
+    let op = || Op::lowering(call.called_intrinsic()?);
     if ty.is_vector() {
         if let Err(problem) = check_signature(call) {
             report.error_at(call.instruction(), problem);
@@ -76,7 +76,6 @@ fn split_newer_call<'ir>(module: &Module<'ir>, call: Call<'ir>) {
     let lanes = (0..ty.member_count() as u32).map(|lane| {
         let args: Vec<_> = call.all_args().map(|it| b.lane(it, lane)).collect();
         b.call_newer_intrinsic(name, &[args[0].ty()], ty.scalar(), &args)
-            .value()
     });
     call.replace_keeping_name(b.aggregate(ty, &Vec::from_iter(lanes)));
 }

@@ -79,12 +79,9 @@ fn texel_pointer<'ir>(b: &Builder<'_, 'ir>, call: Call<'ir>) -> Option<Value<'ir
     let lanes = index.ty().lanes().filter(|&count| count <= 3)?;
     let coordinates = (0..lanes).map(|lane| b.lane(index, lane));
     let args: Vec<_> = [handle].into_iter().chain(coordinates).collect();
-    let new = b.call_newer_intrinsic(
-        GET_TEXEL_POINTER,
-        &[call.ty(), handle.ty()],
-        call.ty(),
-        &args,
-    );
+    let overloads = [call.ty(), handle.ty()];
+    let new = b.call_newer_intrinsic(GET_TEXEL_POINTER, &overloads, call.ty(), &args);
+    let new = new.as_call()?;
     for attribute in [
         b.memory_attribute(false),
         b.attribute("nounwind", 0),

@@ -2,12 +2,13 @@
 
 use crate::dxil::model::resources::{Kind, ResourceType, as_getpointer, names_one_element};
 use crate::dxil::model::types::{bytes_as_words, is_storable};
-use crate::ir::{Module, Type, Value};
+use crate::ir::{Module, Type};
 use crate::memory::{
     Address, MemoryError, Offset, Place, Resolver, Transfer, has_padding, uniform_scalar,
 };
 use crate::pipeline::diagnostic::Report;
 use crate::transform::types::check_complexity;
+use crate::transform::variables::Variable;
 
 /// Expands the transfers for one of whose ends `wanted` holds.
 pub(crate) fn expand<'ir>(
@@ -15,7 +16,6 @@ pub(crate) fn expand<'ir>(
     report: &mut Report,
     wanted: impl Fn(&Address<'ir>) -> bool,
 ) {
-    let mut intrinsics = Vec::new();
     Resolver::rewrite(module, |resolver, replacements| {
         for mut transfer in transfers(module) {
             let ends = [transfer.destination, transfer.source].map(|end| resolver.resolve(end));
@@ -28,23 +28,19 @@ pub(crate) fn expand<'ir>(
                 Ok(_) | Err(MemoryError::OutOfBounds { .. }) => replacements.erase(transfer.at),
                 Err(problem) => report.error_at(transfer.at, problem),
             }
-            intrinsics.extend(transfer.at.operands().filter_map(Value::as_function));
         }
     });
-    intrinsics
-        .into_iter()
-        .filter(|it| !it.is_used())
-        .for_each(|it| it.erase());
+    module.erase_unused_intrinsics(is_transfer);
+}
+
+fn is_transfer(intrinsic: &str) -> bool {
+    intrinsic.starts_with("llvm.mem")
 }
 
 pub(crate) fn transfers<'ir>(
     module: &Module<'ir>,
 ) -> impl Iterator<Item = Transfer<'ir>> + use<'ir> {
-    let declared = module.functions().into_iter().any(|function| {
-        function
-            .intrinsic_name()
-            .is_some_and(|name| name.starts_with("llvm.mem"))
-    });
+    let declared = module.intrinsics(is_transfer).next().is_some();
     let instructions = declared.then(|| module.instructions());
     instructions.into_iter().flatten().filter_map(Transfer::of)
 }
@@ -66,28 +62,16 @@ fn lane<'ir>(
     let start = to.offset.alignment(8).max(transfer.alignments[0]);
     let length = Offset::scaled(transfer.length, 1).alignment(8);
     let fits = layout.store_size(lane) <= start.min(length).into();
-    let has_no_handles = from.is_none_or(|it| !it.is_variable() || !it.ty.holds_target_type());
+    let has_no_handles =
+        from.is_none_or(|it| !it.object.is_variable() || !it.ty.holds_target_type());
     (fits && has_no_handles).then_some(lane)
 }
 
 /// The layout to follow at `address`.
 fn place<'ir>(module: &Module<'ir>, address: Address<'ir>) -> Option<Place<'ir>> {
     let Some(pointer) = as_getpointer(address.base) else {
-        let place = address.in_variable().or_else(|| {
-            let ty = address
-                .base
-                .stated_pointee()
-                .unwrap_or(module.int(32).array(0));
-            address.base.is_argument().then_some(Place {
-                object: address.base,
-                ty,
-                offset: address.offset,
-            })
-        })?;
-        return Some(Place {
-            ty: without_padding(module, place.ty)?,
-            ..place
-        });
+        let ty = without_padding(module, Variable::behind(address.base, module.int(32))?.ty)?;
+        return Some(Place::new(address.base, ty, address.offset));
     };
     let resource = ResourceType::of(pointer.operand(0).ty())?;
     let ty = match resource.contents.filter(|_| resource.kind != Kind::CBuffer) {
@@ -98,20 +82,16 @@ fn place<'ir>(module: &Module<'ir>, address: Address<'ir>) -> Option<Place<'ir>>
     // In an array, the offset may also lead to an earlier element.
     let elements_back = match address.offset.as_constant() {
         Some(start @ ..0) if ty.member_count() == 0 && ty.is_aggregate() => {
-            let stride = module
-                .layout()
-                .alloc_size(ty.member(0)?)
-                .max(1)
-                .cast_signed();
-            start - start.rem_euclid(stride)
+            let stride = module.layout().alloc_size(ty.member(0)?).max(1);
+            start - start.rem_euclid(stride.cast_signed())
         }
         _ => 0,
     };
-    Some(Place {
-        object: address.base,
+    Some(Place::new(
+        address.base,
         ty,
-        offset: address.offset + -elements_back,
-    })
+        address.offset + -elements_back,
+    ))
 }
 
 /// A type with the size of `ty` whose scalars hold every byte, since `memcpy` copies padding too.

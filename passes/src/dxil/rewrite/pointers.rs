@@ -23,24 +23,15 @@ pub(crate) fn remove_pointer_choices<'ir>(
         return;
     }
     function.empty_dead_blocks();
-    let creators = || {
-        function
-            .instructions()
-            .into_iter()
-            .filter_map(|it| as_creator(it.value()))
-    };
+    let creators = || function.walk().filter_map(|it| as_creator(it.value()));
     let old: FxHashSet<_> = creators().collect();
     remove_pointer_merges(module, function, report);
-    for creator in creators().filter(|it| !old.contains(it)) {
-        HANDLES.mark_non_uniform(module, creator);
+    for creator in Vec::from_iter(creators().filter(|it| !old.contains(it))) {
+        HANDLES.mark_non_uniform(module, *creator);
     }
     let mut comparer = Comparer::default();
     Resolver::rewrite(module, |resolver, replacements| {
-        for compare in function
-            .instructions()
-            .into_iter()
-            .filter(|it| it.compares_pointers())
-        {
+        for compare in Vec::from_iter(function.walk().filter(|it| it.compares_pointers())) {
             let positions =
                 [0, 1].map(|side| position(module, resolver.resolve(compare.operand(side))));
             if let Some(result) =

@@ -70,6 +70,14 @@ impl Window<'_> {
     }
 }
 
+impl<'ir> Cell<'_, 'ir> {
+    /// This cell's value, in an object that is one scalar or one vector, and holds `whole`.
+    pub(crate) fn extract(&self, b: &Builder<'_, 'ir>, whole: Value<'ir>) -> Value<'ir> {
+        let lane = self.path.first();
+        lane.map_or(whole, |&lane| b.extract_element(whole, lane))
+    }
+}
+
 /// Builds the code for one cell. A read gives back what it read.
 pub(in crate::memory) type Touch<'a, 'ir, E> = dyn FnMut(&Builder<'_, 'ir>, &Cell<'_, 'ir>, &Window<'ir>) -> Result<Option<Piece<'ir>>, E>
     + 'a;
@@ -81,12 +89,7 @@ pub(in crate::memory) fn walk<'ir, E: From<MemoryError>>(
     runs: &[Range<u64>],
     touch: &mut Touch<'_, 'ir, E>,
 ) -> Result<Vec<Piece<'ir>>, E> {
-    let Access {
-        module,
-        at,
-        ref place,
-        ..
-    } = *access;
+    let (module, at, place) = (access.module, access.at, &access.place);
     let length = runs.last().map_or(0, |run| run.end);
     let size = place.object_size(module.layout())?;
     let is_huge = size > u32::MAX.into() && size < UNBOUNDED_SIZE;
@@ -179,12 +182,8 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         size: u64,
         window: Window<'ir>,
     ) -> Result<(), E> {
-        self.choose(
-            at,
-            Choice::Padded(Part::whole(self.module.layout(), ty)),
-            size,
-            window,
-        )
+        let value = Part::whole(self.module.layout(), ty);
+        self.choose(at, Choice::Padded(value), size, window)
     }
 
     fn array(
@@ -192,7 +191,7 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         at: Instruction<'ir>,
         element: Type<'ir>,
         size: u64,
-        window: Window<'ir>,
+        mut window: Window<'ir>,
     ) -> Result<(), E> {
         let (module, ty, stride) = (self.module, self.index_type, size as i64);
         let enter = |walk: &mut Self, index, window| {
@@ -202,21 +201,17 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         };
         let (whole, rest) = window.offset.split(stride);
         let assume_in_range = dense_scalar(module.layout(), element, size).is_none();
-        let (low, high) = rest.span(assume_in_range).into_inner();
+        let (low, high) = rest.span(assume_in_range);
         let stays = low.div_euclid(stride) == (high + window.length as i64 - 1).div_euclid(stride);
         if stays || rest.terms.is_empty() {
             let start = whole.build(&module.before(at), stride, ty);
-            let window = Window {
-                offset: rest,
-                ..window
-            };
-            let parts = if stays {
-                vec![window]
-            } else {
-                window.cut(stride, &[0])
+            window.offset = rest;
+            let parts = match stays {
+                true => vec![window],
+                false => window.cut(stride, &[0]),
             };
             for part in parts {
-                let row = part.offset.span(assume_in_range).start().div_euclid(stride);
+                let row = part.offset.span(assume_in_range).0.div_euclid(stride);
                 let index = (Offset::index(start, 1) + row).build(&module.before(at), 1, ty);
                 enter(self, index, part.moved(-row * stride))?;
             }
@@ -240,10 +235,10 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
         at: Instruction<'ir>,
         choice: Choice<'ir>,
         size: u64,
-        window: Window<'ir>,
+        mut window: Window<'ir>,
     ) -> Result<(), E> {
         let assume_in_range = !matches!(choice, Choice::Padded(part) if part.size >= size);
-        let (low, high) = window.offset.span(assume_in_range).into_inner();
+        let (low, high) = window.offset.span(assume_in_range);
         let starts = low.max(0)..high.min(size as i64 - window.length as i64) + 1;
         let (low, high) = window
             .offset
@@ -255,10 +250,7 @@ impl<'ir, E: From<MemoryError>> Walk<'_, '_, 'ir, E> {
             Choice::Padded(part) => Vec::from_iter((bytes.start < part.end()).then_some(part)),
         };
         if low == high {
-            let window = Window {
-                offset: Offset::bytes(low),
-                ..window
-            };
+            window.offset = Offset::bytes(low);
             return parts.into_iter().try_for_each(|part| {
                 let (inside, skipped) =
                     (part.clip(&bytes), part.offset.saturating_sub(bytes.start));

@@ -113,20 +113,30 @@ impl<'m, 'ir> Access<'m, 'ir> {
                 }
                 let ty = bits_type(b, cell.ty)?;
                 let shift = bit_offset(b, window, ty);
-                let shifted = |bits| {
-                    if shift.is_zero() {
-                        bits
-                    } else {
-                        b.shl(bits, shift)
-                    }
+                let shifted = |bits| match shift.is_zero() {
+                    true => bits,
+                    false => b.shl(bits, shift),
                 };
-                let keep = b.xor(shifted(low_bytes(b, ty, window.length)), ty.const_int(-1));
+                let keep = b.not(shifted(low_bytes(b, ty, window.length)));
                 let bits = shifted(pieces.scalar(b, bytes, ty)?);
                 Ok(Update::Part { keep, bits })
             };
             write(b, cell, &update).map(|()| None)
         })?;
         Ok(())
+    }
+
+    /// What the store leaves in an object that is one scalar or one vector, and held `whole`.
+    pub(crate) fn store_into(&self, mut whole: Value<'ir>) -> Result<Value<'ir>, MemoryError> {
+        self.store::<MemoryError>(self.at.operand(0), |b, cell, update| {
+            let (new, lane) = (
+                update()?.value(b, || cell.extract(b, whole)),
+                cell.path.first(),
+            );
+            whole = lane.map_or(new, |&lane| b.insert_element(whole, new, lane));
+            Ok(())
+        })?;
+        Ok(whole)
     }
 
     fn walk<E: From<MemoryError>>(
@@ -164,11 +174,8 @@ impl<'m, 'ir> Access<'m, 'ir> {
 
 /// Where `window` starts in its cell, in bits, as an integer of type `ty`.
 fn bit_offset<'ir>(b: &Builder<'_, 'ir>, window: &Window<'ir>, ty: Type<'ir>) -> Value<'ir> {
-    b.resize(
-        b.shl(window.offset.build(b, 1, b.int(32)), b.i32(3)),
-        ty,
-        false,
-    )
+    let bytes = window.offset.build(b, 1, b.int(32));
+    b.resize(b.shl(bytes, b.i32(3)), ty, false)
 }
 
 /// Sorts ranges, joins those that touch, and cuts them off at `end`.

@@ -123,12 +123,8 @@ impl<'ir> Pieces<'ir> {
         if parts.len() as u64 == ty.member_count() && parts.iter().all(|it| it.1.is_constant()) {
             return Ok(ty.const_aggregate(&Vec::from_iter(parts.iter().map(|it| it.1))));
         }
-        Ok(parts
-            .into_iter()
-            .fold(ty.poison(), |whole, (index, value)| match ty.is_vector() {
-                true => b.insert_element(whole, value, b.i32(index)),
-                false => b.insert_value(whole, value, index),
-            }))
+        let insert = |whole, (index, value)| b.insert_member(whole, value, index);
+        Ok(parts.into_iter().fold(ty.poison(), insert))
     }
 
     fn overlapping(&self, bytes: Range<u64>) -> impl Iterator<Item = &Piece<'ir>> {
@@ -205,20 +201,13 @@ impl<'ir> Piece<'ir> {
     /// An integer of type `ty` with this piece at its position, and zeros around it.
     fn place(&self, b: &Builder<'_, 'ir>, ty: Type<'ir>) -> Result<Value<'ir>, MemoryError> {
         let size = |ty| b.layout().store_size(ty);
-        let shifted = |opcode, value: Value<'ir>, bytes: u64| match bytes {
-            0 => value,
-            _ => b.binary(opcode, value, value.ty().const_int(8 * bytes as i64)),
-        };
-        let mut bits = b.resize(
-            shifted(Opcode::LShr, to_bits(b, self.value)?, self.skip),
-            ty,
-            false,
-        );
+        let wanted = b.shift(Opcode::LShr, to_bits(b, self.value)?, 8 * self.skip as i64);
+        let mut bits = b.resize(wanted, ty, false);
         if self.skip + self.length < size(self.value.ty()) && self.position + self.length < size(ty)
         {
             bits = b.and(bits, low_bytes(b, ty, self.length));
         }
-        Ok(shifted(Opcode::Shl, bits, self.position))
+        Ok(b.shift(Opcode::Shl, bits, 8 * self.position as i64))
     }
 }
 

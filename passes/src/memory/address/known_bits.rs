@@ -37,7 +37,7 @@ impl KnownBits {
         Self::between(-high - 1, high, 0)
     }
 
-    fn between(low: i128, high: i128, zeros: u32) -> Self {
+    pub(super) fn between(low: i128, high: i128, zeros: u32) -> Self {
         Self { low, high, zeros }
     }
 

@@ -30,7 +30,7 @@ impl<'ir> Place<'ir> {
     ) -> Option<(Type<'ir>, Range<u64>)> {
         let (mut ty, mut offset) = (self.ty, self.offset.clone());
         loop {
-            let (low, high) = offset.span(assume_in_range).into_inner();
+            let (low, high) = offset.span(assume_in_range);
             if low == high {
                 return Some((ty, u64::try_from(low).ok()?..low as u64 + length));
             }
@@ -55,7 +55,7 @@ impl<'ir> Place<'ir> {
                 }
                 None => members(layout, ty, low.max(0) as u64..UNBOUNDED_SIZE).next()?,
             };
-            let (low, high) = offset.span(assume_in_range).into_inner();
+            let (low, high) = offset.span(assume_in_range);
             if low < part.offset as i64 || high + length as i64 > part.end() as i64 {
                 return None;
             }
@@ -70,19 +70,14 @@ impl<'ir> Place<'ir> {
         length: u64,
         alignment: u32,
     ) -> Coverage {
-        let whole_if = |is_whole| {
-            if is_whole {
-                Coverage::WholeScalars
-            } else {
-                Coverage::PartsOfScalars
-            }
+        let whole_if = |is_whole| match is_whole {
+            true => Coverage::WholeScalars,
+            false => Coverage::PartsOfScalars,
         };
         if let Some(scalar) = dense_scalar(layout, self.ty, layout.alloc_size(self.ty)) {
             let stated = self.offset.as_constant().map_or(alignment, |_| 1);
-            let (start, size) = (
-                self.offset.alignment(8).max(stated),
-                layout.store_size(scalar),
-            );
+            let start = self.offset.alignment(8).max(stated);
+            let size = layout.store_size(scalar);
             return whole_if(u64::from(start).is_multiple_of(size) && length.is_multiple_of(size));
         }
         let Ok(length) = self.clamp(layout, length) else {

@@ -38,15 +38,13 @@ impl<'ir> Address<'ir> {
     /// The place, if the base is a global variable or an alloca.
     pub(crate) fn in_variable(&self) -> Option<Place<'ir>> {
         let ty = Variable::at(self.base)?.ty;
-        let (object, offset) = (self.base, self.offset.clone());
-        Some(Place { object, ty, offset })
+        Some(Place::new(self.base, ty, self.offset.clone()))
     }
 }
 
 impl<'ir> Place<'ir> {
-    /// Whether the object is a global or an alloca, and so overlaps no other.
-    pub(crate) fn is_variable(&self) -> bool {
-        self.object.as_variable().is_some() || self.object.as_op(Opcode::Alloca).is_some()
+    pub(crate) fn new(object: Value<'ir>, ty: Type<'ir>, offset: Offset<'ir>) -> Self {
+        Self { object, ty, offset }
     }
 
     pub(in crate::memory) fn object_size(
@@ -56,12 +54,10 @@ impl<'ir> Place<'ir> {
         if !self.ty.has_fixed_size() {
             return Err(MemoryError::Unsized(self.ty.to_string()));
         }
-        let is_external = self
-            .object
-            .as_variable()
-            .is_some_and(|it| it.is_declaration());
+        let global = self.object.as_variable();
+        let is_external = global.is_some_and(|it| it.is_declaration());
         Ok(match extent(layout, self.ty) {
-            UNBOUNDED_SIZE if is_external || !self.is_variable() => UNBOUNDED_SIZE,
+            UNBOUNDED_SIZE if is_external || !self.object.is_variable() => UNBOUNDED_SIZE,
             _ => layout.alloc_size(self.ty).min(UNBOUNDED_SIZE),
         })
     }
@@ -71,11 +67,9 @@ impl<'ir> Place<'ir> {
     /// Clang takes a 3-vector to have the size of a 4-vector, and so loads and copies too much.
     pub(crate) fn clamp(&self, layout: DataLayout<'ir>, length: u64) -> Result<u64, MemoryError> {
         let size = self.object_size(layout)?;
-        let (low, high) = self.offset.span(false).into_inner();
-        match self
-            .offset
-            .reachable(low.max(0)..(high + 1).min(size as i64))
-        {
+        let (low, high) = self.offset.span(false);
+        let inside = low.max(0)..(high + 1).min(size as i64);
+        match self.offset.reachable(inside) {
             Some((first, _)) => Ok(length.min(size - first as u64)),
             None if length == 0 => Ok(0),
             None => Err(self.out_of_bounds(length, size)),
@@ -93,7 +87,7 @@ impl<'ir> Place<'ir> {
 
     /// The types of the scalars that `length` bytes from here may fall on, each once.
     pub(crate) fn scalar_types(&self, layout: DataLayout<'ir>, length: u64) -> Vec<Type<'ir>> {
-        let (low, high) = self.offset.span(true).into_inner();
+        let (low, high) = self.offset.span(true);
         let end = (high.max(0) as u64)
             .saturating_add(length)
             .min(UNBOUNDED_SIZE);
@@ -169,12 +163,10 @@ impl<'m, 'ir> Resolver<'m, 'ir> {
         };
         for (link, step) in chain.into_iter().rev() {
             // A pointer that steps back may have started one past the end of its array.
-            if *step.span(true).start() < 0 {
-                address
-                    .offset
-                    .terms
-                    .iter_mut()
-                    .for_each(|it| it.length = None);
+            if step.span(true).0 < 0 {
+                for term in &mut address.offset.terms {
+                    term.length = None;
+                }
             }
             address.offset = self.shortened(address.offset + step, link);
             if self.module.layout().store_size(link.ty()) == 4 {
@@ -202,10 +194,8 @@ impl<'m, 'ir> Resolver<'m, 'ir> {
     }
 
     fn shortened(&mut self, offset: Offset<'ir>, link: Value<'ir>) -> Offset<'ir> {
-        let Some(at) = link
-            .as_instruction()
-            .filter(|_| offset.terms.len() > MAX_TERMS)
-        else {
+        let is_long = offset.terms.len() > MAX_TERMS;
+        let Some(at) = link.as_instruction().filter(|_| is_long) else {
             return offset;
         };
         let (b, step) = (self.module.before(at), offset.step());

@@ -4,7 +4,7 @@
 //! division. `getelementptr [8 x { i32, float }], ptr @a, i32 0, i32 %i, i32 1` has the offset
 //! `8 * %i + 4`, which is element `%i` and byte 4 of it, or element `2 * %i + 1` of an array of words.
 
-use std::ops::{Add, Range, RangeInclusive};
+use std::ops::{Add, Range};
 
 use num_integer::Integer;
 
@@ -67,14 +67,8 @@ impl<'ir> Offset<'ir> {
         if length < 2 || index.as_i64().is_some() {
             return Self::scaled(index, stride);
         }
-        let mut offset = Self::variable(
-            index,
-            stride,
-            KnownBits {
-                zeros: 0,
-                ..KnownBits::of(index)
-            },
-        );
+        let KnownBits { low, high, .. } = KnownBits::of(index);
+        let mut offset = Self::variable(index, stride, KnownBits::between(low, high, 0));
         for term in &mut offset.terms {
             term.length = Some(length);
         }
@@ -83,16 +77,8 @@ impl<'ir> Offset<'ir> {
 
     /// `index * stride`, for an index known to be in `0..count`.
     pub(in crate::memory) fn below(index: Value<'ir>, stride: i64, count: i64) -> Self {
-        let (low, high) = (0, i128::from(count) - 1);
-        Self::variable(
-            index,
-            stride,
-            KnownBits {
-                low,
-                high,
-                zeros: 0,
-            },
-        )
+        let last = i128::from(count) - 1;
+        Self::variable(index, stride, KnownBits::between(0, last, 0))
     }
 
     fn variable(value: Value<'ir>, stride: i64, known: KnownBits) -> Self {
@@ -151,7 +137,7 @@ impl<'ir> Offset<'ir> {
 
     /// The same offset modulo 2^32, as near to 0 as it can be: what it means to a 32-bit pointer.
     pub(super) fn wrapped(self) -> Self {
-        let (low, high) = self.span(false).into_inner();
+        let (low, high) = self.span(false);
         let typical = if high - low < 1 << 31 {
             low
         } else {
@@ -164,7 +150,7 @@ impl<'ir> Offset<'ir> {
     pub(crate) fn room_in_element(&self, stride: i64) -> u64 {
         let step = match self.row(stride) {
             Some(row) => {
-                return ((row + 1) * stride - self.split(stride).1.span(false).end()) as u64;
+                return ((row + 1) * stride - self.split(stride).1.span(false).1) as u64;
             }
             None => self.step().gcd(&stride),
         };
@@ -190,7 +176,7 @@ impl<'ir> Offset<'ir> {
 
     /// How many times `stride` goes into all but the terms that it divides, if that never varies.
     fn row(&self, stride: i64) -> Option<i64> {
-        let (low, high) = self.split(stride).1.span(false).into_inner();
+        let (low, high) = self.split(stride).1.span(false);
         Some(low.div_euclid(stride)).filter(|&row| row == high.div_euclid(stride))
     }
 
@@ -219,8 +205,9 @@ impl<'ir> Offset<'ir> {
         (with(0, whole), with(self.constant, rest))
     }
 
-    /// The values that this can take. `assume_in_range` takes typed indices to stay inside their arrays.
-    pub(in crate::memory) fn span(&self, assume_in_range: bool) -> RangeInclusive<i64> {
+    /// The least and the greatest value that this can take. `assume_in_range` takes typed indices to
+    /// stay inside their arrays.
+    pub(in crate::memory) fn span(&self, assume_in_range: bool) -> (i64, i64) {
         let (mut low, mut high) = (i128::from(self.constant), i128::from(self.constant));
         for term in &self.terms {
             let ends = match term.length.filter(|_| assume_in_range) {
@@ -233,7 +220,7 @@ impl<'ir> Offset<'ir> {
         }
         // Far enough from the ends of `i64` to add sizes to.
         let narrow = |end: i128| end.clamp(-1 << 61, 1 << 61) as i64;
-        narrow(low)..=narrow(high)
+        (narrow(low), narrow(high))
     }
 
     /// The first and the last value in `range` that the strides let this take.
@@ -292,12 +279,8 @@ impl<'ir> Offset<'ir> {
         if rest.terms.is_empty() {
             return self.clone();
         }
-        let (bytes, span) = (rest.build(b, 1, b.int(32)), rest.span(false));
-        let known = KnownBits {
-            low: (*span.start()).into(),
-            high: (*span.end()).into(),
-            zeros: alignment.ilog2(),
-        };
+        let (bytes, (low, high)) = (rest.build(b, 1, b.int(32)), rest.span(false));
+        let known = KnownBits::between(low.into(), high.into(), alignment.ilog2());
         whole + Self::variable(bytes, 1, known)
     }
 
@@ -322,11 +305,7 @@ impl<'ir> Offset<'ir> {
 
 impl<'ir> Term<'ir> {
     fn index(&self, b: &Builder<'_, 'ir>, ty: Type<'ir>) -> Value<'ir> {
-        let shifted = match self.shift {
-            0 => self.value,
-            shift => b.ashr(self.value, self.value.ty().const_int(shift.into())),
-        };
-        b.resize(shifted, ty, true)
+        b.resize(b.shift(Opcode::AShr, self.value, self.shift), ty, true)
     }
 }
 

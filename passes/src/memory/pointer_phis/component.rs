@@ -14,6 +14,9 @@
 //! one base, along a spanning tree. What the other edges and the variable offsets add beyond that must
 //! be a multiple of the step, so the step is their greatest common divisor.
 
+use std::iter::zip;
+
+use indexmap::IndexSet;
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
@@ -28,6 +31,12 @@ pub(super) struct Merge<'ir> {
     pub sources: Vec<Address<'ir>>,
 }
 
+/// The position of each of `merges`.
+pub(super) fn numbers<'ir>(merges: &[Merge<'ir>]) -> FxHashMap<Value<'ir>, usize> {
+    let values = merges.iter().map(|it| it.instruction.value());
+    values.zip(0..).collect()
+}
+
 /// One choice of a merge. Nodes are numbered: the merges first, then the bases.
 struct Edge<'ir> {
     from: usize,
@@ -40,7 +49,7 @@ pub(super) struct Component<'ir> {
     merges: Vec<Instruction<'ir>>,
     /// For each merge, its choices; `None` for an undefined one.
     edges: Vec<Vec<Option<Edge<'ir>>>>,
-    bases: Vec<BaseExpr<'ir>>,
+    bases: IndexSet<BaseExpr<'ir>>,
     /// For each merge, the bases that reach it.
     reaching: Vec<Vec<usize>>,
     /// For each node. The shift from a base to a merge is the difference of theirs.
@@ -57,11 +66,7 @@ const INPUTS: usize = 2;
 
 impl<'ir> Component<'ir> {
     pub(super) fn new(merges: &[Merge<'ir>]) -> Result<Self, MemoryError> {
-        let numbered = merges.iter().enumerate();
-        let numbers: FxHashMap<_, _> = numbered
-            .map(|(n, it)| (it.instruction.value(), n))
-            .collect();
-        let (mut bases, mut base_numbers) = (Vec::new(), FxHashMap::default());
+        let (numbers, mut bases) = (numbers(merges), IndexSet::new());
         let mut edge = |source: &Address<'ir>| {
             let (from, inputs) = match numbers.get(&source.base) {
                 Some(&merge) => (merge, Vec::new()),
@@ -69,11 +74,7 @@ impl<'ir> Component<'ir> {
                 None => {
                     let (expression, inputs) =
                         BaseExpr::of(source.base).ok_or(MemoryError::NoObject)?;
-                    let number = *base_numbers.entry(expression.clone()).or_insert_with(|| {
-                        bases.push(expression);
-                        bases.len() - 1
-                    });
-                    (merges.len() + number, inputs)
+                    (merges.len() + bases.insert_full(expression).0, inputs)
                 }
             };
             let offset = source.offset.clone();
@@ -90,11 +91,7 @@ impl<'ir> Component<'ir> {
         if bases.len() > MAX_OBJECTS {
             return Err(MemoryError::TooManyObjects);
         }
-        let inputs = edges
-            .iter()
-            .flatten()
-            .flatten()
-            .map(|edge| edge.inputs.len());
+        let inputs = edges.iter().flatten().flatten().map(|it| it.inputs.len());
         let mut component = Self {
             merges: merges.iter().map(|merge| merge.instruction).collect(),
             input_count: inputs.max().unwrap_or(0),
@@ -143,12 +140,8 @@ impl<'ir> Component<'ir> {
         while let Some((node, level)) = pending.pop() {
             if levels[node].is_none() {
                 levels[node] = Some(level);
-                pending.extend(
-                    neighbours[node]
-                        .iter()
-                        .rev()
-                        .map(|&(to, by)| (to, level.wrapping_add(by))),
-                );
+                let edges = neighbours[node].iter().rev();
+                pending.extend(edges.map(|&(to, by)| (to, level.wrapping_add(by))));
             }
         }
         self.levels = levels.into_iter().map(Option::unwrap_or_default).collect();
@@ -177,10 +170,7 @@ impl<'ir> Component<'ir> {
             if self.merges[to].opcode() == Opcode::Select {
                 for (operand, edge) in (1..).zip(&self.edges[to]) {
                     let values = self.carried(&module.before(integers[0]), to, edge.as_ref());
-                    integers
-                        .iter()
-                        .zip(values)
-                        .for_each(|(it, value)| it.set_operand(operand, value));
+                    zip(integers, values).for_each(|(it, value)| it.set_operand(operand, value));
                 }
                 continue;
             }
@@ -188,10 +178,7 @@ impl<'ir> Component<'ir> {
                 self.carried(b, to, self.edges[to][position].as_ref())
             };
             for (values, block) in self.merges[to].map_incoming(module, carried) {
-                integers
-                    .iter()
-                    .zip(values)
-                    .for_each(|(phi, value)| phi.add_incoming(value, block));
+                zip(integers, values).for_each(|(phi, value)| phi.add_incoming(value, block));
             }
         }
     }

@@ -27,7 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::MAX_OBJECTS;
 use super::{Address, MemoryError, Resolver, erase_unused_getpointer};
-use crate::ir::{Function, Instruction, IntPredicate, Module, Opcode, Value};
+use crate::ir::{Function, Instruction, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::control_flow::Guard;
 use crate::transform::erase_unless_used;
@@ -96,10 +96,7 @@ fn take_apart<'ir>(instruction: Instruction<'ir>, resolver: &mut Resolver<'_, 'i
 
 /// Groups the merges that feed each other.
 fn connected(merges: Vec<Merge<'_>>) -> Vec<Vec<Merge<'_>>> {
-    let numbered = merges.iter().enumerate();
-    let numbers: FxHashMap<_, _> = numbered
-        .map(|(n, it)| (it.instruction.value(), n))
-        .collect();
+    let numbers = component::numbers(&merges);
     let mut neighbours = vec![Vec::new(); merges.len()];
     for (to, merge) in merges.iter().enumerate() {
         for &from in merge.sources.iter().filter_map(|it| numbers.get(&it.base)) {
@@ -153,7 +150,7 @@ impl<'ir> Rewrite<'_, 'ir> {
             if merged(instruction.value()).is_some() {
                 old.push(instruction);
             } else if !is_merge(instruction) {
-                let operands = (0..).zip(instruction.operands());
+                let operands = instruction.indexed_operands();
                 let uses: Vec<_> = operands
                     .filter_map(|(n, it)| Some((n, merged(it)?)))
                     .collect();
@@ -189,11 +186,8 @@ impl<'ir> Rewrite<'_, 'ir> {
     fn branch(&self, user: Instruction<'ir>, uses: &[(u32, Address<'ir>)]) -> Option<Value<'ir>> {
         let ((operand, address), others) = uses.split_first()?;
         let (component, merge) = self.nodes[&address.base];
-        let (module, component, ty) = (
-            self.module,
-            &self.components[component],
-            user.operand(*operand).ty(),
-        );
+        let (module, component) = (self.module, &self.components[component]);
+        let ty = user.operand(*operand).ty();
         let point = |user: Instruction<'ir>, base| {
             let b = module.before(user);
             let start = component.address(&b, merge, base);
@@ -218,11 +212,7 @@ impl<'ir> Rewrite<'_, 'ir> {
             _ if user.next().is_none() || user.ty().is_pointer() => self.branch(user, others),
             ref bases => Some(bases.iter().fold(user.ty().poison(), |result, &base| {
                 let b = module.before(user);
-                let chosen = b.icmp(
-                    IntPredicate::Eq,
-                    component.selector(merge),
-                    b.i32(base as u32),
-                );
+                let chosen = b.equals(component.selector(merge), base as u32);
                 let guard = (!user.is_pure()).then(|| Guard::new(module, user, chosen));
                 let copy = module
                     .before(guard.as_ref().map_or(user, |it| it.inside))
@@ -251,8 +241,8 @@ fn erase_trivial(merges: &[Instruction<'_>]) {
             .operands()
             .filter(|it| it.ty() == merge.ty() && *it != merge.value());
         if let Ok(only) = choices.all_equal_value() {
-            let users = merge.users().into_iter().filter_map(Value::as_instruction);
-            merges.extend(users.filter(|it| all.contains(it)));
+            let users = merge.using_instructions();
+            merges.extend(users.into_iter().filter(|it| all.contains(it)));
             merge.replace_and_erase(only);
         }
     }

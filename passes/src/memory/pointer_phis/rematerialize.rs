@@ -35,7 +35,7 @@ impl<'ir> BaseExpr<'ir> {
         let Some(call) = call.filter(|&call| is_pointer || names_resource(call)) else {
             return Self::input(value, inputs);
         };
-        // A binding has to stay constant, and so does the field of a SPIR-V cbuffer. An index does not.
+        // A binding has to stay constant, and so does the number of a field. An index does not.
         let takes_index = is_pointer && !names_field(call);
         let args = call
             .all_args()
@@ -69,6 +69,7 @@ impl<'ir> BaseExpr<'ir> {
     }
 }
 
+/// Whether the second operand numbers a field of the resource, and is no index or offset.
 fn names_field(getpointer: Call<'_>) -> bool {
     let handle = getpointer.operand(0).ty();
     handle
@@ -83,7 +84,7 @@ fn names_field(getpointer: Call<'_>) -> bool {
 fn dominates_all(value: Value<'_>) -> bool {
     value
         .as_instruction()
-        .is_none_or(|it| it.function().blocks().next() == Some(it.block()))
+        .is_none_or(|it| it.is_in_entry_block())
 }
 
 /// `getpointer`, for a call to `llvm.dx.resource.getpointer` or `llvm.spv.resource.getpointer`.
@@ -110,8 +111,6 @@ pub(crate) fn erase_unused_getpointer(value: Value<'_>) {
         .filter(|it| !it.is_erased() && !it.is_used())
         .filter(is_pure)
     {
-        let args: Vec<_> = call.all_args().collect();
-        call.erase();
-        args.into_iter().for_each(Value::erase_if_dead);
+        call.discard_with_operands();
     }
 }

@@ -98,7 +98,7 @@ fn plan<'m, 'ir>(
     objects: &mut Objects<'m, 'ir>,
     at: Instruction<'ir>,
 ) -> Result<Plan<'m, 'ir>, CastError> {
-    let Some(pointer) = at.pointer_index().map(|index| at.operand(index)) else {
+    let Some(pointer) = at.pointer() else {
         return Ok(Plan::Keep);
     };
     // `llc` mishandles a whole aggregate even if its type is right.
@@ -178,9 +178,7 @@ fn replace_load<'ir>(
     for (part, position) in needed {
         replacements.replace(part, pieces.value(&b, position, part.ty())?);
     }
-    unneeded
-        .into_iter()
-        .for_each(|part| replacements.erase(part));
+    replacements.erase_all(unneeded);
     Ok(())
 }
 

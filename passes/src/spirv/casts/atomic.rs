@@ -44,7 +44,7 @@ fn perform<'ir>(
     let no_form = || CastError::NoAtomicForm(ty.to_string());
     let operation = original.rmw_operation().ok_or_else(no_form)?;
     let bits = to_bits(b, original.operand(1))?;
-    let not = |bits: Value<'ir>| b.xor(bits, bits.ty().const_int(-1));
+
     let placed = |bits| {
         b.shl(
             b.zext(bits, ty),
@@ -56,7 +56,7 @@ fn perform<'ir>(
         RmwOperation::Exchange => return Err(no_form()),
         _ if !has_atomic_masks(ty) => return Err(no_form()),
         // Bitwise operations can leave the neighbouring bytes as they are.
-        RmwOperation::And => not(placed(not(bits))),
+        RmwOperation::And => b.not(placed(b.not(bits))),
         RmwOperation::Or | RmwOperation::Xor => placed(bits),
         _ => return Err(no_form()),
     };

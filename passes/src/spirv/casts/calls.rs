@@ -7,9 +7,9 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ir::{AttributePlace, Function, Module, Type, Value};
-use crate::memory::{Address, Offset};
 use crate::pipeline::diagnostic::Report;
 use crate::spirv::model::is_entry_point;
+use crate::transform::variables::Variable;
 use crate::transform::{CallGraph, inline};
 
 #[derive(Default)]
@@ -23,12 +23,8 @@ impl<'ir> ParameterTypes<'ir> {
     pub(super) fn of(module: &Module<'ir>) -> Self {
         let mut this = Self::default();
         let graph = CallGraph::of(module, module.definitions());
-        for function in graph
-            .callees_first
-            .into_iter()
-            .rev()
-            .filter(|&it| passes_pointers(it))
-        {
+        let callers_first = graph.callees_first.into_iter().rev();
+        for function in callers_first.filter(|&it| passes_pointers(it)) {
             let calls = function.calls();
             let pointers = (0..)
                 .zip(function.parameters())
@@ -58,8 +54,7 @@ impl<'ir> ParameterTypes<'ir> {
 
     /// The type of a global, of an alloca, or of what a parameter points at.
     pub(super) fn object_type(&self, base: Value<'ir>) -> Option<Type<'ir>> {
-        let offset = Offset::default();
-        let variable = Address { base, offset }.in_variable().map(|place| place.ty);
+        let variable = Variable::at(base).map(|it| it.ty);
         variable.or_else(|| self.types.get(&base).copied())
     }
 }
@@ -84,7 +79,7 @@ fn used_as(parameter: Value<'_>) -> Option<Type<'_>> {
         .filter(|user| user.as_call().is_none())
         .map(|user| {
             let access = user.as_instruction()?;
-            (access.operand(access.pointer_index()?) == parameter).then(|| access.accessed_type())
+            (access.pointer()? == parameter).then(|| access.accessed_type())
         });
     indexed.map(|gep| gep.source).or_else(|| sole(accessed))
 }
@@ -106,9 +101,6 @@ pub(super) fn inline_untyped(module: &Module<'_>, report: &mut Report) {
     };
     let live = CallGraph::of(module, module.definitions().filter(is_root));
     let graph = CallGraph::of(module, module.definitions());
-    if let Err(problem) = inline(module, &graph, |it| {
-        untyped.contains(&it) || !live.reaches(it)
-    }) {
-        report.error(problem);
-    }
+    let must_go = |it| untyped.contains(&it) || !live.reaches(it);
+    inline(module, &graph, must_go, report);
 }

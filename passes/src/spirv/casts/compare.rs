@@ -20,7 +20,7 @@ pub(super) fn offsets_instead<'ir>(
     let mut positions = addresses.map(|address| match objects.place(address.clone()) {
         Ok(place) => Position {
             object: vec![place.object],
-            is_distinct: place.is_variable(),
+            is_distinct: place.object.is_variable(),
             index: None,
             offset: place.offset,
         },

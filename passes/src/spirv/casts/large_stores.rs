@@ -114,7 +114,7 @@ fn call<'ir>(
 ) {
     let b = module.before(access);
     let length = b.int(64).const_int(b.layout().store_size(ty) as i64);
-    let volatile = b.int(1).const_int(access.is_volatile().into());
+    let volatile = b.bool(access.is_volatile());
     let (intrinsic, source) = match from {
         Some((from, _)) => (
             b.intrinsic("llvm.memmove", &[to.0.ty(), from.ty(), length.ty()]),

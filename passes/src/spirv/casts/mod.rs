@@ -93,10 +93,7 @@ impl Legalizer<'_, '_> {
         if self.report.diagnostics.len() > errors {
             return;
         }
-        let has_composites = function
-            .instructions()
-            .into_iter()
-            .any(access::has_composite);
+        let has_composites = function.walk().any(access::has_composite);
         let with_composites = has_composites.then(|| function.empty_dead_blocks());
         // `llc` crashes on nested `insertvalue`s, and on phis and selects of composites.
         let forward = || with_composites.map(|it| forward_members(module, it, is_composite));

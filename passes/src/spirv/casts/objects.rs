@@ -84,11 +84,7 @@ impl<'a, 'ir> Objects<'a, 'ir> {
         let Address { base, offset } = address;
         if let Some(ty) = self.parameters.object_type(base) {
             let ty = as_cbuffer_array(ty).unwrap_or(ty);
-            return Ok(Place {
-                object: base,
-                ty,
-                offset,
-            });
+            return Ok(Place::new(base, ty, offset));
         }
         let element = Element::of(base).filter(|it| it.ty().is_some_and(Type::has_fixed_size));
         let Element {
@@ -104,11 +100,7 @@ impl<'a, 'ir> Objects<'a, 'ir> {
             }
             (_, index) => Offset::bytes(member(layout, contents, index.unwrap_or(0)).offset as i64),
         };
-        Ok(Place {
-            object: handle,
-            ty: contents,
-            offset: start + offset,
-        })
+        Ok(Place::new(handle, contents, start + offset))
     }
 
     /// The bases of the pointers that were resolved, which may have no uses left.

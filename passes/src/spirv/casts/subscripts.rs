@@ -26,12 +26,9 @@ pub(super) fn split_unproven<'ir>(
     function: Function<'ir>,
     language: Language,
 ) {
-    for old in function
-        .instructions()
-        .into_iter()
-        .filter(|it| it.ty().is_pointer())
-    {
-        let Some(gep) = old.as_gep().filter(|it| it.indices.len() > 1) else {
+    for old in function.instructions_with(Opcode::Gep) {
+        let gep = old.as_gep().filter(|_| old.ty().is_pointer());
+        let Some(gep) = gep.filter(|it| it.indices.len() > 1) else {
             continue;
         };
         if is_frozen_zero(gep.indices[0]) {
@@ -46,7 +43,7 @@ pub(super) fn split_unproven<'ir>(
 fn thaw(gep: Instruction<'_>) {
     let zero = gep.operand(1);
     gep.set_operand(1, zero.ty().zero());
-    for (number, index) in (0..).zip(gep.operands()) {
+    for (number, index) in gep.indexed_operands() {
         if let Some(mask) = index.as_op(Opcode::Or).filter(|it| it.operand(1) == zero) {
             gep.set_operand(number, mask.operand(0));
             mask.erase_if_dead();
@@ -92,13 +89,7 @@ pub(super) fn freeze_indices<'ir>(module: &Module<'ir>, function: Function<'ir>)
     chains.retain(|it| {
         it.opcode() == Opcode::Gep && it.operand_count() > 2 && it.operand(1).is_zero()
     });
-    let first = function
-        .blocks()
-        .next()
-        .map(|entry| entry.instructions())
-        .into_iter()
-        .flatten()
-        .find(|it| it.opcode() != Opcode::Alloca);
+    let first = function.walk().find(|it| it.opcode() != Opcode::Alloca);
     let Some(first) = first.filter(|_| !chains.is_empty()) else {
         return;
     };
@@ -109,8 +100,8 @@ pub(super) fn freeze_indices<'ir>(module: &Module<'ir>, function: Function<'ir>)
     zero.set_name("zero");
     for gep in chains {
         if in_loops.contains(&gep.block()) {
-            for (number, index) in (0..)
-                .zip(gep.operands())
+            for (number, index) in gep
+                .indexed_operands()
                 .skip(2)
                 .filter(|it| !it.1.is_constant())
             {

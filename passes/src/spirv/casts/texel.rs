@@ -33,11 +33,7 @@ impl<'ir> Texel<'ir> {
     }
 
     pub(super) fn place(&self, offset: Offset<'ir>) -> Place<'ir> {
-        Place {
-            object: self.pointer,
-            ty: self.ty(),
-            offset,
-        }
+        Place::new(self.pointer, self.ty(), offset)
     }
 
     /// `llc` can read the first lanes of a texel. Writing them would spoil the others.
@@ -51,10 +47,7 @@ impl<'ir> Texel<'ir> {
     }
 
     pub(super) fn read(&self, b: &Builder<'_, 'ir>, cell: &Cell<'_, 'ir>) -> Value<'ir> {
-        let texel = b.load(self.ty(), self.pointer).value();
-        cell.path
-            .first()
-            .map_or(texel, |&lane| b.extract_element(texel, lane))
+        cell.extract(b, b.load(self.ty(), self.pointer).value())
     }
 
     pub(super) fn write(&self, access: &Access<'_, 'ir>) -> Result<(), CastError> {
@@ -64,22 +57,12 @@ impl<'ir> Texel<'ir> {
         }
         let length = b.layout().store_size(store.accessed_type());
         access.place.clamp(b.layout(), length)?;
-        if length < b.layout().store_size(ty) {
-            // HLSL defines a store to part of a texel as a load and a store of all of it.
-            let mut texel = b.load(ty, self.pointer).value();
-            access.store::<CastError>(store.operand(0), |b, cell, update| {
-                let lane = cell.path.first().copied();
-                let new =
-                    update()?.value(b, || lane.map_or(texel, |it| b.extract_element(texel, it)));
-                texel = lane.map_or(new, |it| b.insert_element(texel, new, it));
-                Ok(())
-            })?;
-            b.store(texel, self.pointer)
-                .set_volatile(store.is_volatile());
-            return Ok(());
-        }
-        let pieces = Pieces::of(b.layout(), store.operand(0))?;
-        b.store(pieces.value(&b, 0, ty)?, self.pointer)
+        // HLSL defines a store to part of a texel as a load and a store of all of it.
+        let texel = match length < b.layout().store_size(ty) {
+            true => access.store_into(b.load(ty, self.pointer).value())?,
+            false => Pieces::of(b.layout(), store.operand(0))?.value(&b, 0, ty)?,
+        };
+        b.store(texel, self.pointer)
             .set_volatile(store.is_volatile());
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Giving variables the types that SPIR-V has for them, with the same layout.
 
 use crate::ir::{DataLayout, Module, Opcode, Type, TypeKind};
-use crate::transform::is_composite;
+use crate::transform::is_long_vector;
 use crate::transform::variables::Variable;
 
 /// Turns `alloca T, N` into an alloca of an array, and the long vectors that variables hold,
@@ -32,7 +32,7 @@ fn without_long_vectors<'ir>(layout: DataLayout<'ir>, mut ty: Type<'ir>) -> Opti
         lengths.push(length);
         ty = element;
     }
-    let lane = Some(ty.scalar()).filter(|_| ty.is_vector() && is_composite(ty))?;
+    let lane = Some(ty.scalar()).filter(|_| is_long_vector(ty))?;
     let size = lane.bits().filter(|it| [8, 16, 32, 64].contains(it))? / 8;
     let row = lane.array(layout.alloc_size(ty) / u64::from(size));
     Some(lengths.into_iter().rfold(row, Type::array))

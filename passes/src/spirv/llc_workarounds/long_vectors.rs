@@ -1,7 +1,7 @@
 //! Operations on long vectors, such as matrices, that `llc` cannot compile whole.
 
-use crate::ir::{Builder, Instruction, IntPredicate, LiveFunction, Module, Opcode, Value};
-use crate::transform::is_composite;
+use crate::ir::{Builder, Instruction, LiveFunction, Module, Opcode, Type, Value};
+use crate::transform::is_long_vector;
 use crate::transform::lanes::select_among;
 
 /// Beyond this, an instruction for each lane is too much code.
@@ -37,19 +37,15 @@ const LANEWISE: [&str; 23] = [
 /// Rewrites each such operation in terms of constant lanes, so that the vector can be taken apart.
 pub(crate) fn split<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
     for old in function.instructions() {
-        let Some(ty) = old.operands().next().map(Value::ty) else {
-            continue;
-        };
-        let Some(lanes @ ..=MAX_LANES) = ty
-            .lanes()
-            .filter(|_| is_composite(ty) && ty.scalar().bits().is_some())
-        else {
+        let first = old.operands().next().map(Value::ty);
+        let long = first.filter(|&it| is_long_vector(it) && it.scalar().bits().is_some());
+        let Some(lanes @ ..=MAX_LANES) = long.and_then(Type::lanes) else {
             continue;
         };
         let b = module.before(old);
         let new = match old.opcode() {
             Opcode::ExtractElement | Opcode::InsertElement => select_lane(&b, old, lanes),
-            Opcode::ShuffleVector if !is_composite(old.ty()) => Some(pick_lanes(&b, old, lanes)),
+            Opcode::ShuffleVector if !is_long_vector(old.ty()) => Some(pick_lanes(&b, old, lanes)),
             _ if old.ty().lanes() != Some(lanes) => None,
             _ => (0..lanes)
                 .map(|lane| one_lane(&b, old, lane))
@@ -70,11 +66,11 @@ fn select_lane<'ir>(b: &Builder<'_, 'ir>, old: Instruction<'ir>, lanes: u32) -> 
     Some(match old.opcode() {
         Opcode::ExtractElement => select_among(b, index, lanes, member),
         _ => (0..lanes).fold(vector.ty().poison(), |whole, lane| {
-            let is_chosen = b.icmp(IntPredicate::Eq, index, b.i32(lane));
-            b.insert_element(
+            let is_chosen = b.equals(index, lane);
+            b.insert_member(
                 whole,
                 b.select(is_chosen, old.operand(1), member(lane)),
-                b.i32(lane),
+                lane,
             )
         }),
     })
@@ -104,8 +100,7 @@ fn one_lane<'ir>(b: &Builder<'_, 'ir>, old: Instruction<'ir>, lane: u32) -> Opti
         FCmp => b.fcmp(old.float_predicate(), operand(0), operand(1)),
         _ => {
             let call = old.as_call()?;
-            let name = call.callee()?.intrinsic_name();
-            let name = name.filter(|it| LANEWISE.contains(it))?;
+            let name = call.called_intrinsic().filter(|it| LANEWISE.contains(it))?;
             let args = call.all_args().map(|it| b.extract_member(it, lane));
             b.call_intrinsic(name, &[ty], &args.collect::<Vec<_>>())
         }

@@ -19,7 +19,7 @@ pub(crate) fn mark_at_handles(module: &Module<'_>) {
         .into_iter()
         .for_each(|mark| mark.replace_and_erase(mark.operand(0)));
     for creator in handles {
-        HANDLES.mark_non_uniform(module, creator);
+        HANDLES.mark_non_uniform(module, *creator);
         if creator.function().blocks().nth(1).is_some()
             && !creator.operand(INDEX_OPERAND).is_constant()
         {

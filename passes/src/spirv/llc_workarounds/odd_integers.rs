@@ -3,26 +3,24 @@
 //! `instcombine` tests a lane of a `bool4` as one of a `<128 x i1>`, and all four at once as an `i4`.
 //! `llc` cannot compile the first, and computes the second in eight bits without wrapping.
 
-use crate::ir::{Function, Instruction, Module, Opcode, Type};
-use crate::spirv::model::is_long_vector;
-use crate::transform::lanes::{fold_extraction, overlong_vector, regroup};
+use crate::ir::{Function, Instruction, Module, Opcode};
+use crate::spirv::model::is_odd_integer;
+use crate::transform::lanes::{fold_extractions, overlong_vector, regroup};
 use crate::transform::narrow_integers::{self, Widths};
-use crate::transform::{long_integers, remove_dead_code};
+use crate::transform::{is_long_vector, long_integers, remove_dead_code};
 
 pub(crate) fn remove<'ir>(module: &Module<'ir>, function: Function<'ir>) {
-    let is_odd = |ty: Type<'_>| ty.is_int() && !matches!(ty.bits(), Some(1 | 8 | 16 | 32 | 64));
     let is_illegal_cast = |it: &Instruction<'ir>| {
         it.opcode() == Opcode::BitCast
             && [it.ty(), it.operand(0).ty()].into_iter().any(|ty| {
-                is_odd(ty) || is_long_vector(ty) || ty.is_vector() && ty.scalar().bits() == Some(1)
+                is_odd_integer(ty)
+                    || is_long_vector(ty)
+                    || ty.is_vector() && ty.scalar().bits() == Some(1)
             })
             && overlong_vector(*it).is_none()
     };
-    if !function
-        .instructions()
-        .iter()
-        .any(|it| is_odd(it.ty()) || is_illegal_cast(it))
-    {
+    let mut instructions = function.walk();
+    if !instructions.any(|it| is_odd_integer(it.ty()) || is_illegal_cast(&it)) {
         return;
     }
     let function = function.empty_dead_blocks();
@@ -31,14 +29,8 @@ pub(crate) fn remove<'ir>(module: &Module<'ir>, function: Function<'ir>) {
             cast.replace_keeping_name(value);
         }
     }
-    let extractions = function
-        .instructions()
-        .into_iter()
-        .filter(|it| it.opcode() == Opcode::ExtractElement);
-    extractions.for_each(fold_extraction);
+    fold_extractions(*function);
     remove_dead_code(*function);
     long_integers::split(module, function, 64);
-    remove_dead_code(*function);
     narrow_integers::widen(module, function, Widths { narrowest: 8 });
-    remove_dead_code(*function);
 }

@@ -56,7 +56,7 @@ pub(crate) fn extract_at_once<'ir>(module: &Module<'ir>, function: LiveFunction<
 pub(crate) fn order_predecessors(function: Function<'_>) {
     for block in function.blocks() {
         let branch = block.terminator();
-        for (index, operand) in (0..).zip(branch.operands()) {
+        for (index, operand) in branch.indexed_operands() {
             branch.set_operand(index, operand);
         }
     }

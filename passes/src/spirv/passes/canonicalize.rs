@@ -6,6 +6,7 @@
 use crate::ir::{Module, Opcode};
 use crate::pipeline::diagnostic::Report;
 use crate::spirv::model::space::WORKGROUP;
+use crate::transform::control_flow::return_instead;
 use crate::transform::remove_hints;
 
 pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
@@ -18,13 +19,7 @@ pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
         }
     }
     // Control flow can be given structure only if all of it leads to a `ret`.
-    for block in module.definitions().flat_map(|it| it.blocks()) {
-        let (end, result) = (block.terminator(), block.function().return_type());
-        if end.opcode() == Opcode::Unreachable {
-            module
-                .before(end)
-                .ret((!result.is_void()).then(|| result.undef()));
-            end.erase();
-        }
+    for end in module.instructions_with(Opcode::Unreachable) {
+        return_instead(module, end);
     }
 }

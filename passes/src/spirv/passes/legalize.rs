@@ -16,13 +16,7 @@ pub(crate) fn run(module: &Module<'_>, _: &mut Report) {
     }
     remove_unused(module);
     non_uniform::mark_at_handles(module);
-    let declarations = module
-        .functions()
-        .into_iter()
-        .filter(|it| it.intrinsic_name().is_some());
-    declarations
-        .filter(|it| !it.is_used())
-        .for_each(|it| it.erase());
+    module.erase_unused_intrinsics(|_| true);
 }
 
 fn rewrite<'ir>(module: &Module<'ir>, old: Instruction<'ir>) -> Option<Value<'ir>> {

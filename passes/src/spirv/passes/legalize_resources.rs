@@ -7,7 +7,8 @@
 //! - `llc` takes `A::Out` and `B::Out` for one resource, since both are named `Out`. The second
 //!   becomes `Out.1`.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
 
 use crate::ir::{AttributePlace, Call, Linkage, Module};
 use crate::memory::upper_bound;
@@ -21,17 +22,15 @@ use crate::transform::handles::{NAME_OPERAND, RANGE_OPERAND, resource_name};
 const MAX_INDEX: u64 = (1 << 16) - 1;
 
 pub(crate) fn run<'ir>(module: &Module<'ir>, _: &mut Report) {
-    let calls = module
-        .instructions()
-        .filter_map(|it| as_creator(it.value()));
-    let mut calls: Vec<_> = calls.filter(|it| it.arg_count() > NAME_OPERAND).collect();
-    let (mut numbers, mut names) = (FxHashMap::default(), FxHashSet::default());
-    let mut number = |&call: &Call<'ir>| {
-        let next = numbers.len();
-        *numbers.entry(HANDLES.binding(call)).or_insert(next)
-    };
-    calls.sort_by_cached_key(&mut number);
-    for (number, creators) in calls.chunk_by(|a, b| number(a) == number(b)).enumerate() {
+    let (mut bindings, mut names) = (IndexMap::<_, Vec<_>>::new(), FxHashSet::default());
+    let calls = module.walk().filter_map(|it| as_creator(it.value()));
+    for call in calls.filter(|it| it.arg_count() > NAME_OPERAND) {
+        bindings
+            .entry(HANDLES.binding(call))
+            .or_default()
+            .push(call);
+    }
+    for (number, creators) in bindings.values().enumerate() {
         if creators[0].operand(RANGE_OPERAND).as_u32() == Some(UNBOUNDED) {
             bound_array(module, creators);
         }
@@ -40,15 +39,11 @@ pub(crate) fn run<'ir>(module: &Module<'ir>, _: &mut Report) {
             rename(module, creators, &format!("{name}.{number}"));
         }
     }
-    for creator in creators(module)
-        .into_iter()
-        .filter(|&it| has_wide_texels(module, it))
-    {
-        retype_handle(
-            module,
-            creator,
-            creator.ty().with_target_type(module.int(32)),
-        );
+    for creator in creators(module) {
+        if has_wide_texels(module, creator) {
+            let of_words = creator.ty().with_target_type(module.int(32));
+            retype_handle(module, creator, of_words);
+        }
     }
 }
 
@@ -70,11 +65,8 @@ fn rename<'ir>(module: &Module<'ir>, creators: &[Call<'ir>], name: &str) {
 
 fn bound_array<'ir>(module: &Module<'ir>, creators: &[Call<'ir>]) {
     let last = creators.iter().try_fold(0, |last, creator| {
-        Some(
-            upper_bound(HANDLES.index(*creator))
-                .filter(|&it| it <= MAX_INDEX)?
-                .max(last),
-        )
+        let bound = upper_bound(HANDLES.index(*creator))?;
+        (bound <= MAX_INDEX).then(|| bound.max(last))
     });
     if let Some(last) = last {
         // An array of one would be declared as no array.

@@ -54,7 +54,7 @@ fn pack<'ir>(module: &Module<'ir>, report: &mut Report) {
     let mut known = FxHashMap::default();
     for old in module.instructions() {
         // What has moved is aligned only as its scalars are.
-        if let Some(pointer) = old.pointer_index().map(|index| old.operand(index))
+        if let Some(pointer) = old.pointer()
             && matches!(
                 pointer.ty().address_space(),
                 Some(STORAGE_BUFFER..=PUSH_CONSTANT)

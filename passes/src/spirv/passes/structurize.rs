@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::ir::{Block, Call, Module, Opcode, Session, Value};
 use crate::pipeline::diagnostic::Report;
-use crate::transform::convergence::{makes_tokens, remove_tokens, token_calls};
+use crate::transform::convergence::{is_token, remove_tokens, token_calls};
 
 pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
     if !session.edit(|module| module.definitions().any(|it| it.has_crossing_paths())) {
@@ -39,12 +39,8 @@ fn users_after_loop(token: Call<'_>) -> Vec<Call<'_>> {
     let entered_from = token.operand(0).as_instruction().map(|it| it.block());
     while let Some(block) = pending.pop() {
         if Some(block) != entered_from && inside.insert(block) {
-            let branches = block
-                .value()
-                .users()
-                .into_iter()
-                .filter_map(Value::as_instruction);
-            pending.extend(branches.map(|it| it.block()));
+            let branches = block.value().using_instructions();
+            pending.extend(branches.iter().map(|it| it.block()));
         }
     }
     let users = token.users().into_iter().filter_map(Value::as_call);
@@ -58,23 +54,16 @@ fn keep_in_loop<'ir>(module: &Module<'ir>, operation: Call<'ir>, token: Call<'ir
     let (above, header) = (next.split_block_above("break"), token.block());
     let (branch, b) = (above.terminator(), module.before(above.terminator()));
     // Frozen, or `llc` would remove the branch before it has found the loop.
-    b.branch_if(b.freeze(b.int(1).zero()).value(), header, next.block());
+    b.branch_if(b.freeze(b.bool(false)).value(), header, next.block());
     branch.erase();
-    for phi in header
-        .instructions()
-        .into_iter()
-        .filter(|it| it.opcode() == Opcode::Phi)
-    {
+    let instructions = header.instructions().into_iter();
+    for phi in instructions.filter(|it| it.opcode() == Opcode::Phi) {
         phi.add_incoming(phi.ty().poison(), above);
     }
 }
 
 /// Whether `call` is an operation, or the token of an inner loop that has one.
 fn has_operations(call: Call<'_>) -> bool {
-    !call.callee().is_some_and(makes_tokens)
-        || call
-            .users()
-            .into_iter()
-            .filter_map(Value::as_call)
-            .any(has_operations)
+    let mut users = call.users().into_iter().filter_map(Value::as_call);
+    !is_token(call) || users.any(has_operations)
 }

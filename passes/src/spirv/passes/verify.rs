@@ -9,9 +9,10 @@ use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 use crate::spirv::expansions::expansion_for;
 use crate::spirv::layout::{mislaid_buffers, mislaid_push_constants};
 use crate::spirv::model::{
-    HANDLES, UNBOUNDED, as_creator, is_handle, is_long_vector, space, texel_lane,
+    HANDLES, UNBOUNDED, as_creator, is_handle, is_odd_integer, space, texel_lane,
 };
 use crate::transform::handles::{INDEX_OPERAND, RANGE_OPERAND};
+use crate::transform::is_long_vector;
 use crate::transform::types::holders_of;
 
 /// Intrinsics that have neither an instruction in `llc` nor an expansion here.
@@ -115,8 +116,7 @@ fn check_resource<'ir>(module: &Module<'ir>, creator: Call<'ir>) -> Option<Fault
 }
 
 fn check_type(ty: Type<'_>) -> Option<Fault> {
-    let is_odd = ty.scalar().is_int() && !matches!(ty.scalar().bits(), Some(1 | 8 | 16 | 32 | 64));
-    (is_odd || is_long_vector(ty)).then(|| Fault::Type(ty.to_string()))
+    (is_odd_integer(ty.scalar()) || is_long_vector(ty)).then(|| Fault::Type(ty.to_string()))
 }
 
 fn check_atomic(instruction: Instruction<'_>) -> Option<Fault> {

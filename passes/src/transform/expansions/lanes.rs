@@ -3,12 +3,6 @@
 use super::site::Site;
 use crate::ir::{Opcode, Value};
 
-/// Extracts each lane when it is asked for. A scalar is its own only lane.
-pub(crate) fn lanes<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> impl Iterator<Item = Value<'ir>> {
-    let count = x.ty().lanes();
-    (0..count.unwrap_or(1)).map(move |index| count.map_or(x, |_| b.lane(x, index)))
-}
-
 /// `value` in as many lanes as `model` has, unless it has them already.
 pub(crate) fn splat_like<'ir>(
     b: &Site<'_, 'ir>,
@@ -32,7 +26,7 @@ pub(crate) fn reduce<'ir>(
     x: Value<'ir>,
     combine: impl FnMut(Value<'ir>, Value<'ir>) -> Value<'ir>,
 ) -> Value<'ir> {
-    lanes(b, x).reduce(combine).expect("a vector has a lane")
+    b.lanes(x).reduce(combine).expect("a vector has a lane")
 }
 
 pub(crate) fn reduce_by<'ir>(b: &Site<'_, 'ir>, opcode: Opcode, x: Value<'ir>) -> Value<'ir> {

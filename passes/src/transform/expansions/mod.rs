@@ -39,8 +39,8 @@ pub(crate) struct Expansion {
     pub(crate) formula: Formula,
     /// Other calls are left as they are.
     pub condition: Condition,
-    /// LLVM 22 does not have it, any more or yet, so a module's declaration of it is an ordinary function.
-    pub(crate) is_retired: bool,
+    /// LLVM 22 does not have it, any more or yet, so it is known only by the module's declaration.
+    pub(crate) is_declared: bool,
     /// The formula depends on how each step rounds, so a fast call does not make the steps fast.
     pub(crate) is_exact: bool,
     signature: Option<Signature>,
@@ -57,7 +57,7 @@ pub(crate) const fn row(intrinsic: &'static str, formula: Formula) -> Expansion 
         intrinsic,
         formula,
         condition: ("Always", |_| true),
-        is_retired: false,
+        is_declared: false,
         is_exact: false,
         signature: None,
     }
@@ -74,10 +74,10 @@ impl Expansion {
         module: &Module<'ir>,
         call: Call<'ir>,
     ) -> Result<(), CannotExpand> {
-        if !self.applies(module, call) {
+        let (site, formula) = (&Site::new(module, call, self.is_exact), self.formula);
+        if !self.condition.1(site) {
             return Ok(());
         }
-        let (site, formula) = (&Site::new(module, call, self.is_exact), self.formula);
         self.check_signature(call)?;
         let arg = |index| call.operand(index);
         // The others take handles or metadata, and check their own data.
@@ -119,12 +119,8 @@ impl Expansion {
         self
     }
 
-    pub(crate) const fn newer(self) -> Self {
-        self.retired()
-    }
-
-    pub(crate) const fn retired(mut self) -> Self {
-        self.is_retired = true;
+    pub(crate) const fn declared(mut self) -> Self {
+        self.is_declared = true;
         self
     }
 }

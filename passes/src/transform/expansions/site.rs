@@ -42,7 +42,6 @@ impl Problem for CannotExpand {
 /// A call, and a builder that inserts before it.
 pub(crate) struct Site<'m, 'ir> {
     builder: Builder<'m, 'ir>,
-
     pub call: Call<'ir>,
 }
 
@@ -93,10 +92,6 @@ impl<'m, 'ir> Site<'m, 'ir> {
             new.add_attribute(AttributePlace::Function, attribute);
         }
         new.value()
-    }
-
-    pub(crate) fn not(&self, x: Value<'ir>) -> Value<'ir> {
-        self.xor(x, x.ty().const_int(-1))
     }
 
     /// The bits of a float, as an integer.

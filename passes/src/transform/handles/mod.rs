@@ -25,7 +25,7 @@ use rustc_hash::FxHashMap;
 
 use super::types::holders_of;
 use super::{Guard, aggregates};
-use crate::ir::{Builder, Call, Instruction, IntPredicate, Module, Opcode, Type, Value};
+use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::pipeline::diagnostic::Report;
 use sources::{BadHandle, Flow};
 
@@ -35,12 +35,11 @@ pub(crate) const INDEX_OPERAND: u32 = 3;
 pub(crate) const NAME_OPERAND: u32 = 4;
 
 pub(crate) fn resource_name(creator: Call<'_>) -> Option<String> {
-    let bytes = creator
+    let variable = creator
         .all_args()
         .nth(NAME_OPERAND as usize)?
-        .as_variable()?
-        .initializer()?
-        .as_bytes()?;
+        .as_variable()?;
+    let bytes = variable.initializer()?.as_bytes()?;
     let text = bytes.split(|&byte| byte == 0).next()?;
     Some(String::from_utf8_lossy(text).into_owned())
 }
@@ -70,9 +69,7 @@ impl Handles {
 
     /// Leaves only codes in memory. The variables that hold them keep their types.
     pub(crate) fn forward(self, module: &Module<'_>, report: &mut Report) {
-        module
-            .definitions()
-            .for_each(|function| _ = function.empty_dead_blocks());
+        module.empty_dead_blocks();
         aggregates::split(module, report, |_| false);
         Forwarder {
             module,
@@ -85,10 +82,10 @@ impl Handles {
 
     /// Says that the index of `creator` may differ within a wave. One that was merged from several
     /// may, even if each of those is uniform.
-    pub(crate) fn mark_non_uniform<'ir>(self, module: &Module<'ir>, creator: Call<'ir>) {
+    pub(crate) fn mark_non_uniform<'ir>(self, module: &Module<'ir>, creator: Instruction<'ir>) {
         let index = creator.operand(INDEX_OPERAND);
         if !index.is_constant() {
-            let b = module.before(*creator);
+            let b = module.before(creator);
             let marked = b.call_intrinsic(self.non_uniform_index, &[], &[index]);
             creator.set_operand(INDEX_OPERAND, marked);
         }
@@ -105,11 +102,7 @@ impl Handles {
 
     /// The creator that has the index of `creator`. A counter has that of its buffer.
     fn indexed(self, creator: Call<'_>) -> Call<'_> {
-        creator
-            .all_args()
-            .next()
-            .and_then(self.as_creator)
-            .unwrap_or(creator)
+        (self.as_creator)(creator.operand(0)).unwrap_or(creator)
     }
 
     /// What the creators for one binding have in common: the callee, and all but the index.
@@ -180,8 +173,8 @@ impl<'ir> Forwarder<'_, 'ir> {
             return code
                 .add_mapped_incoming(self.module, carrier, |b, handle| self.code(b, handle));
         }
-        for (index, handle) in (0..)
-            .zip(carrier.operands())
+        for (index, handle) in carrier
+            .indexed_operands()
             .filter(|it| (self.handles.is_handle)(it.1.ty()))
         {
             code.set_operand(index, self.code(&self.module.before(code), handle));
@@ -195,10 +188,8 @@ impl<'ir> Forwarder<'_, 'ir> {
                 .get(&handle)
                 .map_or(b.i32(0), |code| code.value());
         };
-        let (index, binding) = (
-            self.handles.index(creator),
-            self.flow.binding_number(creator),
-        );
+        let index = self.handles.index(creator);
+        let binding = self.flow.binding_number(creator);
         match self.flow.binding_bits() {
             0 => index,
             bits => b.or(b.shl(index, b.i32(bits)), b.i32(binding)),
@@ -208,7 +199,7 @@ impl<'ir> Forwarder<'_, 'ir> {
     /// Replaces the first handle of `user` that has a code, in one copy of `user` for each binding
     /// that it may belong to, and then the others.
     fn decode_operands(&self, user: Instruction<'ir>) -> Result<(), BadHandle> {
-        let mut operands = (0..).zip(user.operands());
+        let mut operands = user.indexed_operands();
         let Some((index, handle)) = operands.find(|it| self.codes.contains_key(&it.1)) else {
             return Ok(());
         };
@@ -226,12 +217,7 @@ impl<'ir> Forwarder<'_, 'ir> {
         let which = b.and(code, b.i32((1 << self.flow.binding_bits()) - 1));
         let mut result = (!user.ty().is_void()).then(|| user.ty().poison());
         for &binding in bindings {
-            let b = module.before(user);
-            let guard = Guard::new(
-                module,
-                user,
-                b.icmp(IntPredicate::Eq, which, b.i32(binding)),
-            );
+            let guard = Guard::new(module, user, b.equals(which, binding));
             let copy = module.before(guard.inside).copy(user);
             result = result.map(|otherwise| guard.join(module, copy.value(), otherwise));
             decode(copy, binding)?;
@@ -247,20 +233,13 @@ impl<'ir> Forwarder<'_, 'ir> {
     fn handle(&self, b: &Builder<'_, 'ir>, binding: u32, code: Value<'ir>) -> Value<'ir> {
         let model = self.flow.creator(binding);
         let indexed = self.handles.indexed(model);
-        let index = match (
-            indexed.operand(RANGE_OPERAND).as_u32(),
-            self.flow.binding_bits(),
-        ) {
-            (Some(1), _) => b.i32(0),
-            (_, 0) => code,
-            (_, bits) => b.lshr(code, b.i32(bits)),
+        let index = match indexed.operand(RANGE_OPERAND).as_u32() {
+            Some(1) => b.i32(0),
+            _ => b.shift(Opcode::LShr, code, self.flow.binding_bits()),
         };
         let creator = b.copy(*indexed);
         creator.set_operand(INDEX_OPERAND, index);
-        creator
-            .as_call()
-            .into_iter()
-            .for_each(|it| self.handles.mark_non_uniform(b, it));
+        self.handles.mark_non_uniform(b, creator);
         if indexed == model {
             return creator.value();
         }

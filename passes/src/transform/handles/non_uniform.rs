@@ -45,7 +45,7 @@ pub(crate) fn dependents<'ir>(
             continue;
         }
         pending.extend(value.users());
-        for writer in value.users().into_iter().filter_map(Value::as_instruction) {
+        for writer in value.using_instructions() {
             // What is written through a non-uniform handle is not for that reason an index.
             let is_data = writer.has_effect() && !(handles.is_handle)(value.ty());
             let Some(written) = memory_of(&mut resolver, handles, writer).filter(|_| is_data)
@@ -76,20 +76,17 @@ fn memory_of<'ir>(
     handles: Handles,
     instruction: Instruction<'ir>,
 ) -> Option<Memory<'ir>> {
-    if let Some(index) = instruction.pointer_index() {
-        let place = resolver.resolve(instruction.operand(index)).in_variable();
+    if let Some(pointer) = instruction.pointer() {
+        let place = resolver.resolve(pointer).in_variable();
         return Some(place.map_or(Memory::Unknown, |it| Memory::Variable(it.object)));
     }
     let call = instruction.as_call()?;
-    match call
-        .all_args()
-        .next()
-        .filter(|it| (handles.is_handle)(it.ty()))
-    {
-        Some(handle) => (handles.is_writable)(handle.ty()).then_some(Memory::Resources),
-        None => call
-            .callee()
-            .is_none_or(|it| !it.name().starts_with("llvm."))
-            .then_some(Memory::Unknown),
+    let first = call.all_args().next().map(Value::ty);
+    if let Some(handle) = first.filter(|&it| (handles.is_handle)(it)) {
+        return (handles.is_writable)(handle).then_some(Memory::Resources);
     }
+    let is_intrinsic = call
+        .callee()
+        .is_some_and(|it| it.name().starts_with("llvm."));
+    (!is_intrinsic).then_some(Memory::Unknown)
 }

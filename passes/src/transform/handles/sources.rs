@@ -8,12 +8,13 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Handles;
 use crate::ir::{Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Address, Resolver, scalars};
-use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, ensure};
 use crate::transform::types::holders_of;
 
 const MAX_BINDINGS: usize = 1024;
@@ -69,9 +70,8 @@ pub(super) struct Flow<'ir> {
     pub carriers: Vec<Instruction<'ir>>,
     /// The stores that may give a handle to a caller.
     pub escaping: Vec<Instruction<'ir>>,
-    /// One call for each binding.
-    creators: Vec<Call<'ir>>,
-    numbers: FxHashMap<Vec<Value<'ir>>, u32>,
+    /// Each binding, with one call that creates a handle in it.
+    creators: IndexMap<Vec<Value<'ir>>, Call<'ir>>,
     /// The place in the text of each creator and carrier.
     positions: FxHashMap<Value<'ir>, usize>,
     edges: FxHashMap<Node<'ir>, Vec<Node<'ir>>>,
@@ -82,14 +82,12 @@ pub(super) struct Flow<'ir> {
 
 impl<'ir> Flow<'ir> {
     pub(super) fn of(module: &Module<'ir>, handles: Handles) -> Self {
-        let (carriers, escaping, creators, numbers, positions, edges, sources, pending) =
-            Default::default();
+        let (carriers, escaping, creators, positions, edges, sources, pending) = Default::default();
         let mut flow = Self {
             handles,
             carriers,
             escaping,
             creators,
-            numbers,
             positions,
             edges,
             sources,
@@ -143,13 +141,10 @@ impl<'ir> Flow<'ir> {
     fn add_seed(&mut self, handle: Value<'ir>) {
         let only = (self.handles.as_creator)(handle);
         let number = only.map_or(FOREIGN, |creator| {
-            *self
-                .numbers
+            self.creators
                 .entry(self.handles.binding(creator))
-                .or_insert_with(|| {
-                    self.creators.push(creator);
-                    self.creators.len() as u32 - 1
-                })
+                .or_insert(creator);
+            self.binding_number(creator)
         });
         let (node, bindings) = (Node::Handle(handle), BTreeSet::from([number]));
         self.sources.insert(node, Sources { only, bindings });
@@ -157,16 +152,13 @@ impl<'ir> Flow<'ir> {
     }
 
     fn add_store(&mut self, store: Instruction<'ir>, address: &Address<'ir>) {
-        let (from, base, ty) = (
-            Node::Handle(store.operand(0)),
-            address.base,
-            store.accessed_type(),
-        );
+        let from = Node::Handle(store.operand(0));
+        let (base, ty) = (address.base, store.accessed_type());
         if may_be_callers(store, base) {
             return self.escaping.push(store);
         }
         self.add_edge(from, Node::Memory(ty));
-        if is_variable(base) {
+        if base.is_variable() {
             self.add_edge(from, Node::Cell(base, address.offset.as_constant(), ty));
             self.add_edge(from, Node::Variable(base, ty));
         } else {
@@ -179,7 +171,7 @@ impl<'ir> Flow<'ir> {
         let (base, ty) = (address.base, load.ty());
         let from = match address.offset.as_constant() {
             _ if may_be_callers(load, base) => return self.add_seed(load.value()),
-            _ if !is_variable(base) || overwritten => vec![Node::Memory(ty)],
+            _ if !base.is_variable() || overwritten => vec![Node::Memory(ty)],
             None => vec![Node::Variable(base, ty), Node::Scattered(ty)],
             at => vec![
                 Node::Cell(base, at, ty),
@@ -206,12 +198,8 @@ impl<'ir> Flow<'ir> {
             return true;
         }
         let (layout, start) = (module.layout(), start.cast_unsigned());
-        scalars(
-            layout,
-            place.ty,
-            start..start.saturating_add(layout.store_size(ty)),
-        )
-        .any(|it| (self.handles.is_handle)(it.ty))
+        let bytes = start..start.saturating_add(layout.store_size(ty));
+        scalars(layout, place.ty, bytes).any(|it| (self.handles.is_handle)(it.ty))
     }
 
     /// Ends because sources only grow.
@@ -234,27 +222,15 @@ impl<'ir> Flow<'ir> {
 
     /// The bindings that `handle` may belong to, if a handle for each can be created anywhere.
     pub(super) fn bindings(&self, handle: Value<'ir>) -> Result<&BTreeSet<u32>, BadHandle> {
-        let bindings = &self
-            .sources
-            .get(&Node::Handle(handle))
-            .ok_or(BadHandle::NoSource)?
-            .bindings;
+        let sources = self.sources.get(&Node::Handle(handle));
+        let bindings = &sources.ok_or(BadHandle::NoSource)?.bindings;
         let is_constant = |&binding: &u32| {
-            binding != FOREIGN
-                && self
-                    .handles
-                    .binding(self.creator(binding))
-                    .into_iter()
-                    .all(Value::is_constant)
+            let known = self.creators.get_index(binding as usize);
+            known.is_some_and(|(operands, _)| operands.iter().all(|it| it.is_constant()))
         };
-        if bindings.len() > MAX_BINDINGS {
-            return Err(BadHandle::TooManySources);
-        }
-        bindings
-            .iter()
-            .all(is_constant)
-            .then_some(bindings)
-            .ok_or(BadHandle::NoSource)
+        ensure(bindings.len() <= MAX_BINDINGS, BadHandle::TooManySources)?;
+        ensure(bindings.iter().all(is_constant), BadHandle::NoSource)?;
+        Ok(bindings)
     }
 
     /// The handle that `carrier` always gives, if it can be had there.
@@ -277,7 +253,8 @@ impl<'ir> Flow<'ir> {
     }
 
     pub(super) fn binding_number(&self, creator: Call<'ir>) -> u32 {
-        self.numbers[&self.handles.binding(creator)]
+        let number = self.creators.get_index_of(&self.handles.binding(creator));
+        number.expect("each creator is a seed") as u32
     }
 
     /// How many low bits of a code number its binding.
@@ -310,13 +287,6 @@ impl Sources<'_> {
 
 /// Whether `access` may be to memory that the caller of an exported function passed in.
 fn may_be_callers(access: Instruction<'_>, base: Value<'_>) -> bool {
-    !is_variable(base)
-        && access
-            .function()
-            .parameters()
-            .any(|it| it.ty().is_pointer())
-}
-
-fn is_variable(base: Value<'_>) -> bool {
-    base.as_variable().is_some() || base.as_op(Opcode::Alloca).is_some()
+    let mut parameters = access.function().parameters();
+    !base.is_variable() && parameters.any(|it| it.ty().is_pointer())
 }

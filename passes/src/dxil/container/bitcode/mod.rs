@@ -62,7 +62,7 @@ pub(super) fn write(module: &Module<'_>) -> Result<Vec<u8>> {
     // The validator refuses a variable that nothing uses. Outside a library, that includes the
     // placeholders of resources, whose records then name `undef`, as in Microsoft's compiler.
     let mut variables = module.variables();
-    variables.retain(|it| it.live_users().next().is_some() || is_constructor_list(*it));
+    variables.retain(|it| !it.is_dead() || is_constructor_list(*it));
     let mut functions = module.functions();
     functions.retain(|it| it.intrinsic_name().is_none());
     let globals = Vec::from_iter(

@@ -4,15 +4,12 @@ use std::ops::Deref;
 
 use super::table::{self, BUFFER_LOAD, CHECK_ACCESS, RAW_BUFFER_LOAD};
 use super::{Op, Role, Shape, intrinsic_name, is_overload_of};
-use crate::dxil::model::resources::ATOMIC_COMPARE_EXCHANGE;
+use crate::dxil::model::resources::{ATOMIC_COMPARE_EXCHANGE, LOAD_RAW, LOAD_TYPED};
 use crate::ir::{Call, Function, Module, Value};
 use crate::transform::intrinsic_calls::is_field_used;
 
 /// The intrinsics that return a value and a check bit, with the op that loads the value.
-const CHECKED_LOADS: [(&str, &Op); 2] = [
-    ("llvm.dx.resource.load.typedbuffer", &BUFFER_LOAD),
-    ("llvm.dx.resource.load.rawbuffer", &RAW_BUFFER_LOAD),
-];
+const CHECKED_LOADS: [(&str, &Op); 2] = [(LOAD_TYPED, &BUFFER_LOAD), (LOAD_RAW, &RAW_BUFFER_LOAD)];
 
 /// A call to an op, or to an intrinsic that will become that op.
 #[derive(Clone, Copy)]
@@ -80,6 +77,14 @@ impl<'ir> OpCall<'ir> {
     }
 }
 
+impl Op {
+    /// Whether `value` is a call to this op.
+    pub(crate) fn gives(&self, value: Value<'_>) -> bool {
+        let call = value.as_call().and_then(OpCall::of);
+        call.is_some_and(|it| it.op.code == self.code)
+    }
+}
+
 pub(crate) fn is_op(function: Function<'_>) -> bool {
     function.name().starts_with("dx.op.")
 }
@@ -102,14 +107,18 @@ pub(crate) fn op_calls<'ir>(
                 calls.extend(callee.calls().into_iter().filter_map(OpCall::of));
             }
         } else if let Some(intrinsic) = intrinsic_name(callee) {
-            calls.extend(intrinsic_calls(callee, intrinsic));
+            calls.extend(intrinsic_calls(callee, intrinsic, &wanted));
         }
     }
     calls.retain(|call| wanted(call.op));
     calls
 }
 
-fn intrinsic_calls<'ir>(callee: Function<'ir>, intrinsic: &str) -> Vec<OpCall<'ir>> {
+fn intrinsic_calls<'ir>(
+    callee: Function<'ir>,
+    intrinsic: &str,
+    wanted: impl Fn(&Op) -> bool,
+) -> Vec<OpCall<'ir>> {
     let load = CHECKED_LOADS.iter().find(|row| row.0 == intrinsic);
     let exchange =
         (intrinsic == ATOMIC_COMPARE_EXCHANGE).then_some(&table::ATOMIC_COMPARE_EXCHANGE);
@@ -124,9 +133,12 @@ fn intrinsic_calls<'ir>(callee: Function<'ir>, intrinsic: &str) -> Vec<OpCall<'i
             (0, count) => {
                 count + op.constants.len().max(exchange.is_some().into()) >= op.class.operands.len()
             }
-            (wanted, count) => count == wanted,
+            (roles, count) => count == roles,
         },
     );
+    if load.is_none() && !op.is_some_and(wanted) {
+        return Vec::new();
+    }
     let ops = callee.calls().into_iter().flat_map(|call| {
         let check = (load.is_some() && is_field_used(call, 1)).then_some(&CHECK_ACCESS);
         op.into_iter()

@@ -3,6 +3,7 @@
 mod records;
 mod types;
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ops::{Op, is_overload_of, op_calls};
@@ -23,6 +24,10 @@ pub(crate) const ATOMIC_COMPARE_EXCHANGE: &str = "llvm.dx.resource.atomic.compar
 pub(crate) const GET_POINTER: &str = "llvm.dx.resource.getpointer";
 /// What `getpointer` is called here when it takes several coordinates.
 pub(crate) const GET_TEXEL_POINTER: &str = "llvm.dx.resource.gettexelpointer";
+pub(crate) const LOAD_RAW: &str = "llvm.dx.resource.load.rawbuffer";
+pub(crate) const STORE_RAW: &str = "llvm.dx.resource.store.rawbuffer";
+pub(crate) const LOAD_TYPED: &str = "llvm.dx.resource.load.typedbuffer";
+pub(crate) const STORE_TYPED: &str = "llvm.dx.resource.store.typedbuffer";
 pub(crate) const LOAD_TEXEL: &str = "llvm.dx.resource.load.level";
 pub(crate) const STORE_TEXEL: &str = "llvm.dx.resource.store.texture";
 /// Ours, not LLVM's: a use of a handle that does nothing, and that no pass before op lowering removes.
@@ -79,7 +84,7 @@ impl Problem for BadBinding {
     "resource {} at register {} overlaps with resource {} at register {} in space {space}",
     first.0, first.1, second.0, second.1
 )]
-pub(crate) struct Overlap {
+struct Overlap {
     first: (String, u32),
     second: (String, u32),
     space: u32,
@@ -112,10 +117,8 @@ pub struct Binding<'ir> {
     pub(crate) has_atomic64: bool,
     /// The placeholder that its record names, once it has a record.
     pub(crate) variable: Option<Global<'ir>>,
-    /// A call that increments its counter, if there is any.
-    pub(crate) incremented: Option<Call<'ir>>,
-    /// A call that decrements its counter, if there is any.
-    pub(crate) decremented: Option<Call<'ir>>,
+    /// A call that increments its counter, and one that decrements it.
+    pub(crate) counter_updates: [Option<Call<'ir>>; 2],
 }
 
 impl<'ir> Binding<'ir> {
@@ -160,8 +163,7 @@ impl<'ir> Binding<'ir> {
             has_counter: false,
             has_atomic64: false,
             variable: None,
-            incremented: None,
-            decremented: None,
+            counter_updates: [None; 2],
         }
     }
 
@@ -271,36 +273,24 @@ impl<'ir> Resources<'ir> {
     /// Finds the calls to `llvm.dx.resource.handlefrombinding`. Reports the malformed ones, and
     /// leaves them out.
     pub fn of(module: &Module<'ir>, report: &mut Report) -> Self {
-        let mut creators: FxHashMap<Binding<'ir>, (usize, Vec<Call<'ir>>)> = FxHashMap::default();
-        for (order, call) in module.intrinsic_calls(FROM_BINDING).into_iter().enumerate() {
+        let mut creators = IndexMap::<_, Vec<_>>::new();
+        for (order, call) in (0..).zip(module.intrinsic_calls(FROM_BINDING)) {
             match Binding::read(call, module.layout()) {
-                // Handles from a heap may differ in their counters and modes, so each stands alone.
-                Ok(binding) => creators
-                    .entry(Binding {
-                        id: if binding.is_heap() { order as u32 } else { 0 },
-                        ..binding
-                    })
-                    .or_insert((order, vec![]))
-                    .1
-                    .push(call),
+                Ok(mut binding) => {
+                    // Handles from a heap may differ in their counters and modes, so each stands alone.
+                    binding.id = if binding.is_heap() { order } else { 0 };
+                    creators.entry(binding).or_default().push(call);
+                }
                 Err(problem) => report.error_at(call.instruction(), problem),
             }
         }
-        let mut sorted: Vec<_> = creators.into_iter().collect();
-        sorted.sort_by_key(|(it, (order, _))| {
-            (
-                it.is_heap(),
-                it.ty.class,
-                it.space,
-                it.lower,
-                it.size,
-                it.ty.kind,
-                *order,
-            )
+        creators.sort_by_cached_key(|it, _| {
+            let (class, kind) = (it.ty.class, it.ty.kind);
+            (it.is_heap(), class, it.space, it.lower, it.size, kind)
         });
         let mut resources = Self::default();
         let mut next_id = [0; Class::ALL.len()];
-        for (index, (mut binding, (_, calls))) in sorted.into_iter().enumerate() {
+        for (index, (mut binding, calls)) in creators.into_iter().enumerate() {
             let id = &mut next_id[binding.ty.class as usize];
             binding.id = *id;
             *id += 1;
@@ -340,25 +330,26 @@ impl<'ir> Resources<'ir> {
         self.created_by(handle.as_call()?)
     }
 
-    /// Pairs of bindings that share a register. Of those that start within one binding, a few
-    /// examples say enough.
-    pub(crate) fn overlaps(&self) -> Vec<Overlap> {
+    /// Reports the pairs of bindings that share a register. Of those that start within one binding,
+    /// a few examples say enough.
+    pub(crate) fn report_overlaps(&self, report: &mut Report) {
         const MAX_EXAMPLES: usize = 8;
         let mut sorted: Vec<_> = self.bindings().iter().collect();
         sorted.sort_by_key(|it| (it.ty.class, it.space, it.lower));
-        let mut overlaps = Vec::new();
+
         for (index, first) in sorted.iter().enumerate() {
             let overlapping = sorted[index + 1..].iter().take_while(|next| {
                 (next.ty.class, next.space) == (first.ty.class, first.space)
                     && next.lower <= first.upper()
             });
-            overlaps.extend(overlapping.take(MAX_EXAMPLES).map(|next| Overlap {
-                first: (first.name.clone(), first.lower),
-                second: (next.name.clone(), next.lower),
-                space: first.space,
-            }));
+            for next in overlapping.take(MAX_EXAMPLES) {
+                report.error(Overlap {
+                    first: (first.name.clone(), first.lower),
+                    second: (next.name.clone(), next.lower),
+                    space: first.space,
+                });
+            }
         }
-        overlaps
     }
 
     /// Clang 23 gives every sampler the default mode, so only its uses show that one compares.
@@ -385,11 +376,7 @@ impl<'ir> Resources<'ir> {
                 if let Some(&index) = self.created.get(&creator) {
                     let binding = &mut self.bindings[index];
                     binding.has_counter = true;
-                    *if down {
-                        &mut binding.decremented
-                    } else {
-                        &mut binding.incremented
-                    } = Some(update);
+                    binding.counter_updates[usize::from(down)] = Some(update);
                 }
             }
         }

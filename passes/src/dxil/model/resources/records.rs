@@ -217,24 +217,18 @@ fn read(class: Class, record: Metadata<'_>) -> Option<Binding<'_>> {
     }
     // The placeholder is a struct around the element, or an array of such structs.
     let variable = fields[1]?.as_constant()?.as_variable()?;
-    let one = match variable.value_type().kind() {
-        TypeKind::Array { element, .. } => element,
-        _ => variable.value_type(),
-    };
+    let one = variable.value_type().element_or_self();
     (one.kind() == TypeKind::Struct).then_some(())?;
     ty.contents = one.member(0);
     Some(Binding {
         id: number(0)?,
         name: fields[2]?.as_str()?.into_owned(),
-        ty,
         space: number(3)?,
         lower: number(4)?,
         size: number(5).filter(|&size| size > 0)?,
         bytes: bytes.into(),
         has_counter,
-        has_atomic64: false,
         variable: Some(variable),
-        incremented: None,
-        decremented: None,
+        ..Binding::heap(ty)
     })
 }

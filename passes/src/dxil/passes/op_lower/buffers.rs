@@ -36,12 +36,8 @@ pub(super) fn store_typed(site: &Site<'_, '_>) -> Result<(), CannotLower> {
     let mut lanes = lanes(site, data)?;
     // The validator wants every lane of a typed buffer written.
     lanes.resize(LANES as usize, lanes[0]);
-    store(
-        site,
-        &BUFFER_STORE,
-        data,
-        &[&address[..], &lanes, &[mask(site, LANES)]].concat(),
-    )
+    let operands = [&address[..], &lanes, &[mask(site, LANES)]].concat();
+    store(site, &BUFFER_STORE, data, &operands)
 }
 
 pub(super) fn store_raw(site: &Site<'_, '_>) -> Result<(), CannotLower> {
@@ -66,10 +62,8 @@ pub(super) fn compare_exchange(site: &Site<'_, '_>) -> Result<(), CannotLower> {
         _ => return Err(CannotLower::Signature),
     }
     operands[0] = site.handle(operands[0])?;
-    replace_call(
-        site,
-        site.emit(&ATOMIC_COMPARE_EXCHANGE, operands[5].ty(), &operands)?,
-    )
+    let old = site.emit(&ATOMIC_COMPARE_EXCHANGE, operands[5].ty(), &operands)?;
+    replace_call(site, old)
 }
 
 /// The handle, the index and the offset within the element.

@@ -63,37 +63,13 @@ impl<'m, 'ir> Emitter<'m, 'ir> {
             let (found, is_vector) = (overload.to_string(), overload.is_vector());
             return Err(refuse(Cause::Overload { found, is_vector }).into());
         }
+        let signature = op.class.ty(self.module, scalar)?;
         let declared = Declared {
-            function: self.declare(op, scalar)?,
+            function: declare(self.module, op, &op.function_name(scalar), signature)?,
             opcode: self.module.i32(op.code),
         };
         self.declared.borrow_mut().insert(key, declared);
         Ok(declared)
-    }
-
-    fn declare(&self, op: &Op, overload: Option<Scalar>) -> Result<Function<'ir>, CannotLower> {
-        let module = self.module;
-        let (name, signature) = (op.function_name(overload), op.class.ty(module, overload)?);
-        let function = module
-            .function(&name)
-            .unwrap_or_else(|| module.add_function(&name, signature));
-        // LLVM renames a new function if a variable has its name.
-        if function.value_type() != signature
-            || !function.is_declaration()
-            || function.name() != name
-        {
-            return Err(CannotLower::Clash(format!("@{name}")));
-        }
-        let memory = match op.memory {
-            Memory::None => Some(module.memory_attribute(false)),
-            Memory::Read => Some(module.memory_attribute(true)),
-            Memory::Any => None,
-            Memory::Barrier => Some(module.attribute("noduplicate", 0)),
-        };
-        for attribute in memory.into_iter().chain([module.attribute("nounwind", 0)]) {
-            function.add_attribute(AttributePlace::Function, attribute);
-        }
-        Ok(function)
     }
 }
 
@@ -195,3 +171,27 @@ impl<'ir> Site<'_, 'ir> {
 }
 
 pub(super) const CAST_HANDLE: &str = "llvm.dx.resource.casthandle";
+
+/// Declares a function of `op`.
+pub(super) fn declare<'ir>(
+    module: &Module<'ir>,
+    op: &Op,
+    name: &str,
+    signature: Type<'ir>,
+) -> Result<Function<'ir>, CannotLower> {
+    let function = module.function_or_add(name, signature);
+    // LLVM renames a new function if a variable has its name.
+    if function.value_type() != signature || !function.is_declaration() || function.name() != name {
+        return Err(CannotLower::Clash(format!("@{name}")));
+    }
+    let memory = match op.memory {
+        Memory::None => Some(module.memory_attribute(false)),
+        Memory::Read => Some(module.memory_attribute(true)),
+        Memory::Any => None,
+        Memory::Barrier => Some(module.attribute("noduplicate", 0)),
+    };
+    for attribute in memory.into_iter().chain([module.attribute("nounwind", 0)]) {
+        function.add_attribute(AttributePlace::Function, attribute);
+    }
+    Ok(function)
+}

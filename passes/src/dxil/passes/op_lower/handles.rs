@@ -23,9 +23,7 @@ pub(super) fn create_all<'ir>(
     is_strict: bool,
     report: &mut Report,
 ) {
-    let markers = emitter
-        .module
-        .intrinsic_calls("llvm.dx.resource.nonuniformindex");
+    let markers = emitter.module.intrinsic_calls(HANDLES.non_uniform_index);
     let varying = non_uniform::dependents(emitter.module, HANDLES, &markers, is_strict);
     let creates =
         |function: Function<'_>| (function.intrinsic_name() == Some(FROM_BINDING)).then_some(());
@@ -33,7 +31,7 @@ pub(super) fn create_all<'ir>(
     rewrite_calls(emitter.module, report, creates, |(), call| {
         if let Some(binding) = resources.created_by(call) {
             let site = emitter.at(call);
-            let non_uniform = binding.size != 1 && varying.contains(&call.operand(3));
+            let non_uniform = binding.size != 1 && varying.contains(&call.operand(INDEX_OPERAND));
             let variable = variables.get(&(binding.ty.class, binding.id)).copied();
             site.define_handle(create(&site, binding, variable, non_uniform)?);
         }
@@ -54,13 +52,10 @@ fn create<'ir>(
     let handle = match variable {
         Some(variable) => library_handles::create(site, variable, non_uniform)?,
         None if binding.is_heap() => {
-            let [is_sampler, non_uniform] = [binding.ty.class == Class::Sampler, non_uniform]
-                .map(|it| site.int(1).const_int(it.into()));
-            site.emit(
-                &CREATE_HANDLE_FROM_HEAP,
-                site.void(),
-                &[site.call.operand(INDEX_OPERAND), is_sampler, non_uniform],
-            )?
+            let index = site.call.operand(INDEX_OPERAND);
+            let is_sampler = site.bool(binding.ty.class == Class::Sampler);
+            let operands = [index, is_sampler, site.bool(non_uniform)];
+            site.emit(&CREATE_HANDLE_FROM_HEAP, site.void(), &operands)?
         }
         None => create_from_register(site, binding, non_uniform)?,
     };
@@ -69,12 +64,8 @@ fn create<'ir>(
     }
     let words = binding.annotation(site.layout()).map(|word| site.i32(word));
     let properties = RESOURCE_PROPERTIES.ty(site, None)?.const_aggregate(&words);
-    site.emit_suffixed(
-        "_annot",
-        &ANNOTATE_HANDLE,
-        site.void(),
-        &[handle, properties],
-    )
+    let operands = [handle, properties];
+    site.emit_suffixed("_annot", &ANNOTATE_HANDLE, site.void(), &operands)
 }
 
 fn create_from_register<'ir>(
@@ -88,7 +79,7 @@ fn create_from_register<'ir>(
         lower => site.add(index, site.i32(lower)),
     };
     let class = site.int(8).const_int(binding.ty.class as i64);
-    let non_uniform = site.int(1).const_int(non_uniform.into());
+    let non_uniform = site.bool(non_uniform);
     if !site.target().at_least(CREATE_HANDLE_FROM_BINDING.since) {
         let operands = [class, site.i32(binding.id), register, non_uniform];
         return site.emit(&CREATE_HANDLE, site.void(), &operands);
@@ -98,11 +89,8 @@ fn create_from_register<'ir>(
     let range = RES_BIND
         .ty(site, None)?
         .const_aggregate(&[lower, upper, space, class]);
-    site.emit(
-        &CREATE_HANDLE_FROM_BINDING,
-        site.void(),
-        &[range, register, non_uniform],
-    )
+    let operands = [range, register, non_uniform];
+    site.emit(&CREATE_HANDLE_FROM_BINDING, site.void(), &operands)
 }
 
 /// Lowers a cast to `%dx.types.Handle`. One in the other direction goes with the old handles.
@@ -119,7 +107,7 @@ pub(super) fn erase_all(module: &Module<'_>, report: &mut Report) {
     let calls = [CAST_HANDLE, FROM_BINDING].map(|name| module.intrinsic_calls(name));
     let (mut places, mut names) = (Vec::new(), Vec::new());
     for call in calls.into_iter().flatten() {
-        for user in call.users().into_iter().filter_map(Value::as_instruction) {
+        for user in call.using_instructions() {
             match user.opcode() {
                 Opcode::Store => {
                     places.push(user.operand(1));
@@ -138,23 +126,16 @@ pub(super) fn erase_all(module: &Module<'_>, report: &mut Report) {
     if !places.is_empty() {
         refuse_reloads(module, report);
     }
-    for variable in places
+    let variables = places
         .into_iter()
         .chain(names)
-        .filter_map(Value::as_variable)
-    {
-        if !variable.is_used() {
-            variable.erase();
-        }
-    }
+        .filter_map(Value::as_variable);
+    variables.for_each(|it| it.erase_if_unused());
 }
 
 /// With the stores gone, a load of a handle would read nothing.
 fn refuse_reloads(module: &Module<'_>, report: &mut Report) {
-    for load in module
-        .instructions()
-        .filter(|it| it.opcode() == Opcode::Load)
-    {
+    for load in module.instructions_with(Opcode::Load) {
         if load.ty().holds_target_type() && load.users().iter().any(|user| user.as_call().is_none())
         {
             report.error_at(load, CannotLower::UnknownHandle);

@@ -10,14 +10,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::emit::Site;
+use super::emit::{Site, declare};
 use super::problem::CannotLower;
 use crate::dxil::model::metadata::{NON_UNIFORM, numbers};
 use crate::dxil::model::ops::table::CREATE_HANDLE_FOR_LIB;
 use crate::dxil::model::ops::{Unavailable, handle_for_lib};
 use crate::dxil::model::resources::{Binding, Class, INDEX_OPERAND, Resources};
 use crate::dxil::model::target::{Stage, Target};
-use crate::ir::{AttributePlace, Global, Module, TypeKind, Value};
+use crate::ir::{Global, Module, TypeKind, Value};
 
 /// The variable of each of a library's resources, by class and id. There are none before
 /// `dxil-translate-metadata`.
@@ -49,16 +49,7 @@ pub(super) fn create<'ir>(
         _ => site.load(whole, variable.value()),
     };
     let (name, signature) = handle_for_lib(site, resource.ty())?;
-    let function = site
-        .function(&name)
-        .unwrap_or_else(|| site.add_function(&name, signature));
-    if function.value_type() != signature {
-        return Err(CannotLower::Clash(format!("@{name}")));
-    }
-    for attribute in [site.memory_attribute(true), site.attribute("nounwind", 0)] {
-        function.add_attribute(AttributePlace::Function, attribute);
-    }
-    Ok((**site)
-        .call(function, &[site.i32(op.code), resource.value()])
-        .value())
+    let function = declare(site, op, &name, signature)?;
+    let args = [site.i32(op.code), resource.value()];
+    Ok((**site).call(function, &args).value())
 }

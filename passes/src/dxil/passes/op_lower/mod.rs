@@ -19,7 +19,8 @@ mod textures;
 use crate::dxil::model::ops::table::COUNT_BITS;
 use crate::dxil::model::ops::{Op, Shape, class_test, intrinsic_name};
 use crate::dxil::model::resources::{
-    ATOMIC_COMPARE_EXCHANGE, FROM_BINDING, KEEP, Resources, STORE_TEXEL,
+    ATOMIC_COMPARE_EXCHANGE, FROM_BINDING, KEEP, LOAD_RAW, LOAD_TYPED, Resources, STORE_RAW,
+    STORE_TEXEL, STORE_TYPED,
 };
 use crate::dxil::model::target::{Target, Version, validator_version};
 use crate::ir::{Function, Module, Opcode};
@@ -52,10 +53,10 @@ pub(super) const IRREGULAR: &[(&str, Lower, &str)] = &[
     ("llvm.dx.resource.getdimensions.xy", |site| textures::dimensions(site, &[0, 1]), "Its first two fields"),
     ("llvm.dx.resource.getdimensions.levels.xy", |site| textures::dimensions(site, &[0, 1, 3]), "Those two at a mip level, and the number of levels"),
     (STORE_TEXEL, textures::store, "TextureStore of four lanes; the first fills those missing"),
-    ("llvm.dx.resource.load.typedbuffer", buffers::load_typed, "BufferLoad, and CheckAccessFullyMapped for the check bit"),
-    ("llvm.dx.resource.load.rawbuffer", buffers::load_raw, "Likewise, with RawBufferLoad from shader model 6.2"),
-    ("llvm.dx.resource.store.typedbuffer", buffers::store_typed, "BufferStore of four lanes; the first fills those missing"),
-    ("llvm.dx.resource.store.rawbuffer", buffers::store_raw, "BufferStore with a lane mask, or RawBufferStore from shader model 6.2"),
+    (LOAD_TYPED, buffers::load_typed, "BufferLoad, and CheckAccessFullyMapped for the check bit"),
+    (LOAD_RAW, buffers::load_raw, "Likewise, with RawBufferLoad from shader model 6.2"),
+    (STORE_TYPED, buffers::store_typed, "BufferStore of four lanes; the first fills those missing"),
+    (STORE_RAW, buffers::store_raw, "BufferStore with a lane mask, or RawBufferStore from shader model 6.2"),
 ];
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
@@ -83,11 +84,7 @@ fn lower_all<'ir>(module: &Module<'ir>, is_strict: bool, report: &mut Report) {
         }
     });
     handles::erase_all(module, report);
-    for function in module.functions() {
-        if function.is_declaration() && !function.is_used() {
-            function.erase();
-        }
-    }
+    module.erase_unused_declarations();
 }
 
 fn rule_for(function: Function<'_>) -> Option<Rule> {

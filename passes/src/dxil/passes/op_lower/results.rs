@@ -38,10 +38,8 @@ fn replace_struct<'ir>(module: &Module<'ir>, call: Instruction<'ir>, record: Val
         for insert in old.users_that(Opcode::InsertValue) {
             if insert.operand(0) == old.value() {
                 let (field, index) = (insert.operand(1), insert.indices()[0]);
-                pending.push((
-                    insert,
-                    module.before(insert).insert_value(record, field, index),
-                ));
+                let changed = module.before(insert).insert_value(record, field, index);
+                pending.push((insert, changed));
                 insert.set_operand(0, old.ty().poison());
             }
         }

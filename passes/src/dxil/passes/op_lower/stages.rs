@@ -36,15 +36,10 @@ impl<'ir> Stages<'ir> {
 
 fn reached<'ir>(module: &Module<'ir>) -> FxHashMap<Function<'ir>, Vec<Stage>> {
     let (entries, mut reached) = (entry_points(module), FxHashMap::<_, Vec<_>>::default());
-    for stage in entries
-        .iter()
-        .filter_map(|&it| Stage::of_entry(it))
-        .unique()
-    {
-        let roots = entries
-            .iter()
-            .copied()
-            .filter(|&it| Stage::of_entry(it) == Some(stage));
+    let stages = entries.iter().filter_map(|&it| Stage::of_entry(it));
+    for stage in stages.unique() {
+        let has_stage = |&entry: &Function<'ir>| Stage::of_entry(entry) == Some(stage);
+        let roots = entries.iter().copied().filter(has_stage);
         for function in CallGraph::of(module, roots).callees_first {
             reached.entry(function).or_default().push(stage);
         }

@@ -5,7 +5,7 @@ use super::emit::Site;
 use super::problem::CannotLower;
 use super::results::{replace_call, replace_lanes};
 use crate::dxil::model::ops::table::{GET_DIMENSIONS, TEXTURE_STORE};
-use crate::dxil::model::ops::{Op, Role};
+use crate::dxil::model::ops::{Op, Role, Shape};
 use crate::dxil::model::resources::ResourceType;
 use crate::ir::Value;
 
@@ -17,47 +17,28 @@ pub(super) fn read<'ir>(site: &Site<'_, 'ir>, op: &'static Op) -> Result<(), Can
     }
     let args: Vec<_> = call.all_args().collect();
     let mut operands = spread(site, op, op.arguments, &args)?;
-    operands.extend(
-        op.constants
-            .iter()
-            .map(|&it| site.int(1).const_int(it.into())),
-    );
+    operands.extend(op.constants.iter().map(|&it| site.bool(it != 0)));
     let result = site.emit(op, ty.scalar(), &operands)?;
     if result.ty().is_aggregate() && !ty.is_vector() {
         call.replace_and_erase(site.extract_value(result, 0));
     } else {
         replace_call(site, result)?;
     }
-    args.into_iter().for_each(erase_if_dead_vector);
+    args.into_iter().for_each(Value::erase_if_dead);
     Ok(())
 }
 
 pub(super) fn store(site: &Site<'_, '_>) -> Result<(), CannotLower> {
     let [handle, position, data] = site.call.args().ok_or(CannotLower::Signature)?;
-    let mut operands = spread(
-        site,
-        &TEXTURE_STORE,
-        &[Role::Texture, Role::Coordinate],
-        &[handle, position],
-    )?;
+    let roles = [Role::Texture, Role::Coordinate];
+    let mut operands = spread(site, &TEXTURE_STORE, &roles, &[handle, position])?;
     let mut texel = lanes(site, data)?;
     // The validator wants every lane written.
     texel.resize(LANES as usize, texel[0]);
     operands.extend(texel.into_iter().chain([mask(site, LANES)]));
     site.emit(&TEXTURE_STORE, data.ty().scalar(), &operands)?;
-    site.call.discard();
-    [position, data].into_iter().for_each(erase_if_dead_vector);
+    site.call.discard_with_operands();
     Ok(())
-}
-
-/// The `insertelement`s that built an argument. One value may be several arguments.
-fn erase_if_dead_vector(arg: Value<'_>) {
-    if arg
-        .as_instruction()
-        .is_some_and(|it| !it.is_erased() && it.ty().is_vector())
-    {
-        arg.erase_if_dead();
-    }
 }
 
 /// The operands of `op` that have a role, from `args`, which have `roles`.
@@ -69,36 +50,25 @@ fn spread<'ir>(
 ) -> Result<Vec<Value<'ir>>, CannotLower> {
     let texture = ResourceType::of(args[0].ty()).filter(|it| it.kind.dimensions() > 0);
     let texture = texture.ok_or(CannotLower::Signature)?;
-    let mut given = Vec::new();
+    let (kind, mut given) = (texture.kind, Vec::new());
     for (&role, &arg) in roles.iter().zip(args) {
         let values = match (role, role.count(texture)) {
             (Role::Texture | Role::Sampler, _) => vec![site.handle(arg)?],
             (_, 0) if arg.is_zero() || arg.is_undefined() => continue,
             (_, count) if count == arg.ty().lanes().unwrap_or(1) => lanes(site, arg)?,
-            (_, count) => {
-                return Err(CannotLower::Texture {
-                    kind: texture.kind,
-                    role,
-                    count,
-                });
-            }
+            (_, count) => return Err(CannotLower::Texture { kind, role, count }),
         };
         given.push((role, values));
     }
-    let operands =
-        op.operand_roles()
-            .zip(op.class.operands)
-            .map(|((role, lane), shape)| {
-                match given
-                    .iter()
-                    .find(|it| it.0 == role)
-                    .and_then(|it| it.1.get(lane as usize))
-                {
-                    Some(&value) => Ok(value),
-                    None => Ok(shape.ty(site, op.overloads.first().copied())?.undef()),
-                }
-            });
-    operands.collect()
+    let operand = |((role, lane), shape): ((Role, u32), &Shape)| {
+        let values = given.iter().find(|it| it.0 == role);
+        match values.and_then(|it| it.1.get(lane as usize)) {
+            Some(&value) => Ok(value),
+            None => Ok(shape.ty(site, op.overloads.first().copied())?.undef()),
+        }
+    };
+    let operands = op.operand_roles().zip(op.class.operands);
+    operands.map(operand).collect()
 }
 
 /// Returns these `fields` of `GetDimensions`: width, height, depth and the number of mip levels.

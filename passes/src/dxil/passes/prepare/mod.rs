@@ -21,15 +21,12 @@ use crate::pipeline::diagnostic::Report;
 use crate::transform::lanes::narrow_index;
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
-    module
-        .definitions()
-        .for_each(|it| parameters::index_as_arrays(module, it));
+    module.erase_unused_declarations();
+    for function in module.definitions() {
+        parameters::index_as_arrays(module, function);
+    }
     let (mut known, pointees) = (KnownAttributes::of(module), Pointees::new(module));
     for function in module.functions() {
-        if function.is_declaration() && !function.is_used() {
-            function.erase();
-            continue;
-        }
         if let Err(problem) = denormals::translate(module, function) {
             report.error_in(function, problem);
         }
@@ -39,10 +36,7 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
                 call.retain_attributes(|attribute| known.contains(attribute));
             }
             // Op lowering builds the vectors that a library's functions return.
-            if matches!(
-                instruction.opcode(),
-                Opcode::ExtractElement | Opcode::InsertElement
-            ) {
+            if let Opcode::ExtractElement | Opcode::InsertElement = instruction.opcode() {
                 narrow_index(module, instruction);
             }
             for (index, wanted) in pointees.demands(instruction) {
@@ -51,10 +45,8 @@ pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
                     .known(pointer)
                     .filter(|&it| it != wanted && pointer.ty().is_pointer())
                 {
-                    instruction.set_operand(
-                        index,
-                        retype(&module.before(instruction), pointer, found, wanted),
-                    );
+                    let retyped = retype(&module.before(instruction), pointer, found, wanted);
+                    instruction.set_operand(index, retyped);
                 }
             }
         }

@@ -36,19 +36,11 @@ pub(super) fn index_as_arrays<'ir>(module: &Module<'ir>, function: Function<'ir>
         let reached = steps
             .iter()
             .filter_map(|(_, gep)| u32::try_from(gep.indices[0].as_i64()?).ok());
-        let array = element.array(
-            reached
-                .map(|last| u64::from(last) + 1)
-                .fold(stated.max(1), u64::max),
-        );
+        let lengths = reached.map(|last| u64::from(last) + 1);
+        let array = element.array(lengths.fold(stated.max(1), u64::max));
         for (old, gep) in steps {
-            let b = module.before(old);
-            old.replace_keeping_name(b.gep(
-                array,
-                parameter,
-                &[b.i32(0), gep.indices[0]],
-                gep.inbounds,
-            ));
+            let (b, indices) = (module.before(old), [module.i32(0), gep.indices[0]]);
+            old.replace_keeping_name(b.gep(array, parameter, &indices, gep.inbounds));
         }
     }
 }

@@ -13,12 +13,8 @@ pub(super) fn rewrite<'ir>(
     request: &Request<'_, 'ir>,
     replacements: &mut Replacements<'ir>,
 ) -> Result<(), BadAccess> {
-    let (b, at, handle, ty) = (
-        request.builder(),
-        request.at,
-        request.handle,
-        request.at.accessed_type(),
-    );
+    let (b, at, handle) = (request.builder(), request.at, request.handle);
+    let ty = at.accessed_type();
     let Some(bits @ (32 | 64)) = ty.bits() else {
         return Err(BadAccess::Atomic);
     };
@@ -27,13 +23,8 @@ pub(super) fn rewrite<'ir>(
         // The ops that load and store promise nothing between threads.
         Opcode::Load => modify(&b, handle, place, RmwOperation::Or, b.int(bits).zero()),
         Opcode::Store => {
-            modify(
-                &b,
-                handle,
-                place,
-                RmwOperation::Exchange,
-                to_bits(&b, at.operand(0))?,
-            );
+            let stored = to_bits(&b, at.operand(0))?;
+            modify(&b, handle, place, RmwOperation::Exchange, stored);
             replacements.erase(at);
             return Ok(());
         }
@@ -41,7 +32,6 @@ pub(super) fn rewrite<'ir>(
             let place = padded(&b, place, 2);
             let args = [&[handle], &place[..], &[at.operand(1), at.operand(2)]].concat();
             b.call_newer_intrinsic(ATOMIC_COMPARE_EXCHANGE, &[ty, handle.ty()], ty, &args)
-                .value()
         }
         _ => {
             let operation = at.rmw_operation().ok_or(BadAccess::Atomic)?;
@@ -104,5 +94,4 @@ pub(super) fn modify<'ir>(
     };
     let args = [&[handle, b.i32(code)], &padded(b, place, 3)[..], &[operand]].concat();
     b.call_newer_intrinsic(ATOMIC_BINOP, &[ty, handle.ty()], ty, &args)
-        .value()
 }

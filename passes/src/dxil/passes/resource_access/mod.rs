@@ -25,7 +25,7 @@ use crate::dxil::model::types::{has_native_16_bit, is_storable};
 use crate::dxil::rewrite::pointers::remove_pointer_choices;
 use crate::ir::{Builder, Call, Instruction, Module, Opcode, Type, Value};
 use crate::memory::{Access, MemoryError, Offset, Place, Resolver};
-use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report, ensure};
 use crate::transform::lanes::{MAX_LANES, overlong_vector};
 use crate::transform::{Replacements, aggregates};
 
@@ -79,7 +79,10 @@ fn rewrite_all<'ir>(module: &Module<'ir>, is_strict: bool, report: &mut Report) 
     for function in module.functions() {
         remove_pointer_choices(module, function, report);
     }
-    let has_16_bit = !is_strict || has_native_16_bit(module);
+    let rules = Rules {
+        is_strict,
+        has_16_bit: !is_strict || has_native_16_bit(module),
+    };
     Resolver::rewrite(module, |resolver, replacements| {
         for at in module.instructions() {
             let mut into_resource = |pointer: Value<'ir>| {
@@ -90,27 +93,20 @@ fn rewrite_all<'ir>(module: &Module<'ir>, is_strict: bool, report: &mut Report) 
                 replacements.erase(at);
                 continue;
             }
-            for (index, operand) in (0..).zip(at.operands()) {
+            for (index, operand) in at.indexed_operands() {
                 let Some((pointer, offset)) = into_resource(operand) else {
                     continue;
                 };
                 let result = match at.pointer_index() == Some(index) {
-                    true => Request::new(module, at, pointer, offset).and_then(|request| {
-                        Request {
-                            is_strict,
-                            has_16_bit,
-                            ..request
-                        }
-                        .rewrite(replacements)
-                    }),
+                    true => Request::new(module, at, pointer, offset, rules)
+                        .and_then(|request| request.rewrite(replacements)),
                     false => Err(BadAccess::Escapes),
                 };
                 result.unwrap_or_else(|problem| report.error_at(at, problem));
             }
         }
     });
-    declarations.retain(|it| !it.is_erased() && !it.is_used());
-    declarations.into_iter().for_each(|it| it.erase());
+    declarations.iter().for_each(|it| it.erase_if_unused());
 }
 
 /// A load, a store or an atomic in a resource.
@@ -124,6 +120,11 @@ struct Request<'m, 'ir> {
     index: Value<'ir>,
     /// From the start of that element, or else of the whole resource.
     offset: Offset<'ir>,
+    rules: Rules,
+}
+
+#[derive(Clone, Copy)]
+struct Rules {
     is_strict: bool,
     /// Whether `half` and `i16` take two bytes.
     has_16_bit: bool,
@@ -165,15 +166,13 @@ impl<'m, 'ir> Request<'m, 'ir> {
         at: Instruction<'ir>,
         pointer: Call<'ir>,
         offset: Offset<'ir>,
+        rules: Rules,
     ) -> Result<Self, BadAccess> {
         let (handle, index) = (pointer.operand(0), pointer.operand(1));
         let resource = ResourceType::of(handle.ty()).ok_or(BadAccess::NotBuffer)?;
-        if overlong_vector(at).is_some() {
-            return Err(BadAccess::TooLong);
-        }
-        if at.opcode() != Opcode::Load && resource.class != Class::Uav {
-            return Err(BadAccess::ReadOnly);
-        }
+        ensure(overlong_vector(at).is_none(), BadAccess::TooLong)?;
+        let is_allowed = at.opcode() == Opcode::Load || resource.class == Class::Uav;
+        ensure(is_allowed, BadAccess::ReadOnly)?;
         let is_texture = resource.kind.dimensions() > 0;
         let coordinates = if is_texture {
             resource.kind.coordinates()
@@ -183,15 +182,11 @@ impl<'m, 'ir> Request<'m, 'ir> {
         if pointer.arg_count() != 1 + coordinates || resource.kind.is_cube() {
             return Err(BadAccess::NotBuffer);
         }
+        let b = module.before(at);
         let (index, offset) = match resource.kind {
             _ if is_texture => (index, offset),
             Kind::RawBuffer | Kind::CBuffer => (module.i32(0), Offset::scaled(index, 1) + offset),
-            _ => step_elements(
-                &module.before(at),
-                index,
-                offset,
-                resource.size(module.layout()),
-            ),
+            _ => step_elements(&b, index, offset, resource.size(b.layout())),
         };
         Ok(Self {
             module,
@@ -201,8 +196,7 @@ impl<'m, 'ir> Request<'m, 'ir> {
             handle,
             index,
             offset,
-            is_strict: false,
-            has_16_bit: true,
+            rules,
         })
     }
 
@@ -257,8 +251,8 @@ impl<'m, 'ir> Request<'m, 'ir> {
             self.resource.contents.is_none_or(|it| it.contains(test))
         };
         let is_native = match scalar.bits()? {
-            16 => self.has_16_bit && holds(&|it| it.bits() == Some(16)),
-            64 if scalar.is_int() => !self.is_strict || holds(&|it| it == scalar),
+            16 => self.rules.has_16_bit && holds(&|it| it.bits() == Some(16)),
+            64 if scalar.is_int() => !self.rules.is_strict || holds(&|it| it == scalar),
             _ => is_storable(scalar),
         };
         is_native.then_some(scalar)
@@ -266,14 +260,6 @@ impl<'m, 'ir> Request<'m, 'ir> {
 
     /// The access, at `offset` in a resource that is seen as a `view`.
     fn access(&self, view: Type<'ir>, offset: Offset<'ir>) -> Access<'m, 'ir> {
-        Access::new(
-            self.module,
-            self.at,
-            Place {
-                object: self.handle,
-                ty: view,
-                offset,
-            },
-        )
+        Access::new(self.module, self.at, Place::new(self.handle, view, offset))
     }
 }

@@ -6,18 +6,15 @@
 //! atomic `and` and `or`, since another thread may be storing the rest.
 
 use super::{BadAccess, Request, atomic, put_constant_first};
-use crate::dxil::model::resources::{Kind, names_one_element};
+use crate::dxil::model::resources::{Kind, LOAD_RAW, STORE_RAW, names_one_element};
 use crate::ir::{Builder, RmwOperation, Type, Value};
 use crate::memory::{Cell, Offset, Pieces, Update};
 
 const MAX_LANES: u64 = 4;
 
 pub(super) fn rewrite<'ir>(request: &Request<'_, 'ir>) -> Result<Option<Value<'ir>>, BadAccess> {
-    let (b, buffer, ty) = (
-        request.builder(),
-        Buffer::new(request),
-        request.at.accessed_type(),
-    );
+    let (b, ty) = (request.builder(), request.at.accessed_type());
+    let buffer = Buffer::new(request);
     if request.native_scalar().is_some() && buffer.takes_lanes(ty) {
         return Ok(buffer.move_lanes(&b, ty, request.stored()));
     }
@@ -55,7 +52,7 @@ impl<'a, 'm, 'ir> Buffer<'a, 'm, 'ir> {
         let stride = request.resource.size(b.layout()).cast_signed();
         let stays_in_element = offset.as_constant().is_none()
             && stride % 2 == 0
-            && (!request.is_strict || names_one_element(request.pointer));
+            && (!request.rules.is_strict || names_one_element(request.pointer));
         let stride = (stride > 0 && !stays_in_element).then_some(stride);
         let start = match stride {
             Some(stride) => {
@@ -99,10 +96,8 @@ impl<'a, 'm, 'ir> Buffer<'a, 'm, 'ir> {
             let count = (self.room(&offset) / size)
                 .min(MAX_LANES)
                 .min((lanes - first).into()) as u32;
-            let (chunk, at) = (
-                Vec::from_iter(first..first + count),
-                self.coordinates(b, &offset),
-            );
+            let chunk = Vec::from_iter(first..first + count);
+            let at = self.coordinates(b, &offset);
             match stored {
                 Some(value) if count == lanes => self.store(b, at, value),
                 Some(value) => self.store(b, at, b.shuffle(value, ty.poison(), &chunk)),
@@ -110,11 +105,8 @@ impl<'a, 'm, 'ir> Buffer<'a, 'm, 'ir> {
                 None => {
                     let part = self.load(b, at, ty.scalar().vector(count));
                     for lane in chunk {
-                        loaded = b.insert_element(
-                            loaded,
-                            b.extract_member(part, lane - first),
-                            b.i32(lane),
-                        );
+                        loaded =
+                            b.insert_member(loaded, b.extract_member(part, lane - first), lane);
                     }
                 }
             }
@@ -127,7 +119,8 @@ impl<'a, 'm, 'ir> Buffer<'a, 'm, 'ir> {
     fn move_cells(&self) -> Result<Option<Value<'ir>>, BadAccess> {
         let (request, module) = (self.request, self.request.module);
         // Where the stride ends in half a word, every other element starts inside one.
-        let moves_shorts = request.has_16_bit && request.resource.size(module.layout()) % 4 == 2;
+        let moves_shorts =
+            request.rules.has_16_bit && request.resource.size(module.layout()) % 4 == 2;
         let size = if moves_shorts { 2 } else { 4 };
         let word = module.int(8 * size as u32);
         let view = match self.stride.filter(|stride| stride % size == 0) {
@@ -175,9 +168,7 @@ impl<'a, 'm, 'ir> Buffer<'a, 'm, 'ir> {
         if self.request.resource.kind == Kind::RawBuffer {
             return [bytes, bytes.ty().poison()];
         }
-        let last_step = at
-            .pointer_index()
-            .and_then(|index| at.operand(index).as_gep());
+        let last_step = at.pointer().and_then(Value::as_gep);
         if last_step.is_some_and(|gep| gep.indices.iter().all(|it| it.is_constant())) {
             put_constant_first(bytes, at);
         }
@@ -190,19 +181,13 @@ impl<'a, 'm, 'ir> Buffer<'a, 'm, 'ir> {
         [index, offset]: [Value<'ir>; 2],
         ty: Type<'ir>,
     ) -> Value<'ir> {
-        let (name, handle) = ("llvm.dx.resource.load.rawbuffer", self.request.handle);
-        b.extract_value(
-            b.call_intrinsic(name, &[ty, handle.ty()], &[handle, index, offset]),
-            0,
-        )
+        let handle = self.request.handle;
+        let loaded = b.call_intrinsic(LOAD_RAW, &[ty, handle.ty()], &[handle, index, offset]);
+        b.extract_value(loaded, 0)
     }
 
     fn store(&self, b: &Builder<'_, 'ir>, [index, offset]: [Value<'ir>; 2], value: Value<'ir>) {
-        let (name, handle) = ("llvm.dx.resource.store.rawbuffer", self.request.handle);
-        b.call_intrinsic(
-            name,
-            &[handle.ty(), value.ty()],
-            &[handle, index, offset, value],
-        );
+        let args = [self.request.handle, index, offset, value];
+        b.call_intrinsic(STORE_RAW, &[args[0].ty(), value.ty()], &args);
     }
 }

@@ -9,7 +9,6 @@ pub(super) fn load<'ir>(request: &Request<'_, 'ir>, ty: Type<'ir>) -> Value<'ir>
     let offset = b.int(32).vector(request.resource.kind.dimensions()).zero();
     let args = [handle, position(&b, request), b.i32(0), offset];
     b.call_newer_intrinsic(LOAD_TEXEL, &[ty, handle.ty()], ty, &args)
-        .value()
 }
 
 pub(super) fn store<'ir>(request: &Request<'_, 'ir>, texel: Value<'ir>) {

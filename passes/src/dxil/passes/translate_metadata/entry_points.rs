@@ -1,6 +1,6 @@
 //! `!dx.entryPoints`, and the root signatures of the entry points.
 
-use crate::dxil::model::entry_point::{EntryPoint, WaveSize};
+use crate::dxil::model::entry_point::EntryPoint;
 use crate::dxil::model::metadata::{ENTRY_POINTS, ROOT_SIGNATURE, entry_tag, numbers, tagged};
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::Stage;
@@ -113,26 +113,14 @@ fn properties<'ir>(
     let stage = Metadata::constant(module.i32(entry.stage as u32));
     let mut properties =
         Properties::from_iter(info.is_library().then_some((entry_tag::STAGE, stage)));
-    properties.extend(
-        entry
-            .threads
-            .map(|it| (entry_tag::THREADS, numbers(module, &it))),
-    );
-    properties.extend(entry.wave_size.map(
-        |WaveSize {
-             min,
-             max,
-             preferred,
-         }| {
-            if info.target.at_least(8) {
-                (
-                    entry_tag::WAVE_RANGE,
-                    numbers(module, &[min, max, preferred]),
-                )
-            } else {
-                (entry_tag::WAVE_SIZE, numbers(module, &[min]))
-            }
-        },
-    ));
+    let threads = entry.threads.map(|it| numbers(module, &it));
+    properties.extend(threads.map(|it| (entry_tag::THREADS, it)));
+    properties.extend(entry.wave_size.map(|it| match info.target.at_least(8) {
+        true => (
+            entry_tag::WAVE_RANGE,
+            numbers(module, &[it.min, it.max, it.preferred]),
+        ),
+        false => (entry_tag::WAVE_SIZE, numbers(module, &[it.min])),
+    }));
     properties
 }

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dxil::model::metadata::{BRANCH_HINT, LOOP_HINT, PRECISE, known_attachments, numbers};
 use crate::ir::{FastMath, Metadata, Module, Opcode, Value};
-use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report, ensure};
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 enum BadHint {
@@ -62,18 +62,13 @@ pub(super) fn translate(module: &Module<'_>, report: &mut Report) {
 fn mark_precise_calls(module: &Module<'_>) {
     let is_float = |value: Value<'_>| value.ty().scalar().is_float();
     let (kind, mark) = (module.metadata_kind(PRECISE), numbers(module, &[1]));
-    for function in module.functions() {
+    for function in module.intrinsics(|_| true) {
         let name = function.intrinsic_name().unwrap_or_default();
         let tests_class = matches!(name, "llvm.is.fpclass" | "llvm.dx.isnan" | "llvm.dx.isinf");
-        let computes = name.starts_with("llvm.")
-            && function.return_type().scalar().is_float()
-            && function.parameters().any(is_float);
-        for call in function
-            .calls()
-            .into_iter()
-            .filter(|_| tests_class || computes)
-        {
-            if !call.fast_math().contains(FastMath::FAST) {
+        let computes =
+            function.return_type().scalar().is_float() && function.parameters().any(is_float);
+        for call in function.calls() {
+            if (tests_class || computes) && !call.fast_math().contains(FastMath::FAST) {
                 call.set_metadata(kind, Some(mark));
             }
         }
@@ -108,14 +103,10 @@ fn loop_hint<'ir>(
             _ if first == node => pending.extend(rest.iter().flatten()),
             _ if node == old => {}
             (Some("llvm.loop.unroll.count"), [Some(count)]) if count.as_u32().is_some() => {
-                found
-                    .replace(node)
-                    .map_or(Ok(()), |_| Err(BadHint::Conflict))?;
+                ensure(found.replace(node).is_none(), BadHint::Conflict)?;
             }
             (Some("llvm.loop.unroll.disable" | "llvm.loop.unroll.full"), []) => {
-                found
-                    .replace(node)
-                    .map_or(Ok(()), |_| Err(BadHint::Conflict))?;
+                ensure(found.replace(node).is_none(), BadHint::Conflict)?;
             }
             (Some("llvm.loop.unroll.count"), _) => return Err(BadHint::Count),
             (Some("llvm.loop.unroll.disable" | "llvm.loop.unroll.full"), _) => {

@@ -6,7 +6,7 @@ use crate::dxil::model::resources::{
 };
 use crate::ir::{Metadata, Module, Type, TypeKind, Value};
 use crate::memory::is_padding;
-use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, OrReport, Problem, Report};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the elements of resource {0} take 4 GiB or more")]
@@ -23,11 +23,9 @@ pub(super) fn write<'ir>(
     report: &mut Report,
 ) -> Option<Metadata<'ir>> {
     let lists = Class::ALL.map(|class| {
-        let records = resources.of_class(class).map(|binding| {
-            record(module, binding)
-                .map_err(|problem| report.error(problem))
-                .ok()
-        });
+        let records = resources
+            .of_class(class)
+            .map(|binding| record(module, binding).or_report(report));
         let records: Vec<_> = records.collect();
         (!records.is_empty()).then(|| module.metadata_node(records))
     });
@@ -38,7 +36,7 @@ fn record<'ir>(module: &Module<'ir>, binding: &Binding<'ir>) -> Result<Metadata<
     let ty = binding.ty;
     let size = u32::try_from(binding.bytes).map_err(|_| TooLarge(binding.name.clone()))?;
     let number = |value| number(module, value);
-    let flag = |on: bool| Some(Metadata::constant(module.int(1).const_int(on.into())));
+    let flag = |on: bool| Some(Metadata::constant(module.bool(on)));
     let mut fields = vec![
         number(binding.id),
         Some(Metadata::constant(placeholder(module, binding))),

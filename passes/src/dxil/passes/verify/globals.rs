@@ -8,7 +8,7 @@ use crate::dxil::model::ops::is_op;
 use crate::dxil::model::pointees::Pointees;
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::CONSTRUCTORS;
-use crate::dxil::rewrite::variables::SHARED;
+use crate::dxil::model::types::{SHARED, is_shared};
 use crate::ir::{Function, Global, Linkage, Module, Value};
 use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 
@@ -66,7 +66,7 @@ pub(super) fn check<'ir>(
     let placeholders: FxHashSet<_> = bindings.filter_map(|it| it.variable).collect();
     let mut shared = Vec::new();
     for variable in module.variables() {
-        let is_used = variable.live_users().next().is_some();
+        let is_used = !variable.is_dead();
         let verdict = match (placeholders.contains(&variable), info.is_library()) {
             (true, true) if !is_used => Err(BadGlobal::UnusedVariable(variable.name())),
             (true, _) => continue,
@@ -77,25 +77,18 @@ pub(super) fn check<'ir>(
             _ => check_variable(variable, is_used, types),
         };
         match verdict {
-            Ok(()) if variable.ty().address_space() == Some(SHARED) => shared.push(variable),
+            Ok(()) if is_shared(variable.value()) => shared.push(variable),
             Ok(()) => {}
             Err(problem) => report.error(problem),
         }
     }
-    let size = |it: &&Global<'ir>| module.layout().alloc_size(it.value_type());
-    let bytes = shared
-        .iter()
-        .map(|it| size(&it))
-        .fold(0, u64::saturating_add);
-    if let Some(largest) = shared
-        .iter()
-        .max_by_key(size)
-        .filter(|_| bytes > MAX_SHARED_BYTES)
+    let size = |it: &Global<'ir>| module.layout().alloc_size(it.value_type());
+    let bytes = shared.iter().map(size).fold(0, u64::saturating_add);
+    if bytes > MAX_SHARED_BYTES
+        && let Some(largest) = shared.into_iter().max_by_key(size)
     {
-        report.error(BadGlobal::SharedSize {
-            bytes,
-            largest: largest.name(),
-        });
+        let largest = largest.name();
+        report.error(BadGlobal::SharedSize { bytes, largest });
     }
 
     let (known, pointees) = (KnownAttributes::of(module), Pointees::new(module));
@@ -157,17 +150,8 @@ fn check_function<'ir>(
         return Err(BadGlobal::ReservedName);
     }
     // A pointer that nothing looks behind is written as one to bytes.
-    let passed = function.parameters().map(|it| {
-        if it.ty().is_pointer() {
-            pointees.of(it)
-        } else {
-            it.ty()
-        }
-    });
-    let passed = function
-        .parameters()
-        .zip(passed)
-        .filter(|(it, ty)| !it.ty().is_pointer() || ty.bits() != Some(8));
+    let passed = function.parameters().map(|it| (it, pointees.seen_type(it)));
+    let passed = passed.filter(|(it, ty)| !it.ty().is_pointer() || ty.bits() != Some(8));
     let result = Some(function.return_type()).filter(|ty| !ty.is_void());
     let mut all = passed.map(|(_, ty)| ty).chain(result);
     all.try_for_each(|ty| types.in_memory(ty, place))

@@ -2,14 +2,14 @@
 
 use super::metadata::{Attachments, BadMetadata};
 use super::ops::{BadOp, Ops};
-use super::pointers::{BadPointer, Pointers};
+use super::pointers::{BadPointer, Pointers, data_operands};
 use super::types::{BadType, Place, Types, is_op_struct};
 use crate::dxil::model::attributes::KnownAttributes;
 use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::shader_info::ShaderInfo;
-use crate::dxil::rewrite::variables::SHARED;
+use crate::dxil::model::types::is_shared;
 use crate::ir::{Call, Instruction, Module, Opcode, Value};
-use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report, ensure};
 
 /// The last operation of `atomicrmw` that LLVM 3.7 has is `umin`.
 const LAST_RMW_OPERATION: u32 = 10;
@@ -116,19 +116,14 @@ impl<'ir> Checker<'_, 'ir> {
 
     /// Tells whether the callee is DXIL's own, in which case the operands have been checked too.
     fn built_in_call(&mut self, call: Call<'ir>) -> Result<bool, BadCode> {
-        if !self.attributes.covers(call) {
-            return Err(BadCode::Attribute);
-        }
+        ensure(self.attributes.covers(call), BadCode::Attribute)?;
         // The call graph reports an indirect call.
         let Some(callee) = call.callee() else {
             return Ok(true);
         };
         if self.ops.check(call, callee)? {
-            return if call.all_args().any(Value::is_expression) {
-                Err(BadCode::Expression)
-            } else {
-                Ok(true)
-            };
+            let has_expression = call.all_args().any(Value::is_expression);
+            return ensure(!has_expression, BadCode::Expression).map(|()| true);
         }
         match callee.name() {
             name if name.starts_with("llvm.lifetime.") && self.info.target.at_least(6) => Ok(true),
@@ -162,7 +157,7 @@ impl<'ir> Checker<'_, 'ir> {
             }
             BitCast
                 if !is_native
-                    && self.pointers.seen_type(instruction.value()).bits() == Some(16) =>
+                    && self.pointers.pointees.seen_type(instruction.value()).bits() == Some(16) =>
             {
                 BadCode::MinPrecisionBitCast
             }
@@ -172,14 +167,11 @@ impl<'ir> Checker<'_, 'ir> {
     }
 
     fn atomic(&self, access: Instruction<'ir>) -> Result<(), BadCode> {
-        let (ty, pointer) = (
-            access.accessed_type(),
-            access.operand(access.pointer_index().unwrap_or(0)),
-        );
+        let ty = access.accessed_type();
         let is_newer =
             access.opcode() == Opcode::AtomicRmw && access.rmw_number() > LAST_RMW_OPERATION;
         Err(match ty.bits() {
-            _ if pointer.ty().address_space() != Some(SHARED) => BadCode::AtomicPlace,
+            _ if !access.pointer().is_some_and(is_shared) => BadCode::AtomicPlace,
             _ if is_newer || !ty.is_int() => BadCode::AtomicOperation,
             Some(32) => return Ok(()),
             Some(64) if self.info.target.at_least(6) => return Ok(()),
@@ -206,11 +198,9 @@ impl<'ir> Checker<'_, 'ir> {
         if opcode != ExtractValue && is_op_struct(instruction.ty()) {
             return Err(BadCode::OpStruct);
         }
-        let count = instruction
-            .as_call()
-            .map_or(instruction.operand_count(), |it| it.arg_count());
+
         let mut has_pointer = instruction.ty().is_pointer();
-        for (index, operand) in (0..count).zip(instruction.operands()) {
+        for (index, operand) in data_operands(instruction) {
             let may_be_undefined = matches!(
                 (opcode, index),
                 (Phi | Call, _) | (Store | InsertElement, 0)

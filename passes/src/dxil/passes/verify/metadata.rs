@@ -8,7 +8,7 @@ use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::Version;
 use crate::ir::{Instruction, Metadata, Module, Opcode};
-use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report, ensure};
 
 const NEWEST_VALIDATOR: u32 = 9;
 
@@ -105,9 +105,7 @@ impl Attachments {
 
     pub(super) fn check(&self, instruction: Instruction<'_>) -> Result<(), BadMetadata> {
         for kind in instruction.metadata_kinds() {
-            if !self.known.contains(&kind) {
-                return Err(BadMetadata::UnknownAttachment);
-            }
+            ensure(self.known.contains(&kind), BadMetadata::UnknownAttachment)?;
             let hint = self.hints.iter().find(|it| it.0 == kind);
             let Some((&(_, name), node)) = hint.zip(instruction.metadata(kind)) else {
                 continue;
@@ -121,9 +119,7 @@ impl Attachments {
                 }
                 _ => as_numbers(node) == Some([1]),
             };
-            if !is_well_formed {
-                return Err(BadMetadata::Attachment(name));
-            }
+            ensure(is_well_formed, BadMetadata::Attachment(name))?;
             if name == PRECISE
                 && !self.is_native
                 && instruction.operands().any(|it| it.ty().bits() == Some(16))

@@ -11,7 +11,7 @@ use crate::dxil::model::shader_flags::Flags;
 use crate::dxil::model::shader_info::ShaderInfo;
 use crate::dxil::model::target::Stage;
 use crate::ir::{Call, Function, Module, Opcode, Value};
-use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
+use crate::pipeline::diagnostic::{DiagnosticKind, Problem, ensure};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BadOp {
@@ -186,18 +186,9 @@ impl<'a, 'ir> Ops<'a, 'ir> {
         let Some(handle) = call.handle() else {
             return Ok(());
         };
-        let is_annotated = || {
-            handle
-                .as_call()
-                .and_then(OpCall::of)
-                .is_some_and(|it| it.op.code == ANNOTATE_HANDLE.code)
-        };
-        let binding = self
-            .info
-            .resources
-            .of_handle(handle)
-            .ok_or(BadOp::UnknownHandle)?;
-        if self.info.target.at_least(6) && !is_annotated() {
+        let binding = self.info.resources.of_handle(handle);
+        let binding = binding.ok_or(BadOp::UnknownHandle)?;
+        if self.info.target.at_least(6) && !ANNOTATE_HANDLE.gives(handle) {
             return Err(BadOp::WrongCreation(ANNOTATE_HANDLE.name));
         }
         self.access(call, binding)
@@ -218,11 +209,8 @@ impl<'a, 'ir> Ops<'a, 'ir> {
         if ![wanted.code, ANNOTATE_HANDLE.code].contains(&call.op.code) {
             return Err(BadOp::WrongCreation(wanted.name));
         }
-        let binding = self
-            .info
-            .resources
-            .created_by(*call)
-            .ok_or(BadOp::UnknownHandle)?;
+        let binding = self.info.resources.created_by(*call);
+        let binding = binding.ok_or(BadOp::UnknownHandle)?;
         let Some(register) = register.filter(|_| call.op.code == wanted.code) else {
             return Ok(());
         };
@@ -275,8 +263,8 @@ impl<'a, 'ir> Ops<'a, 'ir> {
             Shape::CBufRet => self.row(call, binding),
             _ if is(UPDATE_COUNTER) => {
                 let is_up = call.arg(1).as_i64() > Some(0);
-                let agrees = *self.counts_up.entry(binding.id).or_insert(is_up) == is_up;
-                agrees.then_some(()).ok_or(BadOp::BothDirections)
+                let was_up = *self.counts_up.entry(binding.id).or_insert(is_up);
+                ensure(was_up == is_up, BadOp::BothDirections)
             }
             _ => Ok(()),
         }
@@ -289,9 +277,8 @@ impl<'a, 'ir> Ops<'a, 'ir> {
             return Err(BadOp::Row(cbuffer.label(), cbuffer.bytes));
         }
         let is_native = self.info.flags.contains(Flags::NATIVE_LOW_PRECISION);
-        (is_native || load.ty().member_count() < 8)
-            .then_some(())
-            .ok_or(BadOp::MinPrecisionRow)
+        let is_legal = is_native || load.ty().member_count() < 8;
+        ensure(is_legal, BadOp::MinPrecisionRow)
     }
 }
 
@@ -300,45 +287,30 @@ fn check_barrier(call: OpCall<'_>) -> Result<(), BadOp> {
     let mode = call.constant(0).ok_or(BadOp::NotConstant(1))?;
     let fences = u8::try_from(mode).unwrap_or(0) & !SYNC_GROUP;
     let for_uavs = fences & !FENCE_GROUP_SHARED;
-    (fences != 0 && [0, FENCE_DEVICE, FENCE_GROUP].contains(&for_uavs))
-        .then_some(())
-        .ok_or(BadOp::BarrierMode)
+    let is_legal = fences != 0 && [0, FENCE_DEVICE, FENCE_GROUP].contains(&for_uavs);
+    ensure(is_legal, BadOp::BarrierMode)
 }
 
 /// A store's four lanes stand right before its mask.
 fn check_store(store: OpCall<'_>, is_typed: bool) -> Result<(), BadOp> {
-    let place = store
-        .op
-        .class
-        .operands
-        .iter()
-        .position(|&it| it == BYTE)
-        .ok_or(BadOp::Mask)? as u32;
+    let place = store.op.class.operands.iter().position(|&it| it == BYTE);
+    let place = place.ok_or(BadOp::Mask)? as u32;
     let mask = store
         .constant(place)
         .filter(|&it| it == 15 || !is_typed && matches!(it, 1 | 3 | 7));
     let (first, count) = (place - 4, mask.ok_or(BadOp::Mask)?.count_ones());
-    if (first..first + count).any(|lane| store.arg(lane).is_undefined()) {
-        return Err(BadOp::UndefinedLane);
-    }
-    (first + count..place)
-        .all(|lane| store.arg(lane).is_undefined())
-        .then_some(())
-        .ok_or(BadOp::Mask)
+    let is_undefined = |lane| store.arg(lane).is_undefined();
+    ensure(
+        !(first..first + count).any(is_undefined),
+        BadOp::UndefinedLane,
+    )?;
+    ensure((first + count..place).all(is_undefined), BadOp::Mask)
 }
 
 fn check_status(load: OpCall<'_>) -> Result<(), BadOp> {
-    let checks = |user: Value<'_>| {
-        user.as_call()
-            .and_then(OpCall::of)
-            .is_some_and(|it| it.op.code == CHECK_ACCESS.code)
-    };
     let statuses = load.users().into_iter().filter(|&it| is_status(it));
-    statuses
-        .flat_map(Value::users)
-        .all(checks)
-        .then_some(())
-        .ok_or(BadOp::Status)
+    let mut users = statuses.flat_map(Value::users);
+    ensure(users.all(|it| CHECK_ACCESS.gives(it)), BadOp::Status)
 }
 
 fn is_status(value: Value<'_>) -> bool {

@@ -1,8 +1,9 @@
 //! What may be done with a pointer. In LLVM 3.7 it has a type, which each use must agree with.
 
 use crate::dxil::model::pointees::Pointees;
-use crate::dxil::rewrite::variables::SHARED;
-use crate::ir::{DataLayout, Gep, Instruction, Module, Opcode, Type, TypeKind, Value};
+use crate::dxil::model::types::is_shared;
+use crate::ir::{DataLayout, Gep, Instruction, Module, Opcode, Type, Value};
+use crate::pipeline::diagnostic::ensure;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BadPointer {
@@ -27,7 +28,7 @@ pub(super) enum BadPointer {
 }
 
 pub(super) struct Pointers<'ir> {
-    pointees: Pointees<'ir>,
+    pub pointees: Pointees<'ir>,
     layout: DataLayout<'ir>,
 }
 
@@ -39,32 +40,20 @@ impl<'ir> Pointers<'ir> {
         }
     }
 
-    /// The type of a value, or for a pointer, the type behind it.
-    pub(super) fn seen_type(&self, value: Value<'ir>) -> Type<'ir> {
-        if value.ty().is_pointer() {
-            self.pointees.of(value)
-        } else {
-            value.ty()
-        }
-    }
-
     /// Checks an instruction that takes or gives a pointer.
     pub(super) fn check(&self, instruction: Instruction<'ir>) -> Result<(), BadPointer> {
         let opcode = instruction.opcode();
         let derives = matches!(opcode, Opcode::Alloca | Opcode::Gep | Opcode::BitCast);
-        if instruction.ty().is_pointer() && !derives {
-            return Err(BadPointer::Origin);
-        }
-        let count = instruction
-            .as_call()
-            .map_or(instruction.operand_count(), |it| it.arg_count());
-        for (index, operand) in (0..count)
-            .zip(instruction.operands())
-            .filter(|it| it.1.ty().is_pointer())
-        {
-            if !(derives || opcode == Opcode::Call || instruction.pointer_index() == Some(index)) {
-                return Err(BadPointer::Origin);
-            }
+        ensure(
+            derives || !instruction.ty().is_pointer(),
+            BadPointer::Origin,
+        )?;
+        for (index, operand) in data_operands(instruction).filter(|it| it.1.ty().is_pointer()) {
+            let is_accessed = instruction.pointer_index() == Some(index);
+            ensure(
+                derives || opcode == Opcode::Call || is_accessed,
+                BadPointer::Origin,
+            )?;
             self.constant(operand)?;
         }
         for (index, wanted) in self.pointees.demands(instruction) {
@@ -98,33 +87,17 @@ impl<'ir> Pointers<'ir> {
             pointer = gep.base;
         }
         let is_known = !pointer.is_constant() || pointer.as_variable().is_some();
-        is_known.then_some(()).ok_or(BadPointer::Origin)
+        ensure(is_known, BadPointer::Origin)
     }
 
     /// Checks an alloca, a GEP or a cast.
     fn derivation(&self, instruction: Instruction<'ir>) -> Result<(), BadPointer> {
         let (pointer, source) = (instruction.value(), instruction.operand(0));
-        let (to, is_shared) = (
-            self.pointees.of(pointer),
-            pointer.ty().address_space() == Some(SHARED),
-        );
-        let element = if matches!(to.kind(), TypeKind::Array { .. }) {
-            to.subtypes()[0]
-        } else {
-            to
-        };
-        if element.bits() == Some(8) {
-            return Err(BadPointer::Byte);
-        }
+        let (to, is_shared) = (self.pointees.of(pointer), is_shared(pointer));
+        ensure(to.element_or_self().bits() != Some(8), BadPointer::Byte)?;
         if let Some(gep) = pointer.as_gep() {
-            if is_shared && !gep.base.is_constant() {
-                return Err(BadPointer::Shared);
-            }
-            return if is_outside(&gep) {
-                Err(BadPointer::OutOfBounds)
-            } else {
-                Ok(())
-            };
+            ensure(!is_shared || gep.base.is_constant(), BadPointer::Shared)?;
+            return ensure(!is_outside(&gep), BadPointer::OutOfBounds);
         }
         if instruction.opcode() == Opcode::Alloca {
             return Ok(());
@@ -140,23 +113,23 @@ impl<'ir> Pointers<'ir> {
             });
         }
         let is_direct = source.is_constant() || source.as_op(Opcode::Gep).is_some();
-        if is_shared && !is_direct {
-            Err(BadPointer::Shared)
-        } else {
-            Ok(())
-        }
+        ensure(!is_shared || is_direct, BadPointer::Shared)
     }
+}
+
+/// The operands of `instruction`, without a call's callee and bundles, each with its index.
+pub(super) fn data_operands(
+    instruction: Instruction<'_>,
+) -> impl Iterator<Item = (u32, Value<'_>)> {
+    let count = instruction.as_call().map_or(u32::MAX, |it| it.arg_count());
+    instruction.indexed_operands().take(count as usize)
 }
 
 /// Whether all indices are constants, and one is beyond its array. An unbounded array of resources
 /// has a length of 0.
 fn is_outside(gep: &Gep<'_>) -> bool {
-    let Some(indices) = gep
-        .indices
-        .iter()
-        .map(|it| it.as_u64())
-        .collect::<Option<Vec<_>>>()
-    else {
+    let indices = gep.indices.iter().map(|it| it.as_u64());
+    let Some(indices) = indices.collect::<Option<Vec<_>>>() else {
         return false;
     };
     let is_unbounded = gep.source.member_count() == 0

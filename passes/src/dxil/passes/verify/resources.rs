@@ -72,18 +72,12 @@ pub(super) fn check<'ir>(
         let is_legal = binding
             .variable
             .is_none_or(|it| types.in_memory(it.value_type(), Place::Interface).is_ok());
-        if let Some(fault) = if is_legal {
-            fault(module, binding, info)
-        } else {
-            Some(Fault::Type)
-        } {
+        let type_fault = (!is_legal).then_some(Fault::Type);
+        if let Some(fault) = type_fault.or_else(|| fault(module, binding, info)) {
             report.error(BadResource(binding.label(), fault));
         }
     }
-    info.resources
-        .overlaps()
-        .into_iter()
-        .for_each(|it| report.error(it));
+    info.resources.report_overlaps(report);
 }
 
 fn fault<'ir>(

@@ -5,6 +5,7 @@ use crate::dxil::model::ops::{OpCall, Role};
 use crate::dxil::model::resources::{
     COMPARISON, Class, ElementType, Kind, ResourceType, Resources,
 };
+use crate::pipeline::diagnostic::ensure;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum BadOperand {
@@ -49,7 +50,7 @@ pub(super) fn check<'ir>(
     texture: ResourceType<'ir>,
     resources: &Resources<'ir>,
 ) -> Result<(), BadOperand> {
-    let op = call.op;
+    let (op, kind) = (call.op, texture.kind);
     let is_gather = op.place_of(Role::Channel).is_some();
     for (index, (role, lane)) in (0..).zip(op.operand_roles()) {
         let (operand, count) = (call.arg(index), role.count(texture));
@@ -57,13 +58,8 @@ pub(super) fn check<'ir>(
         if operand.is_undefined() && (lane >= count || is_optional) {
             continue;
         }
-        if operand.is_undefined() || lane >= count {
-            return Err(BadOperand::Count {
-                kind: texture.kind,
-                role,
-                count,
-            });
-        }
+        let is_wanted = !operand.is_undefined() && lane < count;
+        ensure(is_wanted, BadOperand::Count { kind, role, count })?;
         let is_in =
             |range: std::ops::Range<i64>| operand.as_i64().is_some_and(|it| range.contains(&it));
         match role {

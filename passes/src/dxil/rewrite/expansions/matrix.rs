@@ -1,7 +1,7 @@
 //! Matrices, which are vectors that hold one column after another.
 
 use crate::ir::Value;
-use crate::transform::expansions::lanes::lanes;
+
 use crate::transform::expansions::site::{CannotExpand, Site};
 
 /// The verifier has checked that a size is a constant, and agrees with the lanes.
@@ -10,7 +10,7 @@ fn size(b: &Site<'_, '_>, operand: u32) -> usize {
 }
 
 pub(super) fn multiply<'ir>(b: &Site<'_, 'ir>) -> Result<Value<'ir>, CannotExpand> {
-    let [left, right] = [0, 1].map(|side| Vec::from_iter(lanes(b, b.call.operand(side))));
+    let [left, right] = [0, 1].map(|side| Vec::from_iter(b.lanes(b.call.operand(side))));
     let [rows, inner, columns] = [2, 3, 4].map(|operand| size(b, operand));
     let ty = b.call.ty();
     let is_alike = left.iter().chain(&right).all(|it| it.ty() == ty.scalar());

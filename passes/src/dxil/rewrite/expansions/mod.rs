@@ -39,7 +39,7 @@ pub(crate) fn expansion_for(function: Function<'_>) -> Option<&'static Expansion
         Some(name) => rows.find(|row| row.intrinsic == name),
         None => {
             let name = function.name();
-            rows.find(|row| row.is_retired && is_overload_of(&name, row.intrinsic))
+            rows.find(|row| row.is_declared && is_overload_of(&name, row.intrinsic))
         }
     }
 }

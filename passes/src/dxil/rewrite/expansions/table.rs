@@ -2,7 +2,9 @@
 
 use super::{bits, class, matrix, rounding, vector, wide};
 use crate::dxil::model::ops::classes;
-use crate::dxil::model::resources::{LOAD_TEXEL, STORE_TEXEL};
+use crate::dxil::model::resources::{
+    LOAD_RAW, LOAD_TEXEL, LOAD_TYPED, STORE_RAW, STORE_TEXEL, STORE_TYPED,
+};
 use crate::ir::IntPredicate::{Sgt, Slt, Ugt, Ult};
 use crate::ir::Opcode;
 use crate::transform::expansions::Formula::{
@@ -43,24 +45,24 @@ pub(crate) const EXPANSIONS: &[Expansion] = &[
     row("llvm.umin", Binary(|b, x, y| integer::extreme(b, Ult, x, y))).when(ODD_WIDTH),
     row("llvm.dx.all", Unary(|b, x| vector::reduce_truth(b, Opcode::And, x))),
     row("llvm.dx.any", Unary(|b, x| vector::reduce_truth(b, Opcode::Or, x))),
-    row("llvm.dx.clamp", Ternary(float::retired_clamp)).retired().takes(THREE_ALIKE),
+    row("llvm.dx.clamp", Ternary(float::retired_clamp)).declared().takes(THREE_ALIKE),
     row("llvm.dx.cross", Checked(vector::cross)),
     row("llvm.dx.degrees", Unary(float::degrees)),
     row("llvm.dx.fdot", Checked(vector::fdot)),
     row("llvm.dx.isinf", Unary(|b, x| class::is_in(b, x, classes::INFINITE))).when(EARLY_HALF),
     row("llvm.dx.isnan", Unary(|b, x| class::is_in(b, x, classes::NAN))).when(EARLY_HALF),
-    row("llvm.dx.length", Unary(vector::length)).retired().takes(VECTOR_OF_RESULT),
+    row("llvm.dx.length", Unary(vector::length)).declared().takes(VECTOR_OF_RESULT),
     row("llvm.dx.lerp", Ternary(float::lerp)),
     row("llvm.dx.nclamp", Ternary(float::clamp)),
     row("llvm.dx.normalize", Checked(vector::normalize)),
-    row("llvm.dx.quad.read.across", Unary(vector::across_as_integer)).newer().when(ON_BOOL).takes(ONE_ALIKE),
+    row("llvm.dx.quad.read.across", Unary(vector::across_as_integer)).declared().when(ON_BOOL).takes(ONE_ALIKE),
     row("llvm.dx.radians", Unary(float::radians)),
-    row(LOAD_TEXEL, Effect(wide::load_texel)).newer().when(WIDE_TEXEL),
-    row("llvm.dx.resource.load.rawbuffer", Pair(wide::load)).when(TOO_WIDE),
-    row("llvm.dx.resource.load.typedbuffer", Pair(wide::load)).when(TOO_WIDE),
-    row("llvm.dx.resource.store.rawbuffer", Effect(wide::store)).when(TOO_WIDE),
-    row(STORE_TEXEL, Effect(wide::store_texel)).newer().when(WIDE_TEXEL),
-    row("llvm.dx.resource.store.typedbuffer", Effect(wide::store)).when(TOO_WIDE),
+    row(LOAD_TEXEL, Effect(wide::load_texel)).declared().when(WIDE_TEXEL),
+    row(LOAD_RAW, Pair(wide::load)).when(TOO_WIDE),
+    row(LOAD_TYPED, Pair(wide::load)).when(TOO_WIDE),
+    row(STORE_RAW, Effect(wide::store)).when(TOO_WIDE),
+    row(STORE_TEXEL, Effect(wide::store_texel)).declared().when(WIDE_TEXEL),
+    row(STORE_TYPED, Effect(wide::store)).when(TOO_WIDE),
     row("llvm.dx.sclamp", Ternary(|b, x, low, high| integer::clamp(b, true, x, low, high))),
     row("llvm.dx.sdot", Binary(|b, x, y| vector::integer_dot(b, "llvm.dx.imad", x, y))),
     row("llvm.dx.sign", Unary(float::sign)),

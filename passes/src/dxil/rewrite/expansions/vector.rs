@@ -3,7 +3,7 @@
 use crate::dxil::model::ops::intrinsic_name;
 use crate::ir::{FloatPredicate, IntPredicate, Opcode, Value};
 use crate::transform::expansions::integer::has_ops;
-use crate::transform::expansions::lanes::{lanes, reduce_by, splat_like};
+use crate::transform::expansions::lanes::{reduce_by, splat_like};
 use crate::transform::expansions::site::{CannotExpand, Site};
 
 /// `any` or `all`.
@@ -23,7 +23,7 @@ pub(super) fn integer_dot<'ir>(
     x: Value<'ir>,
     y: Value<'ir>,
 ) -> Value<'ir> {
-    let pairs = lanes(b, x).zip(lanes(b, y));
+    let pairs = b.lanes(x).zip(b.lanes(y));
     let sum = pairs.fold(None, |sum, (x, y)| {
         Some(match sum {
             None => b.mul(x, y),
@@ -84,7 +84,7 @@ pub(super) fn length<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<'ir> {
     if x.ty().lanes() <= Some(1) {
         return b.apply("llvm.fabs", &[reduce_by(b, Opcode::FAdd, x)]);
     }
-    let squares = lanes(b, x).map(|lane| b.fmul(lane, lane));
+    let squares = b.lanes(x).map(|lane| b.fmul(lane, lane));
     let sum = squares.reduce(|sum, square| b.fadd(sum, square));
     b.named(
         "elt.sqrt",
@@ -101,5 +101,5 @@ pub(super) fn across_as_integer<'ir>(b: &Site<'_, 'ir>, x: Value<'ir>) -> Value<
         .unwrap_or("llvm.dx.quad.read.across");
     let ty = x.ty().with_scalar(b.int(32));
     let read = b.call_newer_intrinsic(name, &[ty], ty, &[b.zext(x, ty)]);
-    b.icmp(IntPredicate::Ne, read.value(), ty.zero())
+    b.icmp(IntPredicate::Ne, read, ty.zero())
 }

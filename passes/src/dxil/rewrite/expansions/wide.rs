@@ -2,7 +2,9 @@
 
 use super::at_least;
 use crate::dxil::model::ops::table::RAW_BUFFER_LOAD;
-use crate::dxil::model::resources::{Kind, LOAD_TEXEL, ResourceType, STORE_TEXEL};
+use crate::dxil::model::resources::{
+    Kind, LOAD_RAW, LOAD_TEXEL, LOAD_TYPED, ResourceType, STORE_RAW, STORE_TEXEL, STORE_TYPED,
+};
 use crate::ir::{Type, Value};
 use crate::transform::expansions::site::{CannotExpand, Site, check_type};
 use crate::transform::intrinsic_calls::is_field_used;
@@ -72,18 +74,15 @@ pub(super) fn is_too_wide(b: &Site<'_, '_>) -> bool {
 pub(super) fn load<'ir>(b: &Site<'_, 'ir>) -> Result<[Value<'ir>; 2], CannotExpand> {
     let access = Access::of(b);
     let intrinsic = if access.is_raw() {
-        "llvm.dx.resource.load.rawbuffer"
+        LOAD_RAW
     } else {
-        "llvm.dx.resource.load.typedbuffer"
+        LOAD_TYPED
     };
     let (mut value, mut loads) = (access.ty.poison(), Vec::new());
     for (first, count) in access.pieces()? {
         let address = access.advanced(b, first);
-        let load = b.call_intrinsic(
-            intrinsic,
-            &[b.int(32).vector(count), address[0].ty()],
-            &address,
-        );
+        let overloads = [b.int(32).vector(count), address[0].ty()];
+        let load = b.call_intrinsic(intrinsic, &overloads, &address);
         loads.push(load);
         let vector = b.extract_value(load, 0);
         let words: Vec<_> = (0..count)
@@ -120,9 +119,9 @@ fn join<'ir>(b: &Site<'_, 'ir>, ty: Type<'ir>, low: Value<'ir>, high: Value<'ir>
 pub(super) fn store(b: &Site<'_, '_>) -> Result<(), CannotExpand> {
     let access = Access::of(b);
     let intrinsic = if access.is_raw() {
-        "llvm.dx.resource.store.rawbuffer"
+        STORE_RAW
     } else {
-        "llvm.dx.resource.store.typedbuffer"
+        STORE_TYPED
     };
     let pieces = access.pieces()?;
     let words = split(b, b.call.operand(access.address.len() as u32));
@@ -161,23 +160,11 @@ pub(super) fn load_texel(b: &Site<'_, '_>) -> Result<(), CannotExpand> {
     }
     let count = ty.lanes().unwrap_or(1);
     let narrow = b.int(32).vector(2 * count);
-    let words = b
-        .call_newer_intrinsic(LOAD_TEXEL, &[narrow, args[0].ty()], narrow, &args)
-        .value();
-    let lanes = (0..count).map(|lane| {
-        join(
-            b,
-            ty.scalar(),
-            b.lane(words, 2 * lane),
-            b.lane(words, 2 * lane + 1),
-        )
-    });
-    let lanes: Vec<_> = lanes.collect();
-    b.call.replace_uses_with(if ty.is_vector() {
-        b.aggregate(ty, &lanes)
-    } else {
-        lanes[0]
-    });
+    let words = b.call_newer_intrinsic(LOAD_TEXEL, &[narrow, args[0].ty()], narrow, &args);
+    let word = |index| b.lane(words, index);
+    let lanes = (0..count).map(|lane| join(b, ty.scalar(), word(2 * lane), word(2 * lane + 1)));
+    b.call
+        .replace_uses_with(b.join_lanes(ty, &Vec::from_iter(lanes)));
     Ok(())
 }
 
@@ -187,12 +174,8 @@ pub(super) fn store_texel(b: &Site<'_, '_>) -> Result<(), CannotExpand> {
         "a texture, coordinates and a texel",
     ))?;
     let words = split(b, texel);
-    b.call_newer_intrinsic(
-        STORE_TEXEL,
-        &[handle.ty(), words.ty()],
-        b.void(),
-        &[handle, position, words],
-    );
+    let args = [handle, position, words];
+    b.call_newer_intrinsic(STORE_TEXEL, &[handle.ty(), words.ty()], b.void(), &args);
     Ok(())
 }
 

@@ -6,19 +6,16 @@
 
 use itertools::Itertools;
 
-use super::{Object, SHARED};
-use crate::dxil::model::types::{bytes_as_words, has_native_16_bit, is_storable};
-use crate::ir::{DataLayout, Instruction, Module, Opcode, Type, TypeKind};
+use super::Object;
+use crate::dxil::model::types::{bytes_as_words, has_native_16_bit, is_shared, is_storable};
+use crate::ir::{DataLayout, Instruction, Module, Opcode, Type};
 use crate::memory::{Coverage, Offset, Place};
 
 /// `ty`, which has the layout of `object`, or else an array of scalars that suit its accesses.
 pub(crate) fn fitted<'ir>(module: &Module<'ir>, object: &Object<'ir>, ty: Type<'ir>) -> Type<'ir> {
     let (layout, accesses) = (module.layout(), &object.accesses);
-    if accesses.is_empty()
-        || accesses
-            .iter()
-            .any(|(at, _)| at.accessed_type().scalar().bits().is_none())
-    {
+    let mut scalars = accesses.iter().map(|(at, _)| at.accessed_type().scalar());
+    if accesses.is_empty() || scalars.any(|it| it.bits().is_none()) {
         return ty;
     }
     let granularity = accesses
@@ -31,7 +28,7 @@ pub(crate) fn fitted<'ir>(module: &Module<'ir>, object: &Object<'ir>, ty: Type<'
         ty
     };
     match cell(module, object, ty, granularity).filter(|_| !suits(module, object, ty, declared)) {
-        Some(cell) if cell != element_of(ty) => {
+        Some(cell) if cell != ty.element_or_self() => {
             cell.array(layout.alloc_size(ty).div_ceil(layout.alloc_size(cell)))
         }
         _ => declared,
@@ -40,8 +37,8 @@ pub(crate) fn fitted<'ir>(module: &Module<'ir>, object: &Object<'ir>, ty: Type<'
 
 /// Whether the accesses can be made to the scalars of `view`, which is `ty` but for its bytes.
 fn suits<'ir>(module: &Module<'ir>, object: &Object<'ir>, ty: Type<'ir>, view: Type<'ir>) -> bool {
-    let (layout, own) = (module.layout(), element_of(ty));
-    let is_shared = object.base.ty().address_space() == Some(SHARED);
+    let (layout, own) = (module.layout(), ty.element_or_self());
+    let is_shared = is_shared(object.base);
     // A narrower integer would be widened, and groupshared memory is scarce.
     let narrowest = if has_native_16_bit(module) { 16 } else { 32 };
     let is_narrow = |it: Type<'ir>| it.is_int() && it.bits() < Some(narrowest);
@@ -49,11 +46,7 @@ fn suits<'ir>(module: &Module<'ir>, object: &Object<'ir>, ty: Type<'ir>, view: T
         return false;
     }
     object.accesses.iter().all(|(at, offset)| {
-        let place = Place {
-            object: object.base,
-            ty: view,
-            offset: offset.clone(),
-        };
+        let place = Place::new(object.base, view, offset.clone());
         let accessed = at.accessed_type();
         match place.coverage(layout, layout.store_size(accessed), at.alignment()) {
             Coverage::Irregular => false,
@@ -72,7 +65,7 @@ fn cell<'ir>(
     ty: Type<'ir>,
     granularity: u64,
 ) -> Option<Type<'ir>> {
-    let is_shared = object.base.ty().address_space() == Some(SHARED);
+    let is_shared = is_shared(object.base);
     let accesses = object.accesses.iter().map(|(at, _)| at);
     let atomics = accesses.clone().filter(|at| is_shared && at.is_atomic());
     match atomics.map(|at| at.accessed_type()).all_equal_value() {
@@ -81,33 +74,22 @@ fn cell<'ir>(
     }
     let (long, short) = (module.int(64), module.int(16));
     let has_shorts = has_native_16_bit(module);
-    Some(
-        match accesses
-            .map(|at| at.accessed_type().scalar())
-            .all_equal_value()
+    let mut scalars = accesses.map(|at| at.accessed_type().scalar());
+    Some(match scalars.all_equal_value() {
+        // The optimiser copies any eight bytes as an `i64`, which not every device has.
+        Ok(only) if only == long && !ty.contains(|it| it == long) => module.int(32),
+        Ok(only)
+            if is_storable(only)
+                && granularity == module.layout().store_size(only)
+                && (only != short || has_shorts || !is_shared) =>
         {
-            // The optimiser copies any eight bytes as an `i64`, which not every device has.
-            Ok(only) if only == long && !ty.contains(|it| it == long) => module.int(32),
-            Ok(only)
-                if is_storable(only)
-                    && granularity == module.layout().store_size(only)
-                    && (only != short || has_shorts || !is_shared) =>
-            {
-                only
-            }
-            _ if !is_shared || granularity == 2 && has_shorts => {
-                module.int(8 * granularity.min(4) as u32)
-            }
-            _ => module.int(32),
-        },
-    )
-}
-
-fn element_of(ty: Type<'_>) -> Type<'_> {
-    match ty.kind() {
-        TypeKind::Array { element, .. } => element,
-        _ => ty,
-    }
+            only
+        }
+        _ if !is_shared || granularity == 2 && has_shorts => {
+            module.int(8 * granularity.min(4) as u32)
+        }
+        _ => module.int(32),
+    })
 }
 
 /// The largest unit of up to eight bytes that `access` touches only whole.
@@ -118,10 +100,6 @@ fn granularity<'ir>(
 ) -> u64 {
     let stated = offset.as_constant().map_or(access.alignment(), |_| 1);
     let start = offset.alignment(8).max(stated);
-    let size = Offset::bytes(
-        layout
-            .store_size(access.accessed_type().scalar())
-            .cast_signed(),
-    );
-    size.alignment(start.min(8)).into()
+    let size = layout.store_size(access.accessed_type().scalar()) as i64;
+    Offset::bytes(size).alignment(start.min(8)).into()
 }

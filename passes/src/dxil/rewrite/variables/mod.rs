@@ -19,9 +19,6 @@ use crate::transform::variables::Variable;
 pub(crate) use fit::fitted;
 pub(crate) use rebuild::Rebuild;
 
-/// The address space of `groupshared`.
-pub(crate) const SHARED: u32 = 3;
-
 /// A global variable, an alloca or what a parameter points at, and how it is used.
 pub(crate) struct Object<'ir> {
     pub base: Value<'ir>,
@@ -55,15 +52,7 @@ pub(crate) fn collect<'ir>(
     let find = || {
         let mut found = Variable::all(module);
         let parameters = module.definitions().flat_map(Function::parameters);
-        // Without `sret` or `byval`, nothing says what a parameter points at.
-        found.extend(
-            parameters
-                .filter(|it| it.ty().is_pointer())
-                .map(|base| Variable {
-                    base,
-                    ty: base.stated_pointee().unwrap_or(module.int(8).array(0)),
-                }),
-        );
+        found.extend(parameters.filter_map(|it| Variable::behind(it, module.int(8))));
         found.retain(|it| it.ty.has_fixed_size() && wanted(it.ty) && !is_name(it.base));
         found
     };
@@ -102,11 +91,8 @@ pub(crate) fn retype_parameters<'ir>(
             .filter(|&it| it.has_fixed_size() && check_complexity(it).is_ok())?;
         Some((place, attribute.with_type(change(old))))
     };
-    for function in module
-        .functions()
-        .into_iter()
-        .filter(|it| it.intrinsic_name().is_none())
-    {
+    let functions = module.functions().into_iter();
+    for function in functions.filter(|it| it.intrinsic_name().is_none()) {
         for (place, attribute) in function.all_attributes().filter_map(retyped) {
             function.add_attribute(place, attribute);
         }
@@ -122,11 +108,7 @@ pub(crate) fn retype_parameters<'ir>(
 fn is_in_constant(base: Value<'_>) -> bool {
     let mut pending = vec![base];
     while let Some(pointer) = pending.pop() {
-        for user in pointer
-            .users()
-            .into_iter()
-            .filter(|user| user.is_constant())
-        {
+        for user in pointer.users().into_iter().filter(|it| it.is_constant()) {
             if !(user.ty().is_pointer() && user.operation().is_some()) {
                 return true;
             }
@@ -137,11 +119,7 @@ fn is_in_constant(base: Value<'_>) -> bool {
 }
 
 fn find_uses<'ir>(module: &Module<'ir>, objects: &mut [Object<'ir>]) {
-    let numbers: FxHashMap<_, _> = objects
-        .iter()
-        .enumerate()
-        .map(|(n, it)| (it.base, n))
-        .collect();
+    let numbers: FxHashMap<_, usize> = objects.iter().map(|it| it.base).zip(0..).collect();
     let mut resolver = Resolver::new(module);
     let mut locate = |pointer: Value<'ir>| {
         let address = resolver.resolve_if_pointer(pointer)?;
@@ -155,7 +133,7 @@ fn find_uses<'ir>(module: &Module<'ir>, objects: &mut [Object<'ir>]) {
                 .extend((user.value() != object.base).then_some(user));
             continue;
         }
-        for (index, operand) in (0..).zip(user.operands()) {
+        for (index, operand) in user.indexed_operands() {
             let Some((number, offset)) = locate(operand) else {
                 continue;
             };

@@ -4,7 +4,7 @@ use super::Object;
 use super::scalars::{BadObject, redirect};
 use crate::ir::{Instruction, Module, Type, Value};
 use crate::memory::{Access, MemoryError, Place};
-use crate::pipeline::diagnostic::Report;
+use crate::pipeline::diagnostic::{OrReport, Report};
 use crate::transform::Replacements;
 use crate::transform::variables::Variable;
 
@@ -54,10 +54,9 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
             return;
         }
         let mut base = object.base;
+        let alloca = base.as_instruction();
         if stored != object.ty && !base.is_argument()
-            || base
-                .as_instruction()
-                .is_some_and(|it| !it.is_plain_alloca())
+            || alloca.is_some_and(|it| !it.is_plain_alloca())
         {
             let Some(new) = self.create(&object, view, stored, suffix) else {
                 return;
@@ -67,21 +66,11 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
             base = new;
         }
         for (at, offset) in object.accesses {
-            self.accesses.push((
-                at,
-                Place {
-                    object: base,
-                    ty: view,
-                    offset,
-                },
-                stored,
-            ));
+            self.accesses
+                .push((at, Place::new(base, view, offset), stored));
         }
         if !object.escapes {
-            object
-                .derived
-                .into_iter()
-                .for_each(|it| self.replacements.erase(it));
+            self.replacements.erase_all(object.derived);
         }
     }
 
@@ -89,9 +78,7 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
     pub(crate) fn remove(&mut self, object: Object<'ir>) {
         self.retired.push((object.variable(), None));
         let stores = object.accesses.into_iter().map(|(store, _)| store);
-        stores
-            .chain(object.derived)
-            .for_each(|it| self.replacements.erase(it));
+        self.replacements.erase_all(stores.chain(object.derived));
     }
 
     pub(crate) fn finish(mut self) {
@@ -111,12 +98,10 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
             return;
         }
         self.replacements.apply();
-        for (old, new) in self
-            .retired
-            .into_iter()
-            .filter(|(old, _)| !old.base.is_erased())
-        {
-            old.replace_and_erase(new.unwrap_or(old.base.ty().poison()));
+        for (old, new) in self.retired {
+            if !old.base.is_erased() {
+                old.replace_and_erase(new.unwrap_or(old.base.ty().poison()));
+            }
         }
     }
 
@@ -128,7 +113,7 @@ impl<'a, 'ir> Rebuild<'a, 'ir> {
         suffix: &str,
     ) -> Option<Value<'ir>> {
         let new = object.variable().redeclare(self.module, view, stored);
-        let new = new.map_err(|problem| self.report.error(problem)).ok()?;
+        let new = new.or_report(self.report)?;
         let name = object.base.name();
         if !name.is_empty() {
             new.set_name(&(name + suffix));

@@ -1,6 +1,6 @@
 //! Reading and writing the scalars of a reshaped object.
 
-use super::SHARED;
+use crate::dxil::model::types::is_shared;
 use crate::ir::{Builder, Opcode, RmwOperation, Type, Value};
 use crate::memory::{Access, Cell, MemoryError, Update};
 use crate::pipeline::diagnostic::{DiagnosticKind, Problem};
@@ -35,7 +35,7 @@ pub(super) fn redirect<'ir>(
     replacements: &mut Replacements<'ir>,
 ) -> Result<(), BadObject> {
     let (at, base) = (access.at, access.place.object);
-    let is_shared = base.ty().address_space() == Some(SHARED);
+    let is_shared = is_shared(base);
     // No other thread can see any other memory, so there an atomic is a load and a store.
     if is_shared && at.is_atomic() {
         return redirect_atomic(access, stored);
