@@ -1,7 +1,7 @@
 //! Arguments to an [`Invocation`], by the rules of LLVM's tools.
 //!
-//! Those are not clap's: any flag takes one dash or two, `-D` takes its value only joined, a switch
-//! takes `=false`, and tests match the messages. A runner also parses thousands of these lines.
+//! clap does not fit: any flag takes one dash or two, `-D` takes its value only joined, a switch
+//! takes `=false`, and tests match the messages. A test run also parses thousands of these lines.
 
 use std::ffi::OsStr;
 
@@ -67,6 +67,18 @@ pub(super) fn parse_words(
     }
 }
 
+fn set(invocation: &mut Invocation, flag: &Flag, value: Option<&[u8]>) -> Result<(), ValueError> {
+    match (&flag.action, value) {
+        (Action::Switch(set), value) => set(invocation, boolean(value.unwrap_or_default())?),
+        (Action::Query(query), None) => invocation.query = Some(*query),
+        (Action::Query(_), Some(value)) => return Err(ValueError::Unwanted(value.into())),
+        (_, None) => return Err(ValueError::Missing),
+        (Action::Text(_, set) | Action::Joined(_, set), Some(value)) => set(invocation, value),
+        (Action::Checked(_, set), Some(value)) => set(invocation, value)?,
+    }
+    Ok(())
+}
+
 struct Parser<'p, 'w> {
     invocation: Invocation,
     errors: Vec<String>,
@@ -98,31 +110,14 @@ impl<'w> Parser<'_, 'w> {
         self.unknown(word, text);
     }
 
-    fn apply(&mut self, flag: &Flag, value: Option<&'w [u8]>) {
-        let result = match flag.action {
-            Action::Switch(set) => {
-                boolean(value.unwrap_or_default()).map(|on| set(&mut self.invocation, on))
-            }
-            Action::Value(_, set) => value
-                .or_else(|| self.words.next())
-                .ok_or(ValueError::Missing)
-                .and_then(|value| set(&mut self.invocation, value)),
-            Action::Joined(_, set) => value
-                .ok_or(ValueError::Missing)
-                .and_then(|value| set(&mut self.invocation, value)),
-            Action::Query(query) => match value {
-                Some(value) => Err(ValueError::Unwanted(value.into())),
-                None => {
-                    self.invocation.query = Some(query);
-                    Ok(())
-                }
-            },
-        };
-        if let Err(problem) = result {
-            self.errors.push(format!(
-                "FileCheck: for the {} option: {problem}",
-                flag.with_dashes()
-            ));
+    fn apply(&mut self, flag: &Flag, mut value: Option<&'w [u8]>) {
+        if matches!(flag.action, Action::Text(..) | Action::Checked(..)) {
+            value = value.or_else(|| self.words.next());
+        }
+        if let Err(problem) = set(&mut self.invocation, flag, value) {
+            let name = flag.with_dashes();
+            self.errors
+                .push(format!("FileCheck: for the {name} option: {problem}"));
         }
     }
 

@@ -69,7 +69,9 @@ that someone else runs:
 
 pub(super) fn help() -> String {
     let usage = |flag: &Flag| match flag.action {
-        Action::Value(value, _) => format!("{}={value}", flag.with_dashes()),
+        Action::Text(value, _) | Action::Checked(value, _) => {
+            format!("{}={value}", flag.with_dashes())
+        }
         Action::Joined(value, _) => format!("{}{value}", flag.with_dashes()),
         Action::Switch(_) | Action::Query(_) => flag.with_dashes(),
     };

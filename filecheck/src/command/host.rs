@@ -1,4 +1,4 @@
-//! What a command line needs from the world.
+//! The I/O of a run, which the caller supplies.
 
 use std::ffi::OsString;
 use std::io::{self, Write};
