@@ -10,7 +10,7 @@ use crate::failure::Failure;
 use crate::limits;
 use crate::options::Options;
 use crate::parse::tables::{Checks, Tables};
-use crate::parse::{self, ParseError, Style};
+use crate::parse::{self, Style};
 use crate::text::sources::Sources;
 use crate::text::{Source, Text};
 
@@ -41,12 +41,10 @@ impl CheckFile {
         parse::validate(options).map_err(|errors| Failure::unusable(Sources::default(), errors))?;
         let sources = Sources::read(name, text.as_ref().into(), options)
             .map_err(|error| unreadable(name, &error))?;
-        let mut faults = Vec::new();
-        match parse::parse(&sources, options, &mut faults) {
-            Ok(tables) if faults.is_empty() => {
-                Ok(Self::from_parts(sources, tables, options.clone()))
-            }
-            result => Err(Failure::unusable(sources, result.err().unwrap_or(faults))),
+        let mut errors = Vec::new();
+        match parse::parse(&sources, options, &mut errors) {
+            Ok(tables) if errors.is_empty() => Ok(Self::from_parts(sources, tables, options)),
+            result => Err(Failure::unusable(sources, result.err().unwrap_or(errors))),
         }
     }
 
@@ -57,7 +55,7 @@ impl CheckFile {
             .read_input(input.as_ref().into())
             .map_err(|error| unreadable(NAME, &error))?;
         if self.refuses(&input) {
-            return Err(general_failure(Style::Plain, format!("'{NAME}' is empty")));
+            return Err(Failure::general(Style::Plain, format!("'{NAME}' is empty")));
         }
         let report = self.report(NAME.to_owned(), input, Verbosity::Errors);
         if report.record.passed() {
@@ -67,21 +65,17 @@ impl CheckFile {
         }
     }
 
-    pub(crate) fn from_parts(sources: Sources, tables: Tables, options: Options) -> Self {
+    pub(crate) fn from_parts(sources: Sources, tables: Tables, options: &Options) -> Self {
         Self(Arc::new(Checks {
             sources,
             tables,
-            options,
+            options: options.clone(),
         }))
     }
 
     pub(crate) fn read_input(&self, source: Source<'_>) -> io::Result<Text> {
-        let mut buffer = Vec::new();
-        source.read_into(
-            &mut buffer,
-            self.0.options.strict_whitespace,
-            limits::INPUT_BYTES,
-        )?;
+        let (mut buffer, strict) = (Vec::new(), self.0.options.strict_whitespace);
+        source.read_into(&mut buffer, strict, limits::INPUT_BYTES)?;
         Ok(Text::new(buffer))
     }
 
@@ -91,7 +85,12 @@ impl CheckFile {
     }
 
     pub(crate) fn report(&self, input_name: String, input: Text, verbosity: Verbosity) -> Report {
-        Report::new(Arc::clone(&self.0), input_name, input, verbosity)
+        Report {
+            record: crate::check::check(&self.0, &input, verbosity),
+            checks: Arc::clone(&self.0),
+            input_name,
+            input,
+        }
     }
 }
 
@@ -103,16 +102,8 @@ impl fmt::Debug for CheckFile {
     }
 }
 
-/// A failure that has no place in the check text.
-pub(crate) fn general_failure(style: Style, message: impl Into<Vec<u8>>) -> Failure {
-    Failure::unusable(
-        Sources::default(),
-        vec![ParseError::general(style, message.into())],
-    )
-}
-
 fn unreadable(name: &str, error: &io::Error) -> Failure {
-    general_failure(Style::Plain, format!("cannot read '{name}': {error}"))
+    Failure::general(Style::Plain, format!("cannot read '{name}': {error}"))
 }
 
 /// Checks `input` against the `CHECK` lines of `checks`, with default options.

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use bstr::BString;
+
 use crate::check::event::Verdict;
 use crate::check::report::Report;
 use crate::explain::diff::{self, Diff};
 use crate::explain::hints::{self, Hint};
-use crate::parse::ParseError;
+use crate::parse::{ParseError, Style};
 use crate::text::sources::Sources;
 
 /// An error or a hint.
@@ -50,6 +52,12 @@ impl Failure {
             errors,
             hints,
         }))
+    }
+
+    /// A failure that has no place in the check text.
+    pub(crate) fn general(style: Style, message: impl Into<BString>) -> Self {
+        let error = ParseError::general(style, message);
+        Self::unusable(Sources::default(), vec![error])
     }
 
     pub(crate) fn mismatch(report: Report) -> Self {
@@ -118,12 +126,9 @@ impl Failure {
 
     fn diagnostic(&self, at: Option<usize>, message: String) -> Diagnostic {
         let position = at.and_then(|at| self.sources().file_position(at));
-        let (line, column) = position
-            .map(|position| (position.line, position.column))
-            .unzip();
         Diagnostic {
-            line,
-            column,
+            line: position.map(|position| position.line),
+            column: position.map(|position| position.column),
             input_line: None,
             message,
         }
@@ -135,17 +140,11 @@ impl Failure {
         label: &str,
         diagnostics: &[Diagnostic],
     ) -> fmt::Result {
-        for Diagnostic {
-            line,
-            column,
-            message,
-            ..
-        } in diagnostics
-        {
-            if let (Some(line), Some(column)) = (line, column) {
+        for diagnostic in diagnostics {
+            if let (Some(line), Some(column)) = (diagnostic.line, diagnostic.column) {
                 write!(out, "{}:{line}:{column}: ", self.sources().file_name)?;
             }
-            writeln!(out, "{label}: {message}")?;
+            writeln!(out, "{label}: {}", diagnostic.message)?;
         }
         Ok(())
     }

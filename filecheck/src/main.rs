@@ -54,13 +54,7 @@ impl Host for Process {
 
 fn main() -> ExitCode {
     let args: Vec<_> = env::args_os().skip(1).collect();
-    command::run(
-        &args,
-        &mut Process {
-            stdout: io::stdout(),
-            stderr: io::stderr(),
-        },
-    )
-    .exit_code
-    .into()
+    let (stdout, stderr) = (io::stdout(), io::stderr());
+    let outcome = command::run(&args, &mut Process { stdout, stderr });
+    outcome.exit_code.into()
 }

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::check::event::Verbosity;
-use crate::check::{self, Record};
+use crate::check::Record;
 use crate::parse::tables::Checks;
 use crate::text::Text;
 use crate::text::sources::Place;
@@ -16,21 +15,6 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(crate) fn new(
-        checks: Arc<Checks>,
-        input_name: String,
-        input: Text,
-        verbosity: Verbosity,
-    ) -> Self {
-        let record = check::check(&checks, &input, verbosity);
-        Self {
-            checks,
-            input_name,
-            input,
-            record,
-        }
-    }
-
     pub(crate) fn input_place(&self, offset: usize) -> Place<'_> {
         Place {
             name: &self.input_name,

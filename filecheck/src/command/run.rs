@@ -8,11 +8,11 @@ use super::host::Host;
 use super::invocation::{DumpWhen, Invocation, Query};
 use super::{arguments, help, words};
 use crate::check::report::Report;
-use crate::check_file::{CheckFile, general_failure};
+use crate::check_file::CheckFile;
 use crate::explain::diff;
 use crate::failure::{Cause, Failure};
 use crate::llvm_output::{
-    NearMisses, Printer, write_dump, write_events, write_hints, write_parse_errors,
+    Printer, near_misses, write_dump, write_events, write_hints, write_parse_errors,
 };
 use crate::parse::{self, ParseError, Style};
 use crate::text::Source;
@@ -57,12 +57,8 @@ fn run_line(args: &[&OsStr], host: &mut dyn Host) -> Outcome {
     let invocation = match parsed {
         Ok(invocation) => invocation,
         Err(error) => {
-            return refuse(
-                host,
-                None,
-                USAGE,
-                general_failure(Style::Bare, error.to_string()),
-            );
+            let failure = Failure::general(Style::Bare, error.to_string());
+            return refuse(host, None, USAGE, failure);
         }
     };
     match (invocation.query, invocation.dump_when()) {
@@ -71,8 +67,8 @@ fn run_line(args: &[&OsStr], host: &mut dyn Host) -> Outcome {
         (None, DumpWhen::Help) => return answer(host, help::DUMP_HELP),
         (None, _) => {}
     }
-    let mut faults = Vec::new();
-    let report = match check(&invocation, args, host, &mut faults) {
+    let mut implicit_errors = Vec::new();
+    let report = match check(&invocation, args, host, &mut implicit_errors) {
         Ok(report) => report,
         Err(failure) => return refuse(host, invocation.color, ERROR, failure),
     };
@@ -90,44 +86,42 @@ fn run_line(args: &[&OsStr], host: &mut dyn Host) -> Outcome {
         };
         return Outcome::failed(exit_code, Failure::mismatch(report));
     }
-    // LLVM passes with an implicit pattern that is wrong, and so has not looked for it.
-    let Some(ParseError { message, .. }) = faults.first() else {
+    // LLVM prints the error of a malformed implicit pattern, and passes all the same. We fail.
+    let Some(error) = implicit_errors.first() else {
         return Outcome::SUCCESS;
     };
-    Outcome::failed(
-        ERROR,
-        general_failure(Style::Plain, format!("--implicit-check-not: {message}")),
-    )
+    let message = format!("--implicit-check-not: {}", error.message);
+    Outcome::failed(ERROR, Failure::general(Style::Plain, message))
 }
 
 /// Reads both files and checks.
 ///
-/// `faults` gets the errors of implicit patterns, which have been printed.
+/// `implicit_errors` gets the errors of implicit patterns, which have been printed.
 fn check(
     invocation: &Invocation,
     args: &[&OsStr],
     host: &mut dyn Host,
-    faults: &mut Vec<ParseError>,
+    implicit_errors: &mut Vec<ParseError>,
 ) -> Result<Report, Failure> {
     let options = &invocation.options;
     let check_file = invocation.check_file.as_deref();
     let check_file =
-        check_file.ok_or_else(|| general_failure(Style::Bare, "<check-file> not specified"))?;
+        check_file.ok_or_else(|| Failure::general(Style::Bare, "<check-file> not specified"))?;
     parse::validate(options).map_err(|errors| Failure::unusable(Sources::default(), errors))?;
     let check_file = Some(check_file).filter(|path| path.as_os_str() != "-");
     let sources = read(host, "check", check_file, |name, file| {
         Sources::read(name, file, options)
     })?;
-    let tables = match parse::parse(&sources, options, faults) {
+    let tables = match parse::parse(&sources, options, implicit_errors) {
         Ok(tables) => tables,
         Err(errors) => return Err(Failure::unusable(sources, errors)),
     };
-    if !faults.is_empty() {
+    if !implicit_errors.is_empty() {
         print(host, invocation.color, |printer| {
-            write_parse_errors(printer, &sources, faults)
+            write_parse_errors(printer, &sources, implicit_errors)
         });
     }
-    let checks = CheckFile::from_parts(sources, tables, options.clone());
+    let checks = CheckFile::from_parts(sources, tables, options);
 
     let input_file = invocation.input_file.as_deref();
     let (name, input) = read(host, "input", input_file, |name, file| {
@@ -141,7 +135,7 @@ fn check(
         let message = format!(
             "FileCheck error: '{name}' is empty.\nFileCheck command line:  FileCheck{line}"
         );
-        return Err(general_failure(Style::Bare, message));
+        return Err(Failure::general(Style::Bare, message));
     }
     Ok(checks.report(name, input, invocation.verbosity()))
 }
@@ -157,16 +151,13 @@ fn read<T>(
         Some(path) => (path.to_string_lossy(), host.open(path)),
         None => ("<stdin>".into(), host.stdin()),
     };
-    source
-        .and_then(|source| take(&name, source))
-        .map_err(|error| {
-            let cause = error.to_string();
-            let cause = cause.split(" (os error").next().unwrap_or_default();
-            general_failure(
-                Style::Bare,
-                format!("Could not open {role} file '{name}': {cause}"),
-            )
-        })
+    let result = source.and_then(|source| take(&name, source));
+    result.map_err(|error| {
+        let cause = error.to_string();
+        let cause = cause.split(" (os error").next().unwrap_or_default();
+        let message = format!("Could not open {role} file '{name}': {cause}");
+        Failure::general(Style::Bare, message)
+    })
 }
 
 fn write_report(
@@ -175,7 +166,7 @@ fn write_report(
     report: &Report,
     passed: bool,
 ) -> io::Result<()> {
-    let near_misses = NearMisses::find(&report.checks, report.input.bytes(), &report.record.events);
+    let near_misses = near_misses(report);
     let when = invocation.dump_when();
     write_events(printer, report, &near_misses, when == DumpWhen::Never)?;
     if when == DumpWhen::Always || (when == DumpWhen::Fail && !passed) {
@@ -220,27 +211,18 @@ fn print(
     write: impl FnOnce(&mut Printer<'_>) -> io::Result<()>,
 ) {
     let color = color.unwrap_or_else(|| host.color());
-    let mut out = BufWriter::new(host.stderr());
-    // With stderr gone there is nobody to tell, and the exit code still has the verdict.
-    let _ = write(&mut Printer {
-        out: &mut out,
-        color,
-    })
-    .and_then(|()| out.flush());
+    let out = &mut BufWriter::new(host.stderr());
+    // If stderr cannot be written, the exit code still gives the verdict.
+    _ = write(&mut Printer { out, color }).and_then(|()| out.flush());
 }
 
 fn answer(host: &mut dyn Host, text: &str) -> Outcome {
     let out = host.stdout();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => refuse(
-            host,
-            None,
-            ERROR,
-            general_failure(
-                Style::Plain,
-                format!("cannot write to the standard output: {error}"),
-            ),
-        ),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            let message = format!("cannot write to the standard output: {error}");
+            refuse(host, None, ERROR, Failure::general(Style::Plain, message))
+        }
         _ => Outcome::SUCCESS,
     }
 }

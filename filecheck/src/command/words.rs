@@ -11,6 +11,7 @@ use super::arguments::UsageError;
 use super::flags::os_string;
 use super::host::Host;
 use crate::limits;
+use crate::text::BOM;
 
 /// All arguments of a run: those of `FILECHECK_OPTS` first, and each `@file` replaced by its words.
 pub(super) fn expand<'a>(
@@ -30,10 +31,8 @@ pub(super) fn expand<'a>(
             continue;
         };
         let refuse = |cause| {
-            UsageError(vec![format!(
-                "FileCheck: cannot read '{}': {cause}",
-                name.as_bstr()
-            )])
+            let name = name.as_bstr();
+            UsageError(vec![format!("FileCheck: cannot read '{name}': {cause}")])
         };
         files += 1;
         if files > limits::RESPONSE_FILES {
@@ -42,12 +41,9 @@ pub(super) fn expand<'a>(
                 limits::RESPONSE_FILES
             )));
         }
-        match host
-            .open(Path::new(&os_string(name)))
-            .and_then(|file| file.read_raw(limits::CHECK_FILE_BYTES))
-        {
-            Ok(text) => pending
-                .extend(split(text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text)).rev()),
+        let file = host.open(Path::new(&os_string(name)));
+        match file.and_then(|file| file.read_raw(limits::CHECK_FILE_BYTES)) {
+            Ok(text) => pending.extend(split(text.strip_prefix(BOM).unwrap_or(&text)).rev()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => words.push(word),
             Err(error) => return Err(refuse(error.to_string())),
         }

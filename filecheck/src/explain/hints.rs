@@ -9,7 +9,7 @@ use crate::check::{LineFault, Matcher};
 use crate::parse::ParseError;
 use crate::parse::tables::{Checks, Directive, Kind, Part, Variable};
 use crate::text::sources::Sources;
-use crate::text::{Text, is_utf16, printed_line_end, printed_line_start};
+use crate::text::{BOM, Text, is_utf16, printed_line_end, printed_line_start};
 
 /// Escapes of other regex dialects, and how POSIX says the same.
 const FOREIGN_ESCAPES: [(u8, &str); 9] = [
@@ -38,7 +38,7 @@ pub(crate) struct Hint {
 pub(crate) fn for_encoding(input: &[u8]) -> Option<Hint> {
     let message = if is_utf16(input) {
         "the input is in UTF-16, and patterns match bytes; convert it to UTF-8"
-    } else if input.starts_with("\u{FEFF}".as_bytes()) {
+    } else if input.starts_with(BOM) {
         "the input starts with a byte order mark, which stands between the start of line 1 and its text"
     } else {
         return None;

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::near_miss::NearMisses;
 use super::notes::variable_notes;
 use super::printer::Color;
 use crate::check::event::{Event, Verdict};
@@ -86,43 +85,35 @@ impl Annotation {
 }
 
 /// All annotations, in the order of their events.
-pub(super) fn annotate(report: &Report, near_misses: &NearMisses) -> Vec<Annotation> {
+pub(super) fn annotate(report: &Report, near_misses: &[Option<usize>]) -> Vec<Annotation> {
     let mut all: Vec<Annotation> = Vec::new();
-    for (index, event) in report.record.events.iter().enumerate() {
+    for (event, near_miss) in report.record.events.iter().zip(near_misses) {
         let marker = Marker::of(&event.verdict);
         if matches!(
             event.verdict,
             Verdict::WrongLine { .. } | Verdict::Discarded(_)
         ) {
-            // These overrule what was just said of the same directive, if anything was.
-            let said = all
+            // These replace the marker of the match that they reject, if that was annotated.
+            let previous = all
                 .iter_mut()
                 .rev()
                 .take_while(|earlier| earlier.directive == event.directive);
-            if said.map(|earlier| earlier.marker = marker).count() > 0 {
+            if previous.map(|earlier| earlier.marker = marker).count() > 0 {
                 continue;
             }
         }
-        let near_miss = near_misses
-            .of_event(index)
-            .map(|at| (Marker::NEAR_MISS, at..at, None));
-        let own = marks(&report.checks, event)
-            .into_iter()
-            .map(|(range, note)| (marker, range, note));
-        all.extend(own.chain(near_miss).map(|(marker, range, note)| {
-            let (start, end) = (
-                report.input.position(range.start),
-                report.input.position(range.end),
-            );
-            Annotation {
-                directive: event.directive,
-                label: String::new(),
-                marker,
-                note,
-                start,
-                end,
-            }
-        }));
+        let annotation = |marker, range: Range<usize>, note| Annotation {
+            directive: event.directive,
+            label: String::new(),
+            marker,
+            note,
+            start: report.input.position(range.start),
+            end: report.input.position(range.end),
+        };
+        for (range, note) in marks(&report.checks, event) {
+            all.push(annotation(marker, range, note));
+        }
+        all.extend(near_miss.map(|at| annotation(Marker::NEAR_MISS, at..at, None)));
     }
     label(&report.checks, &mut all);
     all

@@ -5,7 +5,6 @@ use std::io;
 use std::ops::RangeInclusive;
 
 use super::annotations::{Annotation, Marker, annotate};
-use super::near_miss::NearMisses;
 use super::printer::{Color, Printer};
 use crate::check::report::Report;
 use crate::text::Text;
@@ -32,33 +31,23 @@ pub(crate) struct DumpOptions {
 pub(crate) fn write_dump(
     printer: &mut Printer<'_>,
     report: &Report,
-    near_misses: &NearMisses,
+    near_misses: &[Option<usize>],
     options: &DumpOptions,
 ) -> io::Result<()> {
     let (input, check_file) = (&report.input_name, &report.checks.sources.file_name);
     write!(
         printer.out,
-        "\nInput file: {input}\nCheck file: {check_file}\n\n"
-    )?;
-    write!(
-        printer.out,
-        "-dump-input=help explains the following input dump.\n\nInput was:\n<<<<<<\n"
+        "\nInput file: {input}\nCheck file: {check_file}\n\n\
+         -dump-input=help explains the following input dump.\n\nInput was:\n<<<<<<\n"
     )?;
     printer.paint(Color::Bold, &[])?;
 
     let annotations = annotate(report, near_misses);
     let line_count = report.input.line_count();
     let labels = annotations.iter().map(|annotation| annotation.label.len());
-    let width = labels.fold(line_count.ilog10() as usize + 1, usize::max) + 3;
-    let text_lines = if report.input.bytes().is_empty() {
-        0
-    } else {
-        line_count
-    };
-    let last_line = annotations
-        .iter()
-        .map(Annotation::last_line)
-        .fold(text_lines, usize::max);
+    let width = labels.fold(line_count.to_string().len(), usize::max) + 3;
+    let last_lines = annotations.iter().map(Annotation::last_line);
+    let last_line = last_lines.fold(line_count, usize::max);
     let mut dump = Dump {
         printer,
         input: &report.input,
@@ -83,25 +72,19 @@ fn shown_lines(
     options: &DumpOptions,
     last_line: usize,
 ) -> Vec<RangeInclusive<usize>> {
-    let selected = annotations
-        .iter()
-        .filter(|annotation| options.filter != DumpFilter::Error || annotation.marker.is_error());
-    let mut spans: Vec<_> = match options.filter {
-        DumpFilter::All => vec![(1, last_line)],
-        DumpFilter::AnnotationFull => selected
-            .map(|annotation| (annotation.start.line, annotation.last_line()))
-            .collect(),
-        _ => selected
-            .map(|annotation| (annotation.start.line, annotation.start.line))
-            .collect(),
+    let span = |annotation: &Annotation| match options.filter {
+        DumpFilter::All => None,
+        DumpFilter::Error if !annotation.marker.is_error() => None,
+        DumpFilter::AnnotationFull => Some((annotation.start.line, annotation.last_line())),
+        _ => Some((annotation.start.line, annotation.start.line)),
     };
+    let mut spans = Vec::from_iter(annotations.iter().filter_map(span));
+    spans.extend((options.filter == DumpFilter::All).then_some((1, last_line)));
     spans.sort_unstable();
     let mut shown: Vec<RangeInclusive<usize>> = Vec::new();
     for (first, last) in spans {
-        let (first, last) = (
-            first.saturating_sub(options.context).max(1),
-            last.saturating_add(options.context).min(last_line),
-        );
+        let first = first.saturating_sub(options.context).max(1);
+        let last = last.saturating_add(options.context).min(last_line);
         match shown.last_mut() {
             Some(previous) if first <= *previous.end() => {
                 *previous = *previous.start()..=last.max(*previous.end())
@@ -112,10 +95,10 @@ fn shown_lines(
     shown
 }
 
-/// Tells the annotations of each line, for lines that come in rising order.
+/// Finds the annotations that cover each line. Lines must be asked for in ascending order.
 struct Sweep<'a> {
     annotations: &'a [Annotation],
-    /// Those that have not started, the next last.
+    /// Those that start on a later line, sorted so that the earliest is popped first.
     waiting: Vec<usize>,
     open: BTreeSet<usize>,
 }
@@ -161,21 +144,15 @@ impl Dump<'_, '_> {
         let rows: Vec<_> = first_few
             .map(|line| (line, self.sweep.on_line(line)))
             .collect();
-        if rows
-            .iter()
-            .map(|(_, annotations)| 1 + annotations.len())
-            .sum::<usize>()
-            <= ELLIPSIS_LINES
-        {
+        let height = rows.iter().map(|(_, annotations)| 1 + annotations.len());
+        if height.sum::<usize>() <= ELLIPSIS_LINES {
             return rows
                 .iter()
                 .try_for_each(|(line, annotations)| self.annotated_line(*line, annotations));
         }
+        let dot = format!("{:>1$}", ".", self.width);
         for _ in 0..ELLIPSIS_LINES {
-            self.printer.paint(
-                Color::Grey,
-                &[format!("{:>1$}", ".", self.width).as_bytes()],
-            )?;
+            self.printer.paint(Color::Grey, &[dot.as_bytes()])?;
             writeln!(self.printer.out)?;
         }
         Ok(())
@@ -193,10 +170,8 @@ impl Dump<'_, '_> {
             // The newline shows as a space, so that a marker can point at it.
             text.push(b' ');
         }
-        self.printer.paint(
-            Color::Grey,
-            &[format!("{line:>0$}: ", self.width).as_bytes()],
-        )?;
+        let number = format!("{line:>0$}: ", self.width);
+        self.printer.paint(Color::Grey, &[number.as_bytes()])?;
         self.printer.switch(Color::Bold)?;
         if self.verbose && self.printer.color {
             self.highlighted(line, &text, annotations)?;
@@ -217,16 +192,10 @@ impl Dump<'_, '_> {
         annotations: &[&Annotation],
     ) -> io::Result<()> {
         let mut matched = vec![false; text.len()];
-        for annotation in annotations
-            .iter()
-            .filter(|annotation| annotation.marker == Marker::FOUND)
-        {
+        for annotation in annotations.iter().filter(|it| it.marker == Marker::FOUND) {
             let columns = annotation.columns(line);
-            matched
-                .iter_mut()
-                .take(columns.end - 1)
-                .skip(columns.start - 1)
-                .for_each(|matched| *matched = true);
+            let index = |column: usize| (column - 1).min(text.len());
+            matched[index(columns.start)..index(columns.end)].fill(true);
         }
         self.printer.switch(Color::OnCyan)?;
         let mut in_match = false;

@@ -3,7 +3,6 @@
 use std::io;
 use std::ops::Range;
 
-use super::near_miss::NearMisses;
 use super::notes::variable_notes;
 use super::printer::{Printer, Severity};
 use crate::check::LineFault;
@@ -38,88 +37,66 @@ pub(crate) fn write_hints(
     sources: &Sources,
     hints: &[Hint],
 ) -> io::Result<()> {
-    hints.iter().try_for_each(|hint| {
-        printer.headline(
-            hint.at.map(|at| sources.place(at)).as_ref(),
-            Severity::Hint,
-            hint.message.as_bytes(),
-        )
-    })
+    for hint in hints {
+        let place = hint.at.map(|at| sources.place(at));
+        printer.headline(place.as_ref(), Severity::Hint, hint.message.as_bytes())?;
+    }
+    Ok(())
 }
 
 /// Writes the errors and, unless a dump will show them, the successes that were recorded.
 pub(crate) fn write_events(
     printer: &mut Printer<'_>,
     report: &Report,
-    near_misses: &NearMisses,
+    near_misses: &[Option<usize>],
     with_successes: bool,
 ) -> io::Result<()> {
-    for (index, event) in report.record.events.iter().enumerate() {
-        if !event.is_error() && !with_successes {
-            continue;
-        }
-        let severity = if event.is_error() {
-            Severity::Error
-        } else {
-            Severity::Remark
+    for (event, near_miss) in report.record.events.iter().zip(near_misses) {
+        let severity = match (event.is_error(), with_successes) {
+            (true, _) => Severity::Error,
+            (false, true) => Severity::Remark,
+            (false, false) => continue,
         };
         for (at, message) in event.headlines(&report.checks) {
-            printer.message(
-                &report.checks.sources.place(at),
-                0,
-                severity,
-                message.as_bytes(),
-            )?;
+            let place = report.checks.sources.place(at);
+            printer.message(&place, 0, severity, message.as_bytes())?;
         }
-        let near_miss = near_misses
-            .of_event(index)
-            .map(|at| (at..at, b"possible intended match here".to_vec()));
+        let near_miss = near_miss.map(|at| (at..at, b"possible intended match here".to_vec()));
         for (range, note) in notes(report, event).into_iter().chain(near_miss) {
-            printer.message(
-                &report.input_place(range.start),
-                range.len(),
-                Severity::Note,
-                &note,
-            )?;
+            let place = report.input_place(range.start);
+            printer.message(&place, range.len(), Severity::Note, &note)?;
         }
     }
     Ok(())
 }
 
 fn notes(report: &Report, event: &Event) -> Vec<(Range<usize>, Vec<u8>)> {
-    let note = |range, text: &str| (range, text.as_bytes().to_vec());
+    let mut notes = Vec::new();
+    let mut note = |range, text: &str| notes.push((range, text.as_bytes().to_vec()));
     let start = event.range.start;
-    let first = match event.verdict {
-        Verdict::Found | Verdict::Excluded => Some(note(event.range.clone(), "found here")),
+    match event.verdict {
+        Verdict::Found | Verdict::Excluded => note(event.range.clone(), "found here"),
         Verdict::Absent | Verdict::Missing | Verdict::Exceeded(_) => {
-            Some(note(start..start, "scanning from here"))
+            note(start..start, "scanning from here")
         }
-        Verdict::Invalid(_) => None,
+        Verdict::Invalid(_) => {}
         Verdict::Discarded(ref earlier) => {
-            return vec![note(
-                earlier.clone(),
-                "match discarded, overlaps earlier DAG match here",
-            )];
+            let text = "match discarded, overlaps earlier DAG match here";
+            note(earlier.clone(), text);
+            return notes;
         }
         Verdict::WrongLine {
             fault,
             previous_end,
         } => {
-            let mut notes = vec![
-                note(start..start, "'next' match was here"),
-                note(previous_end..previous_end, "previous match ended here"),
-            ];
+            note(start..start, "'next' match was here");
+            note(previous_end..previous_end, "previous match ended here");
             if let LineFault::TooLate(line) = fault {
-                notes.push(note(
-                    line..line,
-                    "non-matching line after previous match is here",
-                ));
+                note(line..line, "non-matching line after previous match is here");
             }
             return notes;
         }
-    };
-    first
-        .into_iter()
-        .chain(variable_notes(&report.checks, event))
-        .collect()
+    }
+    notes.extend(variable_notes(&report.checks, event));
+    notes
 }

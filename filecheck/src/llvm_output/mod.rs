@@ -9,5 +9,5 @@ mod printer;
 
 pub(crate) use dump::{DumpFilter, DumpOptions, write_dump};
 pub(crate) use messages::{write_events, write_hints, write_parse_errors};
-pub(crate) use near_miss::NearMisses;
+pub(crate) use near_miss::near_misses;
 pub(crate) use printer::Printer;

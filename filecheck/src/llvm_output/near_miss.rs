@@ -4,6 +4,7 @@
 use rapidfuzz::distance::levenshtein;
 
 use crate::check::event::{Event, Verdict};
+use crate::check::report::Report;
 use crate::parse::tables::{Checks, Directive, Kind, NumericMatch, Part};
 
 /// How far into the range to look.
@@ -13,24 +14,18 @@ const EDIT: usize = 100;
 const TOO_DIFFERENT: usize = 50 * EDIT;
 
 /// For each event, where its near miss starts.
-pub(crate) struct NearMisses(Vec<Option<usize>>);
-
-impl NearMisses {
-    pub(crate) fn find(checks: &Checks, input: &[u8], events: &[Event]) -> Self {
-        let find = |event: &Event| {
-            let directive = checks.directive(event.directive);
-            let is_miss = matches!(event.verdict, Verdict::Missing | Verdict::Invalid(_))
-                && directive.kind != Kind::Not;
-            let offset = is_miss
-                .then(|| closest(&example(checks, directive), &input[event.range.clone()]))??;
-            (offset > 0).then_some(event.range.start + offset)
-        };
-        Self(events.iter().map(find).collect())
-    }
-
-    pub(super) fn of_event(&self, index: usize) -> Option<usize> {
-        self.0[index]
-    }
+pub(crate) fn near_misses(report: &Report) -> Vec<Option<usize>> {
+    let find = |event: &Event| {
+        let directive = report.checks.directive(event.directive);
+        let is_miss = matches!(event.verdict, Verdict::Missing | Verdict::Invalid(_));
+        if !is_miss || directive.kind == Kind::Not {
+            return None;
+        }
+        let searched = &report.input.bytes()[event.range.clone()];
+        let offset = closest(&example(&report.checks, directive), searched)?;
+        (offset > 0).then_some(event.range.start + offset)
+    };
+    report.record.events.iter().map(find).collect()
 }
 
 fn closest(example: &[u8], text: &[u8]) -> Option<usize> {
@@ -87,14 +82,12 @@ fn example(checks: &Checks, directive: &Directive) -> Vec<u8> {
 fn regex_source(checks: &Checks, part: Part) -> Vec<u8> {
     let (regex, grouped) = match part {
         Part::Text(span) => {
-            let escape = |&byte: &u8| {
-                b"()^$|*+?.[]\\{}\0"
-                    .contains(&byte)
-                    .then_some(b'\\')
-                    .into_iter()
-                    .chain([byte])
-            };
-            return checks.text(span).iter().flat_map(escape).collect();
+            let mut escaped = Vec::new();
+            for &byte in checks.text(span) {
+                escaped.extend(b"()^$|*+?.[]\\{}\0".contains(&byte).then_some(b'\\'));
+                escaped.push(byte);
+            }
+            return escaped;
         }
         Part::Reuse { group, .. } => return format!("\\{group}").into_bytes(),
         Part::Use { .. } => (None, false),
@@ -102,14 +95,10 @@ fn regex_source(checks: &Checks, part: Part) -> Vec<u8> {
         Part::Define { regex, .. } => (regex, true),
         Part::Numeric { block, .. } => {
             let block = checks.numeric(block);
-            (
-                if let NumericMatch::Any(regex) = block.matches {
-                    Some(regex)
-                } else {
-                    None
-                },
-                block.defines.is_some(),
-            )
+            match block.matches {
+                NumericMatch::Any(regex) => (Some(regex), block.defines.is_some()),
+                NumericMatch::Expression(_) => (None, block.defines.is_some()),
+            }
         }
     };
     let source = regex.map_or(&[][..], |regex| checks.regex(regex).source());

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::check::event::{Event, Substitution};
-use crate::parse::tables::Checks;
+use crate::parse::tables::{Checks, Variable};
 
 /// Each note with the range of the input that it is about.
 pub(super) fn variable_notes<'a>(
@@ -11,16 +11,13 @@ pub(super) fn variable_notes<'a>(
     event: &'a Event,
 ) -> impl Iterator<Item = (Range<usize>, Vec<u8>)> {
     let start = event.range.start;
-    let substitutions = event
-        .substitutions
-        .iter()
-        .map(move |substitution| (start..start, describe(substitution)));
-    substitutions.chain(event.captures.iter().map(|(variable, range)| {
-        (
-            range.clone(),
-            [b"captured var \"", checks.name(*variable), b"\""].concat(),
-        )
-    }))
+    let substitution = move |substitution| (start..start, describe(substitution));
+    let capture = |(variable, range): &(Variable, Range<usize>)| {
+        let note = [b"captured var \"", checks.name(*variable), b"\""].concat();
+        (range.clone(), note)
+    };
+    let substitutions = event.substitutions.iter().map(substitution);
+    substitutions.chain(event.captures.iter().map(capture))
 }
 
 fn describe(Substitution { source, value }: &Substitution) -> Vec<u8> {

@@ -2,12 +2,14 @@
 
 use std::io::{self, Write};
 
+use bstr::ByteSlice;
+
 use crate::text::sources::Place;
 use crate::text::{printed_line_end, printed_line_start};
 
 const TAB_STOP: usize = 8;
 
-/// Spelled out, since tests of coloured output match LLVM's very sequences.
+/// Not `anstyle`'s colours, since tests of coloured output match LLVM's exact escape sequences.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Color {
     Reset,
@@ -75,10 +77,8 @@ impl Printer<'_> {
         message: &[u8],
     ) -> io::Result<()> {
         if let Some(Place { name, position, .. }) = place {
-            self.paint(
-                Color::Bold,
-                &[format!("{name}:{}:{}: ", position.line, position.column).as_bytes()],
-            )?;
+            let place = format!("{name}:{}:{}: ", position.line, position.column);
+            self.paint(Color::Bold, &[place.as_bytes()])?;
         }
         let (color, label) = match severity {
             Severity::Error => (Color::Red, "error: "),
@@ -101,11 +101,8 @@ impl Printer<'_> {
         self.headline(Some(place), severity, message)?;
         let start = printed_line_start(place.section, place.offset);
         let line = &place.section[start..printed_line_end(place.section, place.offset)];
-        self.out.write_all(&expand_tabs(
-            line,
-            line.iter()
-                .map(|&byte| if byte == b'\t' { b' ' } else { byte }),
-        ))?;
+        self.out
+            .write_all(&expand_tabs(line, &line.replace("\t", " ")))?;
         self.out.write_all(b"\n")?;
         // Past ASCII, bytes no longer tell the column.
         if !line.is_ascii() {
@@ -115,17 +112,14 @@ impl Printer<'_> {
         let mut marks = vec![b' '; column];
         marks.push(b'^');
         marks.resize((column + len).min(line.len()).max(column + 1), b'~');
-        self.paint(
-            Color::Green,
-            &[&expand_tabs(line, marks.into_iter()), b"\n"],
-        )
+        self.paint(Color::Green, &[&expand_tabs(line, &marks), b"\n"])
     }
 }
 
 /// Repeats each of `shown` that stands at a tab of `line`, up to the next tab stop.
-fn expand_tabs(line: &[u8], shown: impl Iterator<Item = u8>) -> Vec<u8> {
+fn expand_tabs(line: &[u8], shown: &[u8]) -> Vec<u8> {
     let mut expanded = Vec::with_capacity(line.len());
-    for (at, byte) in shown.enumerate() {
+    for (at, &byte) in shown.iter().enumerate() {
         let width = if line.get(at) == Some(&b'\t') {
             TAB_STOP - expanded.len() % TAB_STOP
         } else {

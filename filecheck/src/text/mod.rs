@@ -13,6 +13,9 @@ use std::sync::OnceLock;
 pub(crate) use near::{find_either, find_text};
 pub use source::Source;
 
+/// The byte order mark of UTF-8.
+pub(crate) const BOM: &[u8] = "\u{FEFF}".as_bytes();
+
 /// A range of the check text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
@@ -48,8 +51,8 @@ pub(crate) struct Position {
     pub(crate) column: usize,
 }
 
-/// Bytes that can tell their lines. The table of lines is built on first use, which a passing
-/// check never reaches.
+/// Bytes with an index of their lines. The index is built on first use, so a passing check usually
+/// does not pay for it.
 #[derive(Default)]
 pub(crate) struct Text {
     bytes: Vec<u8>,
@@ -78,7 +81,7 @@ impl Text {
 
     /// The number of lines, counting a last one that has no newline.
     pub(crate) fn line_count(&self) -> usize {
-        self.newlines().len() + usize::from(!self.bytes().ends_with(b"\n"))
+        self.newlines().len() + usize::from(self.bytes.last().is_some_and(|&last| last != b'\n'))
     }
 
     /// The number of the line that holds `offset`.

@@ -41,11 +41,7 @@ struct Layout<'a> {
 impl Layout<'_> {
     fn hunk(&self, mismatches: &[Mismatch]) -> Hunk {
         let first = mismatches[0].line;
-        let line_count = if self.report.input.bytes().is_empty() {
-            0
-        } else {
-            self.report.input.line_count()
-        };
+        let line_count = self.report.input.line_count();
         let mut next = first.saturating_sub(CONTEXT).max(1);
         let mut rows = Vec::new();
         for mismatch in mismatches {
