@@ -1,8 +1,17 @@
 //! A group of `CHECK-DAG` lines, whose matches come in any order and must not overlap.
 //!
-//! Each line searches from the start of the group's range, and discards a match that overlaps an
-//! earlier one. For n lines of `CHECK-DAG: nop`, the last would discard n - 1 matches, so the group
-//! remembers for each pattern where the matches that are taken end.
+//! Each line searches from the start of the group's range. If its match overlaps one that an
+//! earlier line has taken, it discards that match and searches again from the end of the taken one:
+//!
+//! ```text
+//! input:          nop nop nop
+//! CHECK-DAG: nop  ^^^            takes the first
+//! CHECK-DAG: nop  !!! ^^^        discards one, and takes the second
+//! CHECK-DAG: nop  !!! !!! ^^^    discards two
+//! ```
+//!
+//! That is quadratic for many equal lines. So the group remembers, for each pattern, the position
+//! before which all its matches are taken, and the next equal line resumes there.
 
 use std::collections::BTreeMap;
 use std::ops::{Bound, Range};
@@ -14,20 +23,15 @@ use super::miss::Miss;
 use crate::parse::tables::Directive;
 use crate::regex::Program;
 
-/// A match, and the earlier one that it overlaps, if it does.
-pub(crate) struct Attempt {
-    pub(crate) found: Range<usize>,
-    pub(crate) overlaps: Option<Range<usize>>,
-}
-
-type Watcher<'w, 'a> = dyn FnMut(&mut Matcher<'a>, Attempt) + 'w;
+/// Receives each match, and the taken one that it overlaps, if any.
+type Observer<'w, 'a> = dyn FnMut(&mut Matcher<'a>, Range<usize>, Option<Range<usize>>) + 'w;
 
 pub(crate) struct DagGroup {
     region: Range<usize>,
     /// The starts of the matches so far, by their ends. Of those that share an end, all but the
     /// first are empty.
     taken: BTreeMap<usize, usize>,
-    /// Where the search for a pattern may pick up, so that many equal lines take linear time.
+    /// For each pattern, the position before which all its matches are taken.
     resume: FxHashMap<Program, usize>,
 }
 
@@ -59,38 +63,30 @@ impl DagGroup {
         *start = range.start.min(*start);
     }
 
-    /// Finds and takes the first match that is free, or tells where the last search was.
+    /// Finds and takes the first free match. An error comes with the range that was searched last.
     ///
-    /// `find` searches a range. A `watcher` sees every attempt, and so forgoes the shortcuts.
+    /// `find` searches a range. An `observer` sees every match, so with one no match is skipped.
     pub(crate) fn place<'a>(
         &mut self,
         matcher: &mut Matcher<'a>,
         directive: &Directive,
         find: impl Fn(&mut Matcher<'a>, Range<usize>) -> Result<Range<usize>, Miss>,
-        mut watcher: Option<&mut Watcher<'_, 'a>>,
+        mut observer: Option<&mut Observer<'_, 'a>>,
     ) -> Result<Range<usize>, (Miss, Range<usize>)> {
         let mut from = self.region.start;
-        // Every match before this position lies within a taken one, so an equal pattern may skip them.
-        let mut settled = None;
-        let mut is_settling = false;
+        let (mut resume_at, mut can_skip) = (None, false);
         loop {
             let range = from..self.region.end;
             let found = find(matcher, range.clone()).map_err(|miss| (miss, range))?;
             let overlaps = self
                 .overlap(&found)
                 .filter(|_| !matcher.checks.options.allow_deprecated_dag_overlap);
-            if let Some(watcher) = &mut watcher {
-                watcher(
-                    matcher,
-                    Attempt {
-                        found: found.clone(),
-                        overlaps: overlaps.clone(),
-                    },
-                );
+            if let Some(observer) = &mut observer {
+                observer(matcher, found.clone(), overlaps.clone());
             }
             let Some(earlier) = overlaps else {
-                if let Some(settled) = settled {
-                    self.resume.insert(matcher.program().clone(), settled);
+                if let Some(position) = resume_at {
+                    self.resume.insert(matcher.program().clone(), position);
                 }
                 self.take(found.clone());
                 return Ok(found);
@@ -98,14 +94,15 @@ impl DagGroup {
             let is_first = from == self.region.start;
             from = earlier.end;
             if is_first {
-                is_settling = watcher.is_none() && !depends_on_itself(matcher, directive);
+                can_skip = observer.is_none() && !depends_on_itself(matcher, directive);
             }
-            is_settling &= earlier.start <= found.start;
-            if is_settling {
+            // Only a match that starts within a taken one is sure to be discarded next time too.
+            can_skip &= earlier.start <= found.start;
+            if can_skip {
                 if is_first {
                     from = self.resume.get(matcher.program()).copied().unwrap_or(from);
                 }
-                settled = Some(from);
+                resume_at = Some(from);
             }
         }
     }

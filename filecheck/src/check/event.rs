@@ -68,13 +68,10 @@ impl Event {
     pub(crate) fn headlines(&self, checks: &Checks) -> Vec<(usize, String)> {
         let directive = checks.directive(self.directive);
         let (prefix, suffix) = (checks.prefix(directive), directive.kind.suffix());
+        let title = checks.title(directive);
         let outcome = |what: &str| match directive.count {
-            1 => format!("{}: {what} in input", checks.title(directive)),
-            count => format!(
-                "{}: {what} in input ({} out of {count})",
-                checks.title(directive),
-                self.repeat
-            ),
+            1 => format!("{title}: {what} in input"),
+            count => format!("{title}: {what} in input ({} out of {count})", self.repeat),
         };
         let message = match &self.verdict {
             Verdict::Found => outcome("expected string found"),
@@ -89,12 +86,9 @@ impl Event {
                 };
                 format!("{prefix}-{suffix}: {fault}")
             }
-            Verdict::Exceeded(limit) => format!("{}: {limit}", checks.title(directive)),
+            Verdict::Exceeded(limit) => format!("{title}: {limit}"),
             Verdict::Invalid(errors) => {
-                return errors
-                    .iter()
-                    .map(|error| (error.at, error.message.clone()))
-                    .collect();
+                return Vec::from_iter(errors.iter().map(|it| (it.at, it.message.clone())));
             }
             Verdict::Discarded(_) => return Vec::new(),
         };

@@ -30,15 +30,8 @@ pub(crate) fn line_fault(kind: Kind, input: &[u8], gap: Range<usize>) -> Option<
 
 /// The end of the next line break. A lone CR is one, and so is a CR beside an LF.
 fn after_break(input: &[u8], from: usize) -> Option<usize> {
-    let at = from
-        + input[from..]
-            .iter()
-            .position(|&byte| byte == b'\n' || byte == b'\r')?;
-    Some(
-        at + if matches!(input[at..], [b'\n', b'\r', ..] | [b'\r', b'\n', ..]) {
-            2
-        } else {
-            1
-        },
-    )
+    let is_break = |&byte: &u8| byte == b'\n' || byte == b'\r';
+    let at = from + input[from..].iter().position(is_break)?;
+    let is_pair = matches!(input[at..], [b'\n', b'\r', ..] | [b'\r', b'\n', ..]);
+    Some(at + if is_pair { 2 } else { 1 })
 }

@@ -15,12 +15,12 @@ pub(crate) struct Capture {
     pub(crate) part: Part,
     /// The variable that gets the text.
     pub(crate) variable: Option<Variable>,
-    /// Whether any word was let through in place of the part's value.
+    /// Whether the search accepted any word in place of the part's value.
     pub(crate) loose: bool,
     group: u32,
 }
 
-/// A bit of a pattern, for matching less than all of it.
+/// One byte or block of a pattern. The diff matches a pattern word by word, as slices of these.
 #[derive(Clone, Copy)]
 pub(crate) enum Atom {
     Byte(u8),
@@ -42,10 +42,8 @@ pub(crate) struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub(crate) fn new(checks: &'a Checks, input: &'a [u8]) -> Self {
-        let (variables, searcher) = (
-            Variables::new(checks),
-            Searcher::new(input, checks.options.ignore_case),
-        );
+        let variables = Variables::new(checks);
+        let searcher = Searcher::new(input, checks.options.ignore_case);
         let (program, captures, errors, digits, operands) = Default::default();
         Self {
             checks,
@@ -79,7 +77,7 @@ impl<'a> Matcher<'a> {
         Ok(found)
     }
 
-    /// Whether it needs no program. A `CHECK-DAG` gets one, by which its group knows it.
+    /// Whether a plain text search will do. A `CHECK-DAG` needs a program, as its group's key.
     fn is_plain_text(&self, directive: &Directive) -> bool {
         let options = &self.checks.options;
         directive.parts.is_empty()
@@ -169,7 +167,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Does what a label does to variables.
+    /// Forgets local variables, under `--enable-var-scope`.
     pub(crate) fn end_scope(&mut self) {
         self.variables.end_scope();
     }
@@ -252,7 +250,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// How many groups that the parser did not count stand before the one it calls `group`.
+    /// Loose parts add groups that the parser did not number. This counts those before `group`.
     fn loose_groups_before(&self, group: u32) -> u32 {
         let is_extra =
             |capture: &&Capture| capture.loose && self.checks.definition(capture.part).is_none();
@@ -295,11 +293,10 @@ impl<'a> Matcher<'a> {
         }
         match self.write_number(block, at) {
             Ok(()) => self.program.push_text(&self.digits),
-            Err(errors) => self.errors.extend(
-                errors
-                    .into_iter()
-                    .map(|error| (error, Part::Numeric { block, at })),
-            ),
+            Err(errors) => {
+                let part = Part::Numeric { block, at };
+                self.errors.extend(errors.into_iter().map(|it| (it, part)));
+            }
         }
     }
 

@@ -6,6 +6,8 @@ use crate::limits::Exceeded;
 use crate::numeric::EvalError;
 use crate::parse::tables::{Checks, Part, Variable};
 
+const OVERFLOW: &str = "unable to substitute variable or numeric expression: overflow error";
+
 #[derive(Debug)]
 pub(crate) enum Miss {
     NotFound,
@@ -28,36 +30,30 @@ impl Miss {
         checks: &Checks,
         errors: impl Iterator<Item = (EvalError, Part)>,
     ) -> Self {
-        let errors = errors.map(|(error, part)| pattern_error(checks, error, part));
-        errors
-            .collect::<Result<_, _>>()
-            .map_or_else(Self::Exceeded, Self::Invalid)
-    }
-}
-
-fn pattern_error(checks: &Checks, error: EvalError, part: Part) -> Result<PatternError, Exceeded> {
-    // A numeric block has its offsets from the first part that is spelled the same.
-    let (first, here, variable): (_, _, fn(u32) -> Variable) = match part {
-        Part::Numeric { block, at } => (
-            checks.numeric(block).span.start(),
-            at as usize,
-            Variable::Number,
-        ),
-        _ => (0, 0, Variable::String),
-    };
-    match error {
-        EvalError::Undefined { id, at } => Ok(PatternError {
-            at: at as usize - first + here,
-            message: format!(
-                "undefined variable: {}",
-                checks.name(variable(id)).as_bstr()
-            ),
-        }),
-        EvalError::Overflow => Ok(PatternError {
-            at: here,
-            message: "unable to substitute variable or numeric expression: overflow error"
-                .to_owned(),
-        }),
-        EvalError::Exceeded(limit) => Err(limit),
+        let mut invalid = Vec::new();
+        for (error, part) in errors {
+            // Equal numeric blocks share the offsets of the first, so those are moved to this one.
+            let (first, here, variable): (_, _, fn(u32) -> Variable) = match part {
+                Part::Numeric { block, at } => (
+                    checks.numeric(block).span.start(),
+                    at as usize,
+                    Variable::Number,
+                ),
+                _ => (0, 0, Variable::String),
+            };
+            let (at, message) = match error {
+                EvalError::Undefined { id, at } => {
+                    let name = checks.name(variable(id)).as_bstr();
+                    (
+                        at as usize - first + here,
+                        format!("undefined variable: {name}"),
+                    )
+                }
+                EvalError::Overflow => (here, OVERFLOW.to_owned()),
+                EvalError::Exceeded(limit) => return Self::Exceeded(limit),
+            };
+            invalid.push(PatternError { at, message });
+        }
+        Self::Invalid(invalid)
     }
 }

@@ -1,4 +1,4 @@
-//! Runs all directives against an input, in LLVM's order and with its stops.
+//! Runs all directives against an input, in LLVM's order, and stops where LLVM does.
 //!
 //! The first error ends its block, and a missing label ends the check.
 
@@ -11,7 +11,7 @@ mod order;
 pub(crate) mod report;
 mod variables;
 
-pub(crate) use dag::{Attempt, DagGroup};
+pub(crate) use dag::DagGroup;
 pub(crate) use lines::{LineFault, line_fault};
 pub(crate) use matcher::{Atom, Matcher};
 pub(crate) use miss::{Miss, PatternError};
@@ -27,7 +27,7 @@ use crate::limits;
 use crate::parse::tables::{Checks, Kind, Variable};
 use crate::text::Text;
 
-/// Hints search the input again, and nobody reads those of a hundred errors.
+/// Only this many errors get hints, since each hint searches the input again.
 const HINTED_ERRORS: usize = 20;
 
 #[derive(Default)]
@@ -59,13 +59,11 @@ pub(crate) fn check(checks: &Checks, input: &Text, verbosity: Verbosity) -> Reco
         hinted: 0,
     };
     checker.blocks();
-    if !checker.record.passed() {
-        checker
-            .record
-            .hints
-            .extend(hints::for_encoding(input.bytes()));
+    let mut record = checker.record;
+    if !record.passed() {
+        record.hints.extend(hints::for_encoding(input.bytes()));
     }
-    checker.record
+    record
 }
 
 struct Checker<'a> {
@@ -108,20 +106,13 @@ impl Checker<'_> {
     fn ordered(&mut self, index: usize, range: Range<usize>) -> Option<usize> {
         let found = self.repeats(index, range.clone())?;
         let gap = range.start..found.start;
-        if let Some(fault) = line_fault(
-            self.checks.directive(index).kind,
-            self.input.bytes(),
-            gap.clone(),
-        ) {
-            self.error(
-                index,
-                Verdict::WrongLine {
-                    fault,
-                    previous_end: range.start,
-                },
-                found,
-                1,
-            );
+        let (kind, previous_end) = (self.checks.directive(index).kind, range.start);
+        if let Some(fault) = line_fault(kind, self.input.bytes(), gap.clone()) {
+            let verdict = Verdict::WrongLine {
+                fault,
+                previous_end,
+            };
+            self.error(index, verdict, found, 1);
             return None;
         }
         self.exclude(gap).map(|()| found.end)
@@ -159,20 +150,15 @@ impl Checker<'_> {
         for index in directives {
             let directive = self.checks.directive(index);
             let events = &mut self.record.events;
-            let mut watcher =
-                |matcher: &mut Matcher<'_>, Attempt { found, overlaps }| {
-                    events.push(event(matcher, index, Verdict::Found, found.clone(), 1));
-                    events.extend(overlaps.map(|earlier| {
-                        event(matcher, index, Verdict::Discarded(earlier), found, 1)
-                    }));
-                };
-            let watcher = (self.verbosity == Verbosity::Everything).then_some(&mut watcher as _);
-            match group.place(
-                &mut self.matcher,
-                directive,
-                |matcher, range| matcher.find(directive, range),
-                watcher,
-            ) {
+            let mut observer = |matcher: &mut Matcher<'_>, found: Range<usize>, overlaps| {
+                events.push(event(matcher, index, Verdict::Found, found.clone(), 1));
+                if let Some(earlier) = overlaps {
+                    events.push(event(matcher, index, Verdict::Discarded(earlier), found, 1));
+                }
+            };
+            let observer = (self.verbosity == Verbosity::Everything).then_some(&mut observer as _);
+            let find = |matcher: &mut Matcher<'_>, range| matcher.find(directive, range);
+            match group.place(&mut self.matcher, directive, find, observer) {
                 Ok(found) if self.verbosity == Verbosity::Matches => {
                     self.note(index, Verdict::Found, found, 1)
                 }
@@ -189,10 +175,8 @@ impl Checker<'_> {
         let mut clean = true;
         for waiting in 0..self.block.excluded.len() {
             let index = self.block.excluded[waiting];
-            match self
-                .matcher
-                .find(self.checks.directive(index), range.clone())
-            {
+            let directive = self.checks.directive(index);
+            match self.matcher.find(directive, range.clone()) {
                 Err(Miss::NotFound) if self.verbosity == Verbosity::Everything => {
                     self.note(index, Verdict::Absent, range.clone(), 1);
                 }
@@ -235,12 +219,9 @@ impl Checker<'_> {
         let event = event(&mut self.matcher, index, verdict, range, repeat);
         if self.hinted < HINTED_ERRORS {
             self.hinted += 1;
-            self.record.hints.extend(hints::for_event(
-                &mut self.matcher,
-                self.input,
-                &event,
-                self.block.range.clone(),
-            ));
+            let block = self.block.range.clone();
+            let hints = hints::for_event(&mut self.matcher, self.input, &event, block);
+            self.record.hints.extend(hints);
         }
         self.record.events.push(event);
     }
@@ -261,24 +242,18 @@ fn event(
             value: matcher.value(part)?.to_vec(),
         })
     };
-    let substitutions = checks
-        .parts(checks.directive(index))
-        .iter()
-        .filter_map(substitution)
-        .collect();
+    let parts = checks.parts(checks.directive(index));
+    let substitutions = parts.iter().filter_map(substitution).collect();
     let mut captures = Vec::new();
     if matches!(verdict, Verdict::Found | Verdict::Excluded) {
-        // Of two definitions on one line the later counts, and names order those that start together.
+        // If a line defines a variable twice, the later counts. Ties in position are sorted by name.
         let defined = matcher
             .captures()
             .filter_map(|(capture, range)| Some((capture.variable?, range)));
         captures.extend(FxHashMap::from_iter(defined));
         captures.sort_by_key(|(variable, range)| {
-            (
-                range.start,
-                matches!(variable, Variable::Number(_)),
-                checks.name(*variable),
-            )
+            let is_number = matches!(variable, Variable::Number(_));
+            (range.start, is_number, checks.name(*variable))
         });
     }
     Event {

@@ -70,13 +70,9 @@ impl<'a> Block<'a> {
         }
         let all = (self.directives.end, self.rest.end);
         let (next, end) = label.map_or(all, |(index, found)| (index + 1, found.end));
-        let block = Self::new(
-            self.checks,
-            self.directives.start..next,
-            self.rest.start..end,
-        );
-        (self.directives.start, self.rest.start) = (next, end);
-        block
+        let directives = std::mem::replace(&mut self.directives.start, next)..next;
+        let range = std::mem::replace(&mut self.rest.start, end)..end;
+        Self::new(self.checks, directives, range)
     }
 
     #[inline]

@@ -17,14 +17,10 @@ impl<'a> Variables<'a> {
     /// Starts with the values of `-D`.
     pub(super) fn new(checks: &'a Checks) -> Self {
         let tables = &checks.tables;
-        let (strings, numbers) = (
-            vec![None; tables.string_names.len()],
-            vec![None; tables.number_names.len()],
-        );
         let mut variables = Self {
             checks,
-            strings,
-            numbers,
+            strings: vec![None; tables.string_names.len()],
+            numbers: vec![None; tables.number_names.len()],
             in_scope: Vec::new(),
             line_at: None,
         };
