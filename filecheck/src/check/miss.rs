@@ -11,7 +11,7 @@ const OVERFLOW: &str = "unable to substitute variable or numeric expression: ove
 #[derive(Debug)]
 pub(crate) enum Miss {
     NotFound,
-    /// The pattern cannot be filled in.
+    /// The pattern cannot be filled in. There is at least one error.
     Invalid(Vec<PatternError>),
     Exceeded(Exceeded),
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use bstr::ByteSlice;
+use bstr::{BString, ByteSlice};
 
 use crate::check::event::{Event, Verdict};
 use crate::check::{LineFault, Matcher};
@@ -51,10 +51,8 @@ pub(crate) fn for_encoding(input: &[u8]) -> Option<Hint> {
 
 pub(crate) fn for_parse_error(sources: &Sources, error: &ParseError) -> Option<Hint> {
     let (text, at) = (sources.bytes(), error.at?);
-    let (before, after) = (
-        &text[printed_line_start(text, at)..at],
-        &text[at..printed_line_end(text, at)],
-    );
+    let before = &text[printed_line_start(text, at)..at];
+    let after = &text[at..printed_line_end(text, at)];
     let has = |needles: &[&str]| needles.iter().any(|needle| after.contains_str(needle));
     let message = if error.message.starts_with(b"invalid regex") {
         if has(&["*?", "+?", "??", "(?"]) {
@@ -104,11 +102,9 @@ pub(crate) fn for_event(
             messages = mistakes(checks, directive);
             if messages.is_empty() {
                 messages.extend(probe.other_values(event.range.clone()));
-                messages.extend(
-                    (event.repeat == 1)
-                        .then(|| probe.elsewhere(event.range.clone(), block))
-                        .flatten(),
-                );
+                if event.repeat == 1 {
+                    messages.extend(probe.elsewhere(event.range.clone(), block));
+                }
             }
         }
         Verdict::WrongLine {
@@ -121,16 +117,11 @@ pub(crate) fn for_event(
         Verdict::Invalid(_) => messages.extend(never_defined(checks, directive)),
         _ => {}
     }
-    messages
-        .into_iter()
-        .map(|message| Hint {
-            at: Some(directive.pattern.start()),
-            message,
-        })
-        .collect()
+    let at = Some(directive.pattern.start());
+    Vec::from_iter(messages.into_iter().map(|message| Hint { at, message }))
 }
 
-/// What in a pattern likely means something else than its author thinks.
+/// Common mistakes in writing a pattern, such as `\d` or a no-break space.
 fn mistakes(checks: &Checks, directive: &Directive) -> Vec<String> {
     let mut messages = Vec::new();
     if checks.text(directive.pattern).contains_str("\u{A0}") {
@@ -148,14 +139,10 @@ fn mistakes(checks: &Checks, directive: &Directive) -> Vec<String> {
         };
         let source = checks.regex(regex).source();
         if let (Part::Define { variable, .. }, Some(b':')) = (part, source.first()) {
-            let (block, name) = (
-                checks.spelling(part),
-                checks.name(Variable::String(variable)),
-            );
+            let block = BString::from(checks.spelling(part));
+            let name = checks.name(Variable::String(variable)).as_bstr();
             messages.push(format!(
-                "{} captures a variable named {}; {AS_TEXT}",
-                block.as_bstr(),
-                name.as_bstr()
+                "{block} captures a variable named {name}; {AS_TEXT}"
             ));
         }
         let mut bytes = source.iter();
@@ -191,10 +178,8 @@ fn never_defined(checks: &Checks, directive: &Directive) -> Option<String> {
     checks.parts(directive).iter().find_map(|&part| match part {
         Part::Use { variable, .. } if !defined[variable as usize] => {
             let name = checks.name(Variable::String(variable));
-            let is_number = tables
-                .number_names
-                .iter()
-                .any(|&number| checks.text(number) == name);
+            let mut numbers = tables.number_names.iter();
+            let is_number = numbers.any(|&number| checks.text(number) == name);
             Some(match name.as_bstr() {
                 name if is_number => format!("{name} is a numeric variable; write [[#{name}]]"),
                 name => format!("[[{name}]] uses a variable that nothing defines; {AS_TEXT}"),
@@ -221,24 +206,14 @@ impl Probe<'_, '_> {
             Kind::Next => range.end = range.end.min(self.input.line_range(line + 1).end),
             _ => {}
         }
-        let names: Vec<_> = checks
-            .parts(self.directive)
-            .iter()
-            .filter_map(|&part| checks.substituted(part))
-            .collect();
-        let doubts = names
-            .iter()
-            .take(MAX_VARIED_VALUES)
-            .map(Some)
-            .chain([None])
-            .take_while(|_| !names.is_empty());
-        for doubted in doubts {
-            let loose = |part| doubted.is_none_or(|&name| checks.substituted(part) == Some(name));
-            if self
-                .matcher
-                .search(self.directive, range.clone(), loose)
-                .is_ok()
-            {
+        let parts = checks.parts(self.directive).iter();
+        let names = Vec::from_iter(parts.filter_map(|&part| checks.substituted(part)));
+        // `None` varies all of them at once.
+        let singly = names.iter().take(MAX_VARIED_VALUES).copied().map(Some);
+        for varied in singly.chain((!names.is_empty()).then_some(None)) {
+            let loose = |part| varied.is_none() || checks.substituted(part) == varied;
+            let result = self.matcher.search(self.directive, range.clone(), loose);
+            if result.is_ok() {
                 return self.differing_values();
             }
         }
@@ -246,27 +221,17 @@ impl Probe<'_, '_> {
     }
 
     fn differing_values(&mut self) -> Vec<String> {
-        let captures: Vec<_> = self
-            .matcher
-            .captures()
-            .filter(|(capture, _)| capture.loose)
-            .collect();
+        let captures = Vec::from_iter(self.matcher.captures().filter(|(it, _)| it.loose));
         let mut messages = Vec::new();
         for (capture, range) in captures {
-            let (block, line) = (
-                self.matcher.checks.spelling(capture.part),
-                self.input.line_of(range.start),
-            );
+            let block = BString::from(self.matcher.checks.spelling(capture.part));
+            let line = self.input.line_of(range.start);
             let actual = self.input.bytes()[range].as_bstr();
-            if let Some(value) = self
-                .matcher
-                .value(capture.part)
-                .map(ByteSlice::as_bstr)
-                .filter(|value| *value != actual)
+            if let Some(value) = self.matcher.value(capture.part).map(ByteSlice::as_bstr)
+                && value != actual
             {
                 messages.push(format!(
-                    "{} is {value:?}, but input line {line} has {actual:?} there",
-                    block.as_bstr()
+                    "{block} is {value:?}, but input line {line} has {actual:?} there"
                 ));
             }
         }
@@ -278,14 +243,8 @@ impl Probe<'_, '_> {
     fn elsewhere(&mut self, searched: Range<usize>, block: Range<usize>) -> Option<String> {
         let (kind, input) = (self.directive.kind, self.input);
         let mut line_in = |range| {
-            Some(
-                input.line_of(
-                    self.matcher
-                        .search(self.directive, range, |_| false)
-                        .ok()?
-                        .start,
-                ),
-            )
+            let found = self.matcher.search(self.directive, range, |_| false);
+            Some(input.line_of(found.ok()?.start))
         };
         let start = input.line_of(searched.start);
         let earlier = |line| {
@@ -303,7 +262,7 @@ impl Probe<'_, '_> {
         if let Some(line) = line_in(block.start..searched.end) {
             return Some(earlier(line));
         }
-        // The same line in another block says little about one that must follow its neighbour.
+        // For these, a match in another block is most likely a coincidence.
         if matches!(kind, Kind::Next | Kind::Same) {
             return None;
         }

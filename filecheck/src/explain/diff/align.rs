@@ -11,7 +11,7 @@ use super::recorder::Recorder;
 use crate::parse::tables::Kind;
 
 /// How a directive and a line go together.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Fit {
     Matches,
     /// From 0 to 1.
@@ -44,11 +44,10 @@ impl Fits {
         for &index in directives {
             let (directive, pattern) = (checks.directive(index), recorder.pattern(index));
             let fit = |line: &Range<usize>| {
+                let (matcher, range) = (&mut recorder.matcher, line.clone());
                 let matches = match directive.kind {
                     Kind::Empty => line.is_empty(),
-                    _ => unknown
-                        .search(&mut recorder.matcher, directive, line.clone())
-                        .is_ok(),
+                    _ => unknown.search(matcher, directive, range).is_ok(),
                 };
                 if matches {
                     Fit::Matches
@@ -57,16 +56,13 @@ impl Fits {
                 }
             };
             rows.push(lines.iter().map(fit).collect());
-            unknown.0.extend(checks.definitions(directive));
+            unknown.add_definitions(checks, index);
         }
         Self(rows)
     }
 
     pub(super) fn has_match(&self) -> bool {
-        self.0
-            .iter()
-            .flatten()
-            .any(|fit| matches!(fit, Fit::Matches))
+        self.0.iter().any(|row| row.contains(&Fit::Matches))
     }
 
     /// The moves that lead to the next match on the best path. There is one at least.
@@ -75,7 +71,7 @@ impl Fits {
         let (rows, columns) = (fits.len(), fits.first().map_or(0, Vec::len));
         let gain = |row: usize, column: usize| match fits[row][column] {
             Fit::Matches => 2.0,
-            // Even unlike lines make a pair if nothing speaks against it.
+            // Above 0, so that even unlike lines are paired if no other path scores more.
             Fit::Resembles(similarity) => 0.01 + similarity * similarity,
         };
         let mut best = vec![vec![0.0_f64; columns + 1]; rows + 1];
@@ -90,7 +86,7 @@ impl Fits {
             let step = if column == columns {
                 Move::Drop
             } else if best[row][column] <= gain(row, column) + best[row + 1][column + 1] {
-                if matches!(fits[row][column], Fit::Matches) && !moves.is_empty() {
+                if fits[row][column] == Fit::Matches && !moves.is_empty() {
                     return moves;
                 }
                 Move::Change
@@ -103,13 +99,9 @@ impl Fits {
             row += usize::from(step != Move::Insert);
             column += usize::from(step != Move::Drop);
         }
-        // With no match in sight the far end of the path is a guess, so settle one directive only.
-        moves.truncate(
-            moves
-                .iter()
-                .position(|&step| step != Move::Insert)
-                .map_or(0, |first| first + 1),
-        );
+        // Without a match in the window, the rest of the path is a guess: handle one directive only.
+        let first_directive = moves.iter().position(|&step| step != Move::Insert);
+        moves.truncate(first_directive.map_or(0, |first| first + 1));
         moves
     }
 }

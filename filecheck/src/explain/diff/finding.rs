@@ -1,4 +1,4 @@
-//! What the walk finds, before it is laid out as rows.
+//! What one [walk](super::recovery::walk) over the directives finds, before it is laid out as rows.
 
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ pub(super) struct Mismatch {
     pub(super) actual: Option<Vec<Range<usize>>>,
 }
 
-/// That a match or a pairing was wrong, and caused the mismatches after it.
+/// A guess that one match or pairing was wrong, and has caused the mismatches after it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Hypothesis {
     /// This directive's own line is wrong or gone, and it matched a later one.

@@ -7,7 +7,6 @@ use bstr::ByteSlice;
 use super::finding::{Expected, Findings, Mismatch};
 use super::rows::{Diff, Hunk, Row, RowKind};
 use crate::check::report::Report;
-use crate::text::is_blank;
 
 /// Lines of input shown around a mismatch.
 const CONTEXT: usize = 3;
@@ -46,18 +45,13 @@ impl Layout<'_> {
         let mut rows = Vec::new();
         for mismatch in mismatches {
             rows.extend((next..mismatch.line.min(line_count + 1)).map(|line| self.context(line)));
-            let actual = mismatch
-                .actual
-                .as_ref()
-                .map(|marks| self.input_row(RowKind::Actual, mismatch.line, marks));
-            rows.extend(
-                mismatch
-                    .expected
-                    .as_ref()
-                    .map(|expected| self.expected(expected, mismatch.line)),
-            );
-            next = next.max(mismatch.line + usize::from(actual.is_some()));
-            rows.extend(actual);
+            if let Some(expected) = &mismatch.expected {
+                rows.push(self.expected(expected, mismatch.line));
+            }
+            if let Some(marks) = &mismatch.actual {
+                rows.push(self.input_row(RowKind::Actual, mismatch.line, marks));
+            }
+            next = next.max(mismatch.line + usize::from(mismatch.actual.is_some()));
         }
         rows.extend((next..(next + CONTEXT).min(line_count + 1)).map(|line| self.context(line)));
         let label = self.findings.labels.iter().rfind(|&&line| line < first);
@@ -70,11 +64,9 @@ impl Layout<'_> {
     /// A line without the indentation that matching ignores.
     fn shown(&self, line: usize) -> Range<usize> {
         let range = self.report.input.line_range(line);
-        let is_indented = self.report.input.bytes()[range.clone()]
-            .first()
-            .is_some_and(|&byte| is_blank(byte));
-        range.start + usize::from(is_indented && !self.report.checks.options.strict_whitespace)
-            ..range.end
+        let line = &self.report.input.bytes()[range.clone()];
+        let is_ignored = line.starts_with(b" ") && !self.report.checks.options.strict_whitespace;
+        range.start + usize::from(is_ignored)..range.end
     }
 
     fn context(&self, line: usize) -> Row {
@@ -88,13 +80,10 @@ impl Layout<'_> {
     fn input_row(&self, kind: RowKind, line: usize, marks: &[Range<usize>]) -> Row {
         let shown = self.shown(line);
         let within = |at: usize| at.clamp(shown.start, shown.end) - shown.start;
-        let marks: Vec<_> = marks
-            .iter()
-            .map(|mark| within(mark.start)..within(mark.end))
-            .collect();
+        let marks = marks.iter().map(|it| within(it.start)..within(it.end));
         Row {
             input_line: Some(line),
-            ..row(kind, &self.report.input.bytes()[shown.clone()], &marks)
+            ..row(kind, &self.report.input.bytes()[shown.clone()], marks)
         }
     }
 
@@ -108,14 +97,11 @@ impl Layout<'_> {
             .filter(|before| before.len() <= LEAD)
             .map_or(0, |before| printable(before).chars().count());
         let text = [&b" ".repeat(indent), &expected.text[..]].concat();
-        let marks: Vec<_> = expected
-            .marks
-            .iter()
-            .map(|mark| indent + mark.start..indent + mark.end)
-            .collect();
+        let marks = expected.marks.iter();
+        let marks = marks.map(|mark| indent + mark.start..indent + mark.end);
         let row = Row {
             note: expected.note.clone(),
-            ..row(RowKind::Expected, &text, &marks)
+            ..row(RowKind::Expected, &text, marks)
         };
         self.with_directive(row, expected.directive)
     }
@@ -133,14 +119,10 @@ impl Layout<'_> {
 }
 
 /// A row of printable text, cut down to the part around its first mark if it is long.
-fn row(kind: RowKind, text: &[u8], marks: &[Range<usize>]) -> Row {
-    let start = if text.len() > WIDTH {
-        marks
-            .first()
-            .map_or(0, |mark| mark.start.saturating_sub(LEAD))
-    } else {
-        0
-    };
+fn row(kind: RowKind, text: &[u8], marks: impl Iterator<Item = Range<usize>>) -> Row {
+    let mut marks = marks.peekable();
+    let first_mark = marks.peek().filter(|_| text.len() > WIDTH);
+    let start = first_mark.map_or(0, |mark| mark.start.saturating_sub(LEAD));
     let end = text.len().min(start + WIDTH);
     let (check_line, input_line, directive, note) = Default::default();
     let mut row = Row {
@@ -156,10 +138,7 @@ fn row(kind: RowKind, text: &[u8], marks: &[Range<usize>]) -> Row {
         row.text += "...";
     }
     let mut position = start;
-    for mark in marks
-        .iter()
-        .filter(|mark| mark.start < end && !mark.is_empty())
-    {
+    for mark in marks.filter(|mark| mark.start < end && !mark.is_empty()) {
         row.text += &printable(&text[position..mark.start]);
         let marked = row.text.len();
         position = mark.end.min(end);
@@ -173,7 +152,7 @@ fn row(kind: RowKind, text: &[u8], marks: &[Range<usize>]) -> Row {
     row
 }
 
-/// Spells out what a terminal would obey or hide.
+/// Escapes control characters, invisible characters and invalid UTF-8.
 fn printable(text: &[u8]) -> String {
     let mut shown = String::with_capacity(text.len());
     for chunk in ByteSlice::utf8_chunks(text) {

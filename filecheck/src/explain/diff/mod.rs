@@ -39,22 +39,18 @@ pub(crate) fn diff(report: &Report) -> Option<Diff> {
 }
 
 /// When a directive's own line is gone, it may match a later one, and all directives in between
-/// then fail. Each such guess is undone in a pass of its own, and stays undone if that shortens
-/// the diff.
+/// then fail. So the walk is repeated without each such match, and the shortest diff is kept.
 fn shortest(report: &Report) -> Findings {
     let Report { checks, input, .. } = report;
     let mut best = recovery::walk(checks, input, &[]);
     let size = checks.sources.bytes().len() + input.bytes().len();
-    let retries = if best.truncated {
-        0
-    } else {
-        MAX_RETRIES.min(MAX_RETRY_BYTES / size)
-    };
+    let mut hypotheses = std::mem::take(&mut best.hypotheses);
+    if best.truncated {
+        return best;
+    }
+    hypotheses.truncate(MAX_RETRIES.min(MAX_RETRY_BYTES / size));
     let mut accepted = Vec::new();
-    for hypothesis in std::mem::take(&mut best.hypotheses)
-        .into_iter()
-        .take(retries)
-    {
+    for hypothesis in hypotheses {
         accepted.push(hypothesis);
         let findings = recovery::walk(checks, input, &accepted);
         if findings.mismatches.len() < best.mismatches.len() {

@@ -1,4 +1,4 @@
-//! Matches directives that may depend on ones that failed, and writes down how they fare.
+//! Matches directives that may depend on ones that failed, and records the matches and mismatches.
 
 use std::ops::Range;
 
@@ -18,10 +18,15 @@ const CANDIDATE_LINES: usize = 5000;
 /// The variables whose definition failed. Any word may stand for one, and gives it its value, so
 /// that one wrong line does not make all later ones wrong.
 #[derive(Clone, Default)]
-pub(super) struct Unknown(pub(super) FxHashSet<Variable>);
+pub(super) struct Unknown(FxHashSet<Variable>);
 
 impl Unknown {
-    pub(super) fn covers(&self, checks: &Checks, part: Part) -> bool {
+    /// Adds the variables that the directive at `index` defines.
+    pub(super) fn add_definitions(&mut self, checks: &Checks, index: usize) {
+        self.0.extend(checks.definitions(checks.directive(index)));
+    }
+
+    fn covers(&self, checks: &Checks, part: Part) -> bool {
         !self.0.is_empty() && checks.uses(part).any(|variable| self.0.contains(&variable))
     }
 
@@ -38,10 +43,7 @@ impl Unknown {
     /// Binds what the last search captured.
     pub(super) fn learn(&mut self, matcher: &mut Matcher<'_>) {
         if matcher.bind().is_ok() {
-            for variable in matcher
-                .captures()
-                .filter_map(|(capture, _)| capture.variable)
-            {
+            for variable in matcher.captures().filter_map(|(it, _)| it.variable) {
                 self.0.remove(&variable);
             }
         }
@@ -79,7 +81,7 @@ impl<'a> Recorder<'a> {
 
     pub(super) fn pattern(&mut self, index: usize) -> Pattern {
         let (checks, unknown) = (self.checks, &self.unknown);
-        Pattern::new(&mut self.matcher, checks.directive(index), |part| {
+        Pattern::new(&mut self.matcher, index, |part| {
             matches!(part, Part::Reuse { .. }) || unknown.covers(checks, part)
         })
     }
@@ -88,10 +90,8 @@ impl<'a> Recorder<'a> {
     pub(super) fn matched(&mut self, index: usize, found: &Range<usize>) {
         self.unknown.learn(&mut self.matcher);
         if self.checks.directive(index).kind != Kind::End {
-            self.findings
-                .matches
-                .entry(self.input.line_of(found.start))
-                .or_insert(index);
+            let line = self.input.line_of(found.start);
+            self.findings.matches.entry(line).or_insert(index);
         }
     }
 
@@ -126,75 +126,40 @@ impl<'a> Recorder<'a> {
     pub(super) fn changed(&mut self, index: usize, range: Range<usize>) {
         let (checks, directive) = (self.checks, self.checks.directive(index));
         let pattern = self.pattern(index);
-        self.unknown.0.extend(checks.definitions(directive));
-        let mut comparison = pattern.compare(&mut self.matcher, range.clone(), |matcher| {
-            self.unknown.learn(matcher)
-        });
-        if checks
-            .parts(directive)
-            .iter()
-            .any(|part| matches!(part, Part::Reuse { .. }))
-        {
+        self.unknown.add_definitions(checks, index);
+        let learn = |matcher: &mut Matcher<'_>| self.unknown.learn(matcher);
+        let (mut expected, mut marks) = pattern.compare(&mut self.matcher, range.clone(), learn);
+        let is_reuse = |part: &Part| matches!(part, Part::Reuse { .. });
+        if checks.parts(directive).iter().any(is_reuse) {
             // Only now do the captures that the line reuses have their values.
-            let pattern = Pattern::new(&mut self.matcher, directive, |part| match part {
+            let pattern = Pattern::new(&mut self.matcher, index, |part| match part {
                 Part::Reuse { variable, .. } => {
                     self.unknown.0.contains(&Variable::String(variable))
                 }
                 _ => self.unknown.covers(checks, part),
             });
-            comparison = pattern.compare(&mut self.matcher, range.clone(), |_| {});
+            (expected, marks) = pattern.compare(&mut self.matcher, range.clone(), |_| {});
         }
-        let (text, marks, starts_at) = (
-            comparison.expected,
-            comparison.expected_marks,
-            comparison.starts_at,
-        );
-        let expected = Expected {
-            directive: index,
-            text,
-            marks,
-            starts_at,
-            note: None,
-        };
-        self.push(
-            self.input.line_of(range.start),
-            Some(expected),
-            Some(comparison.actual_marks),
-        );
+        self.push(self.input.line_of(range.start), Some(expected), Some(marks));
     }
 
     /// The directive has no line, and belongs before `line`.
-    pub(super) fn missing(&mut self, index: usize, line: usize, note: String) {
-        let expected = self.expected(index, None, note);
-        self.unknown
-            .0
-            .extend(self.checks.definitions(self.checks.directive(index)));
+    pub(super) fn missing(&mut self, index: usize, line: usize, note: &str) {
+        let expected = self.pattern(index).with_note(note, None);
+        self.unknown.add_definitions(self.checks, index);
         self.push(line, Some(expected), None);
     }
 
     /// The directive matches where it must not.
     pub(super) fn misplaced(&mut self, index: usize, found: Range<usize>, note: &str) {
-        let expected = self.expected(index, Some(found.start), note.to_owned());
-        self.push(
-            self.input.line_of(found.start),
-            Some(expected),
-            Some(vec![found]),
-        );
+        let expected = self.pattern(index).with_note(note, Some(found.start));
+        let line = self.input.line_of(found.start);
+        self.push(line, Some(expected), Some(vec![found]));
     }
 
-    /// No directive is meant for this line, which stands in the way of one.
+    /// No directive is meant for this line, and it makes a `CHECK-NEXT` fail.
     pub(super) fn extra(&mut self, line: usize) {
         self.push(line, None, Some(Vec::new()));
-    }
-
-    fn expected(&mut self, index: usize, starts_at: Option<usize>, note: String) -> Expected {
-        Expected {
-            directive: index,
-            text: self.pattern(index).text(),
-            marks: Vec::new(),
-            starts_at,
-            note: Some(note),
-        }
     }
 
     fn push(&mut self, line: usize, expected: Option<Expected>, actual: Option<Vec<Range<usize>>>) {
@@ -210,10 +175,7 @@ impl<'a> Recorder<'a> {
 pub(super) fn reason(miss: &Miss) -> String {
     match miss {
         Miss::NotFound => "not found".to_owned(),
-        Miss::Invalid(errors) => errors
-            .first()
-            .map(|error| error.message.clone())
-            .unwrap_or_default(),
+        Miss::Invalid(errors) => errors[0].message.clone(),
         Miss::Exceeded(limit) => limit.to_string(),
     }
 }

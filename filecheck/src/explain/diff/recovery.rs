@@ -13,7 +13,7 @@ use crate::limits;
 use crate::parse::tables::{Checks, Kind};
 use crate::text::Text;
 
-/// A longer diff helps nobody.
+/// The diff is cut short after this many.
 const MAX_MISMATCHES: usize = 500;
 /// How many hypotheses one block may offer.
 const MAX_HYPOTHESES: usize = 12;
@@ -34,6 +34,8 @@ pub(super) fn walk(checks: &Checks, input: &Text, accepted: &[Hypothesis]) -> Fi
             recorder.findings.labels.push(input.line_of(found.start));
         }
         Walk {
+            checks,
+            input,
             block: left.split_off(label, &mut recorder.matcher),
             recorder: &mut recorder,
             is_unanchored: false,
@@ -47,6 +49,8 @@ pub(super) fn walk(checks: &Checks, input: &Text, accepted: &[Hypothesis]) -> Fi
 
 /// The pass over one block.
 struct Walk<'r, 'a> {
+    checks: &'a Checks,
+    input: &'a Text,
     recorder: &'r mut Recorder<'a>,
     block: Block<'a>,
     /// Whether the last directive has no line, so that a `CHECK-NEXT` has nothing to follow.
@@ -62,14 +66,9 @@ impl Walk<'_, '_> {
         self.all_directives();
         let findings = &mut self.recorder.findings;
         if findings.mismatches.len() > before + 1 {
-            self.hypotheses
-                .sort_by_key(|&(skipped, _)| std::cmp::Reverse(skipped));
-            findings.hypotheses.extend(
-                self.hypotheses
-                    .iter()
-                    .take(MAX_HYPOTHESES)
-                    .map(|&(_, hypothesis)| hypothesis),
-            );
+            self.hypotheses.sort_by_key(|it| std::cmp::Reverse(it.0));
+            let likeliest = self.hypotheses.iter().take(MAX_HYPOTHESES);
+            findings.hypotheses.extend(likeliest.map(|it| it.1));
         }
     }
 
@@ -87,20 +86,18 @@ impl Walk<'_, '_> {
     }
 
     fn kind(&self, index: usize) -> Kind {
-        self.recorder.checks.directive(index).kind
+        self.checks.directive(index).kind
     }
 
     /// The first ordered directive after the one at hand.
     fn next_ordered(&self) -> Option<usize> {
-        self.block
-            .directives
-            .clone()
-            .find(|&next| self.kind(next).is_ordered())
+        let mut later = self.block.directives.clone();
+        later.find(|&next| self.kind(next).is_ordered())
     }
 
     /// The line that the last match ended on.
     fn line(&self) -> usize {
-        self.recorder.input.line_of(self.block.rest.start)
+        self.input.line_of(self.block.rest.start)
     }
 
     /// The first line that no match has touched.
@@ -108,25 +105,29 @@ impl Walk<'_, '_> {
         self.line() + usize::from(self.block.rest.start > 0)
     }
 
+    /// The input that is left in the block.
+    fn rest(&self) -> Range<usize> {
+        self.block.rest.clone()
+    }
+
+    /// Records that a directive has no line, and belongs right after the last match.
+    fn missing(&mut self, index: usize, note: &str) {
+        self.recorder.missing(index, self.next_line(), note);
+    }
+
+    /// Records each line up to `until` that a waiting `CHECK-NOT` matches.
     fn exclude(&mut self, until: usize) {
         for index in std::mem::take(&mut self.block.excluded) {
             let mut from = self.block.rest.start;
             while from <= until && self.recorder.findings.mismatches.len() < MAX_MISMATCHES {
                 match self.recorder.search(index, from..until) {
                     Ok(found) => {
-                        from = self
-                            .recorder
-                            .input
-                            .line_range(self.recorder.input.line_of(found.end))
-                            .end
-                            + 1;
+                        from = self.input.line_range(self.input.line_of(found.end)).end + 1;
                         self.recorder.misplaced(index, found, "must not match");
                         continue;
                     }
                     Err(Miss::NotFound) => {}
-                    Err(miss) => self
-                        .recorder
-                        .missing(index, self.next_line(), reason(&miss)),
+                    Err(miss) => self.missing(index, &reason(&miss)),
                 }
                 break;
             }
@@ -134,16 +135,11 @@ impl Walk<'_, '_> {
     }
 
     fn dag_group(&mut self, directives: Range<usize>) {
-        let mut group = DagGroup::new(self.block.rest.clone());
+        let mut group = DagGroup::new(self.rest());
         let mut misses = Vec::new();
         for index in directives {
-            let Recorder {
-                checks,
-                matcher,
-                unknown,
-                ..
-            } = &mut *self.recorder;
-            let directive = checks.directive(index);
+            let (matcher, unknown) = (&mut self.recorder.matcher, &mut self.recorder.unknown);
+            let directive = self.checks.directive(index);
             // A match that is discarded still sets its variables.
             let find = |matcher: &mut Matcher<'_>, range| {
                 let found = unknown.search(matcher, directive, range)?;
@@ -152,7 +148,7 @@ impl Walk<'_, '_> {
             match group.place(matcher, directive, find, None) {
                 Ok(found) => self.recorder.matched(index, &found),
                 Err((miss, _)) => {
-                    unknown.0.extend(checks.definitions(directive));
+                    unknown.add_definitions(self.checks, index);
                     misses.push((index, miss));
                 }
             }
@@ -161,18 +157,13 @@ impl Walk<'_, '_> {
         // Only now is it known which lines are left over.
         self.recorder.findings.truncated |= misses.len() > MAX_MISMATCHES;
         for (index, miss) in misses.into_iter().take(MAX_MISMATCHES) {
-            match self
-                .recorder
-                .most_similar(index, self.block.rest.clone(), |line| {
-                    group.overlap(line).is_none()
-                }) {
+            let is_free = |line: &Range<usize>| group.overlap(line).is_none();
+            match self.recorder.most_similar(index, self.rest(), is_free) {
                 Some(line) => {
                     group.take(line.clone());
                     self.recorder.changed(index, line);
                 }
-                None => self
-                    .recorder
-                    .missing(index, self.next_line(), reason(&miss)),
+                None => self.missing(index, &reason(&miss)),
             }
         }
         if let Some(extent) = extent {
@@ -182,8 +173,8 @@ impl Walk<'_, '_> {
     }
 
     fn ordered(&mut self, index: usize) {
-        let (kind, input) = (self.kind(index), self.recorder.input);
-        let result = self.recorder.search(index, self.block.rest.clone());
+        let (kind, input) = (self.kind(index), self.input);
+        let result = self.recorder.search(index, self.rest());
         let fault = result
             .as_ref()
             .ok()
@@ -200,19 +191,13 @@ impl Walk<'_, '_> {
                 self.accept(index, found);
             }
             (Ok(found), Some(LineFault::TooEarly)) => {
-                self.recorder.misplaced(
-                    index,
-                    found.clone(),
-                    "matches on the line of the previous match",
-                );
+                let note = "matches on the line of the previous match";
+                self.recorder.misplaced(index, found, note);
                 let next_line = self.recorder.clip(self.line() + 1, &self.block.rest);
-                let found = self
-                    .recorder
-                    .search(index, next_line)
-                    .or_else(|_| self.recorder.search(index, self.block.rest.clone()));
-                found
-                    .into_iter()
-                    .for_each(|found| self.accept(index, found));
+                let found = self.recorder.search(index, next_line);
+                if let Ok(found) = found.or_else(|_| self.recorder.search(index, self.rest())) {
+                    self.accept(index, found);
+                }
             }
             (Err(miss), _) if self.is_unanchored || matches!(kind, Kind::Plain | Kind::Label) => {
                 self.unmatched(index, &miss)
@@ -230,13 +215,13 @@ impl Walk<'_, '_> {
     /// Takes a directive's first match, and its repeats if it has a count.
     fn accept(&mut self, index: usize, first: Range<usize>) {
         self.recorder.matched(index, &first);
-        let count = self.recorder.checks.directive(index).count;
+        let count = self.checks.directive(index).count;
         let mut end = first.end;
         for done in 1..count {
             let Ok(found) = self.recorder.search(index, end..self.block.rest.end) else {
-                let line = self.recorder.input.line_of(end) + 1;
+                let line = self.input.line_of(end) + 1;
                 self.recorder
-                    .missing(index, line, format!("found {done} of {count}"));
+                    .missing(index, line, &format!("found {done} of {count}"));
                 break;
             };
             self.recorder.matched(index, &found);
@@ -252,98 +237,68 @@ impl Walk<'_, '_> {
     fn unmatched(&mut self, index: usize, miss: &Miss) {
         if let Some(line) = self.skipped_match(index) {
             self.is_unanchored = true;
-            return self.recorder.missing(
-                index,
-                self.next_line(),
-                format!("matches too early, on line {line}"),
-            );
+            return self.missing(index, &format!("matches too early, on line {line}"));
         }
-        let mut unknown = self.recorder.unknown.clone();
-        unknown.0.extend(
-            self.recorder
-                .checks
-                .definitions(self.recorder.checks.directive(index)),
-        );
         let next = self.next_ordered();
-        let bound = next
-            .filter(|&next| self.kind(next) != Kind::Empty)
-            .and_then(|next| {
-                unknown
-                    .search(
-                        &mut self.recorder.matcher,
-                        self.recorder.checks.directive(next),
-                        self.block.rest.clone(),
-                    )
-                    .ok()
-            });
-        let near = self.block.rest.start..bound.map_or(self.block.rest.end, |found| found.start);
-        // Labels look alike, but the line where another has matched is not the one that is missed.
-        let (input, is_label) = (self.recorder.input, self.kind(index) == Kind::Label);
-        let taken = self
-            .recorder
-            .findings
-            .labels
-            .last()
-            .copied()
-            .filter(|_| is_label);
-        let is_free = |line: &Range<usize>| Some(input.line_of(line.start)) != taken;
+        let bound = next.and_then(|next| self.start_without(index, next));
+        let near = self.block.rest.start..bound.unwrap_or(self.block.rest.end);
+        // Labels look alike, so leave out the line that the next label has matched.
+        let (input, is_label) = (self.input, self.kind(index) == Kind::Label);
+        let taken = self.recorder.findings.labels.last().copied();
+        let is_free = |line: &Range<usize>| !is_label || Some(input.line_of(line.start)) != taken;
         let mut line = self.recorder.most_similar(index, near, is_free);
         if line.is_none()
             && next.is_some_and(|next| matches!(self.kind(next), Kind::Next | Kind::Same))
         {
-            // What must follow it closely may have matched too early to be a bound.
-            line = self
-                .recorder
-                .most_similar(index, self.block.rest.clone(), is_free);
+            // A `CHECK-NEXT` or `CHECK-SAME` may have matched too early, so try without that bound.
+            line = self.recorder.most_similar(index, self.rest(), is_free);
         }
         line.take_if(|_| self.accepted.contains(&Hypothesis::Pairing(index)));
         self.is_unanchored = line.is_none();
         let Some(line) = line else {
-            return self.recorder.missing(index, self.next_line(), reason(miss));
+            return self.missing(index, &reason(miss));
         };
         self.hypotheses
             .push((usize::MAX, Hypothesis::Pairing(index)));
         self.recorder.changed(index, line.clone());
         self.exclude(line.start);
-        self.stay_on(line);
+        self.continue_from(line);
     }
 
-    /// A line that the directive matches, and that the walk has passed without a use for it.
+    /// Where the directive `next` matches, with any word for the variables that `failed` defines.
+    fn start_without(&mut self, failed: usize, next: usize) -> Option<usize> {
+        let directive = Some(self.checks.directive(next)).filter(|it| it.kind != Kind::Empty)?;
+        let (mut unknown, rest) = (self.recorder.unknown.clone(), self.rest());
+        unknown.add_definitions(self.checks, failed);
+        let found = unknown.search(&mut self.recorder.matcher, directive, rest);
+        Some(found.ok()?.start)
+    }
+
+    /// An earlier line of the block that the directive matches, and that no other has matched.
     fn skipped_match(&mut self, index: usize) -> Option<usize> {
-        let found = self
-            .recorder
-            .search(index, self.block.range.start..self.block.rest.start)
-            .ok()?;
-        let line = self.recorder.input.line_of(found.start);
+        let passed = self.block.range.start..self.block.rest.start;
+        let found = self.recorder.search(index, passed).ok()?;
+        let line = self.input.line_of(found.start);
         (line < self.line() && !self.recorder.findings.matches.contains_key(&line)).then_some(line)
     }
 
-    /// Goes on after a line, or within it if a `CHECK-SAME` wants its share.
-    fn stay_on(&mut self, line: Range<usize>) {
-        let next = self.next_ordered();
-        self.block.rest.start = if next.is_some_and(|next| self.kind(next) == Kind::Same) {
-            line.start
-        } else {
-            line.end
-        };
+    /// Continues after `line`, or from its start if a `CHECK-SAME` is to match on it too.
+    fn continue_from(&mut self, line: Range<usize>) {
+        let is_same = self.next_ordered().map(|next| self.kind(next)) == Some(Kind::Same);
+        self.block.rest.start = if is_same { line.start } else { line.end };
     }
 
     /// The next line is not what a `CHECK-NEXT` wants. `later` is where it matches instead.
     fn realign(&mut self, later: Option<Range<usize>>) {
-        let input = self.recorder.input;
+        let input = self.input;
         let first_line = self.line() + 1;
         let last_line = input.line_of(self.block.rest.end).min(input.line_count());
         let lines = first_line..(last_line + 1).min(first_line + WINDOW);
         let starts_line = |&next: &usize| {
             self.kind(next).is_ordered() && !matches!(self.kind(next), Kind::Same | Kind::End)
         };
-        let window: Vec<_> = self
-            .block
-            .directives
-            .clone()
-            .filter(starts_line)
-            .take(WINDOW)
-            .collect();
+        let later_lines = self.block.directives.clone().filter(starts_line);
+        let window = Vec::from_iter(later_lines.take(WINDOW));
         let lines = Vec::from_iter(lines.map(|line| self.recorder.clip(line, &self.block.rest)));
         let fits = Fits::new(self.recorder, &window, &lines);
         let moves = match later.map(|found| input.line_of(found.start)) {
@@ -354,7 +309,7 @@ impl Walk<'_, '_> {
         };
         let mut line = first_line;
         for step in moves {
-            // Those that start no line, or are free to match anywhere, go the usual way.
+            // Any other kind of directive is left to `ordered` and `dag_group`.
             let index = self.block.directives.start;
             if !matches!(self.kind(index), Kind::Next | Kind::Empty) {
                 return;
@@ -368,9 +323,9 @@ impl Walk<'_, '_> {
                 }
                 Move::Change => {
                     self.recorder.changed(index, range.clone());
-                    self.stay_on(range);
+                    self.continue_from(range);
                 }
-                Move::Drop => self.recorder.missing(index, line, reason(&Miss::NotFound)),
+                Move::Drop => self.recorder.missing(index, line, &reason(&Miss::NotFound)),
             }
             line += usize::from(step != Move::Drop);
         }

@@ -62,13 +62,6 @@ pub struct Row {
     pub note: Option<String>,
 }
 
-/// The widths of the columns before the text.
-struct Gutter {
-    check_line: usize,
-    directive: usize,
-    input_line: usize,
-}
-
 impl Diff {
     /// The diff as lines of text. Words that differ are highlighted if `color` is set, and have
     /// carets below them if not.
@@ -81,37 +74,22 @@ impl Diff {
 
     fn write(&self, out: &mut dyn Write, color: bool) -> fmt::Result {
         let paint = |style: Style| if color { style } else { Style::new() };
-        let widest = |width: fn(&Row) -> Option<usize>| {
-            self.hunks
-                .iter()
-                .flat_map(|hunk| &hunk.rows)
-                .filter_map(width)
-                .max()
-        };
-        let gutter = Gutter {
-            check_line: widest(|row| Some(row.check_line?.to_string().len())).unwrap_or(0),
-            directive: widest(|row| Some(row.directive.as_ref()?.len())).unwrap_or(0),
-            input_line: widest(|row| Some(row.input_line?.to_string().len())).unwrap_or(0),
-        };
-        let (expected, actual) = (
-            paint(RowKind::Expected.style().bold()),
-            paint(RowKind::Actual.style().bold()),
-        );
-        writeln!(
-            out,
-            "{expected}--- expected: {}{expected:#}",
-            self.check_file
-        )?;
-        writeln!(out, "{actual}+++ actual:   {}{actual:#}", self.input_file)?;
+        let rows = || self.hunks.iter().flat_map(|hunk| &hunk.rows);
+        let widest = |column: usize| rows().map(|row| row.gutter()[column].len()).max();
+        let widths = std::array::from_fn(|column| widest(column).unwrap_or(0));
+        let red = paint(RowKind::Expected.style().bold());
+        let green = paint(RowKind::Actual.style().bold());
+        writeln!(out, "{red}--- expected: {}{red:#}", self.check_file)?;
+        writeln!(out, "{green}+++ actual:   {}{green:#}", self.input_file)?;
         let heading = paint(AnsiColor::Cyan.on_default());
         for hunk in &self.hunks {
             match &hunk.label {
                 Some(label) => writeln!(out, "{heading}@@ {label}{heading:#}")?,
                 None => writeln!(out, "{heading}@@{heading:#}")?,
             }
-            hunk.rows
-                .iter()
-                .try_for_each(|row| row.write(out, &gutter, color))?;
+            for row in &hunk.rows {
+                row.write(out, widths, color)?;
+            }
         }
         if self.truncated {
             writeln!(out, "{heading}@@ more mismatches follow{heading:#}")?;
@@ -145,40 +123,30 @@ impl RowKind {
 }
 
 impl Row {
-    fn write(&self, out: &mut dyn Write, gutter: &Gutter, color: bool) -> fmt::Result {
+    /// The columns before the text: the directive's line and name, and the input's line.
+    fn gutter(&self) -> [String; 3] {
         let number = |line: Option<usize>| line.map(|line| line.to_string()).unwrap_or_default();
-        let Gutter {
-            check_line,
-            directive,
-            input_line,
-        } = *gutter;
-        let margin = format!(
-            "{} {:>check_line$} {:directive$} {:>input_line$} |",
-            self.kind.sign(),
-            number(self.check_line),
-            self.directive.as_deref().unwrap_or_default(),
-            number(self.input_line),
-        );
+        let directive = self.directive.clone().unwrap_or_default();
+        [number(self.check_line), directive, number(self.input_line)]
+    }
+
+    fn write(&self, out: &mut dyn Write, [a, b, c]: [usize; 3], color: bool) -> fmt::Result {
+        let (sign, [check_line, directive, input_line]) = (self.kind.sign(), self.gutter());
+        let margin = format!("{sign} {check_line:>a$} {directive:b$} {input_line:>c$} |");
         let style = if color {
             self.kind.style()
         } else {
             Style::new()
         };
         let marked = if color { style.bold().invert() } else { style };
-        write!(
-            out,
-            "{style}{margin}{}",
-            if self.text.is_empty() { "" } else { " " }
-        )?;
+        let space = if self.text.is_empty() { "" } else { " " };
+        write!(out, "{style}{margin}{space}")?;
         let (mut position, mut carets) = (0, String::new());
         for mark in &self.marks {
             let (same, different) = (&self.text[position..mark.start], &self.text[mark.clone()]);
             write!(out, "{same}{marked}{different}{marked:#}{style}")?;
-            carets.extend(
-                same.chars()
-                    .map(|_| ' ')
-                    .chain(different.chars().map(|_| '^')),
-            );
+            carets += &" ".repeat(same.chars().count());
+            carets += &"^".repeat(different.chars().count());
             position = mark.end;
         }
         write!(out, "{}", &self.text[position..])?;

@@ -12,8 +12,9 @@ use std::ops::Range;
 
 use rapidfuzz::distance::indel;
 
+use super::finding::Expected;
 use crate::check::{Atom, Matcher};
-use crate::parse::tables::{Directive, Part};
+use crate::parse::tables::Part;
 use crate::text::is_blank;
 
 /// Past this many pairs of words, a line is compared at its ends only.
@@ -27,10 +28,10 @@ fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_.%@$#-".contains(&byte)
 }
 
-/// Cuts `len` items into words, and single items that are not part of one.
-fn split(len: usize, in_word: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
+/// Cuts `range` into words, and single items that are not part of one.
+fn split(range: Range<usize>, in_word: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
     let mut words: Vec<Range<usize>> = Vec::new();
-    for at in 0..len {
+    for at in range {
         match words.last_mut() {
             Some(word) if in_word(at) && in_word(at - 1) => word.end += 1,
             _ => words.push(at..at + 1),
@@ -41,6 +42,7 @@ fn split(len: usize, in_word: impl Fn(usize) -> bool) -> Vec<Range<usize>> {
 
 /// A pattern with the values that its variables have.
 pub(super) struct Pattern {
+    directive: usize,
     atoms: Vec<Atom>,
     words: Vec<Word>,
     /// All that is not a regex.
@@ -54,15 +56,6 @@ struct Word {
     has_hole: bool,
 }
 
-pub(super) struct Comparison {
-    /// The pattern, with the text that each regex matched in place of it.
-    pub(super) expected: Vec<u8>,
-    pub(super) expected_marks: Vec<Range<usize>>,
-    /// Ranges of the input.
-    pub(super) actual_marks: Vec<Range<usize>>,
-    pub(super) starts_at: Option<usize>,
-}
-
 /// A word of the pattern, and the range of the input that it matches.
 type Pair = (usize, Range<usize>);
 
@@ -70,12 +63,12 @@ impl Pattern {
     /// The parts that are `loose` get no value.
     pub(super) fn new(
         matcher: &mut Matcher<'_>,
-        directive: &Directive,
+        directive: usize,
         loose: impl Fn(Part) -> bool,
     ) -> Self {
         let checks = matcher.checks;
         let mut atoms = Vec::new();
-        for part in checks.all_parts(directive) {
+        for part in checks.all_parts(checks.directive(directive)) {
             match matcher.value(part) {
                 _ if loose(part) => atoms.push(Atom::Hole(part)),
                 Some(value) => atoms.extend(value.iter().copied().map(Atom::Byte)),
@@ -85,12 +78,9 @@ impl Pattern {
                 None => atoms.push(Atom::Hole(part)),
             }
         }
-        let byte = |atom: &Atom| {
-            if let Atom::Byte(byte) = atom {
-                Some(*byte)
-            } else {
-                None
-            }
+        let byte = |atom: &Atom| match *atom {
+            Atom::Byte(byte) => Some(byte),
+            Atom::Hole(_) => None,
         };
         let spelling = |atom: &Atom| match *atom {
             Atom::Byte(byte) => vec![byte],
@@ -101,26 +91,26 @@ impl Pattern {
             has_hole: atoms[range.clone()].iter().any(|atom| byte(atom).is_none()),
             atoms: range,
         };
-        let words = split(atoms.len(), |at| byte(&atoms[at]).is_none_or(is_word_byte))
-            .into_iter()
-            .map(word)
-            .collect();
+        let in_word = |at| byte(&atoms[at]).is_none_or(is_word_byte);
+        let words = split(0..atoms.len(), in_word).into_iter().map(word);
+        let fixed = atoms.iter().filter_map(byte).take(SIMILARITY_BYTES);
         Self {
-            fixed: atoms
-                .iter()
-                .filter_map(byte)
-                .take(SIMILARITY_BYTES)
-                .collect(),
-            words,
+            directive,
+            fixed: fixed.collect(),
+            words: words.collect(),
             atoms,
         }
     }
 
-    pub(super) fn text(&self) -> Vec<u8> {
-        self.words
-            .iter()
-            .flat_map(|word| word.text.iter().copied())
-            .collect()
+    /// The whole pattern, with a note in place of marks.
+    pub(super) fn with_note(self, note: &str, starts_at: Option<usize>) -> Expected {
+        Expected {
+            directive: self.directive,
+            text: self.words.into_iter().flat_map(|word| word.text).collect(),
+            marks: Vec::new(),
+            starts_at,
+            note: Some(note.to_owned()),
+        }
     }
 
     /// A quick measure, from 0 to 1, of how much a line looks like what the pattern is about.
@@ -130,16 +120,12 @@ impl Pattern {
             return 0.0;
         }
         let (mut held, mut total) = (0, 0);
-        for word in self
-            .words
-            .iter()
-            .take(REGEX_WORDS)
-            .filter(|word| !word.has_hole && !is_blank(word.text[0]))
-        {
+        let first_words = self.words.iter().take(REGEX_WORDS);
+        for word in first_words.filter(|word| !word.has_hole && !is_blank(word.text[0])) {
             total += word.text.len();
             held += memchr::memmem::find(line, &word.text).map_or(0, |_| word.text.len());
         }
-        // The words count for a pattern that is a part of its line, the letters for a typo.
+        // Shared words suit a pattern that covers only part of its line; shared letters suit a typo.
         let words = held as f64 / total.max(1) as f64;
         let letters =
             indel::normalized_similarity(self.fixed.iter().copied(), line.iter().copied());
@@ -147,66 +133,60 @@ impl Pattern {
     }
 
     /// Compares it with a range of one line. `on_hole` follows each match of a word with a regex.
+    ///
+    /// Returns the pattern with what each regex matched in its place, and the marks of the input.
     pub(super) fn compare(
         &self,
         matcher: &mut Matcher<'_>,
         line: Range<usize>,
         mut on_hole: impl FnMut(&mut Matcher<'_>),
-    ) -> Comparison {
+    ) -> (Expected, Vec<Range<usize>>) {
         let input = matcher.input;
-        let mut actual = split(line.len(), |at| is_word_byte(input[line.start + at]));
-        actual
-            .iter_mut()
-            .for_each(|word| *word = line.start + word.start..line.start + word.end);
+        let actual = split(line.clone(), |at| is_word_byte(input[at]));
         let pairs = self.pairs(matcher, &actual, line.end);
 
-        let mut result = Comparison {
-            expected: Vec::new(),
-            expected_marks: Vec::new(),
-            actual_marks: Vec::new(),
-            starts_at: None,
-        };
+        let (mut text, mut marks, mut actual_marks) = (Vec::new(), Vec::new(), Vec::new());
         let (mut word, mut position) = (0, line.start);
         let end = (self.words.len(), line.end..line.end);
         for (index, range) in pairs.iter().cloned().chain([end]) {
-            let unmatched = result.expected.len();
-            result
-                .expected
-                .extend(self.words[word..index].iter().flat_map(|word| &word.text));
-            result.expected_marks.push(unmatched..result.expected.len());
+            let unmatched = text.len();
+            text.extend(self.words[word..index].iter().flat_map(|word| &word.text));
+            marks.push(unmatched..text.len());
             // A pattern need not cover the ends of its line.
             if index > word || (word > 0 && index < self.words.len()) {
-                result.actual_marks.push(position..range.start);
+                actual_marks.push(position..range.start);
             }
             match self.words.get(index) {
                 Some(matched) if matched.has_hole => {
                     if matcher.fits(&self.atoms[matched.atoms.clone()], range.clone()) {
                         on_hole(matcher);
                     }
-                    result.expected.extend_from_slice(&input[range.clone()]);
+                    text.extend_from_slice(&input[range.clone()]);
                 }
-                Some(matched) => result.expected.extend_from_slice(&matched.text),
+                Some(matched) => text.extend_from_slice(&matched.text),
                 None => {}
             }
             (word, position) = (index + 1, range.end);
         }
-        result.starts_at = pairs
-            .first()
-            .filter(|(index, _)| *index == 0)
-            .map(|(_, range)| range.start);
-        tidy(&mut result.expected_marks, &result.expected);
-        tidy(&mut result.actual_marks, input);
-        if let ([], [], Some((_, first)), Some((_, last))) = (
-            &*result.expected_marks,
-            &*result.actual_marks,
-            pairs.first(),
-            pairs.last(),
-        ) {
-            // Every word is there, so it is the ends of the line that are in the way.
-            result.actual_marks = vec![line.start..first.start, last.end..line.end];
-            tidy(&mut result.actual_marks, input);
+        normalize(&mut marks, &text);
+        normalize(&mut actual_marks, input);
+        if let Some(((_, first), (_, last))) = pairs.first().zip(pairs.last())
+            && marks.is_empty()
+            && actual_marks.is_empty()
+        {
+            // Every word matches, so the mismatch lies before or after them.
+            actual_marks = vec![line.start..first.start, last.end..line.end];
+            normalize(&mut actual_marks, input);
         }
-        result
+        let first_word = pairs.first().filter(|(index, _)| *index == 0);
+        let expected = Expected {
+            directive: self.directive,
+            text,
+            marks,
+            starts_at: first_word.map(|(_, range)| range.start),
+            note: None,
+        };
+        (expected, actual_marks)
     }
 
     /// The best way to match words in order.
@@ -264,7 +244,7 @@ impl Pattern {
         pairs
     }
 
-    /// Fixed words come first, so that a greedy regex does not swallow the difference.
+    /// Fixed words weigh most, so that a greedy regex does not cover the word that differs.
     fn weight(&self, word: usize, covered: usize) -> usize {
         match &self.words[word] {
             Word { has_hole: true, .. } => 500 + covered.min(REGEX_WORDS),
@@ -293,15 +273,9 @@ impl Pattern {
         }
     }
 
+    /// The equal words at both ends, for a line that is too long to align.
     fn common_ends(&self, input: &[u8], actual: &[Range<usize>]) -> Vec<Pair> {
-        let is_solid = |word: &Range<usize>| !is_blank(input[word.start]);
-        let (first, last) = (
-            actual.iter().position(is_solid),
-            actual.iter().rposition(is_solid),
-        );
-        let actual = first
-            .zip(last)
-            .map_or(&[][..], |(first, last)| &actual[first..=last]);
+        let actual = &actual[trimmed(actual, |word| is_blank(input[word.start])).unwrap_or(0..0)];
         let same = |(index, word): &Pair| self.words[*index].text == input[word.clone()];
         let mut pairs: Vec<Pair> = (0..self.words.len())
             .zip(actual.iter().cloned())
@@ -315,16 +289,18 @@ impl Pattern {
     }
 }
 
-/// Drops empty marks, trims blanks off those that hold more, and joins those that a blank parts.
-fn tidy(marks: &mut Vec<Range<usize>>, text: &[u8]) {
+/// The range of `items` without the blanks at its ends, unless all are blank.
+fn trimmed<T>(items: &[T], is_blank: impl Fn(&T) -> bool) -> Option<Range<usize>> {
+    let is_kept = |item| !is_blank(item);
+    Some(items.iter().position(is_kept)?..items.iter().rposition(is_kept)? + 1)
+}
+
+/// Drops empty marks, trims those that are not all blank, and joins those with only blanks between.
+fn normalize(marks: &mut Vec<Range<usize>>, text: &[u8]) {
     marks.retain(|mark| !mark.is_empty());
     for mark in &mut *marks {
-        let marked = &text[mark.clone()];
-        if let (Some(first), Some(last)) = (
-            marked.iter().position(|&byte| !is_blank(byte)),
-            marked.iter().rposition(|&byte| !is_blank(byte)),
-        ) {
-            *mark = mark.start + first..mark.start + last + 1;
+        if let Some(kept) = trimmed(&text[mark.clone()], |&byte| is_blank(byte)) {
+            *mark = mark.start + kept.start..mark.start + kept.end;
         }
     }
     marks.dedup_by(|next, previous| {
