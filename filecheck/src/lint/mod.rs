@@ -61,11 +61,8 @@ pub fn scan(
     comment_prefixes: &[impl AsRef<str>],
 ) -> Scan {
     fn names(prefixes: &[impl AsRef<str>]) -> Vec<&str> {
-        prefixes
-            .iter()
-            .map(AsRef::as_ref)
-            .filter(|prefix| !prefix.is_empty())
-            .collect()
+        let names = prefixes.iter().map(AsRef::as_ref);
+        names.filter(|name| !name.is_empty()).collect()
     }
     let (checks, comments) = (names(check_prefixes), names(comment_prefixes));
     let mut linter = Linter {
@@ -85,20 +82,14 @@ pub fn scan(
             _ => None,
         });
         linter.note_margin(line, found.first().map(|found| found.start - start));
-        linter.line(
-            &line[..own.map_or(line.len(), |(found, _)| found.start - start)],
-            number,
-            &mut scan,
-        );
-        scan.directives.extend(own.map(|(found, suffix)| {
-            let prefix = checks[found.prefix].to_owned();
-            Directive {
-                line: number,
-                column: found.start - start + 1,
-                prefix,
-                suffix,
-                active: true,
-            }
+        let column = own.map_or(line.len(), |(found, _)| found.start - start);
+        linter.line(&line[..column], number, &mut scan);
+        scan.directives.extend(own.map(|(found, suffix)| Directive {
+            line: number,
+            column: column + 1,
+            prefix: checks[found.prefix].to_owned(),
+            suffix,
+            active: true,
         }));
         start += line.len();
     }
@@ -109,7 +100,7 @@ fn suffix_name(kind: Kind, count: u32) -> &'static str {
     if count > 1 { "COUNT" } else { kind.suffix() }
 }
 
-/// The words that follow `-check-prefix` anywhere. However like a mistake one looks, it is none.
+/// The words that follow `-check-prefix` anywhere. These are never reported as typos.
 fn mentioned_prefixes(text: &[u8]) -> FxHashSet<&[u8]> {
     let lists = text.find_iter("-check-prefix").map(|at| {
         let mut cursor = Cursor::new(text, at + "-check-prefix".len()..text.len());
@@ -148,13 +139,8 @@ impl<'a> Linter<'a> {
             let gap = cursor.take_while(|byte| !byte.is_ascii_alphanumeric());
             let start = cursor;
             let word = cursor.take_while(is_word_byte);
-            if word.is_empty()
-                || (cursor.sees(":")
-                    && self
-                        .comments
-                        .iter()
-                        .any(|comment| comment.as_bytes() == word))
-            {
+            let is_comment = |comment: &&str| comment.as_bytes() == word;
+            if word.is_empty() || cursor.sees(":") && self.comments.iter().any(is_comment) {
                 return;
             }
             if !is_first && !opens_trailing_comment(gap) {

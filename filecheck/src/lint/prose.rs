@@ -1,4 +1,4 @@
-//! Tells remarks for people from checks. `; NOTE: see below` and `; AVX: vaddps` have one form.
+//! Distinguishes remarks from checks: `; NOTE: see below` has the same form as `; AVX: vaddps`.
 
 use bstr::ByteSlice;
 

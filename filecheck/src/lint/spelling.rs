@@ -119,28 +119,19 @@ fn misplaced_suffix<'a>(name: &'a str, prefix: &str) -> Option<&'a str> {
 }
 
 fn mistyped_suffix(text: &str) -> Option<String> {
-    let (word, count) = text.split_at(
-        text.trim_end_matches(|letter: char| letter.is_ascii_digit())
-            .len(),
-    );
-    let word = word.trim_end_matches(['-', '_']);
+    let without_digits = text.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let count = &text[without_digits.len()..];
+    let word = without_digits.trim_end_matches(['-', '_']);
     if word == "COUNT" || (is_typo(word, "COUNT") && !count.is_empty()) {
-        return Some(format!(
-            "COUNT-{}",
-            if count.is_empty() { "<n>" } else { count }
-        ));
+        let count = if count.is_empty() { "<n>" } else { count };
+        return Some(format!("COUNT-{count}"));
     }
-    let first_of_two = text
-        .split_once('-')
-        .filter(|(first, second)| is_suffix(first) && is_suffix(second));
-    let typo = || {
-        Kind::SUFFIXED
-            .iter()
-            .map(|kind| kind.suffix())
-            .find(|suffix| is_typo(text, suffix))
-    };
-    first_of_two
-        .map(|(first, _)| first)
-        .or_else(typo)
-        .map(str::to_owned)
+    if let Some((first, second)) = text.split_once('-')
+        && is_suffix(first)
+        && is_suffix(second)
+    {
+        return Some(first.to_owned());
+    }
+    let mut known = Kind::SUFFIXED.into_iter().map(Kind::suffix);
+    known.find(|known| is_typo(text, known)).map(str::to_owned)
 }

@@ -122,45 +122,31 @@ pub(super) fn judge(
     prefixes: &[&str],
 ) -> Option<Suspect> {
     let word = Word::read(start);
-    if !word.has_colon
-        && !word
-            .name
-            .starts_with(|first: char| first.is_ascii_uppercase())
-    {
+    if !word.has_colon && !word.name.starts_with(|c: char| c.is_ascii_uppercase()) {
         return None;
     }
-    let spellings = prefixes
-        .iter()
-        .filter_map(|prefix| respell(&word.name, prefix));
-    let spelling =
-        spellings.min_by_key(|spelling| spelling.mistake.map(|mistake| mistake as u8))?;
-    let suggestion = format!(
-        "{}{}:",
-        spelling.text,
-        if word.has_modifier { "{LITERAL}" } else { "" }
-    );
-    let found = start.up_to(word.rest).to_str_lossy().into_owned();
-    if found != suggestion {
-        let mistake = word.mistake(&spelling, in_comment)?;
-        return Some(Suspect {
-            line,
-            column: start.at() + 1,
-            found,
-            suggestion,
-            mistake,
-        });
-    }
-    let before = char::from(
-        *gap.last()
-            .filter(|&&byte| in_comment && is_word_byte(byte))?,
-    );
-    let (found, suggestion) = (format!("{before}{found}"), format!("{before} {suggestion}"));
+    let spellings = prefixes.iter().filter_map(|it| respell(&word.name, it));
+    let spelling = spellings.min_by_key(|it| it.mistake.map(|mistake| mistake as u8))?;
+    let modifier = if word.has_modifier { "{LITERAL}" } else { "" };
+    let mut suggestion = format!("{}{modifier}:", spelling.text);
+    let mut found = start.up_to(word.rest).to_str_lossy().into_owned();
+    let (mistake, column) = if found == suggestion {
+        // The spelling is right, so FileCheck has skipped it for a `-` or `_` before it.
+        let before = *gap
+            .last()
+            .filter(|&&byte| in_comment && is_word_byte(byte))?;
+        found.insert(0, before.into());
+        suggestion = format!("{} {suggestion}", char::from(before));
+        (Mistake::Joined, start.at())
+    } else {
+        (word.mistake(&spelling, in_comment)?, start.at() + 1)
+    };
     Some(Suspect {
         line,
-        column: start.at(),
+        column,
         found,
         suggestion,
-        mistake: Mistake::Joined,
+        mistake,
     })
 }
 
@@ -178,7 +164,7 @@ fn eat_modifier(cursor: &mut Cursor<'_>) -> bool {
     is_modifier
 }
 
-/// Whether more than the first letter tells it from a word in lower case, or it is `check`.
+/// Whether it has a capital after its first letter, as no word of a sentence has, or is `check`.
 fn is_odd_case(name: &str) -> bool {
     name == "check"
         || name

@@ -25,8 +25,8 @@ pub(crate) enum EvalError {
     Exceeded(Exceeded),
 }
 
-/// The value of a well-formed expression, or everything that is wrong with it. `stack` is only
-/// lent, to save an allocation.
+/// The value of a well-formed expression, or everything that is wrong with it. `stack` is scratch
+/// space, to save an allocation.
 pub(crate) fn evaluate(
     ops: &[Op],
     value_of: impl Fn(u32) -> Option<Number>,
@@ -35,26 +35,20 @@ pub(crate) fn evaluate(
     let mut errors = Vec::new();
     for op in ops {
         let value = match op {
-            Op::Literal(number) => Some(number.clone()),
-            &Op::Variable { id, at } => {
-                let value = value_of(id);
-                if value.is_none() {
-                    errors.push(EvalError::Undefined { id, at });
-                }
-                value
-            }
-            Op::Apply(function) => {
-                let (right, left) = (stack.pop().flatten(), stack.pop().flatten());
-                left.zip(right).and_then(|(left, right)| {
-                    let result = function.apply(&left, &right).map_err(EvalError::Exceeded);
-                    result
-                        .and_then(|value| value.ok_or(EvalError::Overflow))
-                        .map_err(|error| errors.push(error))
-                        .ok()
-                })
-            }
+            Op::Literal(number) => Ok(Some(number.clone())),
+            &Op::Variable { id, at } => value_of(id)
+                .map(Some)
+                .ok_or(EvalError::Undefined { id, at }),
+            Op::Apply(function) => match (stack.pop().flatten(), stack.pop().flatten()) {
+                (Some(right), Some(left)) => function.apply(&left, &right).map(Some),
+                // An operand's error has been reported already.
+                _ => Ok(None),
+            },
         };
-        stack.push(value);
+        stack.push(value.unwrap_or_else(|error| {
+            errors.push(error);
+            None
+        }));
     }
     stack.pop().flatten().ok_or(errors)
 }

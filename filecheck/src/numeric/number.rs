@@ -1,9 +1,10 @@
-//! Integers without a width.
+//! Integers of any width.
 
 use std::borrow::Cow;
 
 use num_bigint::BigInt;
 
+use super::EvalError;
 use crate::limits::{self, Exceeded};
 
 /// Nearly every value fits a machine word, and is `Big` only if it does not.
@@ -36,10 +37,9 @@ impl Function {
         })
     }
 
-    /// The result, or `None` for a division by zero.
-    pub(super) fn apply(self, left: &Number, right: &Number) -> Result<Option<Number>, Exceeded> {
+    pub(super) fn apply(self, left: &Number, right: &Number) -> Result<Number, EvalError> {
         if self == Self::Div && *right == Number::Small(0) {
-            return Ok(None);
+            return Err(EvalError::Overflow);
         }
         if let (&Number::Small(a), &Number::Small(b)) = (left, right) {
             let small = match self {
@@ -51,7 +51,7 @@ impl Function {
                 Self::Max => Some(a.max(b)),
             };
             if let Some(small) = small {
-                return Ok(Some(Number::Small(small)));
+                return Ok(Number::Small(small));
             }
         }
         let (a, b) = (&*left.big(), &*right.big());
@@ -65,9 +65,9 @@ impl Function {
         };
         // No digit holds more than four bits.
         if big.bits() > 4 * limits::DIGITS as u64 {
-            Err(Exceeded::Digits)
+            Err(EvalError::Exceeded(Exceeded::Digits))
         } else {
-            Ok(Some(big.into()))
+            Ok(big.into())
         }
     }
 }

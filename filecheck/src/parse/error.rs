@@ -48,7 +48,12 @@ pub(super) fn fail<T>(at: usize, message: impl Into<BString>) -> Parsed<T> {
     Err(vec![ParseError::at(at, Style::Plain, message)])
 }
 
-/// Fails within a variable's name or a numeric expression.
+/// Fails without a place in the check text.
+pub(super) fn fail_general<T>(message: String) -> Parsed<T> {
+    Err(vec![ParseError::general(Style::Plain, message)])
+}
+
+/// Fails within a variable's name or a numeric expression, where LLVM adds an empty line.
 #[cold]
 pub(super) fn fail_spaced<T>(at: usize, message: impl Into<BString>) -> Parsed<T> {
     Err(vec![ParseError::at(at, Style::Spaced, message)])

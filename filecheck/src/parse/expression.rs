@@ -72,12 +72,8 @@ impl<'p, 'a> ExpressionParser<'p, 'a> {
             self.symbols.tables.ops.push(Op::Apply(function));
         }
         if !self.cursor.is_empty() {
-            let message = quoting(
-                "unexpected characters at end of expression ",
-                self.cursor.rest(),
-                "",
-            );
-            return fail_spaced(self.cursor.at(), message);
+            let before = "unexpected characters at end of expression ";
+            return fail_spaced(self.cursor.at(), quoting(before, self.cursor.rest(), ""));
         }
         Ok(())
     }
@@ -127,12 +123,12 @@ impl<'p, 'a> ExpressionParser<'p, 'a> {
                 let after = format!(" (%{})", format.notation.letter());
                 quoting(before, &self.symbols.text[operand.text.clone()], &after)
             };
-            let mut message = [
+            let message = [
                 quote("implicit format conflict between ", left, a),
                 quote(" and ", right, b),
-            ]
-            .concat();
-            message.extend_from_slice(b", need an explicit format specifier");
+                b", need an explicit format specifier".to_vec(),
+            ];
+            let message = message.concat();
             self.conflicts
                 .push(ParseError::at(text.start, Style::Spaced, message));
             in_conflict = true;
@@ -242,12 +238,8 @@ impl<'p, 'a> ExpressionParser<'p, 'a> {
         } else {
             let variable = self.symbols.number(name, Format::default(), None);
             if variable.line.is_some() && variable.line == self.line {
-                let message = quoting(
-                    "numeric variable ",
-                    name.text,
-                    " defined earlier in the same CHECK directive",
-                );
-                return fail_spaced(name.at, message);
+                let after = " defined earlier in the same CHECK directive";
+                return fail_spaced(name.at, quoting("numeric variable ", name.text, after));
             }
             (variable.id, variable.format)
         };

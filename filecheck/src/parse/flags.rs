@@ -5,27 +5,24 @@ use std::ops::Range;
 use bstr::ByteSlice;
 use rustc_hash::FxHashSet;
 
-use super::error::{ParseError, Parsed, Style, fail_spaced, quoting};
+use super::error::{ParseError, Parsed, Style, fail_general, fail_spaced, quoting};
 use super::numeric;
 use super::scan::is_word_byte;
 use super::symbols::{Name, Symbols};
 use crate::numeric::{EvalError, evaluate};
 use crate::options::Options;
-use crate::parse::tables::{LINE_VARIABLE, NumericMatch};
+use crate::parse::tables::{NumericMatch, Variable};
 use crate::text::Span;
 use crate::text::cursor::Cursor;
 
 /// Refuses the options that are wrong whatever the check file holds.
 pub(crate) fn validate(options: &Options) -> Result<(), Vec<ParseError>> {
-    let malformed: Vec<_> = options
-        .defines
-        .iter()
-        .filter_map(|define| malformed(define.as_encoded_bytes()))
-        .collect();
-    if !malformed.is_empty() {
-        return Err(malformed);
+    let defines = options.defines.iter();
+    let errors = Vec::from_iter(defines.filter_map(|it| malformed(it.as_encoded_bytes())));
+    if !errors.is_empty() {
+        return Err(errors);
     }
-    validate_prefixes(options).map_err(|error| vec![error])
+    validate_prefixes(options)
 }
 
 fn malformed(define: &[u8]) -> Option<ParseError> {
@@ -34,16 +31,12 @@ fn malformed(define: &[u8]) -> Option<ParseError> {
         Some(0) => "variable name",
         Some(_) => return None,
     };
-    let message = quoting(
-        &format!("Missing {missing} in command-line definition "),
-        &[b"-D", define].concat(),
-        "",
-    );
+    let before = format!("Missing {missing} in command-line definition ");
+    let message = quoting(&before, &[b"-D", define].concat(), "");
     Some(ParseError::general(Style::Bare, message))
 }
 
-fn validate_prefixes(options: &Options) -> Result<(), ParseError> {
-    let fail = |message: String| Err(ParseError::general(Style::Plain, message));
+fn validate_prefixes(options: &Options) -> Parsed<()> {
     // The defaults count as taken from the start, so that the message blames a given prefix.
     let mut taken = FxHashSet::default();
     if options.check_prefixes.is_empty() {
@@ -58,7 +51,7 @@ fn validate_prefixes(options: &Options) -> Result<(), ParseError> {
     ] {
         for prefix in prefixes {
             let rule = if prefix.is_empty() {
-                return fail(format!(
+                return fail_general(format!(
                     "supplied {kind} prefix must not be the empty string"
                 ));
             } else if !prefix.bytes().all(is_word_byte) {
@@ -68,7 +61,7 @@ fn validate_prefixes(options: &Options) -> Result<(), ParseError> {
             } else {
                 continue;
             };
-            return fail(format!("supplied {kind} prefix must {rule}: '{prefix}'"));
+            return fail_general(format!("supplied {kind} prefix must {rule}: '{prefix}'"));
         }
     }
     Ok(())
@@ -98,14 +91,8 @@ fn define_string<'a>(symbols: &mut Symbols<'a>, mut cursor: Cursor<'a>) -> Parse
     let mut after_name = before_equals;
     let name = Name::expect(&mut after_name)?;
     if name.is_pseudo() || !after_name.is_empty() {
-        return fail_spaced(
-            name.at,
-            quoting(
-                "invalid name in string variable definition ",
-                before_equals.rest(),
-                "",
-            ),
-        );
+        let before = "invalid name in string variable definition ";
+        return fail_spaced(name.at, quoting(before, before_equals.rest(), ""));
     }
     if let Some(message) = symbols.clash_with_number(name) {
         return fail_spaced(name.at, message);
@@ -128,34 +115,23 @@ fn define_number<'a>(symbols: &mut Symbols<'a>, cursor: Cursor<'a>) -> Parsed<()
     };
     let tables = &mut symbols.tables;
     let describe = |error| match error {
-        EvalError::Undefined {
-            id: LINE_VARIABLE, ..
-        } => "undefined variable: @LINE".to_owned(),
         EvalError::Undefined { id, .. } => {
-            format!(
-                "undefined variable: {}",
-                symbols.text[tables.number_names[id as usize].range()].as_bstr()
-            )
+            let name = tables.name(symbols.text, Variable::Number(id));
+            format!("undefined variable: {}", name.as_bstr())
         }
         EvalError::Overflow => "overflow error".to_owned(),
         EvalError::Exceeded(limit) => limit.to_string(),
     };
-    let value = evaluate(
-        &tables.ops[ops.range()],
-        |id| tables.defined_numbers.get(id as usize)?.clone(),
-        &mut Vec::new(),
-    )
-    .map_err(|errors| {
-        // The name stays free, so that the next definition gets no second error for it.
-        symbols
-            .numbers
-            .retain(|_, number| number.id != variable || number.id < known);
-        Vec::from_iter(
-            errors
-                .into_iter()
-                .map(|error| ParseError::general(Style::Bare, describe(error))),
-        )
-    })?;
+    let value_of = |id| tables.defined_numbers.get(id as usize)?.clone();
+    let value =
+        evaluate(&tables.ops[ops.range()], value_of, &mut Vec::new()).map_err(|errors| {
+            // Forget a new name, so that the next definition gets no second error for it.
+            if variable >= known {
+                symbols.numbers.retain(|_, number| number.id != variable);
+            }
+            let messages = errors.into_iter().map(describe);
+            Vec::from_iter(messages.map(|message| ParseError::general(Style::Bare, message)))
+        })?;
     *slot(&mut tables.defined_numbers, variable) = Some(value);
     Ok(())
 }

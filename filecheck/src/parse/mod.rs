@@ -18,7 +18,7 @@ use crate::parse::tables::{Directive, IMPLICIT_PREFIX, Kind, NumericMatch, Part,
 use crate::text::cursor::Cursor;
 use crate::text::sources::Sources;
 use crate::text::{Span, is_utf16};
-use error::{Parsed, fail, quoting};
+use error::{Parsed, fail, fail_general, quoting};
 use pattern::LineCounter;
 use scan::{Found, Scanner, Suffix};
 use symbols::Symbols;
@@ -28,24 +28,28 @@ const IMPLICIT: usize = u32::MAX as usize;
 
 /// Parses everything, given options that are [valid](validate).
 ///
-/// An implicit pattern that is wrong adds to `faults`, and stays in force up to its error. Any other
-/// error ends the parse, and is returned after those.
+/// The error of an implicit pattern goes to `implicit_errors`, and the part of the pattern before
+/// it stays in force. Any other error ends the parse, and is returned after those.
 pub(crate) fn parse(
     sources: &Sources,
     options: &Options,
-    faults: &mut Vec<ParseError>,
+    implicit_errors: &mut Vec<ParseError>,
 ) -> Result<Tables, Vec<ParseError>> {
-    parse_all(sources, options, faults).map_err(|errors| faults.drain(..).chain(errors).collect())
+    parse_all(sources, options, implicit_errors)
+        .map_err(|errors| implicit_errors.drain(..).chain(errors).collect())
 }
 
-fn parse_all(sources: &Sources, options: &Options, faults: &mut Vec<ParseError>) -> Parsed<Tables> {
+fn parse_all(
+    sources: &Sources,
+    options: &Options,
+    implicit_errors: &mut Vec<ParseError>,
+) -> Parsed<Tables> {
     let text = sources.bytes();
     if is_utf16(&text[sources.file_start..]) {
-        let message = format!(
-            "check file '{}' is in UTF-16; save it as UTF-8",
-            sources.file_name
-        );
-        return Err(vec![ParseError::general(Style::Plain, message)]);
+        let name = &sources.file_name;
+        return fail_general(format!(
+            "check file '{name}' is in UTF-16; save it as UTF-8"
+        ));
     }
     let prefixes = options.effective_check_prefixes();
     let mut parser = Parser {
@@ -57,21 +61,14 @@ fn parse_all(sources: &Sources, options: &Options, faults: &mut Vec<ParseError>)
     };
     flags::define_all(&mut parser.symbols, &sources.defines)?;
     for range in &sources.implicit {
-        faults.extend(
-            parser
-                .implicit(Cursor::new(text, range.clone()))
-                .err()
-                .unwrap_or_default(),
-        );
+        if let Err(errors) = parser.implicit(Cursor::new(text, range.clone())) {
+            implicit_errors.extend(errors);
+        }
     }
 
     let mut used = vec![false; prefixes.len()];
-    let mut scanner = Scanner::new(
-        text,
-        sources.file_start,
-        &prefixes,
-        &options.effective_comment_prefixes(),
-    );
+    let comments = options.effective_comment_prefixes();
+    let mut scanner = Scanner::new(text, sources.file_start, &prefixes, &comments);
     for found in &mut scanner {
         used[found.prefix] = true;
         parser.found(found)?;
@@ -79,27 +76,18 @@ fn parse_all(sources: &Sources, options: &Options, faults: &mut Vec<ParseError>)
     require_prefixes(&prefixes, &used, options)?;
 
     let mut tables = parser.symbols.tables;
-    if !sources.implicit.is_empty()
-        || tables
-            .directives
-            .last()
-            .is_some_and(|last| !last.kind.is_ordered())
-    {
-        tables
-            .directives
-            .push(Parser::directive(Kind::End, 0, scanner.position()));
+    let last = tables.directives.last();
+    if !sources.implicit.is_empty() || last.is_some_and(|last| !last.kind.is_ordered()) {
+        let end = Directive::new(Kind::End, 0, scanner.position());
+        tables.directives.push(end);
     }
     tables.prefixes = prefixes.iter().map(|&prefix| prefix.to_owned()).collect();
     Ok(tables)
 }
 
 fn require_prefixes(prefixes: &[&str], used: &[bool], options: &Options) -> Parsed<()> {
-    let mut unused: Vec<_> = prefixes
-        .iter()
-        .zip(used)
-        .filter(|(_, used)| !**used)
-        .map(|(prefix, _)| prefix)
-        .collect();
+    let unused = prefixes.iter().zip(used).filter(|(_, used)| !**used);
+    let mut unused = Vec::from_iter(unused.map(|(prefix, _)| prefix));
     let enough =
         unused.is_empty() || (options.allow_unused_prefixes && unused.len() < prefixes.len());
     let only_implicit = !options.implicit_check_not.is_empty() && options.check_prefixes.is_empty();
@@ -109,10 +97,7 @@ fn require_prefixes(prefixes: &[&str], used: &[bool], options: &Options) -> Pars
     unused.sort_unstable();
     let plural = if unused.len() > 1 { "es" } else { "" };
     let list = Vec::from_iter(unused.iter().map(|prefix| format!("'{prefix}:'"))).join(", ");
-    Err(vec![ParseError::general(
-        Style::Plain,
-        format!("no check strings found with prefix{plural} {list}"),
-    )])
+    fail_general(format!("no check strings found with prefix{plural} {list}"))
 }
 
 struct Parser<'a> {
@@ -126,22 +111,8 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    /// A directive without a pattern yet.
-    fn directive(kind: Kind, prefix: usize, start: usize) -> Directive {
-        let (pattern, parts) = (Span::new(start..start), Span::default());
-        Directive {
-            kind,
-            literal: false,
-            start: start as u32,
-            pattern,
-            parts,
-            count: 1,
-            prefix: prefix as u32,
-        }
-    }
-
     fn implicit(&mut self, pattern: Cursor<'a>) -> Parsed<()> {
-        let directive = Self::directive(Kind::Not, IMPLICIT, pattern.at());
+        let directive = Directive::new(Kind::Not, IMPLICIT, pattern.at());
         let first_part = self.symbols.tables.parts.len();
         self.add(directive.clone(), pattern).inspect_err(|_| {
             let tables = &mut self.symbols.tables;
@@ -152,52 +123,33 @@ impl<'a> Parser<'a> {
         })
     }
 
-    fn found(
-        &mut self,
-        Found {
-            prefix,
-            start,
-            suffix,
-            rest,
-        }: Found,
-    ) -> Parsed<()> {
-        let name = self.prefixes[prefix];
-        match suffix {
+    fn found(&mut self, found: Found) -> Parsed<()> {
+        let (name, start) = (self.prefixes[found.prefix], found.start);
+        let mut rest = Cursor::new(self.symbols.text, found.rest);
+        let problem = match found.suffix {
             Suffix::Valid {
                 kind,
                 count,
                 literal,
             } => {
-                let mut pattern = Cursor::new(self.symbols.text, rest);
                 if !self.keeps_blanks {
-                    pattern.skip_blanks();
+                    rest.skip_blanks();
                 }
-                self.add(
-                    Directive {
-                        count,
-                        literal,
-                        ..Self::directive(kind, prefix, start)
-                    },
-                    pattern,
-                )
+                let directive = Directive {
+                    count,
+                    literal,
+                    ..Directive::new(kind, found.prefix, start)
+                };
+                return self.add(directive, rest);
             }
-            Suffix::Misspelled => fail(
-                start,
-                quoting(
-                    "misspelled directive ",
-                    &self.symbols.text[start..rest.start],
-                    "",
-                ),
-            ),
-            Suffix::NotCombination => fail(
-                rest.start,
-                format!("unsupported -NOT combo on prefix '{name}'"),
-            ),
-            Suffix::BadCount => fail(
-                rest.start,
-                format!("invalid count in -COUNT specification on prefix '{name}'"),
-            ),
-        }
+            Suffix::Misspelled => {
+                let spelling = &self.symbols.text[start..rest.at()];
+                return fail(start, quoting("misspelled directive ", spelling, ""));
+            }
+            Suffix::NotCombination => "unsupported -NOT combo",
+            Suffix::BadCount => "invalid count in -COUNT specification",
+        };
+        fail(rest.at(), format!("{problem} on prefix '{name}'"))
     }
 
     fn add(&mut self, mut directive: Directive, mut pattern: Cursor<'a>) -> Parsed<()> {
@@ -215,10 +167,8 @@ impl<'a> Parser<'a> {
             } else {
                 "non-empty check string for empty check"
             };
-            return fail(
-                pattern.at(),
-                format!("found {what} with prefix '{prefix}:'"),
-            );
+            let message = format!("found {what} with prefix '{prefix}:'");
+            return fail(pattern.at(), message);
         }
         directive.pattern = Span::new(pattern.range());
         if !directive.literal {
@@ -226,19 +176,13 @@ impl<'a> Parser<'a> {
         }
         match kind {
             Kind::Label if has_variable(&self.symbols.tables, &directive) => {
-                return fail(
-                    start,
-                    format!("found '{prefix}-LABEL:' with variable definition or use"),
-                );
+                let message = format!("found '{prefix}-LABEL:' with variable definition or use");
+                return fail(start, message);
             }
             Kind::Next | Kind::Same | Kind::Empty if !self.has_ordered => {
-                return fail(
-                    start,
-                    format!(
-                        "found '{prefix}-{}' without previous '{prefix}: line",
-                        kind.suffix()
-                    ),
-                );
+                let suffix = kind.suffix();
+                let message = format!("found '{prefix}-{suffix}' without previous '{prefix}: line");
+                return fail(start, message);
             }
             _ => self.has_ordered |= kind.is_ordered(),
         }
@@ -247,7 +191,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// Whether a label may not have this pattern. LLVM lets a numeric definition through.
+/// Whether the pattern has a variable, which a label may not. LLVM allows a numeric definition.
 fn has_variable(tables: &Tables, directive: &Directive) -> bool {
     tables.parts[directive.parts.range()]
         .iter()

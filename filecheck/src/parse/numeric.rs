@@ -9,7 +9,7 @@ use crate::parse::tables::{NumericBlock, NumericMatch};
 use crate::text::Span;
 use crate::text::cursor::Cursor;
 
-/// A wildcard says its precision as the bound of a repeat.
+/// The regex for any number spells the precision as a repeat count, which cannot be larger.
 const WILDCARD_PRECISION: u32 = 255;
 
 /// What stands before the comma. `%.8,` has a precision and no notation.
@@ -27,20 +27,14 @@ pub(super) fn block<'a>(
     line: Option<u32>,
 ) -> Parsed<NumericBlock> {
     let span = Span::new(cursor.range());
-    let has_specifier = cursor
-        .rest()
-        .iter()
-        .find(|byte| matches!(byte, b',' | b'('))
-        == Some(&b',');
-    let specifier = has_specifier.then(|| cursor.take_before(b',')).flatten();
     let Specifier {
         notation,
         prefixed,
         precision,
-    } = specifier
-        .map(self::specifier)
-        .transpose()?
-        .unwrap_or_default();
+    } = match take_specifier(&mut cursor) {
+        Some(text) => specifier(text)?,
+        None => Specifier::default(),
+    };
     let definition = cursor.take_before(b':');
     cursor.skip_blanks();
     let constrained = cursor.eat("==");
@@ -96,12 +90,7 @@ pub(super) fn line_block<'a>(
     cursor: Cursor<'a>,
     line: Option<u32>,
 ) -> Parsed<NumericBlock> {
-    if cursor
-        .rest()
-        .iter()
-        .find(|byte| matches!(byte, b',' | b'('))
-        == Some(&b',')
-    {
+    if take_specifier(&mut { cursor }).is_some() {
         return block(symbols, cursor, line);
     }
     let first_op = symbols.tables.ops.len();
@@ -113,6 +102,12 @@ pub(super) fn line_block<'a>(
         defines: None,
         matches,
     })
+}
+
+/// Splits off what stands before a comma, unless that comma is within a call.
+fn take_specifier<'a>(cursor: &mut Cursor<'a>) -> Option<Cursor<'a>> {
+    let first = cursor.rest().iter().find(|byte| b",(".contains(byte))?;
+    (*first == b',').then(|| cursor.take_before(b','))?
 }
 
 fn specifier(mut cursor: Cursor<'_>) -> Parsed<Specifier> {
@@ -132,10 +127,8 @@ fn specifier(mut cursor: Cursor<'_>) -> Parsed<Specifier> {
         specifier.precision = match cursor.decimal() {
             Some(precision) if precision <= limits::DIGITS as u64 => precision as u32,
             Some(precision) if u32::try_from(precision).is_ok() => {
-                return fail_spaced(
-                    at,
-                    format!("precision passes the limit of {} digits", limits::DIGITS),
-                );
+                let message = format!("precision passes the limit of {} digits", limits::DIGITS);
+                return fail_spaced(at, message);
             }
             _ => return fail_spaced(cursor.at(), "invalid precision in format specifier"),
         };
@@ -146,11 +139,7 @@ fn specifier(mut cursor: Cursor<'_>) -> Parsed<Specifier> {
             return fail_spaced(cursor.at() - 1, "invalid format specifier in expression");
         }
     }
-    if specifier.prefixed
-        && specifier
-            .notation
-            .is_none_or(|notation| notation.radix() != 16)
-    {
+    if specifier.prefixed && specifier.notation.map(Notation::radix) != Some(16) {
         return fail_spaced(flag_at, "alternate form only supported for hex values");
     }
     cursor.skip_blanks();

@@ -76,10 +76,10 @@ fn next_block(text: &[u8], range: Range<usize>) -> Option<usize> {
 struct PatternParser<'p, 'a> {
     symbols: &'p mut Symbols<'a>,
     lines: &'p mut LineCounter,
-    /// Where the pattern starts, which also tells it from all others.
+    /// Where the pattern starts. This also identifies it.
     start: usize,
     groups: u32,
-    /// Where the pattern's last `|` stands, once a regex has asked.
+    /// Where the pattern's last `|` stands, if it has one. It is looked for at the first regex.
     last_bar: Option<Option<usize>>,
 }
 
@@ -87,10 +87,8 @@ impl<'a> PatternParser<'_, 'a> {
     fn parts(&mut self, mut cursor: Cursor<'a>, mut text_len: usize) -> Parsed<()> {
         loop {
             if text_len > 0 {
-                self.symbols
-                    .tables
-                    .parts
-                    .push(Part::Text(Span::new(cursor.take(text_len).range())));
+                let text = Span::new(cursor.take(text_len).range());
+                self.symbols.tables.parts.push(Part::Text(text));
             }
             let part = match cursor.peek() {
                 None => return Ok(()),
@@ -144,12 +142,8 @@ impl<'a> PatternParser<'_, 'a> {
     #[cold]
     fn unusual_block(&mut self, whole: Cursor<'a>) -> Parsed<Part> {
         let before_colon = { whole }.take_before(b':');
-        if let Some(blank) = before_colon
-            .unwrap_or(whole)
-            .rest()
-            .iter()
-            .position(|&byte| is_blank(byte))
-        {
+        let name = before_colon.unwrap_or(whole).rest();
+        if let Some(blank) = name.iter().position(|&byte| is_blank(byte)) {
             return fail(whole.at() + blank, "unexpected whitespace");
         }
         let name = Name::expect(&mut { whole })?;
@@ -243,11 +237,8 @@ pub(crate) fn block_len(cursor: Cursor<'_>) -> Parsed<usize> {
             b']' if text.get(at + 1) == Some(&b']') => return Ok(at),
             b']' => {
                 let message = "missing closing \"]\" for regex variable";
-                return Err(vec![ParseError::at(
-                    cursor.at() + at,
-                    Style::Abort,
-                    message,
-                )]);
+                let error = ParseError::at(cursor.at() + at, Style::Abort, message);
+                return Err(vec![error]);
             }
             _ => {}
         }

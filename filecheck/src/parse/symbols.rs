@@ -1,7 +1,5 @@
 //! The tables under construction, and the names in them.
 
-use std::collections::hash_map::Entry;
-
 use rustc_hash::FxHashMap;
 
 use super::error::{Parsed, fail, fail_spaced, quoting};
@@ -130,17 +128,11 @@ impl<'a> Symbols<'a> {
         format: Format,
         line: Option<u32>,
     ) -> NumericVariable {
-        match self.numbers.entry(name.text) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(new) => {
-                self.tables.number_names.push(name.span());
-                *new.insert(NumericVariable {
-                    id: self.tables.number_names.len() as u32 - 1,
-                    format,
-                    line,
-                })
-            }
-        }
+        *self.numbers.entry(name.text).or_insert_with(|| {
+            let id = self.tables.number_names.len() as u32;
+            self.tables.number_names.push(name.span());
+            NumericVariable { id, format, line }
+        })
     }
 
     /// Compiles a regex that stands at `at`, unless the same one came before.

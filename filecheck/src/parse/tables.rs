@@ -156,6 +156,32 @@ pub(crate) struct Tables {
     pub(crate) defined_numbers: Vec<Option<Number>>,
 }
 
+impl Directive {
+    /// One without a pattern yet.
+    pub(super) fn new(kind: Kind, prefix: usize, start: usize) -> Self {
+        Self {
+            kind,
+            literal: false,
+            start: start as u32,
+            pattern: Span::new(start..start),
+            parts: Span::default(),
+            count: 1,
+            prefix: prefix as u32,
+        }
+    }
+}
+
+impl Tables {
+    /// The name of a variable. `text` is that of the [`Sources`].
+    pub(super) fn name<'a>(&self, text: &'a [u8], variable: Variable) -> &'a [u8] {
+        match variable {
+            Variable::String(id) => &text[self.string_names[id as usize].range()],
+            Variable::Number(LINE_VARIABLE) => b"@LINE",
+            Variable::Number(id) => &text[self.number_names[id as usize].range()],
+        }
+    }
+}
+
 pub(crate) struct Checks {
     pub(crate) sources: Sources,
     pub(crate) tables: Tables,
@@ -188,10 +214,8 @@ impl Checks {
     /// The parts of a directive, where a fixed string counts as one.
     pub(crate) fn all_parts(&self, directive: &Directive) -> impl Iterator<Item = Part> {
         let parts = self.parts(directive);
-        parts
-            .iter()
-            .copied()
-            .chain(parts.is_empty().then_some(Part::Text(directive.pattern)))
+        let fixed = parts.is_empty().then_some(Part::Text(directive.pattern));
+        parts.iter().copied().chain(fixed)
     }
 
     pub(crate) fn regex(&self, id: u32) -> &Regex {
@@ -203,11 +227,7 @@ impl Checks {
     }
 
     pub(crate) fn name(&self, variable: Variable) -> &[u8] {
-        match variable {
-            Variable::String(id) => self.text(self.tables.string_names[id as usize]),
-            Variable::Number(LINE_VARIABLE) => b"@LINE",
-            Variable::Number(id) => self.text(self.tables.number_names[id as usize]),
-        }
+        self.tables.name(self.sources.bytes(), variable)
     }
 
     /// The block of a part that is numeric.
@@ -242,17 +262,15 @@ impl Checks {
 
     /// The variables whose values a part stands for.
     pub(crate) fn uses(&self, part: Part) -> impl Iterator<Item = Variable> {
-        let string = if let Part::Use { variable, .. } = part {
-            Some(Variable::String(variable))
-        } else {
-            None
+        let string = match part {
+            Part::Use { variable, .. } => Some(Variable::String(variable)),
+            _ => None,
         };
-        string
-            .into_iter()
-            .chain(self.ops(part).iter().filter_map(|op| match op {
-                Op::Variable { id, .. } => Some(Variable::Number(*id)),
-                _ => None,
-            }))
+        let numbers = self.ops(part).iter().filter_map(|op| match op {
+            Op::Variable { id, .. } => Some(Variable::Number(*id)),
+            _ => None,
+        });
+        string.into_iter().chain(numbers)
     }
 
     /// The name or expression of a part that is replaced by a value before the search.
@@ -273,15 +291,8 @@ impl Checks {
             Part::Text(span) => self.text(span).to_vec(),
             Part::Regex { regex, .. } => [b"{{", self.regex(regex).source(), b"}}"].concat(),
             Part::Define { variable, regex } => {
-                let regex = regex.map(|regex| self.regex(regex).source());
-                [
-                    b"[[",
-                    name(variable),
-                    b":",
-                    regex.unwrap_or_default(),
-                    b"]]",
-                ]
-                .concat()
+                let regex = regex.map_or(&[][..], |regex| self.regex(regex).source());
+                [b"[[", name(variable), b":", regex, b"]]"].concat()
             }
             Part::Use { variable, .. } | Part::Reuse { variable, .. } => {
                 [b"[[", name(variable), b"]]"].concat()
