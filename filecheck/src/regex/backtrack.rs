@@ -51,7 +51,7 @@ pub(super) struct Backtracker<'a> {
     program: &'a Program,
     /// The input up to the end of the range, in lower case if case is ignored.
     text: &'a [u8],
-    /// The input as it is, since back-references always heed case.
+    /// The input as it is, since back-references are always case-sensitive.
     original: &'a [u8],
     range_start: usize,
     scratch: &'a mut Scratch,
@@ -178,13 +178,9 @@ impl<'a> Backtracker<'a> {
     }
 
     fn check_memory(&self) -> Result<(), Exceeded> {
-        let Scratch {
-            stack,
-            visited,
-            ends,
-            ..
-        } = &*self.scratch;
-        let bytes = visited.bytes() + size_of_val(&stack[..]) + size_of_val(&ends[..]);
+        let scratch = &*self.scratch;
+        let lists = size_of_val(&scratch.stack[..]) + size_of_val(&scratch.ends[..]);
+        let bytes = scratch.visited.bytes() + lists;
         if bytes > limits::SEARCH_BYTES {
             Err(Exceeded::SearchMemory)
         } else {
@@ -225,7 +221,7 @@ impl<'a> Backtracker<'a> {
             visited.new_stretches(pc, first, last, defer);
             visited.insert_all(pc, first, last);
         } else if !visited.contains(pc, first) {
-            // A run that reaches a position where it has been goes on as it did then.
+            // Stop at a position that this run has reached before: all beyond it was tried then.
             if visited.is_clean_from(pc, first) {
                 last += set.leading(&rest[min..]);
             }
@@ -296,7 +292,7 @@ impl<'a> Backtracker<'a> {
         loop {
             match self.scratch.stack.pop()? {
                 Frame::Resume { pc, first, last } => {
-                    let Some(position) = self.last_promising(pc as usize, first, last) else {
+                    let Some(position) = self.last_candidate(pc as usize, first, last) else {
                         continue;
                     };
                     if position > first {
@@ -323,7 +319,7 @@ impl<'a> Backtracker<'a> {
     }
 
     /// The last of these positions from which the text at `pc`, if any, could match.
-    fn last_promising(&self, pc: usize, first: usize, last: usize) -> Option<usize> {
+    fn last_candidate(&self, pc: usize, first: usize, last: usize) -> Option<usize> {
         let next = self.program.code[pc..]
             .iter()
             .find(|inst| !matches!(inst, Inst::Save(_)));

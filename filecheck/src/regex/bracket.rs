@@ -4,7 +4,7 @@ use super::byte_set::ByteSet;
 use super::error::Error;
 use crate::text::cursor::Cursor;
 
-/// POSIX's names for the bytes from NUL on, for `[[.name.]]`. A bar parts synonyms, and a
+/// POSIX's names for the bytes from NUL on, for `[[.name.]]`. A bar separates synonyms, and a
 /// letter has no name but itself.
 const BYTE_NAMES: &str = "NUL SOH STX ETX EOT ENQ ACK BEL|alert BS|backspace HT|tab LF|newline \
     VT|vertical-tab FF|form-feed CR|carriage-return SO SI DLE DC1 DC2 DC3 DC4 NAK SYN ETB CAN EM \

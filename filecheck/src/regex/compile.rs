@@ -6,7 +6,7 @@
 
 use super::byte_set::ByteSet;
 use super::error::Error;
-use super::program::{Inst, Opening, Program, UNBOUNDED};
+use super::program::{FirstBytes, Inst, Program, UNBOUNDED};
 use super::syntax::{self, Node};
 use crate::limits;
 
@@ -21,7 +21,7 @@ impl Regex {
         let (tree, groups) = syntax::parse(source, ignore_case)?;
         let program = Program {
             groups,
-            opening: opening(&tree),
+            first_bytes: first_bytes(&tree),
             ..Program::default()
         };
         let mut compiler = Compiler {
@@ -30,14 +30,9 @@ impl Regex {
             joinable: false,
         };
         compiler.node(&tree)?;
+        let is_backslash = |byte: &&u8| **byte == b'\\';
         if let Some(before) = source.strip_suffix(b"{")
-            && before
-                .iter()
-                .rev()
-                .take_while(|&&byte| byte == b'\\')
-                .count()
-                % 2
-                == 0
+            && before.iter().rev().take_while(is_backslash).count() % 2 == 0
         {
             compiler.program.open_brace = Some(compiler.program.text.len());
         }
@@ -60,30 +55,25 @@ impl Regex {
     }
 }
 
-fn opening(node: &Node) -> Opening {
+fn first_bytes(node: &Node) -> FirstBytes {
     match node {
-        Node::Byte(byte) => Opening::of(ByteSet::of(*byte)),
-        Node::Set(set) => Opening::of(*set),
-        Node::Anchor(_) => Opening::default(),
-        Node::Backreference(_) => Opening::ANY,
-        Node::Repeat { node, min: 0, .. } => Opening {
+        Node::Byte(byte) => FirstBytes::of(ByteSet::of(*byte)),
+        Node::Set(set) => FirstBytes::of(*set),
+        Node::Anchor(_) => FirstBytes::default(),
+        Node::Backreference(_) => FirstBytes::ANY,
+        Node::Repeat { node, min: 0, .. } => FirstBytes {
             may_be_empty: true,
-            ..opening(node)
+            ..first_bytes(node)
         },
-        Node::Group(_, node) | Node::Repeat { node, .. } => opening(node),
+        Node::Group(_, node) | Node::Repeat { node, .. } => first_bytes(node),
         Node::Sequence(nodes) => nodes
             .iter()
-            .map(opening)
-            .fold(Opening::default(), Opening::then),
-        Node::Alternatives(nodes) => {
-            nodes
-                .iter()
-                .map(opening)
-                .fold(Opening::of(ByteSet::default()), |a, b| Opening {
-                    bytes: a.bytes.union(b.bytes),
-                    may_be_empty: a.may_be_empty || b.may_be_empty,
-                })
-        }
+            .map(first_bytes)
+            .fold(FirstBytes::default(), FirstBytes::then),
+        Node::Alternatives(nodes) => nodes
+            .iter()
+            .map(first_bytes)
+            .fold(FirstBytes::of(ByteSet::default()), FirstBytes::or),
     }
 }
 

@@ -1,4 +1,4 @@
-//! The instructions for one line, and how they are strung together.
+//! The instructions for one line, which are concatenated from its parts.
 
 use std::ops::Range;
 
@@ -43,14 +43,14 @@ pub(super) enum Inst {
     Yield,
 }
 
-/// The bytes that a match can start with.
+/// The bytes that a match can start with: its FIRST set, in the terms of parsing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Opening {
+pub(super) struct FirstBytes {
     pub(super) bytes: ByteSet,
     pub(super) may_be_empty: bool,
 }
 
-impl Default for Opening {
+impl Default for FirstBytes {
     fn default() -> Self {
         Self {
             bytes: ByteSet::default(),
@@ -59,7 +59,7 @@ impl Default for Opening {
     }
 }
 
-impl Opening {
+impl FirstBytes {
     pub(super) const ANY: Self = Self {
         bytes: ByteSet::ALL,
         may_be_empty: true,
@@ -69,6 +69,13 @@ impl Opening {
         Self {
             bytes,
             may_be_empty: false,
+        }
+    }
+
+    pub(super) fn or(self, other: Self) -> Self {
+        Self {
+            bytes: self.bytes.union(other.bytes),
+            may_be_empty: self.may_be_empty || other.may_be_empty,
         }
     }
 
@@ -89,7 +96,7 @@ impl Opening {
 pub(crate) struct Program {
     pub(super) code: Vec<Inst>,
     pub(super) text: Vec<u8>,
-    pub(super) opening: Opening,
+    pub(super) first_bytes: FirstBytes,
     pub(super) groups: u32,
     /// The groups that back-references name.
     pub(super) referenced: Vec<u32>,
@@ -107,7 +114,7 @@ impl Program {
         self.code.clear();
         self.text.clear();
         self.referenced.clear();
-        self.opening = Opening::default();
+        self.first_bytes = FirstBytes::default();
         self.groups = 0;
         self.first_multiline = None;
         self.open_brace = None;
@@ -129,10 +136,10 @@ impl Program {
         if self.ignore_case {
             self.text[start..].make_ascii_lowercase();
         }
-        if self.opening.may_be_empty {
-            self.opening = self
-                .opening
-                .then(Opening::of(ByteSet::of(self.text[start])));
+        if self.first_bytes.may_be_empty {
+            self.first_bytes = self
+                .first_bytes
+                .then(FirstBytes::of(ByteSet::of(self.text[start])));
         }
         self.push_inst(Inst::Text {
             start,
@@ -173,29 +180,25 @@ impl Program {
 
     /// Adds ` *`.
     pub(crate) fn push_spaces(&mut self) {
-        let set = ByteSet::of(b' ');
-        self.opening = self.opening.then(Opening {
-            bytes: set,
-            may_be_empty: true,
-        });
-        self.code.push(Inst::Run {
-            set,
-            min: 0,
-            max: UNBOUNDED,
-        });
+        self.push_repeat(ByteSet::of(b' '), 0);
     }
 
-    /// Adds any word, up to a blank or the punctuation that parts operands.
+    /// Adds any word, up to a blank or the punctuation between operands.
     pub(crate) fn push_word(&mut self) {
         let mut stops = ByteSet::default();
         stops.extend(*b" \t,;()<>[]{}");
-        let set = stops.negated();
-        self.opening = self.opening.then(Opening::of(set));
-        self.code.push(Inst::Run {
-            set,
-            min: 1,
-            max: UNBOUNDED,
+        self.push_repeat(stops.negated(), 1);
+    }
+
+    /// Adds `min` or more bytes of `set`.
+    #[inline]
+    fn push_repeat(&mut self, set: ByteSet, min: u32) {
+        self.first_bytes = self.first_bytes.then(FirstBytes {
+            bytes: set,
+            may_be_empty: min == 0,
         });
+        let max = UNBOUNDED;
+        self.code.push(Inst::Run { set, min, max });
     }
 
     /// Adds what nothing matches.
@@ -225,13 +228,9 @@ impl Program {
         let anchor =
             |inst: Option<&Inst>| inst.copied().filter(|inst| matches!(inst, Inst::Anchor(_)));
         let (before, after) = (anchor(body.first()), anchor(body.last()));
-        self.code.extend(
-            before
-                .into_iter()
-                .chain([Inst::Backreference(group)])
-                .chain(after),
-        );
-        self.opening = self.opening.then(Opening::ANY);
+        let code = [before, Some(Inst::Backreference(group)), after];
+        self.code.extend(code.into_iter().flatten());
+        self.first_bytes = self.first_bytes.then(FirstBytes::ANY);
         self.referenced.push(group);
     }
 
@@ -269,7 +268,7 @@ impl Program {
         self.code.extend(rest.iter().map(moved));
         self.open_brace = block.open_brace.map(|end| end + text_offset);
         self.referenced.extend_from_slice(&block.referenced);
-        self.opening = self.opening.then(block.opening);
+        self.first_bytes = self.first_bytes.then(block.first_bytes);
         self.groups += block.groups;
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the leftmost match: fixed text leads to the lines that are worth a try.
+//! Finds the leftmost match. A search for the program's fixed text skips lines that cannot match.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::backtrack::{Backtracker, Scratch};
 use super::program::{Anchor, Inst, Program};
 use crate::limits::Exceeded;
-use crate::text::{find_text, fold_case};
+use crate::text::find_text;
 
 /// Runs programs on one input.
 pub(crate) struct Searcher<'a> {
@@ -28,7 +28,11 @@ impl<'a> Searcher<'a> {
     pub(crate) fn new(input: &'a [u8], ignore_case: bool) -> Self {
         Self {
             original: input,
-            text: fold_case(input, ignore_case),
+            text: if ignore_case {
+                input.to_ascii_lowercase().into()
+            } else {
+                input.into()
+            },
             scratch: Scratch::default(),
         }
     }
@@ -63,14 +67,10 @@ impl<'a> Searcher<'a> {
         let Some(mut starts) = candidates(longest, range.start) else {
             return Ok(None);
         };
-        let mut backtracker = Backtracker::new(
-            program,
-            [text, self.original],
-            range.clone(),
-            &mut self.scratch,
-        );
+        let inputs = [text, self.original];
+        let mut backtracker = Backtracker::new(program, inputs, range.clone(), &mut self.scratch);
         // If the longest text is common in the input, trying each in turn lets the rarest skip ahead.
-        let mut turns = needles(program).cycle();
+        let mut rotation = needles(program).cycle();
         loop {
             while let Some(start) = next_start(program, text, range.clone(), starts.clone()) {
                 if let Some(end) = backtracker.longest_from(start)? {
@@ -78,7 +78,7 @@ impl<'a> Searcher<'a> {
                 }
                 starts.start = start + 1;
             }
-            let Some(more) = candidates(turns.next(), starts.end) else {
+            let Some(more) = candidates(rotation.next(), starts.end) else {
                 return Ok(None);
             };
             starts = more;
@@ -101,13 +101,13 @@ fn next_start(
         && starts.start > range.start
     {
         starts.start + memchr::memchr(b'\n', bytes(starts.start - 1))?
-    } else if program.opening.may_be_empty {
+    } else if program.first_bytes.may_be_empty {
         starts.start
     } else {
         starts.start
             + bytes(starts.start)
                 .iter()
-                .position(|&byte| program.opening.bytes.contains(byte))?
+                .position(|&byte| program.first_bytes.bytes.contains(byte))?
     };
     (start < starts.end).then_some(start)
 }
@@ -142,11 +142,8 @@ fn needles(program: &Program) -> impl Iterator<Item = Needle<'_>> + Clone {
 impl Needle<'_> {
     /// The starts in `range` from which a match could reach the next place of this text.
     fn starts(&self, text: &[u8], range: Range<usize>) -> Option<Range<usize>> {
-        let at = find_text(
-            text,
-            self.text,
-            range.start + self.offset.unwrap_or(0)..range.end,
-        )?;
+        let from = range.start + self.offset.unwrap_or(0);
+        let at = find_text(text, self.text, from..range.end)?;
         Some(match self.offset {
             Some(offset) => at - offset..at - offset + 1,
             None => {

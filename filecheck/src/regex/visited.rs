@@ -1,4 +1,7 @@
-//! Where a search has been. Trying no instruction twice at one position keeps it linear.
+//! A bit set of the instructions and positions that a search has tried.
+//!
+//! Plain backtracking takes exponential time for `(a|aa)*b` on `aaaa...`. Never trying an
+//! instruction twice at one position makes it linear in the input.
 
 use std::ops::Range;
 
@@ -75,13 +78,13 @@ impl Visited {
             .is_some_and(|word| word >> (bit % WORD) & 1 != 0)
     }
 
-    /// Tells the first and last position of each unmarked stretch from `first` to `last`, in order.
+    /// Calls `visit` with both ends of each unmarked stretch from `first` to `last`, in order.
     pub(super) fn new_stretches(
         &self,
         pc: usize,
         first: usize,
         last: usize,
-        mut tell: impl FnMut(usize, usize),
+        mut visit: impl FnMut(usize, usize),
     ) {
         let mut position = first;
         while position <= last {
@@ -92,7 +95,7 @@ impl Visited {
                 .map_or(0, |word| word >> (bit % WORD));
             let unmarked = (word.trailing_zeros() as usize).min(WORD - bit % WORD);
             if unmarked > 0 {
-                tell(position, last.min(position + unmarked - 1));
+                visit(position, last.min(position + unmarked - 1));
             }
             position += unmarked + word.trailing_ones() as usize;
         }

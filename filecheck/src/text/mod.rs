@@ -6,7 +6,6 @@ mod near;
 mod source;
 pub(crate) mod sources;
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -122,15 +121,6 @@ pub(crate) fn printed_line_start(text: &[u8], offset: usize) -> usize {
 #[inline]
 pub(crate) fn printed_line_end(text: &[u8], offset: usize) -> usize {
     find_either(text, offset..text.len(), *b"\n\r").unwrap_or(text.len())
-}
-
-/// The text as it is searched: in lower case, if case is ignored.
-pub(crate) fn fold_case(text: &[u8], ignore_case: bool) -> Cow<'_, [u8]> {
-    if ignore_case {
-        text.to_ascii_lowercase().into()
-    } else {
-        text.into()
-    }
 }
 
 pub(crate) fn is_blank(byte: u8) -> bool {

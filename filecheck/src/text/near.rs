@@ -1,5 +1,5 @@
-//! Searches for what is likely a few bytes away. There the `memchr` crate spends more on choosing
-//! and setting up a searcher than on the search.
+//! SIMD searches for a match that is usually a few bytes away. At that distance the `memchr` crate
+//! spends more on choosing and setting up a searcher than on the search.
 
 use std::ops::Range;
 
