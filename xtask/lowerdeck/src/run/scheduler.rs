@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use super::control::{Control, Stop, lock};
 use crate::suite::Test;
-use crate::unix::limits::affordable_workers;
+use crate::unix::limits::workers_within_file_limit;
 use crate::unix::orphans::Orphans;
 use crate::unix::signals::is_interrupted;
 
@@ -82,7 +82,7 @@ impl Scheduler {
         let jobs = self
             .jobs
             .or_else(|| std::thread::available_parallelism().ok());
-        let workers = affordable_workers(jobs.map_or(1, NonZeroUsize::get).min(tests.len()));
+        let workers = workers_within_file_limit(jobs.map_or(1, NonZeroUsize::get).min(tests.len()));
         pool.add_workers(workers).inspect_err(|_| pool.close())?;
 
         let (mut received, mut delivered) = (0, 0);
@@ -121,7 +121,7 @@ impl Scheduler {
 type Job<T> = dyn Fn(&Test, &Control) -> T + Send + Sync;
 type Finished<T> = (usize, Result<T, Abort>);
 
-/// What the workers and the calling thread share. A stuck worker may outlive the call, so it
+/// What the workers and the calling thread share. A stuck worker may outlive the call, so this
 /// borrows nothing.
 struct Pool<T> {
     tests: Vec<Test>,
@@ -141,14 +141,13 @@ struct Queue {
 
 impl<T: Send + 'static> Pool<T> {
     fn add_workers(self: &Arc<Self>, count: usize) -> io::Result<()> {
-        // To rayon, zero threads means its default.
-        if count > 0 {
-            let threads = rayon::ThreadPoolBuilder::new()
-                .num_threads(count)
-                .stack_size(STACK_BYTES);
+        // The lock keeps the new workers waiting, so that none starts a test if another fails to start.
+        let mut queue = lock(&self.queue);
+        for _ in 0..count {
             let pool = self.clone();
-            let threads = threads.build().map_err(io::Error::other)?;
-            threads.spawn_broadcast(move |_| pool.work());
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            let started = thread.spawn(move || pool.work());
+            started.inspect_err(|_| queue.is_closed = true)?;
         }
         Ok(())
     }

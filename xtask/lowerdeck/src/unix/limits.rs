@@ -5,9 +5,9 @@ use rustix::process::{Resource, getrlimit, setrlimit};
 /// A program of a pipeline takes three descriptors, and a few more while it starts.
 const FILES_PER_WORKER: u64 = 32;
 
-/// How many of the `wanted` workers can have their files. Tests inherit the limit, so it is raised
-/// no further than needed.
-pub(crate) fn affordable_workers(wanted: usize) -> usize {
+/// Raises the limit for `wanted` workers, and returns how many it then allows. Tests inherit the
+/// limit, so it is raised no further than needed.
+pub(crate) fn workers_within_file_limit(wanted: usize) -> usize {
     let mut limit = getrlimit(Resource::Nofile);
     // One more share for the rest of the process.
     let needed = (wanted as u64 + 1).saturating_mul(FILES_PER_WORKER);
