@@ -1,40 +1,25 @@
-//! Features that no configuration knows, and that therefore never turn up.
+//! Features that no configuration knows, and that are therefore never present.
+
+use std::iter::chain;
 
 use super::{Finding, Rule};
 use crate::script::Script;
-use crate::script::directives::Keyword;
+use crate::script::directives::{Directive, Keyword};
 use crate::script::features;
 use crate::text;
 
 pub(super) fn check(script: &Script<'_>, conditions_of_ifs: &[(usize, String)]) -> Vec<Finding> {
     let config = &script.test.config;
-    let listed = script
-        .directives
-        .conditions
-        .iter()
-        // Any name may be part of another machine's triple.
-        .filter(|item| {
-            item.keyword == Keyword::Requires
-                || config.lit.as_ref().is_none_or(|lit| lit.triple.is_none())
-        })
-        .map(|item| (item.line, &item.text));
-    let conditions = listed.chain(
-        conditions_of_ifs
-            .iter()
-            .map(|(line, condition)| (*line, condition)),
-    );
-    let known = || {
-        config
-            .features
-            .iter()
-            .chain(&*config.declared_features)
-            .map(String::as_str)
-    };
-    let mut lints = Vec::new();
+    // Any name in `XFAIL` or `UNSUPPORTED` may be part of another machine's triple.
+    let is_feature =
+        |it: &&Directive| it.keyword == Keyword::Requires || config.extras.triple.is_none();
+    let listed = script.directives.conditions.iter().filter(is_feature);
+    let in_ifs = conditions_of_ifs.iter().map(|(line, text)| (*line, text));
+    let conditions = listed.map(|it| (it.line, &it.text)).chain(in_ifs);
+    let known = || chain(&config.features, &*config.declared_features).map(String::as_str);
+    let mut findings = Vec::new();
     for (line, condition) in conditions {
-        let names =
-            features::evaluate(condition, &config.features).map(|evaluation| evaluation.names);
-        for name in names.unwrap_or_default() {
+        for name in features::names(condition) {
             if known().any(|known| known == name) || config.lit.is_some() && is_computed(name) {
                 continue;
             }
@@ -45,21 +30,17 @@ pub(super) fn check(script: &Script<'_>, conditions_of_ifs: &[(usize, String)]) 
                 }
                 None => String::new(),
             };
-            lints.push(Finding::new(
-                Rule::UnknownFeature,
-                line,
-                format!("nothing declares the feature `{name}`{advice}"),
-            ));
+            let message = format!("nothing declares the feature `{name}`{advice}");
+            findings.push(Finding::new(Rule::UnknownFeature, line, message));
         }
     }
-    lints
+    findings
 }
 
 /// Whether LLVM's configurations build such a name from parts, so that it stands in no file.
 fn is_computed(name: &str) -> bool {
+    let starts = ["system-", "target-", "host-"];
     name.contains('=')
         || name.ends_with("-registered-target")
-        || ["system-", "target-", "host-"]
-            .iter()
-            .any(|start| name.starts_with(start))
+        || starts.iter().any(|start| name.starts_with(start))
 }

@@ -72,8 +72,7 @@ fn attempt(script: &Script<'_>, control: &Control) -> Outcome {
     if config.options.no_execute {
         return Outcome::new(Verdict::Pass);
     }
-    let configured = config.lit.as_ref().and_then(|lit| lit.retries);
-    let retries = script.directives.retries.or(configured);
+    let retries = script.directives.retries.or(config.extras.retries);
     let retries = retries.or(config.options.retries).unwrap_or(0);
     let _permit = permit::wait(script.test, script.uses_output_folder(), control);
     let mut failures = 0;

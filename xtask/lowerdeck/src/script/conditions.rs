@@ -51,11 +51,8 @@ pub(super) fn reason_to_skip(
     let missing = |features: &Features| first(conditions, Keyword::Requires, false, features);
     let features = with_triple(conditions, config);
     let unsupported = first(conditions, Keyword::Unsupported, true, &features)?;
-    // Such a suite runs only the tests that need one of these features.
-    let is_outside_limit = match config.lit.as_ref().map(|lit| &lit.limit_to_features) {
-        Some(limit) if !limit.is_empty() => missing(&(&config.features - limit))?.is_none(),
-        _ => false,
-    };
+    let limit = &config.extras.limit_to_features;
+    let is_outside_limit = !limit.is_empty() && missing(&(&config.features - limit))?.is_none();
     Ok(missing(&config.features)?
         .map(Skip::Requires)
         .or(unsupported.map(Skip::Unsupported))
@@ -65,14 +62,10 @@ pub(super) fn reason_to_skip(
 /// The features, and for an old lit the names in `conditions` that are part of the target triple.
 fn with_triple<'a>(conditions: &[Directive], config: &'a Config) -> Cow<'a, Features> {
     let mut features = Cow::Borrowed(&config.features);
-    if let Some(triple) = config.lit.as_ref().and_then(|lit| lit.triple.as_ref()) {
-        let evaluations = conditions
-            .iter()
-            .flat_map(|item| features::evaluate(&item.text, &config.features));
-        let names = evaluations.flat_map(|evaluation| evaluation.names);
-        features
-            .to_mut()
-            .extend(names.filter(|name| triple.contains(name)).map(String::from));
+    if let Some(triple) = &config.extras.triple {
+        let names = conditions.iter().flat_map(|it| features::names(&it.text));
+        let in_triple = names.filter(|name| triple.contains(name));
+        features.to_mut().extend(in_triple.map(String::from));
     }
     features
 }

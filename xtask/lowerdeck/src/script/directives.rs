@@ -129,21 +129,11 @@ impl Directives {
         match keyword {
             Keyword::Run | Keyword::Define | Keyword::Redefine => {
                 let text = replace_line_numbers(text, line);
-                match self
-                    .steps
-                    .last_mut()
-                    .filter(|last| last.keyword == keyword)
-                    .and_then(reopen)
-                {
-                    None => self.steps.push(Directive {
-                        keyword,
-                        line,
-                        text,
-                    }),
+                let last = self.steps.last_mut().filter(|last| last.keyword == keyword);
+                match last.and_then(continued_text) {
+                    None => self.steps.push(Directive::new(keyword, line, &text)),
                     Some(start) if keyword == Keyword::Run => *start += &text,
-                    Some(_) if text.is_empty() => {
-                        return Err(Malformed::EmptyContinuation);
-                    }
+                    Some(_) if text.is_empty() => return Err(Malformed::EmptyContinuation),
                     Some(start) => {
                         start.truncate(start.trim_end().len());
                         start.extend([" ", text.trim_start()]);
@@ -154,10 +144,8 @@ impl Directives {
                 self.add_conditions(keyword, line, text)
             }
             Keyword::AllowRetries => {
-                let count = text
-                    .trim()
-                    .parse()
-                    .map_err(|_| Malformed::BadRetries(text.trim().into()))?;
+                let text = text.trim();
+                let count = text.parse().or(Err(Malformed::BadRetries(text.into())))?;
                 if self.retries.replace(count).is_some() {
                     return Err(Malformed::RepeatedRetries);
                 }
@@ -167,30 +155,18 @@ impl Directives {
     }
 
     fn add_conditions(&mut self, keyword: Keyword, line: usize, text: &str) {
-        for item in text
-            .split(',')
-            .map(str::trim)
-            .filter(|item| !item.is_empty())
-        {
-            match self
-                .conditions
-                .iter_mut()
-                .rfind(|last| last.keyword == keyword)
-                .and_then(reopen)
-            {
+        for item in text.split(',').map(str::trim).filter(|it| !it.is_empty()) {
+            let last = self.conditions.iter_mut().rfind(|it| it.keyword == keyword);
+            match last.and_then(continued_text) {
                 Some(start) => *start += item,
-                None => self.conditions.push(Directive {
-                    keyword,
-                    line,
-                    text: item.to_owned(),
-                }),
+                None => self.conditions.push(Directive::new(keyword, line, item)),
             }
         }
     }
 }
 
-/// The text of a directive that ends in a backslash, without it.
-fn reopen(directive: &mut Directive) -> Option<&mut String> {
+/// If the directive ends in a backslash, removes that and returns the text to append to.
+fn continued_text(directive: &mut Directive) -> Option<&mut String> {
     directive.text.ends_with('\\').then(|| {
         directive.text.pop();
         &mut directive.text
@@ -214,23 +190,25 @@ fn replace_line_numbers(text: &str, line: usize) -> String {
 }
 
 impl Directive {
+    pub(super) fn new(keyword: Keyword, line: usize, text: &str) -> Self {
+        Self {
+            keyword,
+            line,
+            text: text.to_owned(),
+        }
+    }
     /// The name and value of a `DEFINE` or `REDEFINE`.
     pub(crate) fn definition(&self) -> Result<(&str, &str), Malformed> {
-        let (name, value) = self
-            .text
-            .split_once('=')
-            .ok_or(Malformed::BadDefinition(self.keyword))?;
+        let parts = self.text.split_once('=');
+        let (name, value) = parts.ok_or(Malformed::BadDefinition(self.keyword))?;
         let name = name.trim();
-        let inner = name
-            .strip_prefix("%{")
-            .and_then(|name| name.strip_suffix('}'))
-            .unwrap_or_default();
-        let starts_well = inner.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-        if !starts_well
-            || !inner
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
-        {
+        let is_identifier = |inner: &str| {
+            let is_allowed = |c: char| c.is_ascii_alphanumeric() || "-_:".contains(c);
+            inner.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+                && inner.chars().all(is_allowed)
+        };
+        let inner = name.strip_prefix("%{").and_then(|it| it.strip_suffix('}'));
+        if !inner.is_some_and(is_identifier) {
             return Err(Malformed::BadName(name.into()));
         }
         Ok((name, value.trim()))

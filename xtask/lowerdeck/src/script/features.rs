@@ -35,6 +35,11 @@ pub(crate) fn evaluate<'a>(
     Ok(Evaluation { holds, names })
 }
 
+/// The plain names in `expression`, unless it is malformed.
+pub(crate) fn names(expression: &str) -> Vec<&str> {
+    evaluate(expression, &Features::new()).map_or(Vec::new(), |it| it.names)
+}
+
 struct Parser<'a, 'f> {
     expression: &'a str,
     rest: &'a str,
@@ -53,10 +58,8 @@ impl Parser<'_, '_> {
 
     fn expected(&self, what: &'static str) -> Malformed {
         let next = Some(self.rest.trim().to_owned()).filter(|rest| !rest.is_empty());
-        Malformed::Syntax(
-            SyntaxError::Expected(what, next),
-            self.expression.trim().to_owned(),
-        )
+        let error = SyntaxError::Expected(what, next);
+        Malformed::Syntax(error, self.expression.trim().to_owned())
     }
 
     fn any(&mut self, depth: usize) -> Result<bool, Malformed> {
@@ -98,15 +101,12 @@ impl Parser<'_, '_> {
         let start = self.rest;
         let mut regex = String::new();
         loop {
-            let rest = self
-                .rest
-                .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-+=._".contains(c));
+            let is_plain = |c: char| c.is_ascii_alphanumeric() || "-+=._".contains(c);
+            let rest = self.rest.trim_start_matches(is_plain);
             regex += &fancy_regex::escape(&self.rest[..self.rest.len() - rest.len()]);
             self.rest = rest;
-            let Some((inner, rest)) = rest
-                .strip_prefix("{{")
-                .and_then(|rest| rest.split_once("}}"))
-            else {
+            let block = rest.strip_prefix("{{").and_then(|it| it.split_once("}}"));
+            let Some((inner, rest)) = block else {
                 break;
             };
             regex += &format!("(?:{inner})");

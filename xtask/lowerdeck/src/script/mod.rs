@@ -60,13 +60,8 @@ impl<'t> Script<'t> {
             return Ok(script);
         }
         script.directives = Directives::parse(text)?;
-        if script.preamble().is_empty()
-            && !script
-                .directives
-                .steps
-                .iter()
-                .any(|step| step.keyword == Keyword::Run)
-        {
+        let is_run = |step: &Directive| step.keyword == Keyword::Run;
+        if test.config.extras.preamble.is_empty() && !script.directives.steps.iter().any(is_run) {
             let is_utf16 = crate::text::is_utf16(text);
             return Err(ScriptError::new(if is_utf16 {
                 "the file is UTF-16; save it as UTF-8"
@@ -121,71 +116,40 @@ impl<'t> Script<'t> {
     }
 
     pub(crate) fn uses_external_shell(&self) -> bool {
-        self.test
-            .config
-            .lit
-            .as_ref()
-            .is_some_and(|lit| lit.execute_external)
-    }
-
-    fn preamble(&self) -> &[String] {
-        self.test
-            .config
-            .lit
-            .as_ref()
-            .map_or(&[], |lit| &lit.preamble)
+        self.test.config.extras.execute_external
     }
 
     /// The RUN lines as they are when `decide` settles each `%if`.
     pub(crate) fn expand(&self, decide: &mut Decide<'_>) -> Result<Vec<RunLine>, ScriptError> {
-        let mut temporary = self
-            .output_folder()
-            .join(self.test.path.file_name().unwrap_or_default())
-            .into_os_string();
-        temporary.push(".tmp");
-        let (Some(source), Some(temporary)) = (self.test.path.to_str(), temporary.to_str()) else {
+        let Test { path, config } = self.test;
+        let name = path.file_name().unwrap_or_default();
+        let temporary = self.output_folder().join(name).with_added_extension("tmp");
+        let (Some(source), Some(temporary)) = (path.to_str(), temporary.to_str()) else {
             return Err(ScriptError::new(
                 "the path of the test or of its temporary files is not UTF-8",
             ));
         };
         let mut expander = Expander {
-            substitutions: Cow::Borrowed(&self.test.config.substitutions),
+            substitutions: Cow::Borrowed(&config.substitutions),
             paths: Paths {
                 source,
                 temporary,
-                has_temp_dir: self
-                    .test
-                    .config
-                    .lit
-                    .as_ref()
-                    .is_some_and(|lit| lit.has_temp_dir_substitution),
+                has_temp_dir: config.extras.has_temp_dir_substitution,
             },
-            recursion_limit: self.test.config.recursion_limit,
+            recursion_limit: config.recursion_limit,
         };
-        let preamble: Vec<_> = self
-            .preamble()
-            .iter()
-            .map(|text| Directive {
-                keyword: Keyword::Run,
-                line: 0,
-                text: text.clone(),
-            })
-            .collect();
         let mut lines = Vec::new();
-        for step in preamble.iter().chain(&self.directives.steps) {
-            match step.keyword {
-                Keyword::Define => step
-                    .definition()
-                    .and_then(|(name, value)| expander.define(name, value)),
-                Keyword::Redefine => step
-                    .definition()
-                    .and_then(|(name, value)| expander.redefine(name, value)),
-                _ => expander
-                    .expand(&step.text, decide)
-                    .and_then(|text| self.parse(step.line, text))
-                    .map(|line| lines.push(line)),
+        let mut add = |step: &Directive| {
+            if step.keyword != Keyword::Run {
+                return expander.define(step);
             }
-            .map_err(|cause| ScriptError::at(step.line, cause))?;
+            lines.push(self.parse(step.line, expander.expand(&step.text, decide)?)?);
+            Ok(())
+        };
+        let preamble = config.extras.preamble.iter();
+        let preamble = Vec::from_iter(preamble.map(|text| Directive::new(Keyword::Run, 0, text)));
+        for step in preamble.iter().chain(&self.directives.steps) {
+            add(step).map_err(|cause| ScriptError::at(step.line, cause))?;
         }
         Ok(lines)
     }

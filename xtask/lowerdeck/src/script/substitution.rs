@@ -5,7 +5,10 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::conditional::{self, Decide};
+use super::directives::{Directive, Keyword};
 use super::error::Malformed;
 use super::pattern::LazyRegex;
 use super::quoting;
@@ -54,6 +57,10 @@ pub(crate) fn is_whole_word(line: &str, range: Range<usize>) -> bool {
 }
 
 impl Substitution {
+    pub(crate) fn word(word: String, value: String) -> Self {
+        let key = Key::Word(word);
+        Self { key, value }
+    }
     fn apply(&self, line: &mut String) -> Result<(), Malformed> {
         let value = |range| Ok((range, Cow::Borrowed(self.value.as_str())));
         let spelling = self.key.spelling();
@@ -194,38 +201,20 @@ pub(crate) struct Expander<'a> {
 }
 
 impl Expander<'_> {
-    /// The substitutions that would take part of `name`, which is `%{...}`.
-    fn overlapping(&self, name: &str) -> Vec<usize> {
-        let keys = self
-            .substitutions
-            .iter()
-            .map(|substitution| substitution.key.spelling());
-        keys.enumerate()
-            .filter(|(_, key)| key.contains(name))
-            .map(|(index, _)| index)
-            .collect()
-    }
-
-    pub(crate) fn define(&mut self, name: &str, value: &str) -> Result<(), Malformed> {
-        if !self.overlapping(name).is_empty() || self.paths.lookup(&name[1..]).is_some() {
-            return Err(Malformed::AlreadyDefined(name.into()));
-        }
-        self.substitutions.to_mut().insert(0, defined(name, value));
-        Ok(())
-    }
-
-    pub(crate) fn redefine(&mut self, name: &str, value: &str) -> Result<(), Malformed> {
-        match self.overlapping(name)[..] {
-            [] if self.paths.lookup(&name[1..]).is_some() => {
-                self.substitutions.to_mut().push(defined(name, value))
-            }
-            [] => return Err(Malformed::Undefined(name.into())),
-            [index] if self.substitutions[index].key.spelling() == name => {
-                self.substitutions.to_mut()[index] = defined(name, value);
-            }
-            _ => {
-                return Err(Malformed::Overlapping(name.into()));
-            }
+    /// Carries out a `DEFINE` or a `REDEFINE`.
+    pub(crate) fn define(&mut self, directive: &Directive) -> Result<(), Malformed> {
+        let (name, value) = directive.definition()?;
+        let new = Substitution::word(name.to_owned(), value.to_owned());
+        let is_standard = self.paths.lookup(&name[1..]).is_some();
+        let all = self.substitutions.to_mut();
+        let holders = Vec::from_iter(all.iter().positions(|it| it.key.spelling().contains(name)));
+        match (directive.keyword, &holders[..]) {
+            (Keyword::Define, []) if !is_standard => all.insert(0, new),
+            (Keyword::Define, _) => return Err(Malformed::AlreadyDefined(name.into())),
+            (_, []) if is_standard => all.push(new),
+            (_, []) => return Err(Malformed::Undefined(name.into())),
+            (_, &[index]) if all[index].key.spelling() == name => all[index] = new,
+            _ => return Err(Malformed::Overlapping(name.into())),
         }
         Ok(())
     }
@@ -260,18 +249,8 @@ impl Expander<'_> {
             let (length, value) = self.paths.lookup(&line[at + 1..])?;
             Some(Ok((at..at + 1 + length, quoting::protect(&value).into())))
         });
-        Ok(splice(&line, standard)?
-            .as_ref()
-            .unwrap_or(&line)
-            .trim()
-            .to_owned())
-    }
-}
-
-fn defined(name: &str, value: &str) -> Substitution {
-    Substitution {
-        key: Key::Word(name.to_owned()),
-        value: value.to_owned(),
+        let replaced = splice(&line, standard)?;
+        Ok(replaced.unwrap_or(line).trim().to_owned())
     }
 }
 

@@ -60,11 +60,7 @@ pub fn discover(paths: &[impl AsRef<Path>], options: &Options) -> Result<Discove
 
 /// One file may be a test in several build folders.
 fn identity(test: &Test) -> (Option<&OsStr>, &OsStr) {
-    let built = test
-        .config
-        .lit
-        .as_ref()
-        .map(|lit| lit.exec_root.as_os_str());
+    let built = test.config.lit.as_ref().map(|it| it.exec_root.as_os_str());
     (built, test.path.as_os_str())
 }
 
@@ -81,10 +77,8 @@ struct Walker<'a> {
 }
 
 fn first_file(folder: &Path, names: &[String]) -> Option<PathBuf> {
-    names
-        .iter()
-        .map(|name| folder.join(name))
-        .find(|file| file.exists())
+    let mut files = names.iter().map(|name| folder.join(name));
+    files.find(|file| file.exists())
 }
 
 fn has_toml(folder: &Path) -> bool {
@@ -123,10 +117,7 @@ fn normalize(path: &Path) -> std::io::Result<PathBuf> {
 impl Walker<'_> {
     fn add_path(&mut self, given: &Path) -> Result<(), Error> {
         let path = normalize(given).map_err(Error::reading(given))?;
-        let folder = path
-            .ancestors()
-            .find(|folder| folder.is_dir())
-            .unwrap_or(&path);
+        let folder = path.ancestors().find(|it| it.is_dir()).unwrap_or(&path);
         let root = suite_root(folder, &self.lit_files)?.unwrap_or(folder);
         let mut config = self.suite(root)?;
 
@@ -147,17 +138,17 @@ impl Walker<'_> {
         if self.tests.len() == before {
             fs::metadata(&source).map_err(Error::reading(given))?;
         }
-        let takes_any = config
-            .lit
-            .as_ref()
-            .map_or(config.files.is_empty(), |lit| lit.standalone);
+        // A file that the user names is a test whatever its suffix, unless a configuration says.
+        let takes_any = config.files.is_empty() || config.extras.standalone;
         if takes_any || !is_listed && is_test(&source, &config) {
-            self.tests.push(Test {
-                path: source,
-                config,
-            });
+            self.add_test(source, &config);
         }
         Ok(())
+    }
+
+    fn add_test(&mut self, path: PathBuf, config: &Arc<Config>) {
+        let config = config.clone();
+        self.tests.push(Test { path, config });
     }
 
     /// The settings at the top of the suite whose configuration, if any, is in `folder`.
@@ -204,19 +195,14 @@ impl Walker<'_> {
 
     /// Adds the tests that a custom format finds for `path`, and says whether there is such a format.
     fn ask_format(&mut self, path: &Path, config: &Arc<Config>) -> Result<bool, Error> {
-        let Some(lit) = config
-            .lit
-            .as_ref()
-            .filter(|lit| lit.format != lit::Format::ShTest)
-        else {
+        let lit = config.lit.as_ref();
+        let Some(lit) = lit.filter(|lit| lit.format != lit::Format::ShTest) else {
             return Ok(false);
         };
         let within = path.strip_prefix(&config.source_root).unwrap_or(path);
-        let found = lit.find(within).map_err(Error::in_config(path))?;
-        self.tests.extend(found.iter().map(|path| Test {
-            path: config.source_root.join(path),
-            config: config.clone(),
-        }));
+        for found in lit.find(within).map_err(Error::in_config(path))? {
+            self.add_test(config.source_root.join(found), config);
+        }
         Ok(true)
     }
 
@@ -225,16 +211,12 @@ impl Walker<'_> {
         let mut open: Vec<(Arc<Config>, bool)> = Vec::new();
         let mut entries = WalkDir::new(top).follow_links(true).into_iter();
         while let Some(entry) = entries.next() {
-            let (path, depth, is_folder) = match entry {
-                Ok(entry) => (
-                    entry.path().to_owned(),
-                    entry.depth(),
-                    entry.file_type().is_dir(),
-                ),
+            let (depth, is_folder, path) = match entry {
+                Ok(entry) => (entry.depth(), entry.file_type().is_dir(), entry.into_path()),
                 Err(error) if error.loop_ancestor().is_some() => continue,
                 Err(error) => match error.path().unwrap_or(top).to_owned() {
                     // A dangling link is a test that cannot be read.
-                    path if path.is_symlink() && !path.is_dir() => (path, error.depth(), false),
+                    path if path.is_symlink() && !path.is_dir() => (error.depth(), false, path),
                     path => return Err(Error::reading(path)(error.into())),
                 },
             };
@@ -244,15 +226,12 @@ impl Walker<'_> {
                 Some((parent, _)) if is_folder => self.enter(&path, parent)?,
                 Some((parent, is_listed)) => {
                     if !is_listed && is_test(&path, parent) {
-                        self.tests.push(Test {
-                            path,
-                            config: parent.clone(),
-                        });
+                        self.add_test(path, parent);
                     }
                     continue;
                 }
             };
-            match inner.filter(|config| !config.lit.as_ref().is_some_and(|lit| lit.standalone)) {
+            match inner.filter(|config| !config.extras.standalone) {
                 Some(config) => open.push((config.clone(), self.ask_format(&path, &config)?)),
                 None => entries.skip_current_dir(),
             }
@@ -283,7 +262,7 @@ impl Walker<'_> {
             None => return self.local(parent.clone(), folder).map(Some),
         };
         let config = self.suite(root)?;
-        // A build folder within the sources leads back to them.
+        // The configuration of a build folder within the sources would walk them again, for ever.
         if config.source_root == folder || !folder.starts_with(&config.source_root) {
             self.walk(&config.source_root, &config)?;
         }
@@ -294,17 +273,13 @@ impl Walker<'_> {
 /// Whether `folder` is a symbolic link to a folder that holds it.
 fn links_upwards(folder: &Path) -> bool {
     let real = |path: &Path| path.canonicalize().unwrap_or_default();
-    folder.is_symlink()
-        && folder
-            .parent()
-            .is_some_and(|parent| real(parent).starts_with(real(folder)))
+    let is_inside = |parent: &Path| real(parent).starts_with(real(folder));
+    folder.is_symlink() && folder.parent().is_some_and(is_inside)
 }
 
 fn is_excluded(path: &Path, config: &Config) -> bool {
-    config
-        .excludes
-        .iter()
-        .any(|excluded| !excluded.is_empty() && path.ends_with(excluded))
+    let mut excludes = config.excludes.iter();
+    excludes.any(|excluded| !excluded.is_empty() && path.ends_with(excluded))
 }
 
 fn is_test(file: &Path, config: &Config) -> bool {

@@ -11,7 +11,7 @@ use crate::script::substitution::Substitution;
 use crate::script::{features, quoting};
 use crate::suite::config::Config;
 use crate::suite::config::lit::Format;
-use crate::{Annotation, Control, Finding, Outcome, Script, ScriptError, lint, run};
+use crate::{Control, Finding, Outcome, Script, ScriptError, lint, run};
 
 /// A test that [`discover`](crate::discover) found.
 #[derive(Debug, Clone)]
@@ -54,11 +54,8 @@ impl Test {
 
     /// The name that lit would give it: `suite :: folder/file.ll`.
     pub fn name(&self) -> String {
-        format!(
-            "{} :: {}",
-            self.suite_name(),
-            self.relative_path().display()
-        )
+        let path = self.relative_path().display();
+        format!("{} :: {path}", self.suite_name())
     }
 
     /// The configuration files that apply to it, outermost first.
@@ -82,12 +79,8 @@ impl Test {
     pub fn used_features(&self) -> Vec<String> {
         let directives = self.read().and_then(|text| Directives::parse(&text));
         let conditions = directives.unwrap_or_default().conditions;
-        let evaluate = |text| features::evaluate(text, &self.config.features);
-        let evaluations = conditions.iter().flat_map(|item| evaluate(&item.text));
-        evaluations
-            .flat_map(|it| it.names)
-            .map(String::from)
-            .collect()
+        let names = conditions.iter().flat_map(|it| features::names(&it.text));
+        names.map(String::from).collect()
     }
 
     /// Whether the command line says that it fails, or that it does not.
@@ -121,11 +114,6 @@ impl Test {
         lint::findings(self)
     }
 
-    /// Its [findings](Self::findings), as messages.
-    pub fn lint(&self) -> Vec<Annotation> {
-        Vec::from_iter(self.findings().iter().map(|it| it.annotation(self)))
-    }
-
     /// Reads the directives in `text`, which stands for this test's contents.
     ///
     /// # Errors
@@ -150,12 +138,9 @@ impl Test {
         }
     }
 
-    /// Not so for a format such as GoogleTest, whose tests need not even be files.
+    /// False for a format such as GoogleTest, whose tests need not even be files.
     pub(crate) fn has_run_lines(&self) -> bool {
-        self.config
-            .lit
-            .as_ref()
-            .is_none_or(|lit| lit.format != Format::Other)
+        self.config.lit.as_ref().map(|lit| lit.format) != Some(Format::Other)
     }
 
     pub(crate) fn read(&self) -> Result<Vec<u8>, ScriptError> {

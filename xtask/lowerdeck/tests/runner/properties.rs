@@ -161,6 +161,6 @@ proptest! {
         let (suite, test) = test_at("a.test");
         suite.write("a.test", &text);
         let lines = 1..=text.split(['\n', '\r']).count();
-        prop_assert!(test.lint().iter().filter_map(|found| found.line).all(|line| lines.contains(&line)));
+        prop_assert!(test.findings().iter().filter_map(|found| found.line).all(|line| lines.contains(&line)));
     }
 }

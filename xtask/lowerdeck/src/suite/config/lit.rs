@@ -1,6 +1,5 @@
 //! lit configurations, evaluated by one Python process that lives as long as their tests.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -34,7 +33,7 @@ pub(crate) enum Format {
     Other,
 }
 
-/// What only a lit configuration can say.
+/// A lit configuration in the Python process, and where and how its tests run.
 #[derive(Debug, Clone, Deserialize)]
 pub(crate) struct LitSettings {
     /// Names this configuration to the Python process.
@@ -43,6 +42,14 @@ pub(crate) struct LitSettings {
     python: Option<Arc<Python>>,
     pub(crate) exec_root: PathBuf,
     pub(crate) format: Format,
+    /// How many more tests of this folder's parallelism group may start.
+    #[serde(skip)]
+    pub(crate) free_slots: Option<Arc<AtomicUsize>>,
+}
+
+/// What only a lit configuration can switch on. Other suites have the defaults.
+#[derive(Debug, Clone, Default, Deserialize)]
+pub(crate) struct LitExtras {
     /// Whether `%T` exists, as it did before lit 22.
     pub(crate) has_temp_dir_substitution: bool,
     /// Before lit 16, any part of the target triple holds in `XFAIL` and `UNSUPPORTED`.
@@ -50,15 +57,13 @@ pub(crate) struct LitSettings {
     pub(crate) execute_external: bool,
     pub(crate) preamble: Vec<String>,
     pub(crate) retries: Option<usize>,
+    /// Unless it is empty, only the tests that need one of these features are run.
     pub(crate) limit_to_features: Features,
     /// Tests are run only when named.
     pub(crate) standalone: bool,
-    /// How many more tests of this folder's parallelism group may start.
-    #[serde(skip)]
-    pub(crate) free_slots: Option<Arc<AtomicUsize>>,
 }
 
-/// What lit makes of a test.
+/// The result of a test that lit has run.
 #[derive(Deserialize)]
 pub(crate) struct LitResult {
     pub(crate) code: String,
@@ -78,10 +83,8 @@ impl LitSettings {
 
     /// The tests that the format finds in a folder, or for another path. All are within the suite.
     pub(crate) fn find(&self, path: &Path) -> Result<Vec<PathBuf>, PythonError> {
-        self.python().configure(
-            "find",
-            json!({ "config": self.id, "path": components(path) }),
-        )
+        let arguments = json!({ "config": self.id, "path": components(path) });
+        self.python().configure("find", arguments)
     }
 
     pub(crate) fn run(
@@ -90,7 +93,12 @@ impl LitSettings {
         environment: &BTreeMap<&str, String>,
         control: &Control,
     ) -> Result<LitResult, PythonError> {
-        let arguments = json!({ "config": self.id, "path": components(test.relative_path()), "environment": environment, "xfail": test.xfail_override() });
+        let arguments = json!({
+            "config": self.id,
+            "path": components(test.relative_path()),
+            "environment": environment,
+            "xfail": test.xfail_override(),
+        });
         self.python()
             .call("run", arguments, || control.stop().is_some())
     }
@@ -100,7 +108,7 @@ fn components(path: &Path) -> Vec<String> {
     path.iter().map(|name| name.display().to_string()).collect()
 }
 
-/// A `TestingConfig`, as the script describes it.
+/// A `TestingConfig`, as `lit_server.py` describes it.
 #[derive(Deserialize)]
 struct Reply {
     words: Vec<String>,
@@ -120,6 +128,8 @@ struct Reply {
     group: Option<(String, usize)>,
     #[serde(flatten)]
     lit: LitSettings,
+    #[serde(flatten)]
+    extras: LitExtras,
 }
 
 /// Loads the lit configurations of one run. Python starts when the first is met.
@@ -150,13 +160,11 @@ impl Loader {
         let timeout = reply.timeout.map(Duration::from_secs);
         let roots = [reply.source_root.as_path(), &reply.lit.exec_root];
         let variables = reply.environment.into_iter();
-        let slots = |(name, slots): (_, usize)| {
-            self.groups
-                .entry(name)
-                .or_insert(Arc::new(slots.into()))
-                .clone()
-        };
-        let free_slots = reply.group.map(slots);
+        let environment = variables.map(|(name, value)| (name.into(), value.into()));
+        let free_slots = reply.group.map(|(name, slots)| {
+            let group = self.groups.entry(name);
+            group.or_insert(Arc::new(slots.into())).clone()
+        });
         Ok(Config {
             substitutions: self.substitutions(reply.substitutions, roots),
             suite_name: reply.name,
@@ -169,14 +177,13 @@ impl Loader {
             lint_allow: reply.lint_allow,
             unsupported: reply.unsupported,
             shell: ShellSettings {
-                environment: variables
-                    .map(|(name, value)| (name.into(), value.into()))
-                    .collect(),
+                environment: environment.collect(),
                 pipefail: reply.pipefail,
                 follows_lit: true,
                 external: options.external.clone(),
                 tool_program: options.tool_program.clone(),
             },
+            extras: reply.extras,
             lit: Some(LitSettings {
                 python: self.python.clone(),
                 free_slots,
@@ -199,10 +206,8 @@ impl Loader {
         let parent = parent.and_then(|parent| Some(parent.lit.as_ref()?.id));
         let arguments = json!({ "path": file.to_string_lossy(), "parent": parent });
         let reply: Reply = python.configure("evaluate", arguments)?;
-        python.runs_all_tests.store(
-            reply.is_patched || options.lit.need_lit(),
-            Ordering::Relaxed,
-        );
+        let needs_lit = reply.is_patched || options.lit.need_lit();
+        python.runs_all_tests.store(needs_lit, Ordering::Relaxed);
         Ok(reply)
     }
 
@@ -214,19 +219,16 @@ impl Loader {
     ) -> Vec<Substitution> {
         let mut roots = roots.map(Path::to_string_lossy);
         roots.sort_by_key(|root| std::cmp::Reverse(root.len()));
-        let convert = |(pattern, value, has_captures): (String, String, bool)| {
+        let convert = |(pattern, mut value, has_captures): (String, String, bool)| {
             let regex = self.patterns.entry(pattern);
             let regex = regex.or_insert_with_key(|pattern| Arc::new(LazyRegex::new(pattern)));
-            let key = if has_captures {
-                Key::Captures
-            } else {
-                Key::Regex
+            let key = match has_captures {
+                true => Key::Captures(regex.clone()),
+                false => Key::Regex(regex.clone()),
             };
-            let key = key(regex.clone());
-            let protect = |value: String, root: &Cow<'_, str>| {
-                value.replace(&**root, &quoting::protect(root))
-            };
-            let value = roots.iter().fold(value, protect);
+            for root in &roots {
+                value = value.replace(&**root, &quoting::protect(root));
+            }
             Substitution { key, value }
         };
         entries.into_iter().map(convert).collect()

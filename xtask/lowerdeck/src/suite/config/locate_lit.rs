@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::python::PythonError;
 
 /// How to start a Python that can import lit.
@@ -16,7 +18,7 @@ pub(super) struct Installation {
     pub(super) launcher: Option<PathBuf>,
 }
 
-/// Prefers the launcher's own interpreter: it surely has lit, and is no slow version-manager shim.
+/// Prefers the launcher's own interpreter: it is sure to have lit, and is not a slow shim.
 pub(super) fn locate() -> Result<Installation, PythonError> {
     let chosen = env::var_os("LOWERDECK_LIT").map(PathBuf::from);
     if let Some(script) = chosen.as_ref().filter(|script| !script.is_file()) {
@@ -45,36 +47,21 @@ pub(super) fn locate() -> Result<Installation, PythonError> {
 
 /// Where Debian's and Ubuntu's `llvm-N-tools` keep lit, newest version first.
 fn packaged_launchers() -> Vec<PathBuf> {
-    let version = |folder: &Path| {
-        folder
-            .file_name()?
-            .to_str()?
-            .strip_prefix("llvm-")?
-            .parse::<u32>()
-            .ok()
+    let versioned = |entry: fs::DirEntry| {
+        let name = entry.file_name().into_string().ok()?;
+        let version: u32 = name.strip_prefix("llvm-")?.parse().ok()?;
+        Some((version, entry.path()))
     };
-    let folders = fs::read_dir("/usr/lib")
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let mut prefixes: Vec<_> = folders.filter(|folder| version(folder).is_some()).collect();
-    prefixes.sort_by_key(|folder| std::cmp::Reverse(version(folder)));
+    let entries = fs::read_dir("/usr/lib").into_iter().flatten().flatten();
+    let prefixes = entries.filter_map(versioned).sorted().rev();
     let scripts = ["bin/lit", "utils/lit/lit.py", "build/utils/lit/lit.py"];
-    prefixes
-        .iter()
-        .flat_map(|prefix| scripts.map(|script| prefix.join(script)))
-        .collect()
+    Vec::from_iter(prefixes.flat_map(|(_, prefix)| scripts.map(|script| prefix.join(script))))
 }
 
 /// The words of the script's `#!` line, if it names a Python.
 fn interpreter(script: &Path) -> Option<Vec<String>> {
-    let mut line = String::new();
-    BufReader::new(File::open(script).ok()?.take(4096))
-        .read_line(&mut line)
-        .ok()?;
-    let command = line
-        .strip_prefix("#!")
-        .filter(|command| command.contains("python"))?;
+    let file = BufReader::new(File::open(script).ok()?.take(4096));
+    let line = file.lines().next()?.ok()?;
+    let command = line.strip_prefix("#!").filter(|it| it.contains("python"))?;
     Some(command.split_whitespace().map(str::to_owned).collect())
 }

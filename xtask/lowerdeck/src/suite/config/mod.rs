@@ -6,11 +6,11 @@ pub(crate) mod native;
 mod python;
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use lit::LitSettings;
+pub(crate) use lit::{LitExtras, LitSettings};
 
 use crate::lint::Rule;
 use crate::script::features::Features;
@@ -34,7 +34,7 @@ pub struct Options {
     /// Tests that are expected to fail, each by its [name](crate::Test::name) or its path within
     /// the suite.
     pub xfail: Vec<String>,
-    /// Tests that are expected to pass, whatever else says.
+    /// Tests that are expected to pass, in spite of `XFAIL` and [`xfail`](Self::xfail).
     pub xfail_not: Vec<String>,
     /// Skips the tests that are expected to fail.
     pub exclude_xfail: bool,
@@ -42,30 +42,39 @@ pub struct Options {
     pub retries: Option<usize>,
     /// Passes each test that can be read, and runs nothing.
     pub no_execute: bool,
-    /// What bears on lit suites alone.
+    /// The settings that apply only to lit suites.
     pub lit: LitOptions,
 }
 
 /// Settings that lit's Python receives. Each is lit's flag or variable of that name.
-#[derive(Debug, Clone, Default, serde::Serialize)]
+#[derive(Debug, Clone, Default, serde::Serialize, clap::Args)]
 pub struct LitOptions {
-    /// Stands for `lit` in the names of configuration files.
+    /// Read NAME.cfg and NAME.local.cfg in place of lit.cfg and lit.local.cfg
+    #[arg(long, value_name = "NAME")]
     pub config_prefix: Option<String>,
-    /// Has lit run the tests, under Valgrind.
+    /// Have lit run the tests under Valgrind
+    #[arg(long = "vg")]
     pub valgrind: bool,
-    /// Has Valgrind look for leaks.
+    /// Have Valgrind look for leaks
+    #[arg(long = "vg-leak")]
     pub valgrind_leak_check: bool,
-    /// More arguments for Valgrind.
+    /// Pass Valgrind this argument
+    #[arg(long = "vg-arg", value_name = "ARG", allow_hyphen_values = true)]
     pub valgrind_args: Vec<String>,
-    /// Has lit run the tests, with a coverage profile for each RUN line.
+    /// Have lit run the tests, with a coverage profile for each RUN line
+    #[arg(long)]
     pub per_test_coverage: bool,
-    /// Makes each GoogleTest program one test.
+    /// Run each GoogleTest program as one test
+    #[arg(long)]
     pub no_gtest_sharding: bool,
-    /// `error`, `warning` or `note`: the least that a configuration prints.
+    /// Which messages of a configuration to print
+    #[arg(long, value_name = "LEVEL", value_parser = ["error", "warning", "note"])]
     pub diagnostic_level: Option<String>,
-    /// Has lit say which configurations it loads.
+    /// Have lit say which configurations it loads
+    #[arg(long)]
     pub debug: bool,
-    /// Leaves `TMPDIR` and its kin as they are.
+    /// Leave `TMPDIR`, `TMP`, `TEMP` and `TEMPDIR` as they are
+    #[arg(skip = std::env::var_os("LIT_PRESERVES_TMP").is_some())]
     pub preserves_tmp: bool,
 }
 
@@ -129,9 +138,7 @@ pub(super) fn check_external(names: &[String]) -> Result<(), Error> {
 }
 
 impl Error {
-    pub(crate) fn in_config<E: std::fmt::Display>(
-        path: &std::path::Path,
-    ) -> impl FnOnce(E) -> Self {
+    pub(crate) fn in_config<E: std::fmt::Display>(path: &Path) -> impl FnOnce(E) -> Self {
         move |cause| Self::Config {
             path: path.to_owned(),
             line: None,
@@ -170,5 +177,7 @@ pub(crate) struct Config {
     pub(crate) lint_is_fatal: bool,
     pub(crate) lint_allow: Vec<Rule>,
     pub(crate) shell: ShellSettings,
+    pub(crate) extras: LitExtras,
+    /// `None` unless the suite is configured for lit.
     pub(crate) lit: Option<LitSettings>,
 }

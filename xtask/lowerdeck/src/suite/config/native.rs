@@ -8,12 +8,13 @@ use std::sync::Arc;
 use std::time::{Duration, TryFromFloatSecsError};
 
 use aho_corasick::AhoCorasick;
+use itertools::Itertools;
 use serde::Deserialize;
 
 use super::{Config, Error, Options};
 use crate::lint::Rule;
 use crate::script::quoting;
-use crate::script::substitution::{Key, Substitution, is_whole_word};
+use crate::script::substitution::{Substitution, is_whole_word};
 use crate::shell::{self, Environment, ShellSettings, prepend_to_path};
 use crate::text;
 
@@ -43,36 +44,27 @@ const PASSED_VARIABLES: [&str; 14] = [
 ];
 
 /// One `lowerdeck.toml`.
-#[derive(Debug, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct File {
     #[serde(skip)]
     location: PathBuf,
     /// Inherits nothing from the folders above.
-    #[serde(default)]
     pub(crate) root: bool,
     name: Option<String>,
     suffixes: Option<Vec<String>>,
-    #[serde(default)]
     excludes: Vec<String>,
     timeout: Option<f64>,
     pipefail: Option<bool>,
     unsupported: Option<bool>,
     recursion_limit: Option<usize>,
     lint: Option<LintLevel>,
-    #[serde(default)]
     lint_allow: Vec<Rule>,
-    #[serde(default)]
     path: Vec<PathBuf>,
-    #[serde(default)]
     external: Vec<String>,
-    #[serde(default)]
     pass_environment: Vec<String>,
-    #[serde(default)]
     environment: BTreeMap<String, String>,
-    #[serde(default)]
     substitutions: BTreeMap<String, String>,
-    #[serde(default)]
     features: BTreeMap<String, Feature>,
 }
 
@@ -140,12 +132,9 @@ pub(crate) fn defaults(folder: &Path, options: &Options) -> Config {
     let systems = [
         "linux", "darwin", "windows", "freebsd", "netbsd", "openbsd", "solaris", "aix", "zos",
     ];
+    let name = folder.file_name().unwrap_or(OsStr::new("tests"));
     Config {
-        suite_name: folder
-            .file_name()
-            .unwrap_or(OsStr::new("tests"))
-            .to_string_lossy()
-            .into_owned(),
+        suite_name: name.display().to_string(),
         source_root: folder.to_owned(),
         excludes: vec!["Inputs".into()],
         features: [format!("system-{system}")].into(),
@@ -164,14 +153,11 @@ pub(crate) fn defaults(folder: &Path, options: &Options) -> Config {
 }
 
 fn pass_variables(environment: &mut Environment, patterns: &[impl AsRef<str>]) {
-    let is_passed = |name: &str| {
-        patterns
-            .iter()
-            .any(|pattern| match pattern.as_ref().split_once('*') {
-                Some((start, end)) => name.starts_with(start) && name.ends_with(end),
-                None => name == pattern.as_ref(),
-            })
+    let matches = |pattern: &str, name: &str| match pattern.split_once('*') {
+        Some((start, end)) => name.starts_with(start) && name.ends_with(end),
+        None => name == pattern,
     };
+    let is_passed = |name: &str| patterns.iter().any(|it| matches(it.as_ref(), name));
     for (name, value) in env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_passed)) {
         environment.entry(name).or_insert(value);
     }
@@ -190,9 +176,8 @@ impl File {
             return Err(error(None, "the file is UTF-16; save it as UTF-8".into()));
         }
         let file: Self = toml::from_slice(&bytes).map_err(|cause| {
-            let line = cause
-                .span()
-                .map(|span| 1 + memchr::memchr_iter(b'\n', &bytes[..span.start]).count());
+            let line_at = |offset| 1 + memchr::memchr_iter(b'\n', &bytes[..offset]).count();
+            let line = cause.span().map(|span| line_at(span.start));
             error(line, with_suggestion(cause.message().trim_end()))
         })?;
         Ok(Self {
@@ -212,9 +197,8 @@ impl File {
         let folder = self.location.parent().expect("the file is in a folder");
         let here = folder.to_string_lossy();
         if let Some(seconds) = self.timeout {
-            config.timeout = options
-                .timeout
-                .unwrap_or(Duration::try_from_secs_f64(seconds)?);
+            let timeout = Duration::try_from_secs_f64(seconds)?;
+            config.timeout = options.timeout.unwrap_or(timeout);
         }
         if let Some(name) = self.name {
             config.suite_name = name;
@@ -222,9 +206,9 @@ impl File {
         config.suffixes = self.suffixes.or(config.suffixes.take());
         config.excludes.extend(self.excludes);
         config.lint_allow.extend(self.lint_allow);
-        config.lint_is_fatal = self
-            .lint
-            .map_or(config.lint_is_fatal, |level| level == LintLevel::Fail);
+        if let Some(level) = self.lint {
+            config.lint_is_fatal = level == LintLevel::Fail;
+        }
         config.unsupported = self.unsupported.unwrap_or(config.unsupported);
         config.recursion_limit = self.recursion_limit.or(config.recursion_limit);
 
@@ -233,16 +217,13 @@ impl File {
         super::check_external(&self.external)?;
         shell.external.extend(self.external);
         pass_variables(&mut shell.environment, &self.pass_environment);
-        shell.environment.extend(
-            self.environment
-                .into_iter()
-                .map(|(name, value)| (name.into(), value.replace(HERE, &here).into())),
-        );
+        for (name, value) in self.environment {
+            let value = value.replace(HERE, &here);
+            shell.environment.insert(name.into(), value.into());
+        }
         let folders = self.path.iter().map(|relative| folder.join(relative));
-        prepend_to_path(
-            &mut shell.environment,
-            options.path.iter().cloned().chain(folders),
-        );
+        let folders = options.path.iter().cloned().chain(folders);
+        prepend_to_path(&mut shell.environment, folders);
 
         add_features(config, self.features, folder);
         add_substitutions(config, self.substitutions, &here)
@@ -282,16 +263,15 @@ fn add_substitutions(
             return Err(Invalid::Nameless);
         }
         let value = value.replace(HERE, &quoting::protect(here));
-        config.substitutions.push(Substitution {
-            key: Key::Word(word),
-            value,
-        });
+        config.substitutions.push(Substitution::word(word, value));
     }
     config.substitutions = ordered_by_use(&config.substitutions)?;
     Ok(())
 }
 
 /// Puts each substitution before those that its value uses, so that one pass expands them all.
+///
+/// This is a topological sort (Kahn's): with `%cc = "%clang -O2"`, `%cc` comes before `%clang`.
 fn ordered_by_use(all: &[Substitution]) -> Result<Vec<Substitution>, Invalid> {
     let key = |index: usize| all[index].key.spelling();
     let keys = AhoCorasick::new((0..all.len()).map(key))?;
@@ -299,19 +279,16 @@ fn ordered_by_use(all: &[Substitution]) -> Result<Vec<Substitution>, Invalid> {
         let value = &all[user].value;
         let found = keys.find_overlapping_iter(value);
         let words = found.filter(|found| is_whole_word(value, found.range()));
-        Vec::from_iter(
-            words
-                .map(|found| found.pattern().as_usize())
-                .filter(|&used| used != user),
-        )
+        let used = words.map(|found| found.pattern().as_usize());
+        Vec::from_iter(used.filter(|&used| used != user))
     };
     let uses = Vec::from_iter((0..all.len()).map(uses_of));
     let mut user_counts = vec![0_usize; all.len()];
-    uses.iter()
-        .flatten()
-        .for_each(|&used| user_counts[used] += 1);
+    for &used in uses.iter().flatten() {
+        user_counts[used] += 1;
+    }
 
-    // Of `%cc` and `%cc-debug`, the longer must have its turn first.
+    // Of `%cc` and `%cc-debug`, the longer must be replaced first.
     let ranked = |index: usize| (key(index).len(), index);
     let unused = (0..all.len()).filter(|&index| user_counts[index] == 0);
     let mut ready = BinaryHeap::from_iter(unused.map(ranked));
@@ -323,25 +300,17 @@ fn ordered_by_use(all: &[Substitution]) -> Result<Vec<Substitution>, Invalid> {
             ready.extend((user_counts[used] == 0).then(|| ranked(used)));
         }
     }
-    let cyclic = Vec::from_iter(
-        (0..all.len())
-            .filter(|&index| user_counts[index] > 0)
-            .map(key),
-    );
-    if cyclic.is_empty() {
-        Ok(ordered)
-    } else {
-        Err(Invalid::Cycle(cyclic.join(", ")))
+    if ordered.len() < all.len() {
+        let cyclic = user_counts.iter().positions(|&count| count > 0);
+        return Err(Invalid::Cycle(cyclic.map(key).join(", ")));
     }
+    Ok(ordered)
 }
 
 /// Shortens serde's "unknown field `x`, expected one of `a`, `b`" where one key is the likely one.
 fn with_suggestion(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let Some(key) = quoted
-        .next()
-        .filter(|_| message.starts_with("unknown field"))
-    else {
+    let (true, Some(key)) = (message.starts_with("unknown field"), quoted.next()) else {
         return message.to_owned();
     };
     let keys: Vec<_> = quoted.collect();

@@ -97,12 +97,13 @@ impl Python {
         })
     }
 
-    /// Calls a method of the script's `Server`. Hanging up, once `gives_up`, kills a running test.
+    /// Calls a method of the script's `Server`. Once `is_cancelled`, it closes the connection,
+    /// which kills a running test.
     pub(super) fn call<T: DeserializeOwned>(
         &self,
         method: &str,
         arguments: Value,
-        gives_up: impl Fn() -> bool,
+        is_cancelled: impl Fn() -> bool,
     ) -> Result<T, PythonError> {
         let mut connection = self.connector.connect()?;
         connection.write_all(format!("{}\n", json!([method, arguments])).as_bytes())?;
@@ -112,7 +113,7 @@ impl Python {
             if cause.kind() != ErrorKind::WouldBlock {
                 return Err(cause.into());
             }
-            if gives_up() {
+            if is_cancelled() {
                 connection.shutdown(Shutdown::Write)?;
             }
         }
