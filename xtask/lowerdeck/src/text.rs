@@ -1,4 +1,4 @@
-//! Helpers for messages about text.
+//! Small questions about text: misspellings, names and encodings.
 
 use rapidfuzz::distance::osa;
 
@@ -16,7 +16,12 @@ pub(crate) fn closest<'a>(
     (distance <= word.len().div_ceil(3)).then_some(candidate)
 }
 
-/// Whether UTF-16 explains why `text` makes no sense as UTF-8.
+/// The name of a program, without its folder.
+pub(crate) fn program_name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// Whether `text` starts as UTF-16 does, with a byte order mark or with ASCII characters.
 pub(crate) fn is_utf16(text: &[u8]) -> bool {
     matches!(
         text,

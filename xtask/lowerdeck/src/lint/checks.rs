@@ -1,6 +1,8 @@
 //! Check lines that no FileCheck obeys: mistyped ones, and those under an idle prefix.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
 
 use lowerdeck_filecheck::lint::{self, Directive, Mistake, Suspect};
 
@@ -9,7 +11,7 @@ use super::readers::{Prefixes, Readers};
 use crate::text::closest;
 
 /// A prefix that holds one of these is switched off on purpose.
-const PARKED: [&str; 4] = ["TODO", "FIXME", "DISABLED", "COM-"];
+const DISABLED_MARKS: [&str; 4] = ["TODO", "FIXME", "DISABLED", "COM-"];
 
 pub(super) fn check(readers: &Readers, text: &[u8]) -> Vec<Finding> {
     let found = readers.own.scan(text);
@@ -17,22 +19,17 @@ pub(super) fn check(readers: &Readers, text: &[u8]) -> Vec<Finding> {
         fix: fix(suspect),
         ..Finding::new(Rule::MistypedCheck, suspect.line, suspect)
     };
-    let mut lints = Vec::from_iter(found.suspects.iter().map(mistyped));
-    lints.extend(idle_prefixes(readers, &found.directives));
+    let mut findings = Vec::from_iter(found.suspects.iter().map(mistyped));
+    findings.extend(idle_prefixes(readers, &found.directives));
     // Other tests may share such a file, so its idle prefixes are no fault.
     for (path, (line, prefixes)) in &readers.others {
-        let suspects = std::fs::read(path)
-            .map(|text| prefixes.scan(&text).suspects)
-            .unwrap_or_default();
-        lints.extend(suspects.iter().map(|suspect| {
-            Finding::new(
-                Rule::MistypedCheck,
-                *line,
-                format!("{}:{}: {suspect}", path.display(), suspect.line),
-            )
-        }));
+        let text = std::fs::read(path).unwrap_or_default();
+        for suspect in prefixes.scan(&text).suspects {
+            let message = format!("{}:{}: {suspect}", path.display(), suspect.line);
+            findings.push(Finding::new(Rule::MistypedCheck, *line, message));
+        }
     }
-    lints
+    findings
 }
 
 fn fix(suspect: &Suspect) -> Option<Fix> {
@@ -53,47 +50,34 @@ fn fix(suspect: &Suspect) -> Option<Fix> {
 impl Prefixes {
     fn scan(&self, text: &[u8]) -> lint::Scan {
         let (checks, comments) = (Vec::from_iter(&self.checks), Vec::from_iter(&self.comments));
-        let mut found = if comments.is_empty() {
+        if comments.is_empty() {
             lint::scan(text, &checks, &["COM", "RUN"])
         } else {
             lint::scan(text, &checks, &comments)
-        };
-        // `xCHECK:` is the customary way to switch a line off.
-        found
-            .suspects
-            .retain(|suspect| suspect.found.strip_prefix(['x', 'X']) != Some(&suspect.suggestion));
-        found
+        }
     }
 }
 
 fn idle_prefixes(readers: &Readers, directives: &[Directive]) -> Vec<Finding> {
     let is_idle = |directive: &&Directive| {
         !directive.active
-            && !PARKED.iter().any(|mark| directive.prefix.contains(mark))
+            && !DISABLED_MARKS
+                .iter()
+                .any(|mark| directive.prefix.contains(mark))
             && !readers.may_enable(&directive.prefix)
     };
-    let mut by_prefix = BTreeMap::<_, Vec<_>>::new();
-    for directive in directives.iter().filter(is_idle) {
-        by_prefix
-            .entry(directive.prefix.as_str())
-            .or_default()
-            .push(directive);
-    }
     let rule = if readers.own.checks.is_empty() {
         Rule::UnreadChecks
     } else {
         Rule::IdlePrefix
     };
-    by_prefix
-        .into_iter()
-        .map(|(prefix, group)| {
-            Finding::new(
-                rule,
-                group[0].line,
-                idle_message(prefix, group.len(), &readers.own.checks),
-            )
-        })
-        .collect()
+    let idle = directives.iter().filter(is_idle);
+    let counts = idle.clone().counts_by(|directive| &directive.prefix);
+    let finding = |Directive { prefix, line, .. }: &Directive| {
+        let message = idle_message(prefix, counts[prefix], &readers.own.checks);
+        Finding::new(rule, *line, message)
+    };
+    idle.unique_by(|it| &it.prefix).map(finding).collect()
 }
 
 fn idle_message(prefix: &str, count: usize, enabled: &BTreeSet<String>) -> String {

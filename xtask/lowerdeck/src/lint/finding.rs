@@ -77,11 +77,7 @@ impl Finding {
 
     /// As an error about `test`, with the name of its rule.
     pub fn annotation(&self, test: &Test) -> Annotation {
-        Annotation {
-            path: test.path.clone(),
-            line: self.line,
-            message: format!("{} [{}]", self.message, self.rule),
-            is_error: true,
-        }
+        let message = format!("{} [{}]", self.message, self.rule);
+        Annotation::error_at(&test.path, self.line, &message)
     }
 }

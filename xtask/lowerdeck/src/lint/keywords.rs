@@ -1,4 +1,4 @@
-//! Mistyped `RUN:`, `REQUIRES:` and their kin, and an `END.` that was not meant.
+//! Mistyped keywords such as `RUN:` and `REQUIRES:`, and an `END.` that was not meant.
 
 use bstr::ByteSlice;
 
@@ -8,7 +8,7 @@ use crate::script::features::{self, Features};
 
 /// Words that are one typo away from a keyword, but are commonly meant as they stand. `XUN:` and
 /// `RUNX:` are customary ways to switch a line off.
-const INNOCENT: [&str; 7] = [
+const NOT_TYPOS: [&str; 7] = [
     "FAIL",
     "DEFINED",
     "DEFINES",
@@ -18,16 +18,16 @@ const INNOCENT: [&str; 7] = [
     "RUNX",
 ];
 
-/// `is_prefix` tells check prefixes, which may be as like a keyword as `REQUIRED` is.
+/// `is_prefix` says whether a word is a check prefix, which is no typo even if it is `REQUIRED`.
 pub(super) fn check(text: &[u8], is_prefix: impl Fn(&str) -> bool) -> Vec<Finding> {
-    let mut lints = Vec::new();
+    let mut findings = Vec::new();
     let mut lines = numbered_lines(text);
     while let Some((number, line)) = lines.next() {
         if Keyword::find(line).is_some() {
             continue;
         }
         let Some(before) = before_end_marker(line) else {
-            lints.extend(mistyped(number, line, &is_prefix));
+            findings.extend(mistyped(number, line, &is_prefix));
             continue;
         };
         if before.iter().any(u8::is_ascii_alphanumeric)
@@ -36,11 +36,11 @@ pub(super) fn check(text: &[u8], is_prefix: impl Fn(&str) -> bool) -> Vec<Findin
             let message = format!(
                 "lit takes this `END.` for the end of the directives, and ignores the one on line {hidden}; reword the sentence"
             );
-            lints.push(Finding::new(Rule::AccidentalEnd, number, message));
+            findings.push(Finding::new(Rule::AccidentalEnd, number, message));
         }
         break;
     }
-    lints
+    findings
 }
 
 /// The first word of a line after any comment marker, and what follows it.
@@ -76,10 +76,8 @@ fn mistyped(number: usize, line: &[u8], is_prefix: impl Fn(&str) -> bool) -> Opt
         .find(is_meant)
         .filter(|_| !is_prefix(word))?;
     let gap = after_colon.map_or(0, |text| rest.len() - text.len());
-    let (old, new) = (
-        format!("{word}{}", rest[..gap].as_bstr()),
-        format!("{keyword}:"),
-    );
+    let old = format!("{word}{}", rest[..gap].as_bstr());
+    let new = format!("{keyword}:");
     let message =
         format!("`{old}` is not a directive, so this line does nothing; did you mean `{new}`?");
     // Without a colon or in small letters, it may be a remark.
@@ -98,7 +96,7 @@ fn is_typo(word: &str, keyword: &str) -> bool {
     (word.bytes().next() == keyword.bytes().next() || word.bytes().last() == keyword.bytes().last())
         && word.len().abs_diff(keyword.len()) <= 1
         && !word.contains(|c: char| c.is_ascii_lowercase())
-        && !INNOCENT.contains(&word)
+        && !NOT_TYPOS.contains(&word)
         && rapidfuzz::distance::osa::distance(word.bytes(), keyword.bytes()) == 1
 }
 

@@ -15,26 +15,25 @@ pub use finding::{Finding, Rule};
 pub(crate) use readers::Readers;
 
 use crate::run::scheduler::Abort;
-use crate::script::Script;
-use crate::script::conditional;
 use crate::script::directives::{line_ending, numbered_lines};
+use crate::script::{Script, ScriptError, conditional};
 use crate::suite::Test;
 use crate::unix::files::replace_file;
 
 pub(crate) fn findings(test: &Test) -> Vec<Finding> {
-    let found = test
+    if !test.has_run_lines() {
+        return Vec::new();
+    }
+    match test
         .read()
-        .and_then(|text| Ok(check(&test.script(&text)?, &text)));
-    let mut findings = found.unwrap_or_else(|error| {
-        vec![Finding::new(
-            Rule::Malformed,
-            error.line.unwrap_or(0),
-            error.message,
-        )]
-    });
-    findings
-        .retain(|finding| test.has_run_lines() && !test.config.lint_allow.contains(&finding.rule));
-    findings
+        .and_then(|text| Ok(check(&test.script(&text)?, &text)))
+    {
+        Ok(findings) => findings,
+        Err(_) if test.config.lint_allow.contains(&Rule::Malformed) => Vec::new(),
+        Err(ScriptError { line, message }) => {
+            vec![Finding::new(Rule::Malformed, line.unwrap_or(0), message)]
+        }
+    }
 }
 
 impl From<Abort> for Finding {
@@ -51,10 +50,10 @@ impl From<Abort> for Finding {
 pub fn fix(test: &Test, findings: &[Finding]) -> io::Result<()> {
     let text = std::fs::read(&test.path)?;
     let mut lines = Vec::from_iter(numbered_lines(&text).map(|(_, line)| line.to_vec()));
-    for (number, fix) in findings
+    let fixes = findings
         .iter()
-        .filter_map(|it| it.line.zip(it.fix.as_ref()))
-    {
+        .filter_map(|it| it.line.zip(it.fix.as_ref()));
+    for (number, fix) in fixes {
         let range = fix.column..fix.column + fix.old.len();
         let is_unchanged =
             |line: &&mut Vec<u8>| line.get(range.clone()) == Some(fix.old.as_bytes());
@@ -68,34 +67,28 @@ pub fn fix(test: &Test, findings: &[Finding]) -> io::Result<()> {
 pub(crate) fn check(script: &Script<'_>, text: &[u8]) -> Vec<Finding> {
     let conditions = conditions_of_ifs(script);
     let readers = Readers::find(script, &conditions);
-    let is_prefix = |word: &str| {
-        readers
-            .as_ref()
-            .is_some_and(|readers| readers.may_enable(word))
-    };
-    let mut lints = keywords::check(text, is_prefix);
-    lints.extend(undeclared::check(script, &conditions));
+    let is_prefix = |word: &str| readers.iter().any(|it| it.may_enable(word));
+    let mut findings = keywords::check(text, is_prefix);
+    findings.extend(undeclared::check(script, &conditions));
     if let Some(readers) = readers {
         let found = checks::check(&readers, &with_line_feeds(text));
-        lints.extend(readers.miswired.into_iter().chain(found));
+        findings.extend(readers.miswired.into_iter().chain(found));
     }
-    if lints.is_empty() {
-        return lints;
+    if findings.is_empty() {
+        return findings;
     }
-    lints.sort_by_key(|lint| lint.line);
+    findings.sort_by_key(|lint| lint.line);
     // One typo can break several rules.
-    lints.dedup_by_key(|lint| lint.line);
+    findings.dedup_by_key(|lint| lint.line);
     let lines = Vec::from_iter(numbered_lines(text).map(|(_, line)| line));
-    lints.retain_mut(|lint| {
+    findings.retain_mut(|lint| {
         let mut up_to = lines[..lint.line.unwrap_or(0)].iter().rev();
-        lint.source = up_to
-            .next()
-            .map(|line| line.trim().as_bstr().to_string())
-            .unwrap_or_default();
+        let source = up_to.next().copied().unwrap_or_default();
+        lint.source = source.trim().as_bstr().to_string();
         let is_allowed = up_to.next().is_some_and(|above| allows(above, lint.rule));
         !is_allowed && !script.test.config.lint_allow.contains(&lint.rule)
     });
-    lints
+    findings
 }
 
 /// Whether `line` has a `lint: allow(...)` that names `rule`.
@@ -118,13 +111,9 @@ fn with_line_feeds(text: &[u8]) -> Cow<'_, [u8]> {
 /// The condition of each `%if`, with its line.
 fn conditions_of_ifs(script: &Script<'_>) -> Vec<(usize, String)> {
     let mut conditions = Vec::new();
-    for step in script
-        .directives
-        .steps
-        .iter()
-        .filter(|step| step.text.contains("%if "))
-    {
-        // Reading the script reports a malformed one, where it counts.
+    let steps = script.directives.steps.iter();
+    for step in steps.filter(|step| step.text.contains("%if ")) {
+        // A malformed `%if` is reported when the script is expanded.
         _ = conditional::resolve(&step.text.replace("%%", ""), &mut |condition| {
             conditions.push((step.line, condition.to_owned()));
             Ok(true)

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use lowerdeck_filecheck::command;
+use itertools::Itertools;
+use lowerdeck_filecheck::command::{self, Invocation};
 
 use super::wiring;
 use super::{Finding, Rule};
 use crate::script::{RunLine, Script};
-use crate::shell::is_filecheck;
+use crate::shell::{command_words, is_filecheck};
 
 /// Every combination of this many `%if` conditions is tried.
 const MAX_CONDITIONS: usize = 6;
@@ -28,7 +29,7 @@ pub(crate) struct Readers {
     pub(crate) own: Prefixes,
     /// Other check files, each with the first RUN line that names it.
     pub(super) others: BTreeMap<PathBuf, (usize, Prefixes)>,
-    /// RUN lines that use FileCheck in a way that only running them would tell, as in `sh -c`.
+    /// The text of commands that may run FileCheck with arguments we cannot parse, as in `sh -c`.
     opaque: String,
     /// FileChecks whose verdict cannot count.
     pub(super) miswired: Vec<Finding>,
@@ -53,11 +54,8 @@ impl Readers {
         if conditions_of_ifs.is_empty() && script.skip().is_none() {
             return Some(readers);
         }
-        let conditions = Vec::from_iter(BTreeSet::from_iter(
-            conditions_of_ifs
-                .iter()
-                .map(|(_, condition)| condition.as_str()),
-        ));
+        let conditions = conditions_of_ifs.iter().map(|(_, text)| text.as_str());
+        let conditions = conditions.sorted().dedup().collect_vec();
         let mut is_known = script.skip().is_none();
         for choices in 0..1_usize << conditions.len().min(MAX_CONDITIONS) {
             let bit = |condition: &str| {
@@ -82,7 +80,7 @@ impl Readers {
             self.miswired
                 .extend(faults.map(|message| Finding::new(Rule::LostVerdict, line.line, message)));
             for command in line.list.commands() {
-                let words = wiring::words(command);
+                let words = command_words(command);
                 let Some((name, args)) = words.split_first() else {
                     continue;
                 };
@@ -101,7 +99,7 @@ impl Readers {
     }
 
     fn add_command(&mut self, script: &Script<'_>, line: usize, args: &[&str]) -> bool {
-        let Ok(command::Invocation {
+        let Ok(Invocation {
             check_file: Some(file),
             options,
             ..
@@ -109,35 +107,23 @@ impl Readers {
         else {
             return false;
         };
-        let real = |path: &std::path::Path| path.canonicalize().ok();
         // A file that the test makes, as with `split-file`, is taken to come from the test's text.
         let is_other = file != script.test.path()
             && file.is_absolute()
             && !file.starts_with(script.output_folder())
             && file.is_file()
-            && real(&file) != real(script.test.path());
+            && !script.test.is_at(&file);
         let prefixes = if is_other {
-            &mut self
-                .others
-                .entry(file)
-                .or_insert((line, Prefixes::default()))
-                .1
+            let entry = self.others.entry(file);
+            &mut entry.or_insert((line, Prefixes::default())).1
         } else {
             &mut self.own
         };
         prefixes.has_implicit_checks |= !options.implicit_check_not.is_empty();
-        prefixes.checks.extend(
-            options
-                .effective_check_prefixes()
-                .into_iter()
-                .map(str::to_owned),
-        );
-        prefixes.comments.extend(
-            options
-                .effective_comment_prefixes()
-                .into_iter()
-                .map(str::to_owned),
-        );
+        let checks = options.effective_check_prefixes().into_iter();
+        prefixes.checks.extend(checks.map(String::from));
+        let comments = options.effective_comment_prefixes().into_iter();
+        prefixes.comments.extend(comments.map(String::from));
         true
     }
 

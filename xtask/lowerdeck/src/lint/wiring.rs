@@ -2,24 +2,16 @@
 
 use std::path::Path;
 
-use crate::shell::{is_filecheck, unwrap_command};
+use crate::shell::{command_words, is_filecheck};
 use crate::syntax::{Command, List, Pipeline, RedirectKind, When};
 
-/// Commands that have a use for the word itself, as in `grep FileCheck %s`.
+/// Commands for which `FileCheck` is an ordinary argument, as in `grep FileCheck %s`.
 const FILE_TOOLS: [&str; 8] = ["cmp", "cp", "diff", "grep", "install", "ln", "ls", "mv"];
 
-/// The words of `command` after any `not` and `env`.
-pub(super) fn words(command: &Command) -> Vec<&str> {
-    let (_, words) = unwrap_command(&command.words, &[]);
-    words.iter().map(|word| word.text.as_str()).collect()
-}
-
-/// In an external shell, `;` is also the punctuation of `if` and `for`.
+/// The mistakes in a line. In an external shell, `;` may belong to `if` or `for`.
 pub(super) fn faults(list: &List, is_external: bool) -> impl Iterator<Item = &'static str> {
-    let last_unconditional = list
-        .pipelines
-        .iter()
-        .rposition(|pipeline| pipeline.when == When::Always);
+    let is_unconditional = |pipeline: &Pipeline| pipeline.when == When::Always;
+    let last_unconditional = list.pipelines.iter().rposition(is_unconditional);
     let overruled = last_unconditional.filter(|_| !is_external).unwrap_or(0);
     let pipelines = list.pipelines.iter().enumerate();
     pipelines.filter_map(move |(index, pipeline)| fault(pipeline, index < overruled))
@@ -27,13 +19,12 @@ pub(super) fn faults(list: &List, is_external: bool) -> impl Iterator<Item = &'s
 
 fn fault(pipeline: &Pipeline, is_overruled: bool) -> Option<&'static str> {
     let commands = &pipeline.commands;
-    let is_unfed = !names_input(&commands[0]);
-    if commands
-        .iter()
-        .any(|command| lacks_pipe(command, is_unfed && commands.len() == 1))
-    {
+    let starts_without_input = !names_input(&commands[0]);
+    let has_no_input = starts_without_input && commands.len() == 1;
+    if commands.iter().any(|it| lacks_pipe(it, has_no_input)) {
         Some("FileCheck is an argument here, and does not run; put `|` before it")
-    } else if pipeline.when == When::AfterFailure && is_unfed && is_check(&commands[0]) {
+    } else if pipeline.when == When::AfterFailure && starts_without_input && is_check(&commands[0])
+    {
         Some("FileCheck after `||` reads nothing, and runs only after a failure; did you mean `|`?")
     } else if is_overruled && commands.iter().any(is_check) {
         Some("the `;` after FileCheck discards its verdict; use `&&`, or another RUN line")
@@ -43,26 +34,20 @@ fn fault(pipeline: &Pipeline, is_overruled: bool) -> Option<&'static str> {
 }
 
 fn is_check(command: &Command) -> bool {
-    words(command)
-        .first()
-        .is_some_and(|name| is_filecheck(name))
+    let words = command_words(command);
+    words.first().is_some_and(|name| is_filecheck(name))
 }
 
 fn names_input(command: &Command) -> bool {
-    command
-        .redirects
-        .iter()
-        .any(|redirect| redirect.kind == RedirectKind::Read)
-        || command
-            .words
-            .iter()
-            .any(|word| word.text.contains("-input-file"))
+    let (mut redirects, mut words) = (command.redirects.iter(), command.words.iter());
+    redirects.any(|redirect| redirect.kind == RedirectKind::Read)
+        || words.any(|word| word.text.contains("-input-file"))
 }
 
-/// A wrapper such as `timeout` takes FileCheck as an argument too, but has an input to give it, and
-/// no reason to merge its streams first.
-fn lacks_pipe(command: &Command, is_unfed: bool) -> bool {
-    let words = words(command);
+/// Whether FileCheck is an argument by mistake, as in `tool 2>&1 FileCheck %s`. It is no mistake in
+/// `tool | timeout 5 FileCheck %s`, where the command has an input and no `2>&1` comes first.
+fn lacks_pipe(command: &Command, has_no_input: bool) -> bool {
+    let words = command_words(command);
     let has_check_call = words.windows(2).skip(1).any(|pair| {
         is_filecheck(pair[0])
             && !Path::new(pair[0]).is_dir()
@@ -72,5 +57,5 @@ fn lacks_pipe(command: &Command, is_unfed: bool) -> bool {
         let (_, rest) = command.text.split_once("2>&1").unwrap_or_default();
         rest.split_whitespace().next().is_some_and(is_filecheck)
     };
-    has_check_call && (is_unfed && !FILE_TOOLS.contains(&words[0]) || merges_first())
+    has_check_call && (has_no_input && !FILE_TOOLS.contains(&words[0]) || merges_first())
 }

@@ -5,9 +5,10 @@ use std::path::Path;
 use super::paths::shorten;
 use crate::script::quoting::quote;
 use crate::shell::record::Transcript;
-use crate::shell::{find_program, unwrap_command};
+use crate::shell::{command_words, find_program};
 use crate::suite::Test;
 use crate::syntax::{self, Command, RedirectKind};
+use crate::text::program_name;
 
 /// For the last `opt` or `shader-opt` that was started, if it runs several passes.
 pub(super) fn command(test: &Test, transcript: &Transcript) -> Option<String> {
@@ -21,7 +22,7 @@ pub(super) fn command(test: &Test, transcript: &Transcript) -> Option<String> {
         })
     })?;
     let (opt, before) = commands.split_last()?;
-    let words = words(opt);
+    let words = command_words(opt);
     if !has_several_passes(&words) {
         return None;
     }
@@ -50,17 +51,13 @@ pub(super) fn command(test: &Test, transcript: &Transcript) -> Option<String> {
     Some(parts.join(" "))
 }
 
-fn words(command: &Command) -> Vec<&str> {
-    let (_, words) = unwrap_command(&command.words, &[]);
-    words.iter().map(|word| word.text.as_str()).collect()
-}
-
 /// Also under a name such as `/usr/bin/opt-22`.
 fn is_opt(command: &Command) -> bool {
-    let words = words(command);
-    let name = words.first().and_then(|path| path.rsplit('/').next());
-    let name = name.map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-'));
-    matches!(name, Some("opt" | "shader-opt"))
+    let name = command_words(command)
+        .first()
+        .map_or("", |it| program_name(it));
+    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
+    matches!(name, "opt" | "shader-opt")
 }
 
 fn has_several_passes(words: &[&str]) -> bool {

@@ -1,15 +1,16 @@
-//! What running a test comes to.
+//! The result of running a test.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
+pub use super::annotation::Annotation;
 use super::control::Stop;
 use super::scheduler::Abort;
 use crate::lint::Finding;
 use crate::script::ScriptError;
 use crate::script::Skip;
 use crate::shell::Halt;
-use crate::shell::record::{Mismatch, StageRecord, Transcript};
+use crate::shell::record::{StageRecord, Transcript};
 use crate::suite::Test;
 
 /// A test's result, with lit's meanings.
@@ -86,64 +87,6 @@ impl From<Stop> for Verdict {
     }
 }
 
-/// A message about a place in a file.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Annotation {
-    /// The test, or the file that holds its checks.
-    pub path: PathBuf,
-    /// Counted from 1.
-    pub line: Option<usize>,
-    /// One line of plain text.
-    pub message: String,
-    /// Whether it failed the test.
-    pub is_error: bool,
-}
-
-impl Annotation {
-    pub(crate) fn in_test(test: &Test, problem: &ScriptError) -> Self {
-        Self {
-            path: test.path.clone(),
-            line: problem.line,
-            message: problem.message.clone(),
-            is_error: true,
-        }
-    }
-
-    /// The first `/file:line:column: error: message` in `stderr`, as an external FileCheck and
-    /// compilers write it.
-    fn of_message(stderr: &str) -> Option<Self> {
-        stderr
-            .lines()
-            .filter(|line| line.starts_with('/'))
-            .find_map(|line| {
-                let (place, message) = line.split_once(": error: ")?;
-                let (path, line) = place.rsplit_once(':')?.0.rsplit_once(':')?;
-                Some(Self {
-                    path: path.into(),
-                    line: Some(line.parse().ok()?),
-                    message: message.into(),
-                    is_error: true,
-                })
-            })
-    }
-
-    fn of_stage(stage: &StageRecord) -> Vec<Self> {
-        match &stage.mismatch {
-            Some(mismatch) => Self::of_mismatch(mismatch).collect(),
-            None => Vec::from_iter(Self::of_message(&stage.stderr)),
-        }
-    }
-
-    pub(crate) fn of_mismatch(mismatch: &Mismatch) -> impl Iterator<Item = Self> {
-        mismatch.errors.iter().map(|error| Self {
-            path: mismatch.check_file.clone(),
-            line: error.line,
-            message: error.message.clone(),
-            is_error: true,
-        })
-    }
-}
-
 /// A verdict, and the reasons for it. [`Outcome::render`] puts them into words.
 #[derive(Debug, Clone)]
 pub struct Outcome {
@@ -207,16 +150,14 @@ impl Outcome {
 
     /// Whether checks in the test's own file did not match, and nothing else failed.
     pub(crate) fn fails_own_checks(&self, test: &Test) -> bool {
-        let real = |path: &Path| path.canonicalize().ok();
-        // A compiler's error may name the test too.
-        let is_mismatch = |error: &Annotation| {
-            [" in input", " previous match"]
-                .iter()
-                .any(|words| error.message.contains(words))
-        };
-        let errors = self.failed_stage().map(Annotation::of_stage);
-        let mut errors = errors.iter().flatten().filter(|error| is_mismatch(error));
-        errors.any(|error| real(&error.path) == real(&test.path))
+        // A compiler's error may name the test too, so look for FileCheck's wording.
+        let is_mismatch =
+            |text: &str| text.contains(" in input") || text.contains(" previous match");
+        let mut errors = self
+            .failed_stage()
+            .into_iter()
+            .flat_map(Annotation::of_stage);
+        errors.any(|error| is_mismatch(&error.message) && test.is_at(&error.path))
     }
 
     /// Whether FileCheck failed for want of input, while the stage before it wrote to stderr.
@@ -241,19 +182,17 @@ impl Outcome {
             None => (!self.lit_output.is_empty())
                 .then(|| format!("lit's verdict is {}", self.verdict.code())),
         };
-        let line = self.transcript.lines.last().map_or(0, |last| last.line);
-        let problem = message.map(|message| ScriptError::at(line, message));
-        annotations.extend(problem.map(|problem| Annotation::in_test(test, &problem)));
+        let line = self.transcript.lines.last().map(|last| last.line);
+        let line = line.filter(|&line| line > 0);
+        annotations.extend(message.map(|text| Annotation::error_at(&test.path, line, &text)));
         annotations.extend(self.problems(test));
         annotations
     }
 
     /// What is wrong with the test apart from its commands.
     pub(super) fn problems(&self, test: &Test) -> impl Iterator<Item = Annotation> {
-        let error = self
-            .error
-            .iter()
-            .map(|error| Annotation::in_test(test, error));
+        let error = self.error.iter();
+        let error = error.map(|it| Annotation::error_at(&test.path, it.line, &it.message));
         let annotate = |lint: &Finding| Annotation {
             is_error: test.config.lint_is_fatal,
             ..lint.annotation(test)

@@ -1,9 +1,11 @@
 //! Puts an outcome into words, with ANSI colours that `anstream` can strip.
 
 use std::fmt::Write;
+use std::iter::chain;
 use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
 
 use super::changes;
 use super::paths::shorten;
@@ -56,16 +58,9 @@ impl Presentation {
     fn suggest(&self, label: &str, subcommand: &str, test: &Test) -> String {
         let path = test.invocation_path();
         let path = shorten(&path.to_string_lossy());
-        let flags: String = self
-            .flags
-            .iter()
-            .map(|flag| format!(" {}", quote(flag)))
-            .collect();
-        format!(
-            "{BOLD}{label}{BOLD:#} {} {subcommand} {}{flags}\n",
-            self.command,
-            quote(&path)
-        )
+        let arguments = chain([&path], &self.flags).map(|it| quote(it)).join(" ");
+        let command = &self.command;
+        format!("{BOLD}{label}{BOLD:#} {command} {subcommand} {arguments}\n")
     }
 }
 
@@ -128,10 +123,8 @@ impl Outcome {
 
 fn place(path: &Path, line: Option<usize>) -> String {
     let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-    format!(
-        "{BOLD}{}{line}:{BOLD:#}",
-        printable(&shorten(&path.to_string_lossy()))
-    )
+    let path = printable(&shorten(&path.to_string_lossy()));
+    format!("{BOLD}{path}{line}:{BOLD:#}")
 }
 
 impl Annotation {
@@ -142,11 +135,8 @@ impl Annotation {
         } else {
             (WARNING, "warning")
         };
-        format!(
-            "{} {style}{label}:{style:#} {}",
-            place(&self.path, self.line),
-            printable(&self.message)
-        )
+        let (place, message) = (place(&self.path, self.line), printable(&self.message));
+        format!("{place} {style}{label}:{style:#} {message}")
     }
 }
 
@@ -165,17 +155,15 @@ pub(crate) fn transcript(
         _ = writeln!(text, "{place} {label}: {}", printable(&shorten(&line.text)));
         let all = || line.pipelines.iter().flatten();
         let (stages, shown_lines) = match line.pipelines.last() {
-            Some(last) if !show_all => (Vec::from_iter(telling_stages(last)), SHOWN_LINES),
+            Some(last) if !show_all => (relevant_stages(last), SHOWN_LINES),
             _ => (Vec::from_iter(all()), usize::MAX),
         };
         for record in stages {
-            let namesakes = Vec::from_iter(all().filter(|other| other.name == record.name));
-            let number = namesakes
-                .iter()
-                .position(|other| std::ptr::eq(*other, record));
-            let name = match number.filter(|_| namesakes.len() > 1) {
-                Some(index) => format!("{} #{}", record.name, index + 1),
-                None => record.name.clone(),
+            // Stages with the same name are numbered.
+            let same_name = || all().filter(|other| other.name == record.name);
+            let name = match same_name().position(|other| std::ptr::eq(other, record)) {
+                Some(index) if same_name().count() > 1 => format!("{} #{}", record.name, index + 1),
+                _ => record.name.clone(),
             };
             stage(&mut text, &name, record, shown_lines, color);
         }
@@ -191,22 +179,18 @@ pub(crate) fn transcript(
     text + &format!("{ERROR}error:{ERROR:#} {message}\n")
 }
 
-/// The stages of a failed pipeline that failed or had something to say.
-fn telling_stages(stages: &[StageRecord]) -> impl Iterator<Item = &StageRecord> {
-    let first_failed = stages.iter().position(|record| !record.succeeded);
-    let is_telling = move |(index, record): &(usize, &StageRecord)| {
+/// The stages of a failed pipeline that failed, or wrote to stderr.
+fn relevant_stages(stages: &[StageRecord]) -> Vec<&StageRecord> {
+    let mut has_failed = false;
+    let is_relevant = |record: &&StageRecord| {
         if record.succeeded {
-            !record.stderr.trim().is_empty()
-        } else {
-            // Checks fail as a matter of course on the output of a tool that has failed.
-            first_failed == Some(*index) || !record.is_check
+            return !record.stderr.trim().is_empty();
         }
+        // A check of a failed tool's output fails too, which says nothing new.
+        let follows_failure = std::mem::replace(&mut has_failed, true);
+        !(follows_failure && record.is_check)
     };
-    stages
-        .iter()
-        .enumerate()
-        .filter(is_telling)
-        .map(|(_, record)| record)
+    stages.iter().filter(is_relevant).collect()
 }
 
 fn stage(text: &mut String, name: &str, record: &StageRecord, shown_lines: usize, color: bool) {
@@ -215,50 +199,34 @@ fn stage(text: &mut String, name: &str, record: &StageRecord, shown_lines: usize
         Status::Exit(0) if !record.succeeded => ", but it should have failed",
         _ => "",
     };
-    _ = writeln!(
-        text,
-        "{style}{}: {}{note}{style:#}",
-        printable(name),
-        record.status
-    );
+    let (name, status) = (printable(name), record.status);
+    _ = writeln!(text, "{style}{name}: {status}{note}{style:#}");
     output(text, "stdout", &record.stdout, shown_lines);
-    // The diff says what FileCheck's own messages do, and better.
-    let failed_check = record
-        .mismatch
-        .as_ref()
-        .filter(|mismatch| mismatch.diff.is_some());
-    if failed_check.is_none() || shown_lines > SHOWN_LINES {
+    // The diff replaces FileCheck's own messages.
+    let has_diff = record.mismatch.as_ref().is_some_and(|it| it.diff.is_some());
+    if !has_diff || shown_lines > SHOWN_LINES {
         output(text, "stderr", &record.stderr, shown_lines);
     }
-    if let Some(failed_check) = failed_check {
+    if let Some(failed_check) = &record.mismatch {
         mismatch(text, failed_check, color);
     }
 }
 
+/// Writes the errors, the diff and the hints, if there is a diff.
 fn mismatch(text: &mut String, mismatch: &Mismatch, color: bool) {
-    text.extend(
-        Annotation::of_mismatch(mismatch)
-            .take(SHOWN_ERRORS)
-            .map(|error| error.render() + "\n"),
-    );
+    let Some(diff) = &mismatch.diff else { return };
+    for error in Annotation::of_mismatch(mismatch).take(SHOWN_ERRORS) {
+        _ = writeln!(text, "{}", error.render());
+    }
     if let Some(more @ 1..) = mismatch.errors.len().checked_sub(SHOWN_ERRORS) {
         _ = writeln!(text, "{DIM}... and {more} more{DIM:#}");
     }
-    if let Some(diff) = &mismatch.diff {
-        let file = &mismatch.check_file;
-        *text += &diff.render(color).replacen(
-            &*file.to_string_lossy(),
-            &shorten(&file.to_string_lossy()),
-            1,
-        );
-    }
+    let file = mismatch.check_file.to_string_lossy();
+    *text += &diff.render(color).replacen(&*file, &shorten(&file), 1);
     for hint in &mismatch.hints {
-        _ = writeln!(
-            text,
-            "{} {WARNING}hint:{WARNING:#} {}",
-            place(&mismatch.check_file, hint.line),
-            printable(&hint.message)
-        );
+        let place = place(&mismatch.check_file, hint.line);
+        let message = printable(&hint.message);
+        _ = writeln!(text, "{place} {WARNING}hint:{WARNING:#} {message}");
     }
 }
 
@@ -267,11 +235,9 @@ fn output(text: &mut String, name: &str, output: &str, shown_lines: usize) {
     let hidden = shown_lines..lines.len().saturating_sub(shown_lines);
     for (index, line) in lines.iter().enumerate() {
         if !hidden.contains(&index) {
-            // As in `/src/a.ll:3:1: error`. Any other path may be what the test is about.
-            let line = match line
-                .split_once(": error: ")
-                .or(line.split_once(": warning: "))
-            {
+            // Shorten only the path of a diagnostic. Any other may be what the test is about.
+            let diagnostic = line.split_once(": error: ");
+            let line = match diagnostic.or(line.split_once(": warning: ")) {
                 Some((place, _)) => shorten(place) + &line[place.len()..],
                 None => (*line).to_owned(),
             };
@@ -285,7 +251,7 @@ fn output(text: &mut String, name: &str, output: &str, shown_lines: usize) {
     }
 }
 
-/// `text` without anything that would steer a terminal, or flood it.
+/// `text` with control characters escaped, and cut short if it is very long.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for (index, c) in text.chars().enumerate() {

@@ -6,7 +6,8 @@
 use std::time::{Duration, Instant};
 
 use super::halt::Halt;
-use super::stage::{Negation, Stage, succeeds};
+use super::prefix::{Negation, succeeds};
+use super::stage::Stage;
 use crate::run::control::Control;
 use crate::unix::child::{Process, Status};
 

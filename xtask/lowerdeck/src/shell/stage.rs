@@ -1,5 +1,4 @@
-//! Turns a command's words into what to run: `env` and `not` are peeled off, globs expanded, and
-//! the program found.
+//! Prepares a command to run: applies `env` and `not`, expands globs, and finds the program.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -8,67 +7,14 @@ use super::builtins::filecheck::is_filecheck;
 use super::builtins::{self, Builtin};
 use super::glob;
 use super::halt::Halt;
+use super::prefix::{Negation, Prefix, succeeds, unwrap_command};
 use super::record::StageRecord;
 use super::redirect::Streams;
 use super::state::{Environment, ShellSettings, State, find_program};
 use crate::script::substitution::split_readfile;
 use crate::syntax::{Command, Word};
+use crate::text::program_name;
 use crate::unix::child::Status;
-
-/// `not`, `not --crash` or `!`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Negation {
-    Not,
-    NotCrash,
-    Bang,
-}
-
-/// A word before a command that changes how it runs, or what its status means.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Prefix<'a> {
-    Negate(Negation),
-    Env,
-    Clear,
-    Unset(&'a str),
-    Set(&'a str, &'a str),
-}
-
-/// Splits `words` into prefixes and the command proper. An `env` with no command is the command.
-pub(crate) fn unwrap_command<'a>(
-    mut words: &'a [Word],
-    external: &[String],
-) -> (Vec<Prefix<'a>>, &'a [Word]) {
-    let mut prefixes = Vec::new();
-    let mut last_env = None;
-    while let [word, rest @ ..] = words {
-        let next = rest.first().map(|word| word.text.as_str());
-        let (prefix, length) = match (word.text.as_str(), next) {
-            (name, _) if external.iter().any(|external| external == name) => break,
-            ("not", Some("--crash")) => (Prefix::Negate(Negation::NotCrash), 2),
-            ("not", _) => (Prefix::Negate(Negation::Not), 1),
-            ("!", _) => (Prefix::Negate(Negation::Bang), 1),
-            ("env", _) => (Prefix::Env, 1),
-            _ if last_env.is_none() => break,
-            ("-i", _) => (Prefix::Clear, 1),
-            ("-u", Some(name)) => (Prefix::Unset(name), 2),
-            (text, _) => match text.split_once('=') {
-                Some((name, value)) => (Prefix::Set(name, value), 1),
-                None => break,
-            },
-        };
-        match prefix {
-            Prefix::Env => last_env = Some(&words[..1]),
-            Prefix::Negate(_) => last_env = None,
-            _ => {}
-        }
-        prefixes.push(prefix);
-        words = &words[length..];
-    }
-    (
-        prefixes,
-        last_env.filter(|_| words.is_empty()).unwrap_or(words),
-    )
-}
 
 #[derive(Debug)]
 pub(super) enum Action {
@@ -96,27 +42,28 @@ impl<'a> Stage<'a> {
         state: &State,
         settings: &ShellSettings,
     ) -> Result<Self, Halt> {
-        let words = command
-            .words
-            .iter()
-            .map(|word| read_files(word, &state.folder));
+        let folder = &state.folder;
+        let words = command.words.iter().map(|word| read_files(word, folder));
         let words: Vec<_> = words.collect::<Result<_, _>>()?;
         let (prefixes, words) = unwrap_command(&words, &settings.external);
-        let args: Vec<_> = words
-            .iter()
-            .flat_map(|word| glob::expand(word, &state.folder))
-            .collect();
+        let args = Vec::from_iter(words.iter().flat_map(|word| glob::expand(word, folder)));
         let no_command = || Halt::Misuse(command.text.clone(), "needs a command".into());
         let name = args.first().ok_or_else(no_command)?;
 
-        let environment = with_prefixes(state.environment.clone(), &prefixes);
-        let negations: Vec<_> = prefixes
-            .iter()
-            .filter_map(|prefix| match prefix {
-                Prefix::Negate(negation) => Some(*negation),
-                _ => None,
-            })
-            .collect();
+        let (mut environment, mut negations) = (state.environment.clone(), Vec::new());
+        for prefix in &prefixes {
+            match *prefix {
+                Prefix::Env => {}
+                Prefix::Clear => environment.clear(),
+                Prefix::Unset(name) => _ = environment.remove(OsStr::new(name)),
+                Prefix::Set(name, value) => _ = environment.insert(name.into(), value.into()),
+                Prefix::Negate(negation) => negations.push(negation),
+            }
+            // The crash is expected, so LLVM need not spend time on a stack trace.
+            if *prefix == Prefix::Negate(Negation::NotCrash) {
+                environment.insert("LLVM_DISABLE_SYMBOLIZATION".into(), "1".into());
+            }
+        }
 
         if let Some(substitution) = command.substitution
             && !(settings.follows_lit
@@ -139,13 +86,11 @@ impl<'a> Stage<'a> {
                 } else {
                     &state.environment
                 };
-                Action::Program(
-                    find_program(name, searched, &state.folder)
-                        .ok_or_else(|| Halt::NotFound(name.clone()))?,
-                )
+                let program = find_program(name, searched, folder);
+                Action::Program(program.ok_or_else(|| Halt::NotFound(name.clone()))?)
             }
         };
-        let streams = Streams::open(&command.redirects, &state.folder)?;
+        let streams = Streams::open(&command.redirects, folder)?;
         Ok(Self {
             text: &command.text,
             args,
@@ -182,11 +127,7 @@ impl<'a> Stage<'a> {
         };
         StageRecord {
             command: self.text.to_owned(),
-            name: self.args[0]
-                .rsplit('/')
-                .next()
-                .unwrap_or_default()
-                .to_owned(),
+            name: program_name(&self.args[0]).to_owned(),
             status,
             succeeded,
             stdout: String::new(),
@@ -196,37 +137,6 @@ impl<'a> Stage<'a> {
             mismatch: None,
         }
     }
-}
-
-fn with_prefixes(mut environment: Environment, prefixes: &[Prefix<'_>]) -> Environment {
-    for prefix in prefixes {
-        match *prefix {
-            // The crash is expected, so spare LLVM the work of explaining it.
-            Prefix::Negate(Negation::NotCrash) => {
-                _ = environment.insert("LLVM_DISABLE_SYMBOLIZATION".into(), "1".into())
-            }
-            Prefix::Negate(_) | Prefix::Env => {}
-            Prefix::Clear => environment.clear(),
-            Prefix::Unset(name) => _ = environment.remove(OsStr::new(name)),
-            Prefix::Set(name, value) => _ = environment.insert(name.into(), value.into()),
-        }
-    }
-    environment
-}
-
-pub(super) fn succeeds(status: Status, negations: &[Negation]) -> bool {
-    let mut crashed = matches!(status, Status::Signal(_));
-    let mut success = status == Status::Exit(0);
-    // As in lit, a crash counts as an ordinary failure for `!`, and for `not` repeated.
-    let crash_is_special = negations == [Negation::Not] || negations.contains(&Negation::NotCrash);
-    for negation in negations.iter().rev() {
-        success = match negation {
-            Negation::NotCrash => crashed,
-            _ => !(success || crashed && crash_is_special),
-        };
-        crashed = false;
-    }
-    success
 }
 
 fn check_shell_builtin(name: &str, is_alone: bool, prefixes: &[Prefix<'_>]) -> Result<(), Halt> {

@@ -10,6 +10,7 @@ use super::stage::Stage;
 use super::state::{ShellSettings, State};
 use crate::run::control::Control;
 use crate::syntax::Command;
+use crate::text::program_name;
 use crate::unix::child::Status;
 use crate::unix::files::standard_streams;
 use crate::unix::temp_dir::TempDir;
@@ -22,7 +23,7 @@ use crate::unix::temp_dir::TempDir;
 /// The command cannot be started.
 pub fn run_as_tool() -> io::Result<Option<u8>> {
     let mut words = Vec::from_iter(std::env::args_os().map(|word| word.display().to_string()));
-    let name = words.first().and_then(|path| path.rsplit('/').next());
+    let name = words.first().map(|path| program_name(path));
     let Some(tool) = TOOLS.into_iter().find(|&tool| Some(tool) == name) else {
         return Ok(None);
     };

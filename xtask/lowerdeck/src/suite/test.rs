@@ -83,6 +83,11 @@ impl Test {
         names.map(String::from).collect()
     }
 
+    /// Whether `path` leads to this test's file, through any links.
+    pub(crate) fn is_at(&self, path: &Path) -> bool {
+        path.canonicalize().ok() == self.path.canonicalize().ok()
+    }
+
     /// Whether the command line says that it fails, or that it does not.
     pub(crate) fn xfail_override(&self) -> Option<bool> {
         let is_named =

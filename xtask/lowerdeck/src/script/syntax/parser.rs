@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::lexer::{self, Token};
 use super::{Command, List, Pipeline, Redirect, SyntaxError, When, Word};
+use crate::text::program_name;
 
 /// Parses one RUN line whose substitutions have been applied. An empty line is an empty list.
 ///
@@ -110,11 +111,8 @@ impl Parser<'_> {
 /// Whether the word after these is a program for an interpreter, as after `sh -c` or `perl -e`.
 fn takes_script(words: &[Word]) -> bool {
     let is_interpreter = |word: &Word| {
-        let name = word.text.rsplit('/').next().unwrap_or_default();
-        name.ends_with("sh")
-            || ["python", "perl", "ruby", "node"]
-                .iter()
-                .any(|start| name.starts_with(start))
+        let (name, others) = (program_name(&word.text), ["python", "perl", "ruby", "node"]);
+        name.ends_with("sh") || others.iter().any(|start| name.starts_with(start))
     };
     let is_flag = |word: &Word| word.text.starts_with('-') && word.text.ends_with(['c', 'e']);
     words.last().is_some_and(is_flag) && words.iter().any(is_interpreter)

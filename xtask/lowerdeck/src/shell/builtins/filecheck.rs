@@ -10,6 +10,7 @@ use super::call::{Call, Failure, Outcome};
 use crate::shell::record::Mismatch;
 use crate::shell::stage::{Action, Stage};
 use crate::shell::streams::Input;
+use crate::text::program_name;
 
 /// A FileCheck stage that a script has reached.
 #[derive(Debug)]
@@ -30,22 +31,20 @@ pub(crate) type CheckHandler<'h> = dyn FnMut(CheckCall<'_>) + 'h;
 /// Whether `program` is FileCheck, however a suite spells it: `/usr/bin/FileCheck-22`, or
 /// `filecheck` for the one in Python.
 pub(crate) fn is_filecheck(program: &str) -> bool {
-    let name = program.rsplit('/').next().unwrap_or(program);
+    let name = program_name(program);
     let (stem, version) = name.split_once('-').unwrap_or((name, ""));
     stem == "FileCheck" || stem == "filecheck" && version.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Brings external FileChecks inside too, where a handler can see them.
+/// Makes external FileChecks built-in ones, so that a handler gets those too.
 pub(in crate::shell) fn intercept(stages: &mut [Stage<'_>]) {
     for stage in stages.iter_mut().filter(|stage| stage.is_check()) {
         stage.action = Action::Builtin(check);
     }
 }
 
-pub(super) fn hand_over(call: &mut Call<'_>, handler: &mut CheckHandler<'_>) -> Outcome {
-    let input_file = command::parse(call.args)
-        .ok()
-        .and_then(|invocation| invocation.input_file);
+pub(super) fn call_handler(call: &mut Call<'_>, handler: &mut CheckHandler<'_>) -> Outcome {
+    let input_file = command::parse(call.args).ok().and_then(|it| it.input_file);
     let input = call.read(input_file.as_deref().and_then(Path::to_str).unwrap_or("-"))?;
     let negated = call.stage.is_negated();
     handler(CheckCall {
@@ -58,11 +57,8 @@ pub(super) fn hand_over(call: &mut Call<'_>, handler: &mut CheckHandler<'_>) -> 
 }
 
 pub(super) fn check(call: &mut Call<'_>) -> Outcome {
-    let session = Session::run(
-        call.stage,
-        &call.state.folder,
-        std::mem::take(&mut call.stdin),
-    );
+    let stdin = std::mem::take(&mut call.stdin);
+    let session = Session::run(call.stage, &call.state.folder, stdin);
     call.print(&session.stdout)?;
     call.eprint(&session.stderr)?;
     call.mismatch = session.mismatch;
@@ -108,9 +104,7 @@ impl Session {
 
 impl Host for Session {
     fn open(&mut self, path: &Path) -> io::Result<Source<'_>> {
-        self.stdin
-            .take_or_open(&self.folder, path)
-            .map(Source::from)
+        Ok(self.stdin.take_or_open(&self.folder, path)?.into())
     }
 
     fn stdin(&mut self) -> io::Result<Source<'_>> {

@@ -68,7 +68,7 @@ pub(super) fn run(
     handler: Option<&mut CheckHandler<'_>>,
 ) -> Result<StageRecord, Halt> {
     let outcome = match handler.filter(|_| call.stage.is_check()) {
-        Some(handler) => filecheck::hand_over(&mut call, handler),
+        Some(handler) => filecheck::call_handler(&mut call, handler),
         None => builtin(&mut call),
     };
     let name = call.stage.args[0].clone();
@@ -88,13 +88,13 @@ pub(super) fn run(
         Err(Failure::Halt(halt)) => return Err(halt),
     };
     if let Some(message) = message {
-        // The exit status still tells, should stderr be unwritable.
+        // If stderr cannot be written, the exit status still shows the failure.
         _ = call.eprint(format!("{name}: {message}\n").as_bytes());
     }
     Ok(call.finish(code))
 }
 
-/// What is wrong with the arguments of a command that has to fail, if no one reads its complaint.
+/// The usage error that `not` would turn into a pass, unless the test reads the command's stderr.
 fn hidden_misuse(call: &Call<'_>, outcome: &Outcome) -> Option<String> {
     if !call.stage.is_negated() || !matches!(call.stage.streams.stderr, Target::Stderr) {
         return None;
@@ -102,10 +102,9 @@ fn hidden_misuse(call: &Call<'_>, outcome: &Outcome) -> Option<String> {
     match outcome {
         Err(Failure::Usage(message)) => Some(message.clone()),
         Err(_) if call.stage.is_check() => {
-            let complaint = lowerdeck_filecheck::command::parse(call.args)
-                .err()?
-                .to_string();
-            let first = complaint.lines().next()?;
+            let error = lowerdeck_filecheck::command::parse(call.args).err()?;
+            let message = error.to_string();
+            let first = message.lines().next()?;
             Some(first.trim_start_matches("FileCheck: ").to_owned())
         }
         _ => None,
