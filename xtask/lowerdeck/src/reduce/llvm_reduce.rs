@@ -1,11 +1,12 @@
 //! Runs `llvm-reduce` with a function for its test.
 //!
-//! It takes only a program for a test, and gives that no streams. So the program is a line of `sh`
-//! that sends us the candidate's name on descriptor 4, and exits with what it reads from 3.
+//! Its interestingness test must be a program, whose standard streams it closes. So that program is
+//! a line of `sh` that writes the candidate's name to descriptor 4, and exits with the status that
+//! it reads from descriptor 3. Both are pipes to this process.
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use super::ReduceError;
 use crate::shell::find_program;
@@ -31,18 +32,13 @@ pub(super) fn run(
         Command::new("/bin/sh")
             .args(["-c", LAUNCHER, "sh"])
             .arg(program.ok_or(ReduceError::NoReducer)?)
-            .args([
-                "test.ll",
-                "--test=/bin/sh",
-                "--test-arg=-c",
-                "--test-arg",
-                ASK,
-            ])
+            .args(["test.ll", "--test=/bin/sh"])
+            .args(["--test-arg=-c", "--test-arg", ASK])
             .current_dir(folder)
             .env("TMPDIR", folder)
             .stdin(their_input)
             .stdout(their_output)
-            .stderr(Stdio::from(File::create(folder.join("log"))?)),
+            .stderr(File::create(folder.join("log"))?),
     )?;
     for name in BufReader::new(names).lines() {
         let is_kept = is_interesting(&String::from_utf8_lossy(&fs::read(folder.join(name?))?))?;
@@ -55,7 +51,7 @@ pub(super) fn run(
         return Ok(());
     }
     let log = String::from_utf8_lossy(&fs::read(folder.join("log"))?).into_owned();
-    // Before its complaint stands a line for each step that it has taken.
+    // The log has a line for each step before the error.
     let last_step = log.rfind("\n*** ").unwrap_or(0);
     let log = log[last_step..].replace("test.ll", &test.short_path());
     Err(ReduceError::Reducer(log.trim().to_owned()))

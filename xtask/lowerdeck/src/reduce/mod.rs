@@ -63,7 +63,7 @@ pub enum ReduceError {
     Io(#[from] io::Error),
 }
 
-/// Finds a small test that fails as `test` does. `progress` hears the lines of IR that are left.
+/// Finds a small test that fails as `test` does. `progress` gets the line count of each smaller one.
 ///
 /// # Errors
 ///
@@ -119,10 +119,8 @@ fn first_failure(script: &Script<'_>) -> Option<(usize, Failure)> {
     let control = Control::default();
     control.start_clock(script.test.config.timeout);
     let transcript = script.execute(&control, None);
-    let stage = transcript
-        .failed_pipeline()
-        .iter()
-        .find(|stage| !stage.succeeded)?;
+    let mut stages = transcript.failed_pipeline().iter();
+    let stage = stages.find(|stage| !stage.succeeded)?;
     Some((transcript.lines.last()?.line, Failure::of(stage)?))
 }
 
@@ -131,20 +129,13 @@ fn header(script: &Script<'_>, failing: usize) -> String {
     let is_needed = |directive: &&Directive| match directive.keyword {
         Keyword::Requires | Keyword::Unsupported => true,
         Keyword::Run if directive.line < failing => {
-            let lines = script
-                .lines()
-                .iter()
-                .filter(|run| run.line == directive.line);
+            let lines = script.lines().iter().filter(|it| it.line == directive.line);
             let mut words = lines.flat_map(|run| run.text.split([' ', '|']));
             !words.any(is_filecheck)
         }
         keyword => keyword != Keyword::Xfail && directive.line <= failing,
     };
-    let all = script
-        .directives
-        .conditions
-        .iter()
-        .chain(&script.directives.steps);
+    let all = std::iter::chain(&script.directives.conditions, &script.directives.steps);
     let spell = |it: &Directive| format!("; {}: {}\n", it.keyword, it.text.trim());
     all.filter(is_needed).map(spell).collect()
 }

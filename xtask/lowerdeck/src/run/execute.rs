@@ -1,4 +1,4 @@
-//! One attempt at a script: its folders, its shell, and its lines one after another.
+//! Runs a script once: makes its folders and its shell, and runs its lines in order.
 
 use std::ffi::OsString;
 use std::fs;
@@ -27,7 +27,7 @@ pub struct RunError {
 
 impl Script<'_> {
     /// Runs the RUN lines, but gives each FileCheck stage to `handler`, with the number of its RUN
-    /// line, and goes on as if the check had the result that the line hopes for.
+    /// line, and goes on as if the check had the result that the line expects.
     ///
     /// # Errors
     ///
@@ -96,14 +96,13 @@ impl Script<'_> {
             if line.list.pipelines.is_empty() && !line.text.is_empty() {
                 return Err(Halt::NeedsBash);
             }
+            let (list, records) = (&line.list, &mut record.pipelines);
             match &mut handler {
-                Some(handler) => shell.run(
-                    &line.list,
-                    &mut record.pipelines,
-                    Some(&mut |call| handler(line.line, call)),
-                ),
-                None => shell.run(&line.list, &mut record.pipelines, None),
-            }?;
+                Some(handler) => {
+                    shell.run(list, records, Some(&mut |it| handler(line.line, it)))?
+                }
+                None => shell.run(list, records, None)?,
+            }
             jobs.extend(shell.state.jobs.drain(..).map(|job| (lines.len(), job)));
             Ok(())
         });

@@ -14,13 +14,13 @@ pub(crate) struct Permit<'a> {
     _lock: Option<File>,
 }
 
-/// Waits for a slot in the test's parallelism group, and for any other run of the same test, which
-/// would have the same `%t` if it `has_files`. Returns early if the test is cancelled.
+/// Waits for a slot in the test's parallelism group. If the test `has_files`, also waits for any
+/// other run of it to end, since both would use the same `%t`. Returns early if it is cancelled.
 pub(crate) fn wait<'a>(test: &'a Test, has_files: bool, control: &Control) -> Permit<'a> {
     let Some(lit) = &test.config.lit else {
         return Permit::default();
     };
-    // Waiting is not the test's own time.
+    // Waiting does not count against the time limit.
     control.start_clock(Duration::ZERO);
     let until = |is_ready: &dyn Fn() -> bool| loop {
         if is_ready() {
@@ -32,18 +32,14 @@ pub(crate) fn wait<'a>(test: &'a Test, has_files: bool, control: &Control) -> Pe
         std::thread::sleep(Duration::from_millis(5));
     };
     let take_slot = |free: &AtomicUsize| {
-        free.fetch_update(Ordering::AcqRel, Ordering::Acquire, |free| {
-            free.checked_sub(1)
-        })
-        .is_ok()
+        let taken = free.fetch_update(Ordering::AcqRel, Ordering::Acquire, |it| it.checked_sub(1));
+        taken.is_ok()
     };
-    let free_slots = lit
-        .free_slots
-        .as_deref()
-        .filter(|free| until(&|| take_slot(free)));
-    let file = has_files.then(|| File::open(test.path()).ok()).flatten();
-    let lock =
-        file.filter(|file| until(&|| !matches!(file.try_lock(), Err(TryLockError::WouldBlock))));
+    let take_lock = |file: &File| !matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+    let (slots, file) = (lit.free_slots.as_deref(), has_files.then_some(test.path()));
+    let free_slots = slots.filter(|free| until(&|| take_slot(free)));
+    let file = file.and_then(|path| File::open(path).ok());
+    let lock = file.filter(|file| until(&|| take_lock(file)));
     Permit {
         free_slots,
         _lock: lock,

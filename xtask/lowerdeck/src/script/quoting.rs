@@ -1,9 +1,10 @@
 //! Keeps a substituted path one word, whatever it holds and wherever it lands.
 //!
 //! While a line is expanded, a path's special characters are moved to a private-use plane, where
-//! no substitution sees them. [`release`] then escapes each to suit the quotes around it.
+//! no substitution sees them. [`release`] then escapes each to suit the quotes around it: for the
+//! path `a b`, `cat %s` becomes `cat a\ b`, and `cat '%s'` becomes `cat 'a b'`.
 
-const PLANE: u32 = 0x10_0000;
+const PRIVATE_USE_START: u32 = 0x10_0000;
 
 /// What `%%` becomes until the line is released.
 pub(crate) const PERCENT: &str = "\u{100025}";
@@ -15,7 +16,7 @@ fn is_special(c: char) -> bool {
 /// Hides the characters of `path` that a substitution or a shell would act on.
 pub(crate) fn protect(path: &str) -> String {
     let hide = |c| {
-        char::from_u32(PLANE + u32::from(c))
+        char::from_u32(PRIVATE_USE_START + u32::from(c))
             .filter(|_| is_special(c))
             .unwrap_or(c)
     };
@@ -24,7 +25,7 @@ pub(crate) fn protect(path: &str) -> String {
 
 fn reveal(c: char) -> Option<char> {
     u32::from(c)
-        .checked_sub(PLANE)
+        .checked_sub(PRIVATE_USE_START)
         .and_then(char::from_u32)
         .filter(|&c| is_special(c))
 }

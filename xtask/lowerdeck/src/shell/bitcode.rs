@@ -1,4 +1,4 @@
-//! Keeps bitcode away from FileCheck. Names stand in it as plain text, so checks pass by accident.
+//! Detects bitcode as FileCheck's input. It holds names as plain text, so checks pass by accident.
 
 use std::fs::{self, File};
 use std::path::Path;

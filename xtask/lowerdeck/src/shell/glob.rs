@@ -1,6 +1,7 @@
 //! Expands `*` and `?` in words.
 
 use std::fs;
+use std::iter::zip;
 use std::path::Path;
 
 use globset::GlobBuilder;
@@ -13,14 +14,9 @@ pub(super) fn expand(word: &Word, folder: &Path) -> Vec<String> {
     if let Some(glob) = &word.glob {
         paths.push(String::new());
         // Quoting never hides a slash, so both spellings have the same parts.
-        for (pattern, plain) in glob
-            .split_inclusive('/')
-            .zip(word.text.split_inclusive('/'))
-        {
-            paths = paths
-                .iter()
-                .flat_map(|start| extend(start, pattern, plain, folder))
-                .collect();
+        for (pattern, plain) in zip(glob.split_inclusive('/'), word.text.split_inclusive('/')) {
+            let matches = |start: &String| extend(start, pattern, plain, folder);
+            paths = paths.iter().flat_map(matches).collect();
         }
         paths.retain(|path| folder.join(path).symlink_metadata().is_ok());
         paths.sort();

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use crate::run::control::Stop;
 use crate::unix::child::Status;
 
-/// It concerns the last line that was started. Only `Failed` is a status that `not` or `||` could
-/// have changed.
+/// Why the last line that was started has ended the script. Only `Failed` comes from an exit
+/// status; `not` and `||` have no effect on the others.
 #[derive(Debug, Clone, thiserror::Error)]
 pub(crate) enum Halt {
     #[error("a command failed")]

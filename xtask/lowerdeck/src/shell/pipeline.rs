@@ -6,6 +6,8 @@
 use std::fs::File;
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::background::Job;
 use super::bitcode;
 use super::builtins::filecheck::CheckHandler;
@@ -41,10 +43,9 @@ impl Shell<'_> {
     ) -> Result<(), Halt> {
         let mut succeeded = true;
         for pipeline in &list.pipelines {
-            if matches!(
-                (pipeline.when, succeeded),
-                (When::AfterFailure, true) | (When::AfterSuccess, false)
-            ) {
+            if let (When::AfterFailure, true) | (When::AfterSuccess, false) =
+                (pipeline.when, succeeded)
+            {
                 continue;
             }
             let stages = records.push_mut(Vec::new());
@@ -72,11 +73,7 @@ impl Shell<'_> {
     ) -> Result<(), Halt> {
         let is_alone = pipeline.commands.len() == 1;
         let prepare = |command| Stage::prepare(command, is_alone, &self.state, self.settings);
-        let mut stages = pipeline
-            .commands
-            .iter()
-            .map(prepare)
-            .collect::<Result<Vec<_>, _>>()?;
+        let mut stages: Vec<_> = pipeline.commands.iter().map(prepare).try_collect()?;
         builtins::stream_endless_cats(&mut stages, &self.state);
         if pipeline.background {
             return self.start_in_background(&mut stages);
@@ -99,7 +96,7 @@ impl Shell<'_> {
         let are_concurrent = |a: &Stage<'_>, b: &Stage<'_>| {
             a.is_program() && b.is_program() && !b.is_external_check()
         };
-        // lit suites often check a tool's messages alone, and let its bitcode pass by.
+        // lit suites often check only a tool's messages with `2>&1`, and ignore its bitcode.
         let checks_messages = |stage: &Stage<'_>| matches!(stage.streams.stderr, Target::Stdout);
         let allows_bitcode =
             handler.is_some() || self.settings.follows_lit && stages.iter().any(checks_messages);
@@ -113,14 +110,9 @@ impl Shell<'_> {
             let mut output = Output::new(records.len() + group.len() < count);
             let result = match group[0].action {
                 Action::Builtin(builtin) => {
-                    let call = Call::new(
-                        &mut group[0],
-                        count == 1,
-                        input,
-                        &mut output,
-                        &mut self.state,
-                        self.control,
-                    );
+                    let (stage, state) = (&mut group[0], &mut self.state);
+                    let call =
+                        Call::new(stage, count == 1, input, &mut output, state, self.control);
                     builtins::run(builtin, call, self.settings, handler.as_deref_mut())
                         .map(|record| records.push(record))
                 }
@@ -131,7 +123,7 @@ impl Shell<'_> {
             if let (Some(record), Some(stage)) = (records.last_mut(), group.last()) {
                 record.stdout += &shown;
                 record.piped_nothing = input.in_memory() == Some(&[]);
-                // Its complaint went down the pipe, where the user would not see it.
+                // Its error message went into the pipe, so add it to what the report shows.
                 if !record.succeeded && matches!(stage.streams.stderr, Target::Stdout) {
                     record.stderr += &Excerpt::of(input.in_memory().unwrap_or_default());
                 }
@@ -183,10 +175,9 @@ impl Shell<'_> {
         }
         let programs = Programs::start(stages, Input::default(), &self.state, self.control)?;
         let jobs = programs.into_processes().zip(&*stages);
-        let deciding = jobs.skip(self.first_deciding(stages.len()));
-        self.state
-            .jobs
-            .extend(deciding.map(|(process, stage)| Job::new(process, stage)));
+        for (process, stage) in jobs.skip(self.first_deciding(stages.len())) {
+            self.state.jobs.push(Job::new(process, stage));
+        }
         Ok(())
     }
 }

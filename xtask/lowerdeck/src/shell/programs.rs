@@ -1,4 +1,4 @@
-//! Runs neighbouring programs of a pipeline side by side, and serves all their pipes from the
+//! Runs neighbouring programs of a pipeline side by side, and polls all their pipes from the
 //! calling thread.
 
 use std::io::{self, PipeReader, Read, Write};
@@ -15,11 +15,11 @@ use crate::run::control::Control;
 use crate::unix::child::{self, Process, Status};
 use crate::unix::poll::{self, Readable};
 
-/// A writer whose reader has quit may go on for this long, as under lit, before its pipe is closed.
+/// As under lit, a program whose reader has quit gets no SIGPIPE, until it has written this much.
 const MAX_UNREAD_BYTES: usize = 64 << 20;
 /// How often to look at the deadline.
 const TICK: Duration = Duration::from_millis(50);
-/// How often to ask whether a process has ended, where the system does not tell.
+/// How often to ask whether a process has ended, on systems without `pidfd`.
 const SHORT_TICK: Duration = Duration::from_micros(500);
 /// Enough reads to empty a pipe that no process of ours writes to any more.
 const FINAL_READS: usize = 16;
@@ -74,14 +74,9 @@ impl Programs {
         let Action::Program(program) = &stage.action else {
             unreachable!("built-in commands run on the calling thread")
         };
-        let previous = self
-            .programs
-            .last()
-            .and_then(|previous| previous.stdout.as_ref());
-        let stdin = match (
-            stage.streams.stdin.take().map(Input::File).or(input),
-            previous,
-        ) {
+        let previous = self.programs.last().and_then(|it| it.stdout.as_ref());
+        let input = stage.streams.stdin.take().map(Input::File).or(input);
+        let stdin = match (input, previous) {
             (Some(Input::File(file)), _) => file.into(),
             (Some(Input::Bytes(bytes)), _) if !bytes.get_ref().is_empty() => {
                 let (reader, mut writer) = io::pipe()?;
@@ -160,9 +155,9 @@ impl Programs {
                 Event::Stdout(index) => {
                     let program = &mut self.programs[index];
                     program.unread += read(&mut program.stdout, &mut buffer)?.len();
-                    program
-                        .stdout
-                        .take_if(|_| program.unread > MAX_UNREAD_BYTES);
+                    if program.unread > MAX_UNREAD_BYTES {
+                        program.stdout = None;
+                    }
                 }
             }
         }

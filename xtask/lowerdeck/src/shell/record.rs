@@ -64,11 +64,9 @@ pub(crate) struct Transcript {
 impl Transcript {
     /// The stages of the pipeline that failed the script, if one did.
     pub(crate) fn failed_pipeline(&self) -> &[StageRecord] {
-        let line = self
-            .lines
-            .last()
-            .filter(|_| matches!(self.halt, Some(Halt::Failed)));
-        line.and_then(|line| line.pipelines.last())
-            .map_or(&[], Vec::as_slice)
+        match (&self.halt, self.lines.last()) {
+            (Some(Halt::Failed), Some(line)) => line.pipelines.last().map_or(&[], Vec::as_slice),
+            _ => &[],
+        }
     }
 }

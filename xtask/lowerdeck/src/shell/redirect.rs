@@ -37,22 +37,18 @@ impl Streams {
             stdout: Target::Stdout,
             stderr: Target::Stderr,
         };
-        for Redirect {
-            descriptor,
-            kind,
-            target,
-        } in redirects
-        {
-            match (descriptor, kind, target.text.as_str()) {
+        for redirect in redirects {
+            let (kind, target) = (redirect.kind, &redirect.target);
+            match (redirect.descriptor, kind, target.text.as_str()) {
                 (None | Some(0), Read, "/dev/stdin") => {}
                 (None | Some(0), Read, _) => {
                     streams.stdin = Some(open(target, folder, OpenOptions::new().read(true))?.0)
                 }
                 (None | Some(1), Write | Append, _) | (None | Some(1), Duplicate, "1" | "2") => {
-                    streams.stdout = streams.target(*kind, target, folder)?;
+                    streams.stdout = streams.target(kind, target, folder)?;
                 }
                 (Some(2), Write | Append, _) | (Some(2), Duplicate, "1" | "2") => {
-                    streams.stderr = streams.target(*kind, target, folder)?;
+                    streams.stderr = streams.target(kind, target, folder)?;
                 }
                 (None, Duplicate | WriteBoth, _) => {
                     streams.stdout = streams.target(Write, target, folder)?;

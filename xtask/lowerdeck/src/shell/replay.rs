@@ -23,7 +23,7 @@ pub(super) fn copy_input(stage: &Stage<'_>, piped: &Input) -> Option<Input> {
     }
 }
 
-/// The diff, if the program has failed and we fail on the line that it names first.
+/// The diff, if the program has failed and the built-in FileCheck fails first on the same line.
 pub(super) fn explain(
     stage: &Stage<'_>,
     mut stdin: Input,

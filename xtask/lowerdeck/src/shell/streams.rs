@@ -16,9 +16,9 @@ const SPOOL_MEMORY_BYTES: usize = 16 << 20;
 const MAX_INPUT_BYTES: u64 = 1 << 30;
 
 fn too_large() -> io::Error {
+    let limit = MAX_INPUT_BYTES >> 30;
     io::Error::other(format!(
-        "more than {} GiB of input for a built-in command",
-        MAX_INPUT_BYTES >> 30
+        "more than {limit} GiB of input for a built-in command"
     ))
 }
 

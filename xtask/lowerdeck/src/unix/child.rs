@@ -67,11 +67,8 @@ pub(crate) fn command(program: &Path, name: &str, limits: &Limits) -> Command {
         return command;
     }
     // Limits can be set only from inside the new process.
-    let setup = String::from_iter(
-        limits
-            .iter()
-            .map(|(command, value)| format!("{command} {value} && ")),
-    );
+    let set = |(command, value)| format!("{command} {value} && ");
+    let setup: String = limits.iter().map(set).collect();
     let mut shell = Command::new("/bin/sh");
     shell
         .args(["-c", &format!(r#"{setup}exec "$@""#), "sh"])
@@ -80,7 +77,7 @@ pub(crate) fn command(program: &Path, name: &str, limits: &Limits) -> Command {
 }
 
 /// Kills a process group when it is dropped. Its leader is not reaped before that, so that the
-/// group's number cannot pass to a stranger.
+/// system cannot reuse the group's ID for another process.
 #[derive(Debug)]
 pub(crate) struct Group(Child);
 
@@ -110,15 +107,12 @@ impl Process {
             rustix::process::pidfd_open(pid, rustix::process::PidfdFlags::empty()).ok();
         #[cfg(not(target_os = "linux"))]
         let exit_signal = None;
-        let status = Status::Unfinished;
-        Ok((
-            Self {
-                pid,
-                exit_signal,
-                status,
-            },
-            Group(child),
-        ))
+        let process = Self {
+            pid,
+            exit_signal,
+            status: Status::Unfinished,
+        };
+        Ok((process, Group(child)))
     }
 
     pub(crate) fn is_running(&self) -> bool {
@@ -144,8 +138,8 @@ impl Process {
     }
 }
 
-/// A script that a test has just written is "busy" for as long as a process that another thread
-/// is starting holds a copy of its descriptor.
+/// Retries on `ETXTBSY`. A script that a test has just written cannot be run while a child that
+/// another thread has forked, and that has not yet called `exec`, holds its descriptor.
 fn spawn(command: &mut Command) -> io::Result<Child> {
     for _ in 0..100 {
         match command.spawn() {

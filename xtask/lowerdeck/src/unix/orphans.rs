@@ -10,6 +10,7 @@
 use std::collections::HashMap;
 use std::fs;
 
+use itertools::Itertools;
 use rustix::process::{Pid, Signal, WaitOptions, kill_process, waitpid};
 
 use crate::run::execute::TEST_NAME_VARIABLE;
@@ -32,10 +33,7 @@ fn children() -> Vec<Pid> {
 fn belongs_to(pid: Pid, test: &str) -> bool {
     let variables = fs::read(format!("/proc/{}/environ", pid.as_raw_nonzero()));
     let wanted = format!("{TEST_NAME_VARIABLE}={test}");
-    variables.is_ok_and(|all| {
-        all.split(|&byte| byte == 0)
-            .any(|one| one == wanted.as_bytes())
-    })
+    variables.is_ok_and(|all| all.split(|&byte| byte == 0).contains(wanted.as_bytes()))
 }
 
 impl Orphans {

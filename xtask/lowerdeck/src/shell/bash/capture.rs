@@ -46,7 +46,7 @@ pub(super) fn functions(lines: &[RunLine], folder: &Path) -> String {
     names.into_iter().map(define).collect()
 }
 
-/// The record of the FileCheck whose messages end those of `bash`, which loses them.
+/// If a FileCheck has failed the script, returns its record, and removes its messages from `bash`'s.
 pub(super) fn failed_check(
     bash: &mut StageRecord,
     folder: &Path,
@@ -67,11 +67,8 @@ pub(super) fn failed_check(
     let input = File::open(format!("{files}.in")).map_or_else(|_| Input::default(), Input::File);
     let mut record = stage.record(Status::Exit(1), messages);
     record.mismatch = Some(replay::explain(&stage, input, current, &record)?);
-    let start = record
-        .stderr
-        .lines()
-        .next()
-        .and_then(|first| bash.stderr.rfind(first));
+    let first_message = record.stderr.lines().next();
+    let start = first_message.and_then(|first| bash.stderr.rfind(first));
     bash.stderr.truncate(start.unwrap_or(bash.stderr.len()));
     Some(record)
 }

@@ -5,6 +5,8 @@ mod capture;
 use std::path::Path;
 use std::{fs, io};
 
+use itertools::Itertools;
+
 use super::builtins::TOOLS;
 use super::halt::Halt;
 use super::pipeline::Shell;
@@ -22,15 +24,12 @@ pub(crate) fn run(shell: &mut Shell<'_>, lines: &[RunLine]) -> Transcript {
     let mut stages = Vec::new();
     let halt = run_script(shell, lines, &mut stages).err();
     let progress = fs::read_to_string(shell.temp_dir.path().join(PROGRESS_FILE));
-    let started = progress
-        .ok()
-        .and_then(|count| count.trim().parse().ok())
-        .unwrap_or(1);
+    let started = progress.unwrap_or_default().trim().parse().unwrap_or(1);
     let mut lines: Vec<_> = lines.iter().take(started).map(LineRecord::from).collect();
     if let Some(last) = lines.last_mut() {
-        stages
-            .iter_mut()
-            .for_each(|stage| stage.command.clone_from(&last.text));
+        for stage in &mut stages {
+            stage.command.clone_from(&last.text);
+        }
         last.pipelines.push(stages);
     }
     Transcript { lines, halt }
@@ -46,36 +45,20 @@ fn run_script(
 ) -> Result<(), Halt> {
     let folder = shell.temp_dir.create()?;
     let progress = quote(&folder.join(PROGRESS_FILE).to_string_lossy());
-    let options = if shell.settings.pipefail {
-        "set -o pipefail\n"
-    } else {
-        ""
+    let pipefail = shell.settings.pipefail.then_some("set -o pipefail\n");
+    let functions = capture::functions(lines, folder);
+    let command = |(count, line): (usize, &RunLine)| {
+        let group = with_files_read(&line.text);
+        format!("echo {count} >| {progress} && {group}")
     };
+    let numbered = (1..).zip(lines).filter(|(_, line)| !line.text.is_empty());
     // Nothing may follow the last line: `set -e` applies only to the end of an `&&` list.
-    let commands: Vec<_> = (1..)
-        .zip(lines)
-        .filter(|(_, line)| !line.text.is_empty())
-        .map(|(count, line)| {
-            format!(
-                "echo {count} >| {progress} && {}",
-                with_files_read(&line.text)
-            )
-        })
-        .collect();
+    let commands = numbered.map(command).join(" &&\n");
+    let script = [pipefail.unwrap_or(""), &functions, &commands, "\n"].concat();
     let file = folder.join(".lowerdeck-script");
-    fs::write(
-        &file,
-        [
-            options,
-            &capture::functions(lines, folder),
-            &commands.join(" &&\n"),
-            "\n",
-        ]
-        .concat(),
-    )
-    .map_err(Halt::cannot("write", file.display()))?;
+    fs::write(&file, script).map_err(Halt::cannot("write", file.display()))?;
 
-    offer_tools(shell, folder).map_err(Halt::cannot("link", "the built-in tools"))?;
+    link_tools(shell, folder).map_err(Halt::cannot("link", "the built-in tools"))?;
     let state = &shell.state;
     let bash = find_program("bash", &state.environment, &state.folder)
         .unwrap_or_else(|| "/bin/bash".into());
@@ -86,7 +69,7 @@ fn run_script(
         return Ok(());
     }
     if let Some(check) = capture::failed_check(&mut records[0], folder, &shell.state.environment) {
-        // It has only passed the status on, and is shown if other programs have written to stderr.
+        // Blame FileCheck, not bash. bash's record is still shown if others have written to stderr.
         records[0].succeeded = true;
         records.push(check);
     }
@@ -94,17 +77,15 @@ fn run_script(
 }
 
 /// Puts links to the built-in tools first on `PATH`.
-fn offer_tools(shell: &mut Shell<'_>, temp_dir: &Path) -> io::Result<()> {
+fn link_tools(shell: &mut Shell<'_>, temp_dir: &Path) -> io::Result<()> {
     let Some(program) = &shell.settings.tool_program else {
         return Ok(());
     };
     let folder = temp_dir.join(".lowerdeck-tools");
     if !folder.exists() {
         fs::create_dir(&folder)?;
-        for tool in TOOLS
-            .into_iter()
-            .filter(|tool| !shell.settings.external.iter().any(|name| name == tool))
-        {
+        let is_built_in = |tool: &&str| !shell.settings.external.iter().any(|name| name == tool);
+        for tool in TOOLS.into_iter().filter(is_built_in) {
             symlink(program, folder.join(tool))?;
         }
     }

@@ -128,23 +128,20 @@ impl<'a> Call<'a> {
             Target::Stdout => self
                 .output
                 .push(bytes)
-                .map_err(|cause| Failure::Halt(cause.into())),
-            Target::Stderr => {
-                self.errors.push(bytes);
-                Ok(())
-            }
+                .map_err(|it| Failure::Halt(it.into()))?,
+            Target::Stderr => self.errors.push(bytes),
             Target::File(file, path) => (&**file)
                 .write_all(bytes)
-                .map_err(Failure::about(path.display())),
+                .map_err(Failure::about(path.display()))?,
         }
+        Ok(())
     }
 
     pub(super) fn finish(self, code: i32) -> StageRecord {
+        let (mismatch, stderr) = (self.mismatch, self.errors.into_text());
         StageRecord {
-            mismatch: self.mismatch,
-            ..self
-                .stage
-                .record(Status::Exit(code), self.errors.into_text())
+            mismatch,
+            ..self.stage.record(Status::Exit(code), stderr)
         }
     }
 }

@@ -14,8 +14,10 @@ use super::call::{Call, Failure, Outcome};
 use super::flags::Flags;
 use crate::script::pattern;
 
-/// After this long, a coarser diff will do.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// After this long, the search for the shortest diff stops, and a longer one is printed.
+const DIFF_TIME: Duration = Duration::from_secs(2);
+
+type Lines<'a> = [Cow<'a, [u8]>];
 
 struct Settings {
     /// What each run of blanks counts as, unless it counts as itself.
@@ -28,30 +30,22 @@ struct Settings {
 }
 
 pub(super) fn diff(call: &mut Call<'_>) -> Outcome {
-    let flags = Flags::parse(
-        call.args,
-        &["b", "w", "u", "r", "U=", "I=", "strip-trailing-cr"],
-    )?;
+    let known = ["b", "w", "u", "r", "U=", "I=", "strip-trailing-cr"];
+    let flags = Flags::parse(call.args, &known)?;
     let [old, new] = flags.operands[..] else {
         return Failure::usage("missing or extra operand");
     };
+    let ignored_lines = flags.value("I").map(|regex| {
+        pattern::compile(&format!("^(?:{regex})")).map_err(|it| Failure::Usage(it.to_string()))
+    });
+    let context = flags.value("U").unwrap_or("3").parse();
     let settings = Settings {
-        blanks: flags
-            .value("w")
-            .map(|_| "")
-            .or(flags.value("b").map(|_| " ")),
+        blanks: (flags.has(&["w"]).then_some("")).or(flags.has(&["b"]).then_some(" ")),
         strip_cr: flags.has(&["strip-trailing-cr"]),
-        ignored_lines: flags
-            .value("I")
-            .map(|regex| pattern::compile(&format!("^(?:{regex})")))
-            .transpose()
-            .map_err(|error| Failure::Usage(error.to_string()))?,
+        ignored_lines: ignored_lines.transpose()?,
         recursive: flags.has(&["r"]),
         unified: flags.has(&["u", "U"]),
-        context: flags
-            .value("U")
-            .map_or(Ok(3), str::parse)
-            .or_else(|_| Failure::usage("-U takes a number of lines"))?,
+        context: context.or_else(|_| Failure::usage("-U takes a number of lines"))?,
     };
     if settings.compare(call, old, new)? {
         Ok(())
@@ -63,16 +57,15 @@ pub(super) fn diff(call: &mut Call<'_>) -> Outcome {
 impl Settings {
     /// Prints the differences, and says whether there are none.
     fn compare(&self, call: &mut Call<'_>, old: &str, new: &str) -> Outcome<bool> {
+        let kind = |is_folder| {
+            if is_folder {
+                "directory"
+            } else {
+                "regular file"
+            }
+        };
         let report = match [old, new].map(|name| self.recursive && call.path(name).is_dir()) {
             [true, true] => return self.compare_folders(call, old, new),
-            [true, false] => {
-                format!("File {old} is a directory while file {new} is a regular file\n")
-                    .into_bytes()
-            }
-            [false, true] => {
-                format!("File {old} is a regular file while file {new} is a directory\n")
-                    .into_bytes()
-            }
             [false, false] => {
                 let old_text = call.read(old)?;
                 let new_text = if old == new {
@@ -81,6 +74,10 @@ impl Settings {
                     call.read(new)?
                 };
                 self.describe([old, new], [&self.lines(&old_text), &self.lines(&new_text)])
+            }
+            mixed => {
+                let [old_kind, new_kind] = mixed.map(kind);
+                format!("File {old} is a {old_kind} while file {new} is a {new_kind}\n").into()
             }
         };
         call.print(&report)?;
@@ -97,14 +94,11 @@ impl Settings {
         let mut same = in_old == in_new;
         for name in in_old.union(&in_new) {
             let shown = name.display();
-            match (in_old.contains(name), in_new.contains(name)) {
-                (true, true) => {
-                    same &=
-                        self.compare(call, &format!("{old}/{shown}"), &format!("{new}/{shown}"))?
-                }
-                (is_old, _) => call.print(
-                    format!("Only in {}: {shown}\n", if is_old { old } else { new }).as_bytes(),
-                )?,
+            if in_old.contains(name) && in_new.contains(name) {
+                same &= self.compare(call, &format!("{old}/{shown}"), &format!("{new}/{shown}"))?;
+            } else {
+                let folder = if in_old.contains(name) { old } else { new };
+                call.print(format!("Only in {folder}: {shown}\n").as_bytes())?;
             }
         }
         Ok(same)
@@ -112,11 +106,9 @@ impl Settings {
 
     /// The lines of `text` as they are compared.
     fn lines<'a>(&self, text: &'a [u8]) -> Vec<Cow<'a, [u8]>> {
-        let counts = |line: &&[u8]| {
-            !self
-                .ignored_lines
-                .as_ref()
-                .is_some_and(|regex| regex.is_match(&line.to_str_lossy()).unwrap_or(false))
+        let is_compared = |line: &&[u8]| match &self.ignored_lines {
+            Some(regex) => !regex.is_match(&line.to_str_lossy()).unwrap_or(false),
+            None => true,
         };
         let normalize = |line: &'a [u8]| match (self.blanks, line.strip_suffix(b"\r\n")) {
             (Some(blank), _) => [&bstr::join(blank, line.fields())[..], b"\n"]
@@ -126,75 +118,42 @@ impl Settings {
             _ => line.into(),
         };
         text.lines_with_terminator()
-            .filter(counts)
+            .filter(is_compared)
             .map(normalize)
             .collect()
     }
 
-    fn describe(
-        &self,
-        [old_name, new_name]: [&str; 2],
-        [old, new]: [&[Cow<'_, [u8]>]; 2],
-    ) -> Vec<u8> {
+    fn describe(&self, [old_name, new_name]: [&str; 2], [old, new]: [&Lines<'_>; 2]) -> Vec<u8> {
         if old == new {
             return Vec::new();
         }
-        let edits = similar::capture_diff_slices_deadline(
-            Algorithm::Myers,
-            old,
-            new,
-            Some(Instant::now() + PATIENCE),
-        );
-        let marks = if self.unified {
-            ["---", "+++"]
-        } else {
-            ["***", "---"]
-        };
-        let mut report = format!("{} {old_name}\n{} {new_name}\n", marks[0], marks[1]).into_bytes();
+        let deadline = Some(Instant::now() + DIFF_TIME);
+        let edits = similar::capture_diff_slices_deadline(Algorithm::Myers, old, new, deadline);
+        let mut report = Vec::from(match self.unified {
+            true => format!("--- {old_name}\n+++ {new_name}\n"),
+            false => format!("*** {old_name}\n--- {new_name}\n"),
+        });
         for hunk in similar::group_diff_ops(edits, self.context.min(old.len())) {
             if self.unified {
                 unified_hunk(&mut report, &hunk, old, new);
             } else {
                 report.extend(b"***************\n");
-                context_side(
-                    &mut report,
-                    &hunk,
-                    old,
-                    DiffOp::old_range,
-                    (DiffTag::Delete, "- ", "*"),
-                );
-                context_side(
-                    &mut report,
-                    &hunk,
-                    new,
-                    DiffOp::new_range,
-                    (DiffTag::Insert, "+ ", "-"),
-                );
+                context_half(&mut report, &hunk, old, DiffTag::Delete);
+                context_half(&mut report, &hunk, new, DiffTag::Insert);
             }
         }
         report
     }
 }
 
-fn push_lines(report: &mut Vec<u8>, mark: &str, lines: &[Cow<'_, [u8]>]) {
+fn push_lines(report: &mut Vec<u8>, mark: &str, lines: &Lines<'_>) {
     for line in lines {
-        report.extend(
-            [
-                mark.as_bytes(),
-                line.strip_suffix(b"\n").unwrap_or(line),
-                b"\n",
-            ]
-            .concat(),
-        );
+        let line = line.strip_suffix(b"\n").unwrap_or(line);
+        report.extend([mark.as_bytes(), line, b"\n"].concat());
     }
 }
 
-fn unified_hunk(
-    report: &mut Vec<u8>,
-    hunk: &[DiffOp],
-    old: &[Cow<'_, [u8]>],
-    new: &[Cow<'_, [u8]>],
-) {
+fn unified_hunk(report: &mut Vec<u8>, hunk: &[DiffOp], old: &Lines<'_>, new: &Lines<'_>) {
     report.extend(format!("{}\n", similar::udiff::UnifiedHunkHeader::new(hunk)).bytes());
     for edit in hunk {
         if edit.tag() == DiffTag::Equal {
@@ -206,14 +165,12 @@ fn unified_hunk(
     }
 }
 
-/// One file's half of a hunk in the context format.
-fn context_side(
-    report: &mut Vec<u8>,
-    hunk: &[DiffOp],
-    lines: &[Cow<'_, [u8]>],
-    range: fn(&DiffOp) -> Range<usize>,
-    (own_tag, own_mark, rule): (DiffTag, &str, &str),
-) {
+/// One file's half of a hunk in the context format: the old one's for `Delete`, else the new one's.
+fn context_half(report: &mut Vec<u8>, hunk: &[DiffOp], lines: &Lines<'_>, own_tag: DiffTag) {
+    let (range, own_mark, rule): (fn(&DiffOp) -> Range<usize>, _, _) = match own_tag {
+        DiffTag::Delete => (DiffOp::old_range, "- ", "*"),
+        _ => (DiffOp::new_range, "+ ", "-"),
+    };
     let (first, last) = (range(&hunk[0]).start + 1, range(&hunk[hunk.len() - 1]).end);
     let span = if first < last {
         format!("{first},{last}")
@@ -221,10 +178,8 @@ fn context_side(
         last.to_string()
     };
     report.extend(format!("{} {span} {}\n", rule.repeat(3), rule.repeat(4)).bytes());
-    if hunk
-        .iter()
-        .any(|edit| [own_tag, DiffTag::Replace].contains(&edit.tag()))
-    {
+    let is_change = |edit: &DiffOp| [own_tag, DiffTag::Replace].contains(&edit.tag());
+    if hunk.iter().any(is_change) {
         for edit in hunk {
             let mark = match edit.tag() {
                 DiffTag::Equal => "  ",

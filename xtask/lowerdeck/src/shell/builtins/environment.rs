@@ -11,11 +11,9 @@ fn only_argument<'a>(call: &Call<'a>) -> Outcome<&'a str> {
 
 pub(super) fn cd(call: &mut Call<'_>) -> Outcome {
     let name = only_argument(call)?;
-    call.state.folder = call
-        .path(name)
-        .join(".")
-        .canonicalize()
-        .map_err(Failure::about(name))?;
+    // The `.` makes this fail for a file.
+    let folder = call.path(name).join(".").canonicalize();
+    call.state.folder = folder.map_err(Failure::about(name))?;
     Ok(())
 }
 

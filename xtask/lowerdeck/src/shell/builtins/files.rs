@@ -10,7 +10,7 @@ use crate::unix::temp_dir::remove_tree;
 pub(super) fn mkdir(call: &mut Call<'_>) -> Outcome {
     let flags = Flags::parse(call.args, &["p"])?;
     for_each_operand(call, &flags, |path| {
-        // Suites count on this: under lit, the folder of an earlier run is still there.
+        // An existing folder is no error: lit suites keep `%t` from one run to the next.
         if flags.has(&["p"]) || path.is_dir() {
             fs::create_dir_all(path)
         } else {
@@ -37,20 +37,16 @@ fn for_each_operand(
     if flags.operands.is_empty() {
         return Failure::usage("missing operand");
     }
-    // An empty name joined to the current folder would stand for that folder.
-    let path = |name: &str| {
-        if name.is_empty() {
+    let mut failures = Vec::new();
+    for &name in &flags.operands {
+        // An empty name joined to the current folder would stand for that folder.
+        let path = if name.is_empty() {
             name.into()
         } else {
             call.path(name)
-        }
-    };
-    let failure = |name: &&str| {
-        act(&path(name))
-            .err()
-            .map(|cause| format!("{name}: {cause}"))
-    };
-    let failures: Vec<_> = flags.operands.iter().filter_map(failure).collect();
+        };
+        failures.extend(act(&path).err().map(|cause| format!("{name}: {cause}")));
+    }
     if failures.is_empty() {
         Ok(())
     } else {

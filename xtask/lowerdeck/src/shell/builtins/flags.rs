@@ -25,25 +25,21 @@ impl<'a> Flags<'a> {
             }
             while let Some(first) = rest.chars().next() {
                 let is_long = arg.starts_with("--") || known.contains(&rest);
-                let name;
-                (name, rest) = rest.split_at(if is_long {
+                let length = if is_long {
                     rest.len()
                 } else {
                     first.len_utf8()
-                });
+                };
+                let name;
+                (name, rest) = rest.split_at(length);
                 if known.contains(&name) {
                     flags.found.push((name, ""));
-                } else if known
-                    .iter()
-                    .any(|known| known.strip_suffix('=') == Some(name))
-                {
-                    let value = Some(std::mem::take(&mut rest))
-                        .filter(|value| !value.is_empty())
-                        .or_else(|| args.next());
-                    flags.found.push((
-                        name,
-                        value.ok_or_else(|| Failure::Usage(format!("{arg} needs a value")))?,
-                    ));
+                } else if known.contains(&&*format!("{name}=")) {
+                    let joined = Some(std::mem::take(&mut rest)).filter(|it| !it.is_empty());
+                    let Some(value) = joined.or_else(|| args.next()) else {
+                        return Failure::usage(format!("{arg} needs a value"));
+                    };
+                    flags.found.push((name, value));
                 } else {
                     return Failure::usage(format!("unsupported option {arg}"));
                 }
@@ -53,10 +49,8 @@ impl<'a> Flags<'a> {
     }
 
     pub(super) fn value(&self, name: &str) -> Option<&'a str> {
-        self.found
-            .iter()
-            .rfind(|(found, _)| *found == name)
-            .map(|&(_, value)| value)
+        let last = self.found.iter().rfind(|(found, _)| *found == name);
+        last.map(|&(_, value)| value)
     }
 
     pub(super) fn has(&self, names: &[&str]) -> bool {

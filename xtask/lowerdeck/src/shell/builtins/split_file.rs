@@ -14,8 +14,7 @@ pub(super) fn split_file(call: &mut Call<'_>) -> Outcome {
         return Failure::usage("takes an input file and an output folder");
     };
     let text = call.read(input)?;
-    let parts = split(&text, flags.has(&["leading-lines"]))
-        .map_err(|(line, message)| Failure::Error(format!("{input}:{line}: error: {message}")))?;
+    let parts = split(input, &text, flags.has(&["leading-lines"]))?;
 
     let folder = call.path(output);
     if folder.is_file() {
@@ -33,16 +32,10 @@ pub(super) fn split_file(call: &mut Call<'_>) -> Outcome {
 
 type Parts<'a> = HashMap<&'a [u8], Vec<u8>>;
 
-fn split(text: &[u8], keep_line_numbers: bool) -> Result<Parts<'_>, (usize, String)> {
-    let ending: &[u8] = if text
-        .lines_with_terminator()
-        .next()
-        .is_some_and(|line| line.ends_with(b"\r\n"))
-    {
-        b"\r\n"
-    } else {
-        b"\n"
-    };
+fn split<'a>(file: &str, text: &'a [u8], keep_line_numbers: bool) -> Outcome<Parts<'a>> {
+    let first_line = text.lines_with_terminator().next().unwrap_or_default();
+    let is_crlf = first_line.ends_with(b"\r\n");
+    let ending: &[u8] = if is_crlf { b"\r\n" } else { b"\n" };
     let mut parts = Parts::new();
     let mut current = None;
     for (number, line) in (1..).zip(text.lines_with_terminator()) {
@@ -54,29 +47,17 @@ fn split(text: &[u8], keep_line_numbers: bool) -> Result<Parts<'_>, (usize, Stri
             continue;
         };
         let name = name.lines().next().unwrap_or_default();
+        let fail = |cause: &str| Err(Failure::Error(format!("{file}:{number}: error: {cause}")));
         if name.is_empty() {
-            return Err((number, "empty part name".into()));
+            return fail("empty part name");
         }
         if name.trim_ascii() != name {
-            return Err((
-                number,
-                "part name cannot have leading or trailing space".into(),
-            ));
+            return fail("part name cannot have leading or trailing space");
         }
-        if parts
-            .insert(
-                name,
-                ending.repeat(if keep_line_numbers { number } else { 0 }),
-            )
-            .is_some()
-        {
-            return Err((
-                number,
-                format!(
-                    "'{}' occurs more than once",
-                    line.trim_ascii_end().as_bstr()
-                ),
-            ));
+        let padding = ending.repeat(if keep_line_numbers { number } else { 0 });
+        if parts.insert(name, padding).is_some() {
+            let marker = line.trim_ascii_end().as_bstr();
+            return fail(&format!("'{marker}' occurs more than once"));
         }
         current = Some(name);
     }

@@ -13,9 +13,8 @@ pub(super) fn echo(call: &mut Call<'_>) -> Outcome {
         arg.strip_prefix('-')
             .is_some_and(|flags| !flags.is_empty() && flags.chars().all(|c| "neE".contains(c)))
     };
-    let (flags, words) = call
-        .args
-        .split_at(call.args.iter().take_while(is_flag).count());
+    let flag_count = call.args.iter().take_while(is_flag).count();
+    let (flags, words) = call.args.split_at(flag_count);
     let (flags, text) = (flags.concat(), words.join(" "));
     let mut bytes = if flags.rfind('e') > flags.rfind('E') {
         unescape(&text)
@@ -33,11 +32,8 @@ fn unescape(mut text: &str) -> Vec<u8> {
     while let Some((before, after)) = text.split_once('\\') {
         bytes.extend(before.bytes());
         let number = |skip: usize, most: usize, radix: u32| {
-            let digits = after[skip..]
-                .chars()
-                .take(most)
-                .take_while(|c| c.is_digit(radix))
-                .count();
+            let candidates = after[skip..].chars().take(most);
+            let digits = candidates.take_while(|c| c.is_digit(radix)).count();
             let value = u32::from_str_radix(&after[skip..skip + digits], radix).ok()?;
             Some((value as u8, skip + digits))
         };
@@ -75,20 +71,15 @@ pub(super) fn cat(call: &mut Call<'_>) -> Outcome {
     })
 }
 
-/// The built-in `cat` ends before its reader starts. Where its input may never end and a program
-/// reads it, as in `cat /dev/zero | head -c 8`, the system's takes its place.
+/// Replaces the built-in `cat` by the system's where its input may never end and a program reads
+/// its output, as in `cat /dev/zero | head -c 8`. The built-in one must end before its reader starts.
 pub(in crate::shell) fn stream_endless_cats(stages: &mut [Stage<'_>], state: &State) {
     for index in (1..stages.len()).rev() {
         let (earlier, [stage, reader, ..]) = stages.split_at_mut(index - 1) else {
             continue;
         };
-        let is_device = |name: &String| {
-            state
-                .folder
-                .join(name)
-                .metadata()
-                .is_ok_and(|file| !file.is_file())
-        };
+        let metadata = |name: &String| state.folder.join(name).metadata();
+        let is_device = |name| metadata(name).is_ok_and(|file| !file.is_file());
         if stage.args[0] == "cat"
             && reader.is_program()
             && !stage.args[1..].iter().any(|arg| arg.starts_with('-'))
