@@ -1,13 +1,14 @@
 //! The lint findings that a project has accepted for now.
 //!
 //! The file has a line for each: the test's path from the file's folder, the rule, and the text of
-//! the test's line, parted by tabs. It has no line numbers, so that other edits leave it true.
+//! the test's line, separated by tabs. It has no line numbers, so it stays valid when lines move.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 use lowerdeck::{Finding, Test};
 
 pub(crate) struct Baseline {
@@ -18,7 +19,7 @@ pub(crate) struct Baseline {
 }
 
 impl Baseline {
-    /// A file that is about to be written `may_be_new`.
+    /// If the file `may_be_new`, a missing one counts as empty.
     pub(crate) fn read(file: &Path, may_be_new: bool) -> Result<Self> {
         let text = match std::fs::read_to_string(file) {
             Err(error) if may_be_new && error.kind() == ErrorKind::NotFound => String::new(),
@@ -47,10 +48,7 @@ impl Baseline {
     }
 
     fn key(&self, test: &Test) -> String {
-        let path = test
-            .path()
-            .canonicalize()
-            .unwrap_or_else(|_| test.path().to_owned());
+        let path = test.path().canonicalize().unwrap_or(test.path().into());
         let mut shared = self.folder.ancestors().enumerate();
         let relative = shared.find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?)));
         let (up, down) = relative.unwrap_or((0, &path));
@@ -59,11 +57,8 @@ impl Baseline {
 
     /// Drops the accepted ones from the `findings` of `test`.
     pub(crate) fn subtract(&self, test: &Test, findings: &mut Vec<Finding>) {
-        let mut accepted = self
-            .entries
-            .get(&self.key(test))
-            .cloned()
-            .unwrap_or_default();
+        let accepted = self.entries.get(&self.key(test));
+        let mut accepted = accepted.cloned().unwrap_or_default();
         findings.retain(|finding| {
             let entry = entry(finding);
             let index = accepted.iter().position(|accepted| *accepted == entry);
@@ -93,5 +88,5 @@ fn entry(finding: &Finding) -> String {
 }
 
 fn one_field(text: &str) -> String {
-    Vec::from_iter(text.split_whitespace()).join(" ")
+    text.split_whitespace().join(" ")
 }

@@ -11,7 +11,7 @@ use std::{env, fs};
 use lowerdeck::{Outcome, Test, Verdict};
 use serde::{Deserialize, Serialize};
 
-/// Starting a test that takes less than this any earlier would gain nothing.
+/// Times are kept in steps of this much, since starting a quicker test early gains nothing.
 const SLOW_MILLISECONDS: u128 = 100;
 
 /// Greater ones start first.
@@ -33,11 +33,9 @@ pub(crate) struct History {
 }
 
 fn place(test: &Test) -> (PathBuf, String) {
+    let folder = test.path().parent().unwrap_or(test.path());
     let name = test.path().file_name().unwrap_or_default();
-    (
-        test.path().parent().unwrap_or(test.path()).to_owned(),
-        name.display().to_string(),
-    )
+    (folder.to_owned(), name.display().to_string())
 }
 
 fn file_for(folder: &Path) -> Option<PathBuf> {
@@ -45,10 +43,8 @@ fn file_for(folder: &Path) -> Option<PathBuf> {
         .map(PathBuf::from)
         .filter(|cache| cache.is_absolute());
     let cache = chosen.or_else(|| Some(env::home_dir()?.join(".cache")))?;
-    Some(cache.join(format!(
-        "lowerdeck/{:016x}.json",
-        rustc_hash::FxBuildHasher.hash_one(folder)
-    )))
+    let hash = rustc_hash::FxBuildHasher.hash_one(folder);
+    Some(cache.join(format!("lowerdeck/{hash:016x}.json")))
 }
 
 fn load(folder: &Path) -> Entries {

@@ -1,8 +1,8 @@
 //! The flags of `lowerdeck test` that describe the tests, and run none.
 
-use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 
+use itertools::Itertools;
 use lowerdeck::Test;
 
 #[derive(clap::Args)]
@@ -35,8 +35,8 @@ impl ListingArgs {
                 .try_for_each(|test| writeln!(out, "  {test}"))?;
         }
         if self.show_used_features {
-            let names = BTreeSet::from_iter(tests.iter().flat_map(Test::used_features));
-            writeln!(out, "{}", Vec::from_iter(names).join(" "))?;
+            let names = tests.iter().flat_map(Test::used_features);
+            writeln!(out, "{}", names.sorted().dedup().join(" "))?;
         }
         out.flush()?;
         Ok(self.show_suites || self.show_tests || self.show_used_features)
@@ -52,11 +52,8 @@ fn suite(out: &mut dyn Write, tests: &[Test]) -> io::Result<()> {
     if let Some(folder) = settings.exec_root {
         writeln!(out, "    Exec Root  : {}", folder.display())?;
     }
-    writeln!(
-        out,
-        "    Available Features: {}",
-        settings.features.join(" ")
-    )?;
+    let features = settings.features.join(" ");
+    writeln!(out, "    Available Features: {features}")?;
     writeln!(out, "    Available Substitutions:")?;
     let mut substitutions = settings.substitutions.iter();
     substitutions.try_for_each(|(key, value)| writeln!(out, "      {key} => {value}"))

@@ -50,10 +50,7 @@ const USAGE_ERROR: u8 = 2;
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
-        if error
-            .downcast_ref::<io::Error>()
-            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-        {
+        if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::BrokenPipe) {
             // What a shell reports for a program that SIGPIPE has ended.
             return ExitCode::from(141);
         }
@@ -92,10 +89,8 @@ fn arguments() -> Result<Vec<OsString>> {
     let options = shlex::split(&std::env::var("LIT_OPTS").unwrap_or_default());
     let options = options.context("LIT_OPTS has a quote that is never closed")?;
     let mut expanded = Vec::new();
-    for argument in arguments
-        .into_iter()
-        .chain(options.into_iter().map(OsString::from))
-    {
+    arguments.extend(options.into_iter().map(OsString::from));
+    for argument in arguments {
         let Some(file) = argument.to_str().and_then(|word| word.strip_prefix('@')) else {
             expanded.push(argument);
             continue;

@@ -53,7 +53,8 @@ enum Order {
 }
 
 impl Selection {
-    /// Keeps the chosen `tests`, in their order. Only a shard may leave none unasked.
+    /// Keeps the chosen `tests`, in their order. A filter that leaves none is an error, and
+    /// an empty shard is not.
     pub(crate) fn apply(&self, mut tests: Vec<Test>, history: &mut History) -> Result<Vec<Test>> {
         let discovered = tests.len();
         tests.retain(|test| self.filter.iter().all(|filter| filter.matches(test)));
@@ -80,7 +81,7 @@ impl Selection {
         Ok(tests)
     }
 
-    /// Puts `tests` in the order in which they start, and keeps as many as may.
+    /// Puts `tests` in the order in which they start, and applies `--max-tests`.
     pub(crate) fn order(&self, tests: &mut Vec<Test>, history: &mut History) {
         match (self.order, self.shuffle) {
             (Order::Random, _) | (_, true) => fastrand::shuffle(tests),

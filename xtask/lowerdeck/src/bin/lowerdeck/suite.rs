@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use lowerdeck::{Filter, Options, Presentation, Scheduler, Test};
+use itertools::Itertools;
+use lowerdeck::{Discovered, Filter, Options, Presentation, Scheduler, Test};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Configuration")]
@@ -46,14 +47,12 @@ impl SuiteArgs {
 
     /// The same, with `more` for the options that these arguments do not cover.
     pub(crate) fn discover_with(&self, more: Options) -> Result<Vec<Test>> {
-        let params = self
-            .params
-            .iter()
-            .map(|param| param.split_once('=').unwrap_or((param, "")));
+        let split = |param: &String| {
+            let (name, value) = param.split_once('=').unwrap_or((param, ""));
+            (name.into(), value.into())
+        };
         let options = Options {
-            params: params
-                .map(|(name, value)| (name.into(), value.into()))
-                .collect(),
+            params: self.params.iter().map(split).collect(),
             path: self.path.clone(),
             timeout: self.timeout,
             external: self.external.clone(),
@@ -61,14 +60,13 @@ impl SuiteArgs {
             ..more
         };
         let (paths, words) = self.paths_and_filters();
-        let mut found = lowerdeck::discover(&paths, &options)?;
-        let empty: Vec<_> = found
-            .empty_paths
-            .iter()
-            .map(|path| path.display().to_string())
-            .collect();
+        let Discovered {
+            mut tests,
+            empty_paths,
+        } = lowerdeck::discover(&paths, &options)?;
+        let mut empty = empty_paths.iter().map(|path| path.display());
         ensure!(
-            !found.tests.is_empty(),
+            !tests.is_empty(),
             "found no test in {}; check the suite's suffixes and excludes",
             empty.join(", ")
         );
@@ -79,15 +77,13 @@ impl SuiteArgs {
         for word in words.iter().map(|word| word.to_string_lossy()) {
             let filter: &Filter = filters.push_mut(word.parse()?);
             ensure!(
-                found.tests.iter().any(|test| filter.matches(test)),
+                tests.iter().any(|test| filter.matches(test)),
                 "`{word}` is no file or folder, and matches no test's name"
             );
         }
         let is_chosen = |test: &Test| filters.iter().any(|filter| filter.matches(test));
-        found
-            .tests
-            .retain(|test| filters.is_empty() || is_chosen(test));
-        Ok(found.tests)
+        tests.retain(|test| filters.is_empty() || is_chosen(test));
+        Ok(tests)
     }
 
     pub(crate) fn scheduler(&self) -> Scheduler {
@@ -110,16 +106,12 @@ impl SuiteArgs {
 
     /// Names the commands as this user types them: a wrapper says so in `LOWERDECK_COMMAND`.
     pub(crate) fn presentation(&self) -> Presentation {
-        let params = self.params.iter().map(|param| format!("--param={param}"));
-        let path = self
-            .path
-            .iter()
-            .map(|it| format!("--path={}", it.display()));
-        let timeout = self
-            .timeout
-            .map(|it| format!("--timeout={}", it.as_secs_f64()));
-        let external = self.external.iter().map(|it| format!("--external={it}"));
-        let flags = params.chain(path).chain(timeout).chain(external).collect();
+        let mut flags = Vec::from_iter(self.params.iter().map(|it| format!("--param={it}")));
+        let folders = self.path.iter().map(|folder| folder.display());
+        flags.extend(folders.map(|folder| format!("--path={folder}")));
+        let seconds = self.timeout.map(|timeout| timeout.as_secs_f64());
+        flags.extend(seconds.map(|seconds| format!("--timeout={seconds}")));
+        flags.extend(self.external.iter().map(|it| format!("--external={it}")));
         let default = Presentation::default();
         Presentation {
             command: std::env::var("LOWERDECK_COMMAND").unwrap_or(default.command),

@@ -99,11 +99,8 @@ fn run_once(args: &Args, mut tests: Vec<Test>, history: &mut History) -> Result<
             failed.push(tests[index].clone());
         }
         printed = report.add(index, outcome);
-        if printed.is_err()
-            || args
-                .max_failures
-                .is_some_and(|most| failed.len() >= most.get())
-        {
+        let max_failures = args.max_failures.map_or(usize::MAX, NonZeroUsize::get);
+        if printed.is_err() || failed.len() >= max_failures {
             return ControlFlow::Break(());
         }
         ControlFlow::Continue(())

@@ -17,17 +17,14 @@ pub(super) fn style(verdict: Verdict) -> Style {
 
 pub(super) struct Console {
     bar: Option<ProgressBar>,
-    has_colour: bool,
-    /// Whether a test gets a line even if there is nothing to say about it.
-    lists_all: bool,
+    pub(super) has_colour: bool,
     done: usize,
     failed: usize,
     total: usize,
 }
 
 impl Console {
-    /// `lists_all` is told whether there is a progress bar.
-    pub(super) fn new(total: usize, wants_bar: bool, lists_all: impl FnOnce(bool) -> bool) -> Self {
+    pub(super) fn new(total: usize, wants_bar: bool) -> Self {
         let target = (wants_bar && io::stdout().is_terminal()).then(ProgressDrawTarget::stdout);
         let bar = target.filter(|target| !target.is_hidden()).map(|target| {
             let style = ProgressStyle::with_template("[{bar:30}] {pos}/{len} {elapsed} {wide_msg}")
@@ -39,7 +36,6 @@ impl Console {
         });
         let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
         Self {
-            lists_all: lists_all(bar.is_some()),
             bar,
             has_colour,
             done: 0,
@@ -48,7 +44,11 @@ impl Console {
         }
     }
 
-    /// A test that `is_wanted` gets its line even without details.
+    pub(super) fn has_bar(&self) -> bool {
+        self.bar.is_some()
+    }
+
+    /// Counts a test. It gets a line if it has `details`, or if it `is_wanted`.
     pub(super) fn show(
         &mut self,
         test: &str,
@@ -64,7 +64,7 @@ impl Console {
                 bar.set_message(format!("{} failed", self.failed));
             }
         }
-        if details.is_empty() && !self.lists_all && !is_wanted {
+        if details.is_empty() && !is_wanted {
             return Ok(());
         }
         let (style, code) = (style(verdict), verdict.code());

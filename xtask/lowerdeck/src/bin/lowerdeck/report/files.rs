@@ -31,9 +31,7 @@ fn json_report(
     elapsed: Duration,
     entry: impl Fn(&TestResult<'_>) -> Value,
 ) -> String {
-    let finished = results
-        .iter()
-        .filter(|result| result.verdict != Verdict::Skipped);
+    let finished = results.iter().filter(|it| it.verdict != Verdict::Skipped);
     let report = json!({
         // The version of lit whose format this is.
         "__version__": [22, 1, 0],
@@ -52,15 +50,13 @@ pub(super) fn junit(results: &[TestResult<'_>], elapsed: Duration) -> Result<Str
         suite.set_time(results.iter().map(|result| result.elapsed).sum());
         suite.add_test_cases(results.iter().map(|result| junit_case(result, &name)));
         // quick-junit counts these as `disabled`.
-        suite
-            .extra
-            .insert("skipped".into(), suite.disabled.to_string().into());
+        let skipped = suite.disabled.to_string();
+        suite.extra.insert("skipped".into(), skipped.into());
         report.add_test_suite(suite);
     }
     // quick-junit removes control characters, but not these two, which XML forbids as well.
-    Ok(report
-        .to_string()?
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
+    let text = report.to_string()?;
+    Ok(text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
 }
 
 /// Named as lit names it, so that a CI service keeps the test's history.
@@ -76,20 +72,13 @@ fn junit_case(result: &TestResult<'_>, suite: &str) -> TestCase {
         status.set_message(result.skip_reason());
     }
     let path = result.test.relative_path();
-    let folder = path
-        .parent()
-        .unwrap_or(path)
-        .to_string_lossy()
-        .replace('.', "_");
-    let mut case = TestCase::new(
-        &*path.file_name().unwrap_or_default().to_string_lossy(),
-        status,
-    );
-    case.set_classname(format!(
-        "{suite}.{}",
-        if folder.is_empty() { suite } else { &folder }
-    ))
-    .set_time(result.elapsed);
+    let folder = path.parent().unwrap_or(path).to_string_lossy();
+    let folder = folder.replace('.', "_");
+    let class = if folder.is_empty() { suite } else { &folder };
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut case = TestCase::new(&*name, status);
+    case.set_classname(format!("{suite}.{class}"));
+    case.set_time(result.elapsed);
     case
 }
 

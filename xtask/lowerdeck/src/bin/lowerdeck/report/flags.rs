@@ -37,7 +37,7 @@ pub(crate) struct ReportArgs {
     pub(super) quiet: bool,
     /// Whose commands and output to print
     #[arg(long, value_name = "TESTS")]
-    pub(super) test_output: Option<Tests>,
+    test_output: Option<Tests>,
     /// Whose result to print
     #[arg(long, value_name = "TESTS")]
     pub(super) print_result_after: Option<Tests>,
@@ -98,6 +98,13 @@ pub(crate) struct ReportArgs {
 impl ReportArgs {
     pub(super) fn shows_all(&self) -> bool {
         self.show_all || self.test_output == Some(Tests::All)
+    }
+
+    /// Whether the console gets the details of a test with this verdict, if it has any.
+    pub(super) fn shows_details(&self, verdict: Verdict) -> bool {
+        (!self.quiet || verdict.is_failure())
+            && self.test_output != Some(Tests::Off)
+            && self.print_result_after.is_none_or(|it| it.include(verdict))
     }
 
     /// The verdicts that are no failure, and whose tests the summary names.

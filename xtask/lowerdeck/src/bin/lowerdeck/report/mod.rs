@@ -28,6 +28,8 @@ pub(crate) struct Report<'a> {
     args: &'a ReportArgs,
     presentation: Presentation,
     console: Console,
+    /// The tests that get a line even if there is nothing to say about them.
+    listed: Tests,
     /// One for each test, in the same order.
     results: Vec<TestResult<'a>>,
     started: Instant,
@@ -37,20 +39,23 @@ impl<'a> Report<'a> {
     pub(crate) fn new(args: &'a ReportArgs, presentation: Presentation, tests: &'a [Test]) -> Self {
         let is_brief = args.succinct || args.quiet;
         let wants_bar = !args.no_progress_bar && !args.quiet;
-        let console = Console::new(tests.len(), wants_bar, |has_bar| {
-            let by_default = args.shows_all() || !is_brief && (args.verbose > 0 || !has_bar);
-            args.print_result_after
-                .map_or(by_default, |tests| tests == Tests::All)
-        });
+        let console = Console::new(tests.len(), wants_bar);
+        let by_default = args.shows_all() || !is_brief && (args.verbose > 0 || !console.has_bar());
+        let default = if by_default {
+            Tests::All
+        } else {
+            Tests::Failed
+        };
         let presentation = Presentation {
             show_all: args.shows_all(),
-            color: anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never,
+            color: console.has_colour,
             ..presentation
         };
         Self {
             args,
             presentation,
             console,
+            listed: args.print_result_after.unwrap_or(default),
             results: tests.iter().map(TestResult::not_run).collect(),
             started: Instant::now(),
         }
@@ -69,26 +74,15 @@ impl<'a> Report<'a> {
         } else {
             String::new()
         };
-        let quiet = self.args.quiet.then_some(Tests::Failed);
-        let limits = [
-            quiet,
-            self.args.test_output.filter(|&tests| tests == Tests::Off),
-            self.args.print_result_after,
-        ];
-        if limits
-            .iter()
-            .flatten()
-            .any(|tests| !tests.include(outcome.verdict))
-        {
+        if !self.args.shows_details(outcome.verdict) {
             details.clear();
         } else if github::is_active() && !details.is_empty() {
             details = github::annotate(&details, &outcome.annotations(test), &test.name());
         }
-        let is_wanted =
-            outcome.verdict.is_failure() && self.args.print_result_after != Some(Tests::Off);
+        let (name, is_wanted) = (self.name(test), self.listed.include(outcome.verdict));
         let printed = self
             .console
-            .show(&self.name(test), outcome.verdict, &details, is_wanted);
+            .show(&name, outcome.verdict, &details, is_wanted);
         self.results[index] = TestResult {
             test,
             verdict: outcome.verdict,

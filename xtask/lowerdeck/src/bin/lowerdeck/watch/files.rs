@@ -38,10 +38,9 @@ impl Watch {
             watched: BTreeMap::new(),
             inputs: HashMap::new(),
         };
-        paths
-            .iter()
-            .filter_map(|path| path.canonicalize().ok())
-            .try_for_each(|path| watch.add(&path))?;
+        for path in paths.iter().flat_map(|path| path.canonicalize()) {
+            watch.add(&path)?;
+        }
         Ok(watch)
     }
 
@@ -66,11 +65,7 @@ impl Watch {
     pub(crate) fn touched(&mut self, tests: &[Test], changes: &Changes) -> Result<Vec<Test>> {
         let mut touched = Vec::new();
         for test in tests {
-            let inputs: Vec<_> = test
-                .inputs()
-                .iter()
-                .filter_map(|path| path.canonicalize().ok())
-                .collect();
+            let inputs = Vec::from_iter(test.inputs().iter().flat_map(|it| it.canonicalize()));
             inputs.iter().try_for_each(|path| self.add(path))?;
             let has_changed = inputs
                 .iter()
@@ -100,14 +95,10 @@ impl Watch {
     /// Notes the next change, and says whether one came within the quiet time.
     fn receive(&mut self) -> bool {
         let deadline = Instant::now() + QUIET_TIME;
-        while let Ok(event) = self
-            .events
-            .recv_timeout(deadline.duration_since(Instant::now()))
-        {
-            let paths = event
-                .into_iter()
-                .filter(|event| !event.kind.is_access())
-                .flat_map(|event| event.paths);
+        let time_left = || deadline.duration_since(Instant::now());
+        while let Ok(event) = self.events.recv_timeout(time_left()) {
+            let change = event.into_iter().filter(|event| !event.kind.is_access());
+            let paths = change.flat_map(|event| event.paths);
             let paths = Vec::from_iter(paths.filter(|path| !self.is_written_by_tests(path)));
             if !paths.is_empty() {
                 self.changes.0.extend(paths);

@@ -44,14 +44,15 @@ pub(crate) fn run(args: &Args, mut tests: Vec<Test>, history: &mut History) -> R
             crate::update::refresh(&failed, args.suite.scheduler())?;
             watch.ignore_changes_to(&failed);
         }
-        // A failure stands until its test is run again, or is gone.
-        let standing = &paths(&failed) - &paths(&chosen);
-        if !chosen.is_empty() || standing != failing || !matches!(request, Request::Changed(_)) {
-            failing = &standing | &paths(&args.run_tests(chosen, history)?);
+        // A test counts as failing until it is run again, or is gone.
+        let still_failing = &paths(&failed) - &paths(&chosen);
+        if !chosen.is_empty() || still_failing != failing || !matches!(request, Request::Changed(_))
+        {
+            failing = &still_failing | &paths(&args.run_tests(chosen, history)?);
             if is_interrupted() {
                 return Ok(ExitCode::FAILURE);
             }
-            summarize(&tests, &standing, keyboard.is_some())?;
+            summarize(&tests, &still_failing, keyboard.is_some())?;
         }
         loop {
             let Some(next) = wait(&mut watch, keyboard.as_ref())? else {
@@ -66,13 +67,16 @@ pub(crate) fn run(args: &Args, mut tests: Vec<Test>, history: &mut History) -> R
     }
 }
 
-/// `standing` are the failures of earlier rounds that this one has not run.
-fn summarize(tests: &[Test], standing: &BTreeSet<PathBuf>, has_keys: bool) -> io::Result<()> {
+/// `still_failing` are the failures of earlier rounds that this one has not run.
+fn summarize(tests: &[Test], still_failing: &BTreeSet<PathBuf>, has_keys: bool) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
-    if !standing.is_empty() {
-        writeln!(stdout, "{} still failing from before:", standing.len())?;
+    if !still_failing.is_empty() {
+        writeln!(stdout, "{} still failing from before:", still_failing.len())?;
     }
-    for test in tests.iter().filter(|test| standing.contains(test.path())) {
+    for test in tests
+        .iter()
+        .filter(|test| still_failing.contains(test.path()))
+    {
         writeln!(stdout, "  {test}")?;
     }
     let keys = if has_keys { KEYS } else { "Ctrl-C quits." };
