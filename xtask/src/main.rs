@@ -35,13 +35,11 @@ Every command first finds LLVM 22 and spirv-val, or installs them.
 
 fn main() -> ExitCode {
     let args: Vec<OsString> = std::env::args_os().skip(1).collect();
-    run(&args).map_or_else(
-        |error| {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    if let Err(error) = run(&args) {
+        eprintln!("error: {error:#}");
+        return ExitCode::FAILURE;
+    }
+    ExitCode::SUCCESS
 }
 
 fn run(args: &[OsString]) -> anyhow::Result<()> {
@@ -49,7 +47,7 @@ fn run(args: &[OsString]) -> anyhow::Result<()> {
     let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
     match words[..] {
         ["test" | "update" | "lint" | "reduce", ..] => {
-            Workspace::set_up(None)?.build()?.become_lowerdeck(args)
+            Workspace::set_up(None)?.build()?.exec_lowerdeck(args)
         }
         ["ci"] => ci::run(Workspace::set_up(None)?),
         ["bench", ..] => bench::run(&words[1..]),

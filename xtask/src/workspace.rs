@@ -12,7 +12,7 @@ use xshell::{Cmd, Shell};
 use crate::setup::{self, Source, Tools};
 
 pub(crate) struct Workspace {
-    /// Stands in the workspace's root.
+    /// Its current folder is the workspace's root.
     pub shell: Shell,
     pub tools: Tools,
     /// Where the optimised programs are built.
@@ -23,19 +23,14 @@ impl Workspace {
     pub(crate) fn set_up(source: Option<Source>) -> anyhow::Result<Self> {
         let manifest = env::var_os("CARGO_MANIFEST_DIR").context("run this as `cargo xtask`")?;
         let shell = Shell::new()?;
-        shell.change_dir(
-            Path::new(&manifest)
-                .parent()
-                .context("xtask is not in a workspace")?,
-        );
+        let root = Path::new(&manifest).parent();
+        shell.change_dir(root.context("xtask is not in a workspace")?);
         let tools = setup::ensure(&shell, source)?;
 
         // This program is TARGET/debug/xtask, wherever the user keeps TARGET.
-        let programs = env::current_exe()?
-            .ancestors()
-            .nth(2)
-            .context("no target folder")?
-            .join("release");
+        let own_path = env::current_exe()?;
+        let target = own_path.ancestors().nth(2).context("no target folder")?;
+        let programs = target.join("release");
         Ok(Self {
             shell,
             tools,
@@ -63,26 +58,18 @@ impl Workspace {
 
     /// `lowerdeck`, with `testsuite/` as its suite and every tool that the tests use on PATH.
     pub(crate) fn lowerdeck(&self) -> anyhow::Result<Cmd<'_>> {
-        Ok(self
-            .shell
-            .cmd(self.programs.join("lowerdeck"))
-            .env(
-                "PATH",
-                path_with(
-                    [self.programs.clone()]
-                        .into_iter()
-                        .chain(self.tools.folders()),
-                )?,
-            )
+        let mut folders = vec![self.programs.clone()];
+        folders.extend(self.tools.folders());
+        let suite = self.shell.current_dir().join("testsuite");
+        let command = self.shell.cmd(self.programs.join("lowerdeck"));
+        Ok(command
+            .env("PATH", path_with(folders)?)
             .env("LOWERDECK_COMMAND", "cargo xtask")
-            .env(
-                "LOWERDECK_SUITE",
-                self.shell.current_dir().join("testsuite"),
-            ))
+            .env("LOWERDECK_SUITE", suite))
     }
 
     /// Replaces this process, so that signals and the exit status are `lowerdeck`'s own.
-    pub(crate) fn become_lowerdeck(&self, args: &[OsString]) -> anyhow::Result<()> {
+    pub(crate) fn exec_lowerdeck(&self, args: &[OsString]) -> anyhow::Result<()> {
         let mut command = Command::from(self.lowerdeck()?.args(args));
         Err(command.current_dir(env::current_dir()?).exec()).context("cannot start lowerdeck")
     }

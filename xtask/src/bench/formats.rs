@@ -1,7 +1,5 @@
 //! A test in each of the updater's formats.
 
-use std::path::Path;
-
 use fastrand::Rng;
 
 use super::checks;
@@ -9,7 +7,7 @@ use super::checks;
 pub(super) struct Format {
     pub suffix: &'static str,
     /// The command of the RUN line, without its file. Any others are those that the format needs too.
-    commands: &'static [&'static str],
+    pub commands: &'static [&'static str],
     /// Makes about this many lines of input.
     pub source: fn(&mut Rng, usize) -> String,
 }
@@ -44,12 +42,6 @@ impl Format {
         let marker = if self.suffix == "ll" { ";" } else { "//" };
         let words = Vec::from_iter(self.commands[0].split(' ').map(|word| format!("'{word}'")));
         format!("{marker} RUN: {} %s 2>&1 | FileCheck %s\n", words.join(" "))
-    }
-
-    pub(super) fn commands(&self, input: &Path) -> impl Iterator<Item = String> {
-        self.commands
-            .iter()
-            .map(move |command| format!("{command} {}", input.display()))
     }
 }
 

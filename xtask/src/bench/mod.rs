@@ -6,8 +6,10 @@ mod formats;
 mod modules;
 mod side;
 mod table;
+mod workloads;
 
 use std::io::{self, Write};
+use std::num::NonZero;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
@@ -18,9 +20,9 @@ use side::Side;
 pub(crate) use side::{PEAK_MEMORY_COMMAND, print_peak_memory};
 use table::BENCHMARKS;
 
-/// How long the two sides take turns, once each has had [`MIN_TURNS`].
+/// The two sides run alternately for this long, and at least [`MIN_RUNS`] times each.
 const TIME_PER_ROW: Duration = Duration::from_secs(1);
-const MIN_TURNS: usize = 3;
+const MIN_RUNS: usize = 3;
 
 struct Options<'a> {
     filter: &'a str,
@@ -31,10 +33,8 @@ struct Options<'a> {
 
 pub(crate) fn run(args: &[&str]) -> anyhow::Result<()> {
     let options = Options::parse(args)?;
-    let benchmarks: Vec<_> = BENCHMARKS
-        .iter()
-        .filter(|benchmark| benchmark.name.contains(options.filter))
-        .collect();
+    let mut benchmarks = BENCHMARKS.to_vec();
+    benchmarks.retain(|(name, ..)| name.contains(options.filter));
     if benchmarks.is_empty() {
         bail!("no benchmark's name contains `{}`", options.filter);
     }
@@ -46,32 +46,20 @@ pub(crate) fn run(args: &[&str]) -> anyhow::Result<()> {
     let workspace = workspace.build()?;
 
     let mut out = io::stdout();
-    writeln!(
-        out,
-        "| {:44} | {:20} | Ours, ms | Peer, ms |   Ratio | Ours, MB | Peer, MB |",
-        "Work", "Peer"
-    )?;
-    writeln!(
-        out,
-        "| {:-<44} | {:-<20} | -------: | -------: | ------: | -------: | -------: |",
-        "", ""
-    )?;
-    for benchmark in benchmarks {
+    let mut row = |work: &str, peer: &str, figures: &str| {
+        writeln!(out, "| {work:44} | {peer:20} | {figures} |")
+    };
+    let headings = "Ours, ms | Peer, ms |   Ratio | Ours, MB | Peer, MB";
+    let rules = "-------: | -------: | ------: | -------: | -------:";
+    row("Work", "Peer", headings)?;
+    row(&"-".repeat(44), &"-".repeat(20), rules)?;
+    for (work, peer, prepare) in benchmarks {
         let fixture = Fixture::new(&workspace, options.scale, options.seed)?;
-        let figures = (benchmark.prepare)(&fixture).and_then(|(ours, peer)| compare(&ours, &peer));
-        // Set-up installs neither Clang nor MLIR.
-        let figures = figures.or_else(|error| {
-            error
-                .downcast::<which::Error>()
-                .map(|_| "not installed".to_owned())
-        });
-        writeln!(
-            out,
-            "| {:44} | {:20} | {} |",
-            benchmark.name,
-            benchmark.peer,
-            figures.context(benchmark.name)?
-        )?;
+        match prepare(&fixture).and_then(|(ours, peer)| compare(&ours, &peer)) {
+            // Set-up installs neither Clang nor MLIR.
+            Err(error) if error.is::<which::Error>() => row(work, peer, "not installed")?,
+            figures => row(work, peer, &figures.context(work)?)?,
+        }
     }
     Ok(())
 }
@@ -80,7 +68,7 @@ pub(crate) fn run(args: &[&str]) -> anyhow::Result<()> {
 fn compare(ours: &Side, peer: &Side) -> anyhow::Result<String> {
     let started = std::time::Instant::now();
     let (mut our_times, mut peer_times) = (Vec::new(), Vec::new());
-    while our_times.len() < MIN_TURNS || started.elapsed() < TIME_PER_ROW {
+    while our_times.len() < MIN_RUNS || started.elapsed() < TIME_PER_ROW {
         peer_times.push(peer.time()?);
         our_times.push(ours.time()?);
     }
@@ -96,32 +84,23 @@ fn compare(ours: &Side, peer: &Side) -> anyhow::Result<String> {
 }
 
 impl<'a> Options<'a> {
-    fn parse(mut args: &[&'a str]) -> anyhow::Result<Self> {
-        let mut options = Self {
-            filter: "",
-            scale: 1,
-            seed: 1,
-        };
-        loop {
-            args = match args {
-                [] => return Ok(options),
-                ["--scale", number, rest @ ..] => {
-                    options.scale = number
-                        .parse::<std::num::NonZero<usize>>()
-                        .context("--scale")?
-                        .get();
-                    rest
-                }
-                ["--seed", number, rest @ ..] => {
-                    options.seed = number.parse().context("--seed")?;
-                    rest
-                }
-                [filter, rest @ ..] if !filter.starts_with('-') => {
-                    options.filter = filter;
-                    rest
-                }
-                _ => bail!("usage: cargo xtask bench [FILTER] [--scale N] [--seed N]"),
-            };
+    fn parse(args: &[&'a str]) -> anyhow::Result<Self> {
+        const USAGE: &str = "usage: cargo xtask bench [FILTER] [--scale N] [--seed N]";
+        let (mut filter, mut scale, mut seed) = ("", NonZero::<usize>::MIN, 1);
+        let mut args = args.iter();
+        while let Some(&arg) = args.next() {
+            let mut value = || args.next().context(USAGE);
+            match arg {
+                "--scale" => scale = value()?.parse().context("--scale")?,
+                "--seed" => seed = value()?.parse().context("--seed")?,
+                _ if !arg.starts_with('-') => filter = arg,
+                _ => bail!(USAGE),
+            }
         }
+        Ok(Self {
+            filter,
+            scale: scale.get(),
+            seed,
+        })
     }
 }

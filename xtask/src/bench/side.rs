@@ -3,14 +3,15 @@
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
 use anyhow::{Context, ensure};
 use wait4::Wait4;
 
-/// A child's peak memory starts from its parent's, so a fresh xtask is put in between.
+/// A hidden command of xtask. A child's peak memory includes its parent's at the fork, so programs
+/// are measured from a fresh, small xtask.
 pub(crate) const PEAK_MEMORY_COMMAND: &str = "peak-memory-of";
 
 #[derive(Default)]
@@ -20,7 +21,7 @@ pub(super) struct Side {
     pub folder: PathBuf,
     pub path: OsString,
     pub exit_code: i32,
-    /// The files that the commands change, each with its text before each turn.
+    /// The files that the commands change, each with its text before each run.
     pub restore: Vec<(PathBuf, String)>,
     /// The program prints the nanoseconds that count, which leave out its start-up.
     pub times_itself: bool,
@@ -30,9 +31,8 @@ impl Side {
     pub(super) fn time(&self) -> anyhow::Result<Duration> {
         self.restore()?;
         if self.times_itself {
-            return Ok(Duration::from_nanos(
-                self.printed_number(&self.commands[0])?,
-            ));
+            let nanoseconds = self.printed_number(&self.commands[0])?;
+            return Ok(Duration::from_nanos(nanoseconds));
         }
         let started = Instant::now();
         for words in &self.commands {
@@ -59,13 +59,9 @@ impl Side {
     }
 
     fn printed_number(&self, words: &[OsString]) -> anyhow::Result<u64> {
-        let output = self.command(words).output()?;
-        ensure!(
-            output.status.success(),
-            "{words:?} ended with {}",
-            output.status
-        );
-        Ok(String::from_utf8(output.stdout)?.trim().parse()?)
+        let Output { status, stdout, .. } = self.command(words).output()?;
+        ensure!(status.success(), "{words:?} ended with {status}");
+        Ok(String::from_utf8(stdout)?.trim().parse()?)
     }
 
     fn command(&self, words: &[OsString]) -> Command {

@@ -18,7 +18,7 @@ pub(crate) enum Source {
 
 #[derive(Clone, Copy)]
 pub(super) enum Need {
-    /// LLVM, the libraries that it links, lit, and `spirv-val` while we are at it.
+    /// LLVM, the libraries that it links, lit, and `spirv-val` too.
     Llvm,
     SpirvTools,
 }
@@ -89,10 +89,8 @@ impl Source {
                 homebrew_prefix(shell, "llvm@22").context("Homebrew has no llvm@22")
             }
             Self::Conda => {
-                let (conda, prefix) = (
-                    program(&["micromamba", "mamba", "conda"])?,
-                    conda_prefix(need)?,
-                );
+                let conda = program(&["micromamba", "mamba", "conda"])?;
+                let prefix = conda_prefix(need)?;
                 run(cmd!(
                     shell,
                     "{conda} create --yes --quiet --prefix {prefix} --override-channels --channel conda-forge {packages...}"
@@ -123,11 +121,8 @@ pub(super) fn from_any(shell: &Shell, need: Need, sources: &[Source]) -> anyhow:
         match source.install(shell, need) {
             Ok(prefix) => return Ok(prefix),
             Err(error) => {
-                attempts += &format!(
-                    "\n\n{}: {error:#}\n    {}",
-                    source.name(),
-                    source.command(need)?
-                )
+                let (name, command) = (source.name(), source.command(need)?);
+                attempts += &format!("\n\n{name}: {error:#}\n    {command}");
             }
         }
     }

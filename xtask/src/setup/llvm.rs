@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
 /// The variable through which llvm-sys is told where LLVM is.
 pub(super) const PREFIX_VARIABLE: &str = "LLVM_SYS_221_PREFIX";
@@ -27,32 +27,25 @@ pub(super) enum Unusable {
 impl Llvm {
     pub(super) fn chosen_by_user(shell: &Shell, prefix: &Path) -> anyhow::Result<Self> {
         let versioned = Some(prefix.join("bin/llvm-config-22")).filter(|config| config.is_file());
-        Self::inspect(
-            shell,
-            &versioned.unwrap_or_else(|| prefix.join("bin/llvm-config")),
-        )
-        .with_context(|| format!("{PREFIX_VARIABLE} must name an LLVM 22, or be unset"))
+        let config = versioned.unwrap_or_else(|| prefix.join("bin/llvm-config"));
+        Self::inspect(shell, &config)
+            .with_context(|| format!("{PREFIX_VARIABLE} must name an LLVM 22, or be unset"))
     }
 
-    /// Looks in `prefixes`, on PATH and in Homebrew. The error tells of the LLVMs passed over.
+    /// Looks in `prefixes`, on PATH and in Homebrew. The error lists the LLVMs that were rejected.
     pub(super) fn find(
         shell: &Shell,
         prefixes: impl Iterator<Item = PathBuf>,
     ) -> Result<Self, Vec<Unusable>> {
         let in_prefix = |prefix: PathBuf| prefix.join("bin/llvm-config");
-        let homebrew = ["llvm@22", "llvm"]
-            .into_iter()
-            .filter_map(|formula| homebrew_prefix(shell, formula));
         let on_path = ["llvm-config-22", "llvm-config"]
-            .into_iter()
+            .iter()
             .flat_map(which::which);
+        let in_homebrew = |formula| homebrew_prefix(shell, formula).map(in_prefix);
+        let homebrew = ["llvm@22", "llvm"].into_iter().filter_map(in_homebrew);
 
         let mut rejected = Vec::new();
-        for config in prefixes
-            .map(in_prefix)
-            .chain(on_path)
-            .chain(homebrew.map(in_prefix))
-        {
+        for config in prefixes.map(in_prefix).chain(on_path).chain(homebrew) {
             match Self::inspect(shell, &config) {
                 Ok(llvm) => return Ok(llvm),
                 Err(Unusable::Absent(_)) => {}
@@ -63,12 +56,7 @@ impl Llvm {
     }
 
     pub(super) fn inspect(shell: &Shell, config: &Path) -> Result<Self, Unusable> {
-        let ask = |flags: &[&str]| {
-            cmd!(shell, "{config} {flags...}")
-                .ignore_stderr()
-                .read()
-                .ok()
-        };
+        let ask = |flags: &[&str]| answer(cmd!(shell, "{config} {flags...}"));
         let facts = ask(&["--version", "--prefix", "--includedir", "--libdir"]).unwrap_or_default();
         let [version, prefix, include, libraries] = facts.lines().collect::<Vec<_>>()[..] else {
             return Err(Unusable::Absent(config.to_owned()));
@@ -107,28 +95,26 @@ impl Llvm {
 /// The first of the `needed` archives and `-l` flags that the linker would not find. Debian's
 /// `llvm-22-dev` names several that it does not depend on.
 fn missing_library(shell: &Shell, folder: &Path, needed: &str) -> Option<String> {
-    let files = needed
-        .split_whitespace()
-        .filter_map(|word| match word.strip_prefix("-l") {
-            Some("z" | "zstd" | "xml2") if cfg!(target_os = "linux") => {
-                Some(format!("lib{}.so", &word[2..]))
-            }
-            Some(_) => None,
-            None => Some(word.to_owned()),
-        });
+    let file = |word: &str| match word.strip_prefix("-l") {
+        Some(name @ ("z" | "zstd" | "xml2")) if cfg!(target_os = "linux") => {
+            Some(format!("lib{name}.so"))
+        }
+        Some(_) => None,
+        None => Some(word.to_owned()),
+    };
     let compiler_finds = |file: &str| {
         let found = cmd!(shell, "cc -print-file-name={file}").read();
         found.is_ok_and(|path| Path::new(&path).is_absolute() && Path::new(&path).exists())
     };
-    files
-        .into_iter()
-        .find(|file| !folder.join(file).exists() && !compiler_finds(file))
+    let mut files = needed.split_whitespace().filter_map(file);
+    files.find(|file| !folder.join(file).exists() && !compiler_finds(file))
 }
 
 pub(super) fn homebrew_prefix(shell: &Shell, formula: &str) -> Option<PathBuf> {
-    cmd!(shell, "brew --prefix {formula}")
-        .ignore_stderr()
-        .read()
-        .ok()
-        .map(PathBuf::from)
+    answer(cmd!(shell, "brew --prefix {formula}")).map(PathBuf::from)
+}
+
+/// What a command prints, if it runs and succeeds.
+fn answer(command: Cmd<'_>) -> Option<String> {
+    command.ignore_stderr().read().ok()
 }

@@ -24,23 +24,15 @@ impl Tools {
     /// The folders to put in front of PATH, for the tools' programs to be found.
     pub(crate) fn folders(&self) -> Vec<PathBuf> {
         let on_path = which::which("spirv-val").ok();
-        let elsewhere = self
-            .spirv_tools
-            .clone()
-            .filter(|folder| on_path != Some(folder.join("spirv-val")));
-        self.llvm
-            .program_folders()
-            .into_iter()
-            .chain(elsewhere)
-            .collect()
+        let is_elsewhere = |folder: &PathBuf| on_path != Some(folder.join("spirv-val"));
+        let mut folders = self.llvm.program_folders();
+        folders.extend(self.spirv_tools.clone().filter(is_elsewhere));
+        folders
     }
 
     pub(crate) fn describe(&self) {
-        eprintln!(
-            "LLVM {} is in {}",
-            self.llvm.version,
-            self.llvm.prefix.display()
-        );
+        let Llvm { version, prefix } = &self.llvm;
+        eprintln!("LLVM {version} is in {}", prefix.display());
         if let Some(folder) = &self.spirv_tools {
             eprintln!("spirv-val is in {}", folder.display());
         }
