@@ -9,6 +9,8 @@ mod language;
 mod lint;
 mod lit_config;
 mod lit_flags;
+mod lit_python;
+mod lit_shell;
 mod output;
 mod properties;
 mod reduce;
