@@ -78,8 +78,9 @@ pub(crate) fn check(script: &Script<'_>, text: &[u8]) -> Vec<Finding> {
         return findings;
     }
     findings.sort_by_key(|lint| lint.line);
-    // One typo can break several rules.
-    findings.dedup_by_key(|lint| lint.line);
+    // One typo can break several rules. A lost verdict is a mistake of its own, which an allowed
+    // finding on its line must not hide.
+    findings.dedup_by_key(|lint| (lint.line, lint.rule == Rule::LostVerdict));
     let lines = Vec::from_iter(numbered_lines(text).map(|(_, line)| line));
     findings.retain_mut(|lint| {
         let mut up_to = lines[..lint.line.unwrap_or(0)].iter().rev();

@@ -273,3 +273,11 @@ fn fix_mends_what_can_mean_only_one_thing() {
     let mended = lines.map(|(old, new)| if new.is_empty() { old } else { new });
     assert_eq!(suite.read("a.test"), mended.join("\r\n"));
 }
+
+#[test]
+fn an_allowed_finding_does_not_hide_a_lost_verdict() {
+    let run_line = "RUN: true %if gpu %{ a %} || FileCheck %s";
+    let suite = suite(&format!("lint: allow(unknown-feature) // {run_line}"));
+    suite.run("lint .").has("1 to fix").has("[lost-verdict]");
+    suite.run("test .").ends(0, 1, 0);
+}
