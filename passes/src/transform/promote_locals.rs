@@ -15,14 +15,12 @@ pub(crate) fn run(session: &mut Session<'_, '_>, _: &mut Report) {
     if !session.edit(|module| count_locals(module) > 0 || has_computed_binding(module)) {
         return;
     }
-    let mut before = usize::MAX;
     for _ in 0..MAX_ROUNDS {
+        let (before, has_references) = session.edit(|it| (count_locals(it), stores_pointers(it)));
         session.require("sroa,instsimplify");
-        let (locals, indirect) = session.edit(|it| (count_locals(it), stores_pointers(it)));
-        if !indirect || locals >= before {
+        if !has_references || !(1..before).contains(&session.edit(count_locals)) {
             break;
         }
-        before = locals;
     }
     // `sroa` makes phis of handles.
     session.edit(wrap_handle_phis);
