@@ -14,6 +14,7 @@ define void @give(ptr %result) {
 }
 
 ; CHECK: error: in function unset: cannot find the resource that this handle stands for
+; CHECK: help: a handle must come from handlefrombinding
 define i32 @unset() {
   %buffer = load target("dx.RawBuffer", i32, 1, 0), ptr @never_set
   %size = call i32 @llvm.dx.resource.getdimensions.x(target("dx.RawBuffer", i32, 1, 0) %buffer)

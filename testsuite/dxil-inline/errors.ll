@@ -24,6 +24,7 @@ define void @odd(i32 %n) {
 ; CHECK:      error: in function main: the call does not match the signature of odd
 ; CHECK:      error: in function odd: a shader has no recursion, and this call leads back to even
 ; CHECK-NEXT:   call void @even(i32 %n)
+; CHECK:      help: write a loop instead
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   %function = load ptr, ptr @target
   call void %function()

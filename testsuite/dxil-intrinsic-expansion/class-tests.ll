@@ -148,3 +148,18 @@ define i1 @nothing(float %x) {
   %r = call i1 @llvm.is.fpclass(float %x, i32 0)
   ret i1 %r
 }
+
+define i1 @quiet_nan(float %x) {
+; CHECK-LABEL: define i1 @quiet_nan(
+; CHECK-SAME: float [[X:%.*]]) {
+; CHECK-NEXT:    [[TMP1:%.*]] = bitcast float [[X]] to i32
+; CHECK-NEXT:    [[TMP2:%.*]] = sub i32 [[TMP1]], 2143289344
+; CHECK-NEXT:    [[TMP3:%.*]] = icmp ule i32 [[TMP2]], 4194303
+; CHECK-NEXT:    [[TMP4:%.*]] = sub i32 [[TMP1]], -4194304
+; CHECK-NEXT:    [[TMP5:%.*]] = icmp ule i32 [[TMP4]], 4194303
+; CHECK-NEXT:    [[TMP6:%.*]] = or i1 [[TMP3]], [[TMP5]]
+; CHECK-NEXT:    ret i1 [[TMP6]]
+;
+  %r = call i1 @llvm.is.fpclass(float %x, i32 2)
+  ret i1 %r
+}

@@ -34,3 +34,11 @@ define i32 @cast_in(%dx.types.Handle %handle) {
   %r = call i32 @llvm.dx.resource.getdimensions.x(target("dx.TypedBuffer", float, 1, 0, 0) %h)
   ret i32 %r
 }
+
+; Only a load of a handle loses its value with the store.
+; CHECK-LABEL: define i32 @other_load(
+; CHECK-NEXT:    %x = load i32, ptr %p
+define i32 @other_load(ptr %p) {
+  %x = load i32, ptr %p
+  ret i32 %x
+}

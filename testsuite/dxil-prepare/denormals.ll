@@ -13,6 +13,7 @@ define void @flush() "denormal-fp-math"="preserve-sign" {
 ; The mode for float comes before that for all types.
 ; CHECK: define void @keep() [[KEEP:#[0-9]+]]
 ; UNKNOWN: error: in function keep: DXIL has no denormal mode "ieee,positive-zero"
+; UNKNOWN-NEXT: help: inputs and results must both be ieee
 define void @keep() "denormal-fp-math"="preserve-sign" "denormal-fp-math-f32"="ieee,ieee" {
   ret void
 }

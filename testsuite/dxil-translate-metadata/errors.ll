@@ -10,6 +10,7 @@ define void @range() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" "hlsl.wav
 }
 
 ; CHECK: error: in function second: Non-library shader: One and only one entry expected
+; CHECK-NEXT: help: for several entry points, end the triple in -library
 ; CHECK: error: in function pixel: Shader stage 'ps' for entry 'pixel' different from specified target profile 'compute'
 define void @pixel() "hlsl.shader"="pixel" {
   ret void

@@ -13,6 +13,7 @@ entry:
 ; CHECK: error: {{.*}} DXIL has no such instruction
   %negated = fneg float 1.0
 ; CHECK: error: {{.*}} DXIL has no type i8
+; CHECK: help: it computes with i1, i16, i32, i64, half, float and double
   %byte = add i8 1, 2
 ; CHECK: error: {{.*}} DXIL has no type <2 x float>
   %vector = load <2 x float>, ptr @word
@@ -33,6 +34,7 @@ entry:
 ; CHECK: error: {{.*}} DXIL does not have one of the call's attributes
   %promised = call noundef float @dx.op.unary.f32(i32 13, float 1.0)
 ; CHECK: error: {{.*}} Cannot create Discard operation: Invalid stage
+; CHECK: help: Discard is for pixel
   call void @dx.op.discard(i32 82, i1 true)
 ; CHECK: error: {{.*}} DXIL has no such instruction
   fence seq_cst
@@ -43,6 +45,7 @@ entry:
 ; CHECK: error: {{.*}} the operand is an infinite constant
   %log = call float @dx.op.unary.f32(i32 23, float 0x7FF0000000000000)
 ; CHECK: error: {{.*}} a 16-bit type has no certain bits to cast
+; CHECK: help: the module flag dx.nativelowprec
   %bits = bitcast half 1.0 to i16
 ; CHECK: error: {{.*}} cannot take a 16-bit operand
   %exact = fadd half 1.0, 2.0, !dx.precise !{i32 1}

@@ -29,6 +29,7 @@ done:
 }
 
 ; CHECK: error: in function hull: hull shaders are not supported
+; CHECK-NEXT: help: compute shaders and libraries are
 define void @hull() "hlsl.shader"="hull" {
   ret void
 }
@@ -59,5 +60,20 @@ define void @square() "hlsl.shader"="compute" "hlsl.numthreads"="2,2,3" {
 ; CHECK: error: in function line: derivatives need a thread group of whole quads
 define void @line() "hlsl.shader"="compute" "hlsl.numthreads"="6,1,1" {
   %d = call float @llvm.dx.ddx.fine(float 1.0)
+  ret void
+}
+
+; CHECK: error: in function odd_rows: derivatives need a thread group of whole quads
+define void @odd_rows() "hlsl.shader"="compute" "hlsl.numthreads"="4,3,1" {
+  %d = call float @llvm.dx.ddx.fine(float 1.0)
+  ret void
+}
+
+define void @quads() "hlsl.shader"="compute" "hlsl.numthreads"="8,1,1" {
+  %d = call float @llvm.dx.ddx.fine(float 1.0)
+  ret void
+}
+
+define void @rays() "hlsl.shader"="raygeneration" {
   ret void
 }

@@ -16,6 +16,7 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
   %long = call target("dx.RawBuffer", [512 x i32], 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
   %too.long = call target("dx.RawBuffer", [513 x i32], 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 1, i32 1, i32 0, ptr null)
 ; CHECK: error: resource at t3, space0 has a stride of 6 bytes, which must be a multiple of 4
+; CHECK-NEXT: help: the module flag dx.nativelowprec
   %even = call target("dx.RawBuffer", [2 x half], 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 2, i32 1, i32 0, ptr null)
   %odd = call target("dx.RawBuffer", [3 x half], 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 3, i32 1, i32 0, ptr null)
 ; CHECK: error: resource at t5, space0 has elements of over four lanes or 16 bytes

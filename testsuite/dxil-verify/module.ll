@@ -5,6 +5,7 @@
 target triple = "dxil-pc-shadermodel6.0-compute"
 
 ; CHECK: error: variable member is in address space 2
+; CHECK-NEXT: help: the members of a cbuffer must be listed in !hlsl.cbs
 @member = external addrspace(2) global i32
 ; CHECK: error: DXIL has no type <4 x float>, in variable color
 @color = global <4 x float> zeroinitializer
@@ -16,6 +17,7 @@ target triple = "dxil-pc-shadermodel6.0-compute"
 ; CHECK: error: variable idle is never used
 @idle = internal global i32 0
 ; CHECK: error: groupshared variable preset has an initial value
+; CHECK-NEXT: help: store the value at the start of the shader
 @preset = addrspace(3) global i32 7
 
 ; CHECK: error: unused is declared but not called

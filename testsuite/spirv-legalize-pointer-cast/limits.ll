@@ -21,6 +21,7 @@ define i32 @any_field(i32 %i) {
 
 define [70000 x float] @all_words() {
 ; CHECK: error: in function all_words: {{.*}}65536
+; CHECK: help: copy large objects with memcpy
   %x = load [70000 x float], ptr @words
   ret [70000 x float] %x
 }

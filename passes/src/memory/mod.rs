@@ -35,6 +35,8 @@ mod error;
 mod layout;
 mod memcpy;
 mod pointer_phis;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use access::cells::Cell;
 pub(crate) use access::pieces::{Pieces, from_bits, path_offset, to_bits};

@@ -62,3 +62,25 @@ pub(crate) fn holders_of<'ir>(test: impl Fn(Type<'ir>) -> bool) -> impl FnMut(Ty
         false => ty.contains(&test),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use inkwell::context::Context;
+
+    use super::*;
+    use crate::ir::Session;
+
+    #[test]
+    fn the_limits_of_depth_and_width_are_exact() {
+        let context = Context::create();
+        Session::new(&context.create_module("")).edit(|module| {
+            let int = module.int(32);
+            let deep = |depth| (0..depth).fold(int, |ty, _| ty.array(1));
+            let wide = |count: usize| module.literal_struct(&vec![int; count - 1], false);
+            assert!(check_complexity(deep(MAX_DEPTH)).is_ok());
+            assert!(check_complexity(deep(MAX_DEPTH + 1)).is_err());
+            assert!(check_complexity(wide(MAX_FIELDS)).is_ok());
+            assert!(check_complexity(wide(MAX_FIELDS + 1)).is_err());
+        });
+    }
+}

@@ -5,19 +5,21 @@
 
 use crate::dxil::rewrite::memcpy::{expand, transfers};
 use crate::dxil::rewrite::pointers::remove_pointer_choices;
-use crate::ir::{Module, Opcode};
+use crate::ir::{Module, Opcode, Value};
 use crate::memory::Resolver;
 use crate::pipeline::diagnostic::Report;
 
 pub(crate) fn run(module: &Module<'_>, report: &mut Report) {
     let mut resolver = Resolver::new(module);
     let mut is_merged = |pointer| {
-        let base = resolver.resolve(pointer).base;
-        base.ty().is_pointer() && matches!(base.operation(), Some(Opcode::Phi | Opcode::Select))
+        let base = resolver.resolve_if_pointer(pointer).map(|it| it.base);
+        matches!(
+            base.and_then(Value::operation),
+            Some(Opcode::Phi | Opcode::Select)
+        )
     };
     let merged = transfers(module).filter(|it| is_merged(it.destination) || is_merged(it.source));
     let mut functions: Vec<_> = merged.map(|transfer| transfer.at.function()).collect();
-
     functions.dedup();
     for function in functions {
         remove_pointer_choices(module, function, report);
