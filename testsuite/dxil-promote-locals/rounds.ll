@@ -28,9 +28,9 @@ define i32 @references(i32 %x) {
 }
 
 ;--- computed.ll
-define void @computed() {
+define i32 @computed() {
   %register = add i32 1, 2
   %items = call target("dx.RawBuffer", i32, 0, 0) @llvm.dx.resource.handlefrombinding(i32 0, i32 %register, i32 1, i32 0, ptr null)
-  call i32 @llvm.dx.resource.getdimensions.x(target("dx.RawBuffer", i32, 0, 0) %items)
-  ret void
+  %count = call i32 @llvm.dx.resource.getdimensions.x(target("dx.RawBuffer", i32, 0, 0) %items)
+  ret i32 %count
 }
