@@ -141,13 +141,13 @@ struct Queue {
 
 impl<T: Send + 'static> Pool<T> {
     fn add_workers(self: &Arc<Self>, count: usize) -> io::Result<()> {
-        // The lock keeps the new workers waiting, so that none starts a test if another fails to start.
-        let mut queue = lock(&self.queue);
-        for _ in 0..count {
-            let pool = self.clone();
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            let started = thread.spawn(move || pool.work());
-            started.inspect_err(|_| queue.is_closed = true)?;
+        // To rayon, zero threads means its default.
+        if count > 0 {
+            let threads = rayon::ThreadPoolBuilder::new()
+                .num_threads(count)
+                .stack_size(STACK_BYTES);
+            let (pool, threads) = (self.clone(), threads.build().map_err(io::Error::other)?);
+            threads.spawn_broadcast(move |_| pool.work());
         }
         Ok(())
     }
