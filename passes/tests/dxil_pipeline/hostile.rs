@@ -79,8 +79,10 @@ fn mutated_tests() {
     {
         for test in fs::read_dir(suite.join(pass.name)).unwrap() {
             let text = fs::read_to_string(test.unwrap().path()).unwrap();
-            for seed in seeds(0..2) {
-                let mutant = mutate(&text, &mut Rng::with_seed(seed));
+            // A test may be several files, for `split-file`.
+            for (part, seed) in itertools::iproduct!(text.split("\n;--- "), seeds(0..2)) {
+                let (_name, code) = part.split_once('\n').unwrap();
+                let mutant = mutate(code, &mut Rng::with_seed(seed));
                 survives(&mutant, pass.name);
                 lowered += usize::from(survives(&mutant, "dxil"));
                 tried += 1;
