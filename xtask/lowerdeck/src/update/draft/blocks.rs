@@ -202,8 +202,14 @@ impl<'a> Draft<'a> {
                 // all the same, so that later blocks know which globals it captures.
                 let kept = old.blocks_of(key).find(|block| block.prefix == prefix);
                 if let Some(kept) = kept.filter(|_| !flags.selects(key)) {
+                    // If this format ends no block with a spacer, the old one only parted two blocks.
+                    let marker = old.source.marker;
+                    let has_spacer = self.out.text().lines().next_back() == Some(marker);
                     self.out.truncate(start);
-                    old.lines_of(kept).for_each(|line| self.out.keep(line));
+                    let lines = old
+                        .lines_of(kept)
+                        .filter(|it| has_spacer || it.trim() != marker);
+                    lines.for_each(|line| self.out.keep(line));
                 }
             }
         }
