@@ -11,7 +11,7 @@ use std::ops::Range;
 use lowerdeck_filecheck::directive::{self, Kind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::check::{ANY_HEAD, Check, LabelStyle};
+use self::check::{Check, LabelStyle};
 use self::source::{Line, Role, Source};
 use super::options::note::Origin;
 use super::text::static_regex;
@@ -185,7 +185,7 @@ impl<'a> Existing<'a> {
     /// script, this knows a label only if its `(` is on the same line and it has no wildcard.
     pub(crate) fn function_patterns(&self, function: &str, prefix: &str) -> Vec<&'a str> {
         let form = static_regex!(r#"^(define [^@]*)?@("[^"]*"|[-a-zA-Z$._0-9]+) *\("#);
-        let is_known = |it: &Check<'_>| form.is_match(it.pattern) && !it.pattern.contains(ANY_HEAD);
+        let is_known = |label: &Check<'_>| form.is_match(label.pattern);
         let own = self.blocks_of(function).filter(|it| it.prefix == prefix);
         let known = own.filter(|it| self.check(it.label).is_some_and(is_known));
         known.last().map_or(Vec::new(), |it| self.body_patterns(it))
