@@ -10,6 +10,7 @@ use crate::update::text::static_regex;
 /// How a version 1 label matches everything between `define` and the name.
 pub(crate) const ANY_HEAD: &str = "{{[^@]+}}";
 pub(crate) const ATTRIBUTES_COMMENT: &str = "Function Attrs: ";
+pub(crate) const FIXED_STACK: &str = "fixedStack:";
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Check<'a> {
@@ -44,6 +45,10 @@ impl<'a> Check<'a> {
 
     pub(crate) fn is_attributes(&self) -> bool {
         self.pattern.starts_with(ATTRIBUTES_COMMENT)
+    }
+
+    pub(crate) fn is_fixed_stack(&self) -> bool {
+        self.pattern == FIXED_STACK
     }
 
     /// The function that this label names, with any regex that stands for a part of the name.

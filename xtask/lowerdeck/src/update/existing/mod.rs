@@ -131,7 +131,9 @@ impl<'a> Existing<'a> {
             || match style {
                 LabelStyle::Symbol => false,
                 LabelStyle::Mir => {
-                    lines.len() == 2 || body.any(|it| it.kind == Kind::Next || it.is_padded)
+                    lines.len() == 2
+                        || body
+                            .any(|it| it.kind == Kind::Next || it.is_padded || it.is_fixed_stack())
                 }
                 LabelStyle::Bare => body.any(|check| check.is_padded),
             };
@@ -254,11 +256,13 @@ impl<'a> Existing<'a> {
             Owner::Listing(_) => check.is_none_or(|check| check.is_padded || has_form(check)),
             Owner::Block(block) => {
                 let block = &self.blocks[block];
-                // MIR's checks are not padded, but only those that open a list are plain.
+                // MIR's checks are not padded. The plain ones are the first of the block, and the
+                // first of the body if the lines of `fixedStack:` come before that.
                 let opens_list = |check: &Check<'_>| {
-                    let is_stack = |above: &Check<'_>| above.pattern == "fixedStack:";
-                    let is_first =
-                        index == block.label + 1 || self.check(index - 1).is_some_and(is_stack);
+                    let mut above = (block.label + 1..index).filter_map(|it| self.check(it));
+                    let is_first = above.next().is_none_or(|first| {
+                        first.is_fixed_stack() && above.all(|it| it.kind == Kind::Next)
+                    });
                     !check.is_hand_written() && (is_first || check.pattern.starts_with("bb."))
                 };
                 let is_mir = block.style == LabelStyle::Mir;

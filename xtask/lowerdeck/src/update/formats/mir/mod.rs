@@ -15,6 +15,7 @@ use std::borrow::Cow;
 use lowerdeck_filecheck::directive::Kind;
 
 use super::assembly::is_llc;
+use crate::update::existing::check::FIXED_STACK;
 
 use super::{Format, Function, Module, NewBlock, Site, llvm_ir};
 use crate::update::collect::Output;
@@ -142,9 +143,10 @@ impl Format for Mir {
 
 /// The `fixedStack:` field, and the lines of its list.
 fn fixed_stack(fields: Vec<&str>) -> impl Iterator<Item = Cow<'_, str>> {
-    const KEY: &str = "fixedStack:";
-    let mut lines = fields.into_iter().skip_while(|line| !line.starts_with(KEY));
-    let key = lines.next().map(|_| KEY);
+    let mut lines = fields
+        .into_iter()
+        .skip_while(|line| !line.starts_with(FIXED_STACK));
+    let key = lines.next().map(|_| FIXED_STACK);
     key.into_iter()
         .chain(lines.take_while(|line| line.starts_with(' ')))
         .map(|line| escape(line.into()))
