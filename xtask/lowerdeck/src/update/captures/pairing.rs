@@ -56,3 +56,29 @@ fn candidates(old: &[u64], new: &[u64]) -> Vec<Pair> {
     }
     pairs
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each letter stands for a line.
+    fn pairs(old: &str, new: &str) -> Vec<Pair> {
+        let [old, new] = [old, new].map(|text| Vec::from_iter(text.bytes().map(u64::from)));
+        rising_pairs(&old, &new)
+    }
+
+    #[test]
+    fn the_longest_series_wins_and_takes_each_line_once() {
+        assert_eq!(pairs("abcd", "dabc"), [(0, 1), (1, 2), (2, 3)]);
+        assert_eq!(pairs("abc", "bac"), [(1, 0), (2, 2)]);
+        assert_eq!(pairs("aa", "a"), [(1, 0)]);
+    }
+
+    #[test]
+    fn the_most_repeated_lines_are_left_out_beyond_two_candidates_a_line() {
+        assert_eq!(pairs("aaaa", "aaaa"), [(0, 0), (1, 1), (2, 2), (3, 3)]);
+        assert_eq!(pairs("aaaaa", "aaaaa"), []);
+        // There is room for 58 candidates: `a` has 14, and `b` 49.
+        assert_eq!(pairs("abbbbbbb", "aaaaaaaaaaaaaabbbbbbb"), [(0, 0)]);
+    }
+}

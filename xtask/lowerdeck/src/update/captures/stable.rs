@@ -223,3 +223,84 @@ fn key(shapes: &Shapes, line: usize, settled: impl Fn(Name) -> Option<Name>) -> 
     }
     hasher.finish()
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+
+    fn is_variable(word: &&str) -> bool {
+        word.starts_with(char::is_uppercase)
+    }
+
+    /// `; ` parts the lines, a word in capitals is a variable, and `!` makes a line unpairable.
+    fn shapes(text: &str, names: &mut Names) -> Shapes {
+        let mut shapes = Shapes::default();
+        for line in text.split("; ") {
+            let (variables, words): (Vec<_>, Vec<_>) = line.split(' ').partition(is_variable);
+            let variables = variables.into_iter().map(|name| names.intern(name));
+            shapes.push((!line.contains('!')).then_some(&words.concat()), variables);
+        }
+        shapes
+    }
+
+    #[track_caller]
+    fn check(old: &str, new: &str, expected: &str) {
+        let names = &mut Names::default();
+        let renamed = rename(&shapes(old, names), &shapes(new, names), &[], names);
+        let mut word = |word| match is_variable(&word) {
+            true => {
+                let name = renamed[&names.intern(word)];
+                names.text(name).to_owned()
+            }
+            false => word.to_owned(),
+        };
+        let mut lines = new
+            .split("; ")
+            .map(|it| it.split(' ').map(&mut word).join(" "));
+        assert_eq!(lines.join("; "), expected);
+    }
+
+    #[test]
+    fn equal_lines_keep_their_names_and_new_ones_count_up() {
+        check("A x; B y", "P y; Q z", "B y; Q z");
+        check("A x; B y A", "A z; B x; C y B", "A1 z; A x; B y A");
+        check("T1 x; T2 y", "T1 z; T2 x; T3 y", "T3 z; T1 x; T2 y");
+    }
+
+    #[test]
+    fn lines_in_step_keep_their_names_however_alike_they_are() {
+        let old = "A x; B x; C x; D x; E x; F y";
+        check(old, "P x; Q x; R x; S x; T x; U y", old);
+        let new = "P x; Q x; R x; S x; T x; U !";
+        check(old, new, "A x; B x; C x; D x; E x; U !");
+    }
+
+    #[test]
+    fn a_pair_that_contradicts_itself_names_nothing() {
+        check("add A A", "add P Q", "add P Q");
+        check("add A B", "add P P", "add P P");
+    }
+
+    #[test]
+    fn the_largest_group_of_pairs_wins_and_the_first_on_a_tie() {
+        check("a A; b B; c B", "a P; b P; c P", "a B; b B; c B");
+        check("a A; b A; c A", "a P; b Q; c Q", "a P; b A; c A");
+        check("a A; b B", "a P; b P", "a A; b A");
+    }
+
+    #[test]
+    fn a_pair_that_fits_several_groups_joins_the_largest() {
+        let (old, new) = ("a A; b B; c B; d D; e A", "a P; b P; c P; d Q; e P");
+        check(old, new, "a B; b B; c B; d D; e B");
+        check("a A; b B; d D", "a P; b P; d Q", "a A; b A; d D");
+    }
+
+    #[test]
+    fn settled_names_tell_the_lines_of_a_gap_apart() {
+        let old = "A x; B y A; C y B; D y C; E y D; F y E";
+        let new = "z; P x; Q y P; R y Q; S y R; T y S; U y T";
+        check(old, new, &format!("z; {old}"));
+    }
+}
