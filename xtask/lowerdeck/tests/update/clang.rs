@@ -24,7 +24,7 @@ awk -v dump="$dump" '
   /^int [a-z]+;/ && !dump { print "@" substr($2, 1, length($2) - 1) " = global i32 0" }
   /^int [a-z]+;/ && dump { print ",{\"kind\": \"VarDecl\", \"name\": \"int\", \"loc\": {\"line\": " NR "}, \"inner\": [{\"kind\": \"DeclStmt\"}]}" }
   END { printf "%s", dump ? "]}" : last }
-' "$file"
+' "${file:--}"
 "#;
 
 fn toy(source: &str) -> Case {
@@ -210,16 +210,96 @@ fn later_stages_are_run_and_a_broken_dump_is_named() {
         .has("cannot read Clang's syntax tree");
 }
 
+/// The flags with which Clang is asked for its syntax tree, once for each time.
+fn dumps(from: &str, to: &str, args: &str) -> Vec<String> {
+    let case = toy(TWO);
+    case.edit(from, to);
+    let logging = CLANG.replacen('\n', "\necho \"$*\" >> ${0%/*}/../log\n", 1);
+    case.suite.write("../bin/clang", &logging);
+    case.suite.write("../bin/other", &logging);
+    update(&case.suite, &format!("a.c {args}")).exits(0);
+    let log = case.suite.read("../log");
+    let dumps = log.lines().filter(|line| line.contains("-ast-dump"));
+    let source = format!(" {}", case.suite.path("a.c").display());
+    dumps.map(|line| line.replace(&source, "")).collect()
+}
+
 #[test]
 fn the_dump_expects_no_diagnostics() {
-    for flags in ["-cc1 -verify=a,b -O1", "-S -Xclang -verify -O1"] {
-        let case = toy(TWO);
-        case.edit("-cc1", flags);
-        let logging = CLANG.replacen('\n', "\necho \"$*\" >> ${0%/*}/../log\n", 1);
-        case.suite.write("../bin/clang", logging);
-        update(&case.suite, "a.c").exits(0);
-        let log = case.suite.read("../log");
-        let dump = log.lines().find(|line| line.contains("-ast-dump")).unwrap();
-        assert_eq!(dump.split(' ').nth(1), Some("-O1"), "{dump}");
+    assert_eq!(
+        dumps("-cc1", "-cc1 -verify=a,b", ""),
+        ["-cc1 -emit-llvm -o - -fsyntax-only -o - -ast-dump=json"]
+    );
+    assert_eq!(
+        dumps("-cc1", "-S -Xclang -verify", ""),
+        ["-S -emit-llvm -o - -w -fsyntax-only -o - -Xclang -ast-dump=json"]
+    );
+}
+
+#[test]
+fn the_syntax_tree_is_dumped_only_for_checks_that_need_it() {
+    for (from, to, args, count) in [
+        ("\n\n", "\n// RUN: clang -cc1 -emit-llvm %s\n", "", 1),
+        ("\n\n", "\n// RUN: other %s | FileCheck %s\n", "", 1),
+        ("", "", "--include-generated-funcs", 0),
+        ("", "", "--format lines", 0),
+        ("-emit-llvm", "-S", "", 0),
+        ("clang", "other", "", 0),
+        ("// RUN", "# RUN", "", 0),
+    ] {
+        assert_eq!(dumps(from, to, args).len(), count, "`{to}` with `{args}`");
     }
+}
+
+#[test]
+fn a_source_on_standard_input_gets_its_checks_in_place() {
+    let case = toy(TWO);
+    case.edit("%s -o -", "-o - < %s 2>&1");
+    assert!(case.updated("").contains("//\nint f()"));
+}
+
+#[test]
+fn a_dump_of_another_shape_is_named() {
+    let case = toy(TWO);
+    case.suite.write("../bin/clang", CLANG.replace("[{}", "[7"));
+    update(&case.suite, "a.c").exits(1).has("expected a node");
+}
+
+#[test]
+fn an_implicit_method_gets_no_checks_and_moves_no_others() {
+    let case = toy(TWO);
+    let method = r#"{"kind": "CXXMethodDecl", "name": "g", "loc": {"offset": 0}"#;
+    let edit = format!(r#"sed 's/{{"kind": "FunctionDecl", "name": "g"[^}}]*}}/{method}/'"#);
+    case.suite
+        .write("../bin/clang", format!("{} | {edit}\n", CLANG.trim_end()));
+    case.update("").has("@g is new in the output");
+    assert!(case.text().contains("//\nint f()") && !case.text().contains("@g"));
+}
+
+#[test]
+fn runs_share_the_functions_that_they_compile_alike() {
+    let case = toy(TWO);
+    let second = "// RUN: clang -cc1 -emit-llvm %s | sed '/freeze/s/2$/3/' | FileCheck %s";
+    let runs = format!("FileCheck %s --check-prefixes=CHECK,A\n{second} --check-prefixes=CHECK,B");
+    case.edit("FileCheck %s", &runs);
+    expect![[r#"
+        // CHECK-LABEL: define i32 @f() {
+        // A-LABEL: define i32 @g() {
+        // B-LABEL: define i32 @g() {
+    "#]]
+    .assert_eq(&case.lines_with("LABEL", ""));
+}
+
+#[test]
+fn a_choice_that_covers_every_block_is_recorded_and_variables_go_above_the_first() {
+    let case = toy(&format!("int count;\n{TWO}"));
+    case.update("--check-globals all --functions ^g");
+    let text = case.text();
+    assert!(
+        text.contains("//.\n// CHECK-LABEL: define i32 @g"),
+        "{text}"
+    );
+    case.edit("--functions \"^g\" ", "");
+    case.update("--functions ^g");
+    assert_eq!(case.text(), text);
 }

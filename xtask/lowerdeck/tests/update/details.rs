@@ -1,7 +1,10 @@
 //! The corners of the IR format and of the first line, in which LLVM's script is followed too.
 
+use clap::Parser;
 use expect_test::expect;
+use lowerdeck::update::Reach;
 
+use crate::replay::{Args, IR, Replay, with_g};
 use crate::tools::{ADD, NOTE, RUN, check, refused, suite, update, update_well};
 
 /// The flags that a new file records.
@@ -290,4 +293,28 @@ fn a_hand_written_block_right_above_a_generated_one_is_the_users() {
     let own = "; CHECK-LABEL: @other(\n; CHECK-NEXT: mine\n; CHECK-LABEL:";
     suite.write("a.ll", suite.read("a.ll").replace("; CHECK-LABEL:", own));
     update(&suite, ".").exits(1).has("goes: ; CHECK-NEXT: mine");
+}
+
+#[test]
+fn recorded_flags_are_read_as_python_splits_them() {
+    for name in [r"\f", "'f'", r#""f"''"#] {
+        let note = format!("{NOTE} UTC_ARGS: --function {name}\n");
+        let test = Replay::ir(IR).edit("", &note).update("");
+        test.has("UTC_ARGS: --function f\n");
+    }
+}
+
+#[test]
+fn a_function_that_the_note_chooses_stays_chosen() {
+    let test = Replay::ir(&with_g(IR)).update("");
+    let test = test.edit("--version", "--function f --version");
+    assert_eq!(test.report("", Reach::All), "current\n");
+}
+
+#[test]
+fn filters_add_up_when_a_program_updates_its_flags() {
+    let mut args = Args::parse_from(["--filter", "a"]);
+    args.update_from(["--filter", "b", "--filter", "a"]);
+    let patterns = args.flags.filters.0.iter().map(|filter| filter.1.as_str());
+    assert_eq!(Vec::from_iter(patterns), ["a", "b"]);
 }

@@ -11,8 +11,13 @@ mod listings;
 mod losses;
 mod mir;
 mod mlir;
+mod ownership;
+mod patterns;
+mod placement;
 mod properties;
 mod repairs;
+mod replay;
+mod sharing;
 mod substance;
 #[allow(dead_code, reason = "the runner's tests use the rest")]
 #[path = "../runner/support.rs"]

@@ -2,6 +2,7 @@
 
 use expect_test::expect;
 
+use crate::replay::{IR, Replay};
 use crate::tools::{ADD, RUN, check, refused, suite, update, update_well};
 
 #[test]
@@ -299,4 +300,21 @@ fn a_stray_separator_is_cleared_up_in_one_update() {
         text.replace(RUN, &format!("{RUN}; UTC_ARGS: --function g\n")),
     );
     update_well(&suite, "");
+}
+
+#[test]
+fn two_repairs_bring_no_third() {
+    let ir =
+        "define void @g(i8 %a, i8 %A) {\n  call i8 @f(i8 %a, i8 %A, i8 %a)\n}\n".to_owned() + IR;
+    let test = Replay::ir(&ir).update("--version 1");
+    test.has("LABEL: {{^}}define")
+        .has("i8 [[A:%.*]], i8 [[A1:%.*]]");
+}
+
+#[test]
+fn output_does_not_become_a_hand_written_prefixs_directive() {
+    let output = IR.replace("  ret", "  use \"ERR: a\", \"b: c\"\n  ret");
+    let runs = [("opt", "CHECK", &*output), ("tool", "ERR", "wrong\n")];
+    let test = Replay::new(&runs, &format!("; ERR: wrong\n{IR}")).update("");
+    test.has("use \"ERR{{:}} a\", \"b: c\"\n");
 }

@@ -1,5 +1,8 @@
 //! New checks notice what matters, and none are written that could not fail.
 
+use lowerdeck::update::Reach;
+
+use crate::replay::{IR, Replay};
 use crate::tools::{ADD, NOTE, OUR_NOTE, RUN, refused, suite, update, update_well};
 
 const CAT: &str = "; RUN: cat %S/out.txt | FileCheck %s";
@@ -118,4 +121,12 @@ fn a_usage_error_is_not_what_a_test_is_about() {
         "",
     );
     update_well(&suite(&[("a.ll", CAT), ("out.txt", usage)]), "");
+}
+
+#[test]
+fn labels_alone_are_no_error_while_they_are_up_to_date() {
+    let note = format!("{NOTE} UTC_ARGS: --filter \"mul\"\n");
+    let source = IR.replace("{\n", "{\n; CHECK-LABEL: @f(\n");
+    let test = Replay::of("opt", IR, &source).edit("", &note);
+    assert_eq!(test.report("", Reach::All), "current\n");
 }

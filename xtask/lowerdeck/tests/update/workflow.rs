@@ -1,7 +1,9 @@
 //! Which files an update takes on, the RUN lines that it understands, and its modes.
 
 use expect_test::expect;
+use lowerdeck::update::Reach;
 
+use crate::replay::{IR, MLIR, Replay};
 use crate::support::Suite;
 use crate::tools::{ADD, NOTE, RUN, suite, update, update_well};
 
@@ -184,4 +186,58 @@ fn only_a_known_generators_note_promises_a_refresh() {
     let found = lowerdeck::discover(&[suite.path("")], &Default::default()).unwrap();
     let refreshed = found.tests.iter().map(lowerdeck::update::would_refresh);
     assert_eq!(Vec::from_iter(refreshed), [true, false, false, false]);
+}
+
+#[test]
+fn a_tool_runs_again_only_if_the_new_checks_may_change_its_output() {
+    let located = MLIR.replace('1', "loc(1)");
+    for (tool, output, source, calls) in [
+        ("opt", IR, IR, 1),
+        ("tool", IR, IR, 2),
+        ("my-opt", MLIR, MLIR, 1),
+        ("my-opt -verify-diagnostics", MLIR, MLIR, 2),
+        ("my-opt", &located, MLIR, 2),
+    ] {
+        assert_eq!(
+            Replay::of(tool, output, source).update("").calls(),
+            calls,
+            "{tool}"
+        );
+    }
+}
+
+#[test]
+fn a_broken_run_line_is_an_error_only_in_a_generated_test() {
+    let test = Replay::of("opt 'open", IR, IR);
+    assert!(test.report("", Reach::New).starts_with("left: no RUN line"));
+    let test = test.edit("", &format!("{NOTE}\n"));
+    assert!(test.report("", Reach::New).starts_with("refused: "));
+}
+
+#[test]
+fn a_filecheck_that_is_negated_or_reads_another_file_gets_no_checks() {
+    for command in ["not FileCheck %s", "FileCheck %S/../output0"] {
+        let test = Replay::ir(IR).edit("FileCheck %s", command);
+        assert!(
+            test.report("", Reach::All)
+                .contains("no RUN line has FileCheck read")
+        );
+    }
+}
+
+#[test]
+fn an_unused_binary_is_refused_if_it_is_unknown_or_the_test_is_named() {
+    for (binary, reach, is_refused) in [
+        ("opt", Reach::All, false),
+        ("llc", Reach::New, false),
+        ("llc", Reach::All, true),
+        ("other", Reach::New, true),
+    ] {
+        let report = Replay::of("tool", IR, IR).report(&format!("--tool-binary {binary}"), reach);
+        assert_eq!(
+            report.contains("is not named like"),
+            is_refused,
+            "{binary}: {report}"
+        );
+    }
 }
