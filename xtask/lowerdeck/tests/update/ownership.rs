@@ -53,6 +53,7 @@ fn a_check_that_is_added_in_or_beside_a_block_is_the_only_loss() {
         ("  ret i8 1\n}", "; CHECK-NEXT:  mine"),
     ] {
         let test = Replay::new(&[("opt", "CHECK,OTHER", WITH_ATTRIBUTES)], IR).update("");
+        let test = test.printing(0, &WITH_ATTRIBUTES.replace('1', "2"));
         let test = test.edit(before, &format!("{check}\n{before}"));
         assert_eq!(losses(&test), [check]);
     }

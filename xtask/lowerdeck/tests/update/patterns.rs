@@ -1,5 +1,7 @@
 //! What a line of output becomes in each format.
 
+use lowerdeck::update::Reach;
+
 use crate::replay::{IR, MIR, MLIR, Replay};
 
 /// Each case is some lines, and a part of their checks. The lines take the place of `@@` in `frame`.
@@ -202,4 +204,12 @@ fn only_captures_in_the_scripts_own_form_pass_on_their_names() {
             .printing(0, &ir.replace("i8 1", "i8 2"));
         test.update("").has(new);
     }
+}
+
+#[test]
+fn equal_lines_keep_their_edited_names() {
+    let lines = String::from_iter((1..9).map(|it| format!("  %{it} = freeze i8 0\n")));
+    let test = Replay::ir(&IR_BODY.replace("@@\n", &lines)).update("");
+    let test = test.edit("[[TMP4", "[[MINE");
+    assert_eq!(test.report("", Reach::All), "current\n");
 }

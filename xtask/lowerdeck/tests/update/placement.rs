@@ -90,3 +90,11 @@ fn an_mlir_declaration_with_attributes_needs_no_block() {
         ""
     );
 }
+
+#[test]
+fn a_function_of_mir_with_nothing_to_check_is_named() {
+    let mir = MIR.replace("    RET 1\n", "") + &MIR.replace(": f", ": g");
+    let test = Replay::of("llc", &mir, &mir);
+    assert!(test.report("", Reach::All).starts_with("warning: @f "));
+    assert_eq!(test.prefixes_of("-LABEL:"), "CHECK");
+}

@@ -241,3 +241,18 @@ fn an_unused_binary_is_refused_if_it_is_unknown_or_the_test_is_named() {
         );
     }
 }
+
+#[test]
+fn a_diff_leaves_out_what_lies_between_two_changes() {
+    let functions = ["@f", "@g", "@h"].map(|name| ADD.replace("@f", name));
+    let suite = suite(&[("a.ll", &format!("{RUN}{}", functions.concat()))]);
+    update(&suite, "a.ll").exits(0);
+    let stale = suite
+        .read("a.ll")
+        .replace("opt %s", "opt %s -e '/@[fh]/{n;s/add/sub/;}'");
+    suite.write("a.ll", stale);
+    update(&suite, "a.ll --diff")
+        .has("@f(")
+        .has("@h(")
+        .lacks("@g(");
+}
