@@ -2,7 +2,7 @@
 
 use expect_test::expect;
 
-use crate::tools::{Case, update};
+use crate::tools::{Case, NOTE, update};
 
 const RUN: &str = "// RUN: clang -cc1 -emit-llvm %s -o - | FileCheck %s\n";
 const TWO: &str = "int f() { return 1; }\n\nint g() { return 2; }\n";
@@ -265,13 +265,29 @@ fn a_dump_of_another_shape_is_named() {
     update(&case.suite, "a.c").exits(1).has("expected a node");
 }
 
-#[test]
-fn an_implicit_method_gets_no_checks_and_moves_no_others() {
+/// Clang gives `g` this kind, and in place of its line an offset that falls on the last one.
+fn without_line(kind: &str) -> Case {
     let case = toy(TWO);
-    let method = r#"{"kind": "CXXMethodDecl", "name": "g", "loc": {"offset": 0}"#;
-    let edit = format!(r#"sed 's/{{"kind": "FunctionDecl", "name": "g"[^}}]*}}/{method}/'"#);
+
+    let node = format!(r#"{{"kind": "{kind}", "name": "g", "loc": {{"offset": 9999}}"#);
+    let edit = format!(r#"sed 's/{{"kind": "FunctionDecl", "name": "g"[^}}]*}}/{node}/'"#);
     case.suite
         .write("../bin/clang", format!("{} | {edit}\n", CLANG.trim_end()));
+    case
+}
+
+#[test]
+fn only_a_new_file_gains_a_function_that_the_script_misses() {
+    assert!(without_line("FunctionDecl").updated("").contains("@g"));
+    let case = without_line("FunctionDecl");
+    let note = NOTE.replace(';', "//").replace("_test_", "_cc_test_");
+    case.edit(RUN, &format!("{note}\n{RUN}"));
+    case.update("").has("@g is new in the output");
+}
+
+#[test]
+fn an_implicit_method_gets_no_checks_and_moves_no_others() {
+    let case = without_line("CXXMethodDecl");
     case.update("").has("@g is new in the output");
     assert!(case.text().contains("//\nint f()") && !case.text().contains("@g"));
 }

@@ -245,3 +245,15 @@ fn one_function_leaves_the_blocks_of_the_others_as_they_are() {
         }
     }
 }
+
+#[test]
+fn a_listing_may_lose_an_empty_line() {
+    let test = Replay::of("tool", "a\n\nb\n", "").update("");
+    assert_eq!(test.printing(0, "a\nb\n").report("", Reach::New), "");
+}
+
+#[test]
+fn hand_written_checks_of_the_formats_own_tool_are_left_alone_in_a_folder() {
+    let report = Replay::of("opt", IR, &format!("; CHECK: ret\n{IR}")).report("", Reach::New);
+    assert_eq!(report, "left: its checks are not generated\n");
+}

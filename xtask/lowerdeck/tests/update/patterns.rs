@@ -141,6 +141,15 @@ fn assembly_is_cut_at_each_kind_of_label_and_end() {
 }
 
 #[test]
+fn the_files_triple_decides_whether_offsets_are_hidden() {
+    let output = "f: # @f\n# %bb.0:\n\tload 8(%rsp)\n# -- End function\n";
+    for (triple, check) in [("i686", "load {{[0-9]+}}(%rsp)"), ("sparc", "load 8(%rsp)")] {
+        let source = format!("target triple = \"{triple}\"\n{IR}");
+        Replay::of("llc", output, &source).update("").has(check);
+    }
+}
+
+#[test]
 fn a_register_is_not_named_like_a_keyword_of_lit() {
     let cases = [("%0:a = DRY_RUN", "[[DRY_RUN_:%[0-9]+]]:a = DRY_RUN")];
     check("llc", &MIR.replace("RET 1", "@@"), MIR, "", &cases);

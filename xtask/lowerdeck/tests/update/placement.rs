@@ -6,13 +6,14 @@ use crate::replay::{ASSEMBLY, IR, MIR, MLIR, Replay, with_g};
 
 #[test]
 fn a_file_that_ends_disabled_keeps_its_last_lines_and_gets_new_checks_below_them() {
-    let output = format!("{IR}!0 = !{{i8 1}}\n");
+    let ir = with_g(IR);
+    let output = format!("{ir}!0 = !{{i8 1}}\n");
     let disabled = "; UTC_ARGS: --disable\n; CHECK-NOT: mine\n;\n      !0 = !{}\n";
     for (args, part) in [
         ("--check-globals all", "!{i8 2}"),
         ("--include-generated-funcs", "ret i8 2"),
     ] {
-        let test = Replay::of("opt", &output, &format!("{IR}{disabled}")).update(args);
+        let test = Replay::of("opt", &output, &format!("{ir}{disabled}")).update(args);
         let first = test.text();
         let test = test.printing(0, &output.replace('1', "2")).update("");
         test.has(disabled).has(part);
@@ -97,4 +98,11 @@ fn a_function_of_mir_with_nothing_to_check_is_named() {
     let test = Replay::of("llc", &mir, &mir);
     assert!(test.report("", Reach::All).starts_with("warning: @f "));
     assert_eq!(test.prefixes_of("-LABEL:"), "CHECK");
+}
+
+#[test]
+fn numbered_and_named_variables_form_one_group() {
+    let test = Replay::ir(&format!("@0 = global i8 0\n@v = global i8 1\n{IR}"));
+    test.update("--check-globals all")
+        .has("i8 0\n; CHECK: @v =");
 }

@@ -10,6 +10,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::RngSeed;
 
+use crate::replay::Args;
 use crate::support::Suite;
 use crate::tools::{NOTE, llvm, llvm_folders};
 
@@ -29,12 +30,6 @@ fn config(share: u32) -> ProptestConfig {
 }
 
 fn plan(suite: &Suite, args: &[&str]) -> Result<Plan, Refusal> {
-    #[derive(Parser)]
-    #[command(no_binary_name = true)]
-    struct Args {
-        #[command(flatten)]
-        flags: Flags,
-    }
     let options = lowerdeck::Options {
         path: llvm_folders(),
         ..Default::default()
