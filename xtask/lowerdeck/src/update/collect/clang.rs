@@ -16,7 +16,7 @@ use crate::update::existing::source::{Role, Source};
 /// A function that the test defines.
 #[derive(Clone)]
 pub(crate) struct Definition {
-    /// The line of its name, counting only the user's own lines, so that new checks do not change it.
+    /// The line of its name, counting only the user's own lines, which new checks do not move.
     pub line: usize,
     /// As it is written.
     pub name: String,

@@ -202,7 +202,7 @@ impl<'a> Draft<'a> {
                 // all the same, so that later blocks know which globals it captures.
                 let kept = old.blocks_of(key).find(|block| block.prefix == prefix);
                 if let Some(kept) = kept.filter(|_| !flags.selects(key)) {
-                    // If this format ends no block with a spacer, the old one only parted two blocks.
+                    // Unless the format ends a block with a spacer, the old one just parted two.
                     let marker = old.source.marker;
                     let has_spacer = self.out.text().lines().next_back() == Some(marker);
                     self.out.truncate(start);

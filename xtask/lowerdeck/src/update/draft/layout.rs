@@ -57,7 +57,7 @@ struct Layout<'a> {
     disabled: Option<Flags>,
     /// A line below the first has `UTC_ARGS:`.
     has_flag_changes: bool,
-    /// The file has no listing yet, so new listings replace the hand-written checks of their prefixes.
+    /// The file has no listing yet, so new ones replace the hand-written checks of their prefixes.
     converts_listings: bool,
     /// The functions that `--functions` leaves out.
     skipped: FxHashSet<&'a str>,
@@ -199,13 +199,9 @@ impl<'a> Layout<'a> {
     }
 
     fn is_inactive(&self, index: usize) -> bool {
-        let inactive_prefixes = &self.draft.context.collected.inactive_prefixes;
+        let inactive = &self.draft.context.collected.inactive_prefixes;
         let block = self.draft.old.block_at(index);
-        block.is_some_and(|block| {
-            inactive_prefixes
-                .iter()
-                .any(|prefix| prefix == block.prefix)
-        })
+        block.is_some_and(|block| inactive.iter().any(|prefix| prefix == block.prefix))
     }
 
     fn is_old_listing(&self, index: usize) -> bool {
@@ -302,12 +298,8 @@ impl<'a> Layout<'a> {
             let is_strict = |run: &Run<'_>| !run.output.options.allow_unused_prefixes;
             prefixes.retain(|it| context.runs.iter().any(|run| run.has(it) && is_strict(run)));
         }
-        let inactive_prefixes = context
-            .collected
-            .inactive_prefixes
-            .iter()
-            .map(String::as_str);
-        prefixes.extend(inactive_prefixes.filter(|prefix| old.mentions(prefix, true)));
+        let inactive = context.collected.inactive_prefixes.iter().map(|it| &**it);
+        prefixes.extend(inactive.filter(|prefix| old.mentions(prefix, true)));
         prefixes.sort_unstable();
         prefixes.dedup();
         let out = &mut self.draft.out;

@@ -122,7 +122,7 @@ impl Comparison<'_> {
     }
 
     /// Whether the check is about a function that gets its first generated block. A check that
-    /// someone added beside an existing block is not covered by it, or it would not be there.
+    /// someone added beside an existing block says something that the block does not.
     fn is_replaced_by_block(&self, index: usize, check: &Check<'_>) -> bool {
         let is_in_body =
             self.context.flags.filters.is_empty() && !is_outside_functions(check.pattern);
