@@ -4,7 +4,7 @@ use lowerdeck::update::Reach;
 
 use crate::replay::{IR, MIR, MLIR, Replay};
 
-/// Each case is some lines, and a part of their checks. The lines take the place of `@@` in `frame`.
+/// Each case has lines to put in place of `@@` in `frame`, and a part of their checks.
 #[track_caller]
 fn check(tool: &str, frame: &str, source: &str, args: &str, cases: &[(&str, &str)]) {
     for (lines, checks) in cases {

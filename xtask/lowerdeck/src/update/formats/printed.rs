@@ -32,7 +32,7 @@ pub(crate) struct Module<'a> {
 }
 
 impl<'a> Module<'a> {
-    /// Ignores a function that no label would find: one with no name, or a second one with this name.
+    /// Ignores a function that no label would find: one with no name, or with an earlier one's.
     pub(crate) fn add(&mut self, name: Cow<'a, str>, function: Function<'a>, flags: &Flags) {
         if !name.is_empty() {
             self.functions
