@@ -86,3 +86,24 @@ fn what_cannot_be_reduced_is_refused_with_the_reason() {
         assert_eq!(suite.path("").read_dir().unwrap().count(), 2);
     }
 }
+
+#[test]
+fn one_crash_is_not_reduced_to_another() {
+    let in_pass = |name| {
+        format!(
+            "PLEASE submit a bug report\n1. Running pass 'All' on module\n2. Running pass '{name}' on function 'f'"
+        )
+    };
+    let at_place = |name| format!("thread 'main' panicked at src/{name}.rs:3:1:");
+    for [wanted, other] in [["a", "b"].map(in_pass), ["a", "b"].map(at_place)] {
+        let tool = format!(
+            "#!/bin/sh\ncase $(cat \"$1\") in *udiv*) echo \"{wanted}\" ;; *define*) echo \"{other}\" ;; *) exit ;; esac >&2\nkill -SEGV $$"
+        );
+        let test = format!("; RUN: %S/tool %s{MODULE}");
+        let suite = Suite::new(&[("tool", &tool), ("a.ll", &test)]);
+        let run = suite.run_command(suite.command("reduce a.ll --path").arg(llvm_programs()));
+        run.exits(0).lacks("PLEASE");
+        let text = suite.read("a.reduced.ll");
+        assert!(text.contains("udiv") && !text.contains("mul"), "{text}");
+    }
+}
