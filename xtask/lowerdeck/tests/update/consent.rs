@@ -111,6 +111,13 @@ fn a_reviewer_decides_on_each_loss_even_after_all() {
 }
 
 #[test]
+fn an_arrow_or_a_function_key_is_no_answer() {
+    let suite = edited("", |test| test.replace("%y = add", "%y = sub"));
+    // Up in both of its spellings, Ctrl-Up, F1 on Linux's console, and Alt-Y.
+    review(&suite, "\x1b[A\x1bOA\x1b[1;5A\x1b[[A\x1byn").has("0 updated, 1 left alone");
+}
+
+#[test]
 fn the_end_of_the_reviewers_input_is_no_yes() {
     let suite = edited("", guarded);
     review(&suite, "\u{4}").exits(0).has("0 updated");
