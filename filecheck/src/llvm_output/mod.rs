@@ -3,7 +3,7 @@
 mod annotations;
 mod dump;
 mod messages;
-mod near_miss;
+pub(crate) mod near_miss;
 mod notes;
 mod printer;
 

@@ -22,15 +22,22 @@ pub(crate) fn near_misses(report: &Report) -> Vec<Option<usize>> {
             return None;
         }
         let searched = &report.input.bytes()[event.range.clone()];
-        let offset = closest(&example(&report.checks, directive), searched)?;
+        let offset = closest(&example(&report.checks, directive), searched, TOO_DIFFERENT)?;
         (offset > 0).then_some(event.range.start + offset)
     };
     report.record.events.iter().map(find).collect()
 }
 
-fn closest(example: &[u8], text: &[u8]) -> Option<usize> {
+/// Where in `text` the directive's near miss starts, if at least half of it is right.
+pub(crate) fn half_match(checks: &Checks, directive: &Directive, text: &[u8]) -> Option<usize> {
+    let example = example(checks, directive);
+    let too_different = (example.len() / 2 + 1) * EDIT;
+    closest(&example, text, too_different.min(TOO_DIFFERENT))
+}
+
+fn closest(example: &[u8], text: &[u8], too_different: usize) -> Option<usize> {
     let comparator = levenshtein::BatchComparator::new(example.iter().copied());
-    let (mut best, mut best_cost) = (None, TOO_DIFFERENT);
+    let (mut best, mut best_cost) = (None, too_different);
     let mut line_start = 0;
     let text = &text[..text.len().min(REACH + example.len())];
     for (lines, line) in text.split_inclusive(|&byte| byte == b'\n').enumerate() {

@@ -430,3 +430,20 @@ fn a_function_that_is_gone_is_not_paired_with_the_next_one() {
         "#]],
     );
 }
+
+#[test]
+fn a_short_pattern_stands_beside_its_near_miss() {
+    let input = format!(
+        "{}%y = shl i32 %x, 1\nret i32 %y\n",
+        "fence acquire\n".repeat(6)
+    );
+    check("CHECK: mul i32", &input, &[], expect![[r#"
+        @@
+                  4 | fence acquire
+                  5 | fence acquire
+                  6 | fence acquire
+        - 1 CHECK   | mul i32  <- not found; the next line comes closest
+                  7 | %y = shl i32 %x, 1
+                  8 | ret i32 %y
+    "#]]);
+}

@@ -10,6 +10,7 @@ use super::finding::{Findings, Hypothesis};
 use super::recorder::{Recorder, reason};
 use crate::check::{Block, DagGroup, LineFault, Matcher, Miss, Step, line_fault};
 use crate::limits;
+use crate::llvm_output::near_miss::half_match;
 use crate::parse::tables::{Checks, Kind};
 use crate::text::Text;
 
@@ -246,23 +247,37 @@ impl Walk<'_, '_> {
         let (input, is_label) = (self.input, self.kind(index) == Kind::Label);
         let taken = self.recorder.findings.labels.last().copied();
         let is_free = |line: &Range<usize>| !is_label || Some(input.line_of(line.start)) != taken;
-        let mut line = self.recorder.most_similar(index, near, is_free);
+        let mut line = self.recorder.most_similar(index, near.clone(), is_free);
         if line.is_none()
             && next.is_some_and(|next| matches!(self.kind(next), Kind::Next | Kind::Same))
         {
             // A `CHECK-NEXT` or `CHECK-SAME` may have matched too early, so try without that bound.
             line = self.recorder.most_similar(index, self.rest(), is_free);
         }
-        line.take_if(|_| self.accepted.contains(&Hypothesis::Pairing(index)));
+        let gone = line.take_if(|_| self.accepted.contains(&Hypothesis::Pairing(index)));
         self.is_unanchored = line.is_none();
         let Some(line) = line else {
-            return self.missing(index, &reason(miss));
+            let has_hint = gone.is_none() && !is_label && matches!(miss, Miss::NotFound);
+            return match has_hint.then(|| self.near_miss(index, near)).flatten() {
+                Some(line) => {
+                    self.recorder
+                        .missing(index, line, "not found; the next line comes closest")
+                }
+                None => self.missing(index, &reason(miss)),
+            };
         };
         self.hypotheses
             .push((usize::MAX, Hypothesis::Pairing(index)));
         self.recorder.changed(index, line.clone());
         self.exclude(line.start);
         self.continue_from(line);
+    }
+
+    /// The line with text most like a pattern that is too short to be paired with a whole line.
+    fn near_miss(&self, index: usize, range: Range<usize>) -> Option<usize> {
+        let text = &self.input.bytes()[range.clone()];
+        let offset = half_match(self.checks, self.checks.directive(index), text)?;
+        Some(self.input.line_of(range.start + offset)).filter(|&line| line >= self.next_line())
     }
 
     /// Where the directive `next` matches, with any word for the variables that `failed` defines.
