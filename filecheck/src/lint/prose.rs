@@ -5,13 +5,15 @@ use bstr::ByteSlice;
 use crate::text::cursor::Cursor;
 
 /// Before a colon, and with any digits after them, these are for people or for the test runner.
-const REMARKS: [&str; 36] = [
+const REMARKS: [&str; 39] = [
     "ALLOW_RETRIES",
     "BUG",
     "CASE",
     "COM",
     "CVE",
+    "CWG",
     "DEFINE",
+    "DR",
     "END",
     "EXAMPLE",
     "FIXME",
@@ -20,6 +22,7 @@ const REMARKS: [&str; 36] = [
     "IMPORTANT",
     "ISSUE",
     "LICENSE",
+    "LWG",
     "NB",
     "NOTE",
     "NOTES",

@@ -139,6 +139,6 @@ fn outside_comments_a_directive_stands_where_the_others_do() {
 
 #[test]
 fn remarks_are_no_directives() {
-    let text = "f(1); // OK: %d fits\nf(2); // BAD: too late\n// OK: no warning\n; WHY: the loop runs only once";
+    let text = "f(1); // OK: %d fits\nf(2); // BAD: too late\n// OK: no warning\n// CWG2518: yes\n; WHY: the loop runs only once";
     assert_eq!(scan(text).directives, []);
 }
