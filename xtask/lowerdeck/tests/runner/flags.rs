@@ -188,6 +188,11 @@ fn watching_keeps_failures_in_view_and_takes_keys() {
         keyboard.write_all(key.as_bytes()).unwrap();
         round_has(part);
     }
+    suite.write("lowerdeck.toml", "half written");
+    let stderr = BufReader::new(child.stderr.take().unwrap());
+    assert!(stderr.lines().any(|line| line.unwrap().contains("error")));
+    std::fs::remove_file(suite.path("lowerdeck.toml")).unwrap();
+    round_has("2 passed, 1 failed");
     keyboard.write_all(b"q").unwrap();
     suite.finish(child).exits(1);
     assert_eq!(modes(), modes_before);

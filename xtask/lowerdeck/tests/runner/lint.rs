@@ -212,6 +212,14 @@ fn a_rule_is_allowed_by_a_line_a_suite_or_a_flag() {
         .run_command(&mut suite.lit_command("lint ."))
         .has("1 to fix")
         .has("`SSE`");
+    suite.write(
+        "lit.cfg",
+        format!("{LIT_CONFIG}config.lint_allow = ['idle']"),
+    );
+    suite
+        .run_command(&mut suite.lit_command("lint ."))
+        .has("`idle`")
+        .lacks("column");
 }
 
 #[test]

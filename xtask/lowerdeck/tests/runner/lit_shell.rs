@@ -120,6 +120,7 @@ fn filecheck_gets_the_diff_in_bash_however_it_is_spelled() {
     for command in [
         format!("(echo note >&2; echo ret 0) | {real} %s"),
         format!("echo note >&2; echo ret 0 > %t; {real} %s --input-file %t"),
+        format!("(echo note >&2; echo ret 0) | \"{real}\" %s"),
         "(echo note >&2; echo ret 0) | filecheck %s".into(),
     ] {
         let run = run(&command);

@@ -24,7 +24,7 @@ const FAILED_CALL: &str = ".lowerdeck-failed";
 pub(super) fn functions(lines: &[RunLine], folder: &Path) -> String {
     let words = lines
         .iter()
-        .flat_map(|line| line.text.split([' ', '\t', '|', '(', ';']));
+        .flat_map(|line| line.text.split([' ', '\t', '|', '(', ';', '"', '\'']));
     let is_plain =
         |word: &&str| quote(word) == *word && !word.contains('=') && !word.starts_with('-');
     let names = BTreeSet::from_iter(words.filter(|word| is_filecheck(word)).filter(is_plain));

@@ -120,7 +120,8 @@ impl Python {
         if !answer.ends_with(b"\n") {
             return Err(PythonError::NoAnswer);
         }
-        Ok(serde_json::from_slice(&answer)?)
+        // In two steps, so that an error names no line and column, which users would seek in their file.
+        Ok(serde_json::from_value(serde_json::from_slice(&answer)?)?)
     }
 
     /// Asks Python to exit, and returns its exit code.

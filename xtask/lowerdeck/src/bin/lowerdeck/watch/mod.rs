@@ -54,15 +54,18 @@ pub(crate) fn run(args: &Args, mut tests: Vec<Test>, history: &mut History) -> R
             }
             summarize(&tests, &still_failing, keyboard.is_some())?;
         }
+        let mut was_broken = false;
         loop {
             let Some(next) = wait(&mut watch, keyboard.as_ref())? else {
                 return Ok(u8::from(!failing.is_empty()).into());
             };
             // A configuration that is half edited is no reason to quit.
             match args.select(history) {
+                Ok(selected) if was_broken => break (request, tests) = (Request::All, selected),
                 Ok(selected) => break (request, tests) = (next, selected),
                 Err(error) => crate::report::print_error(&error),
             }
+            was_broken = true;
         }
     }
 }
