@@ -1,7 +1,7 @@
 //! What a crate with a pass of its own relies on.
 
 use lowerdeck_passes::inkwell::context::Context;
-use lowerdeck_passes::ir::{Module, Opcode};
+use lowerdeck_passes::ir::{FastMath, Module, Opcode};
 use lowerdeck_passes::{DiagnosticKind, Error, Pass, Pipeline, Registry, Report, read_module};
 
 const CLAMP: Pass = Pass::new("clamp", "Keep results below 10", clamp);
@@ -105,4 +105,40 @@ fn a_diagnostic_has_a_kind() {
         panic!("recursion should be refused");
     };
     assert_eq!(found[0].kind(), DiagnosticKind::Call);
+}
+
+#[test]
+fn a_pass_reads_splats_attributes_and_flags() {
+    let halve = Pass::new("halve", "", |module, _| {
+        for product in module
+            .instructions()
+            .filter(|it| it.opcode() == Opcode::FMul)
+        {
+            let is_entry = product.function().string_attribute("hlsl.shader").is_some();
+            let factor = product.operand(1).as_splat().and_then(|it| it.as_f64());
+            if is_entry && factor == Some(0.5) && product.fast_math().contains(FastMath::ARCP) {
+                let two = product.ty().const_float(2.0);
+                product.replace_and_erase(module.before(product).binary(
+                    Opcode::FDiv,
+                    product.operand(0),
+                    two,
+                ));
+            }
+        }
+    });
+    let mut registry = Registry::default();
+    registry.register(halve).unwrap();
+    for (ty, factor, is_half) in [
+        ("float", "0.5", true),
+        ("float", "%x", false),
+        ("<2 x float>", "splat (float 0.5)", true),
+        ("<2 x float>", "<float 0.5, float 1.0>", false),
+        ("<2 x float>", "%x", false),
+    ] {
+        let text = format!(
+            "define {ty} @f({ty} %x) \"hlsl.shader\"=\"compute\" {{ %r = fmul arcp {ty} %x, {factor} ret {ty} %r }}"
+        );
+        let result = run(&registry, "halve", &text).unwrap();
+        assert_eq!(result.contains("fdiv"), is_half, "{result}");
+    }
 }

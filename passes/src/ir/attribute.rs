@@ -215,15 +215,15 @@ attribute_methods!(Call(LLVMGetNumArgOperands): LLVMGetCallSiteAttributeCount, L
 
 impl<'ir> Function<'ir> {
     /// Whether the function has the built-in attribute `name`.
-    pub(crate) fn has_attribute(self, name: &str) -> bool {
+    pub fn has_attribute(self, name: &str) -> bool {
         !unsafe {
             LLVMGetEnumAttributeAtIndex(self.raw(), LLVMAttributeFunctionIndex, kind_of(name))
         }
         .is_null()
     }
 
-    /// The value of the function's string attribute `key`.
-    pub(crate) fn string_attribute(self, key: &str) -> Option<Cow<'ir, str>> {
+    /// The value of the function's string attribute `key`. An entry point has `hlsl.shader`.
+    pub fn string_attribute(self, key: &str) -> Option<Cow<'ir, str>> {
         let (place, length) = (LLVMAttributeFunctionIndex, key.len() as u32);
         let raw = unsafe {
             LLVMGetStringAttributeAtIndex(self.raw(), place, key.as_ptr().cast(), length)

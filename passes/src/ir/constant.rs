@@ -136,8 +136,20 @@ impl<'ir> Value<'ir> {
         })
     }
 
+    /// The constant in every lane of a vector, or a scalar constant itself. So
+    /// `value.as_splat()?.as_f64()` reads `0.5` and `splat (float 0.5)` alike.
+    pub fn as_splat(self) -> Option<Self> {
+        let Some(lanes) = self.ty().lanes() else {
+            return self.is_constant().then_some(self);
+        };
+        let first = self.const_member(0)?;
+        (1..lanes.into())
+            .all(|lane| self.const_member(lane) == Some(first))
+            .then_some(first)
+    }
+
     /// A lane, element or field of a constant.
-    pub(crate) fn const_member(self, index: u64) -> Option<Self> {
+    pub fn const_member(self, index: u64) -> Option<Self> {
         let index = u32::try_from(index)
             .ok()
             .filter(|_| self.is_constant() && index < self.ty().member_count())?;

@@ -22,11 +22,12 @@ pub(crate) enum Linkage {
 
 impl<'ir> Global<'ir> {
     /// The type of the variable's contents, or the function's signature.
-    pub(crate) fn value_type(self) -> Type<'ir> {
+    pub fn value_type(self) -> Type<'ir> {
         Type::new(unsafe { LLVMGlobalGetValueType(self.raw()) })
     }
 
-    pub(crate) fn is_declaration(self) -> bool {
+    /// Whether it has no body or no initialiser.
+    pub fn is_declaration(self) -> bool {
         unsafe { LLVMIsDeclaration(self.raw()) != 0 }
     }
 
@@ -77,7 +78,8 @@ impl<'ir> Global<'ir> {
         unsafe { LLVMSetAlignment(self.raw(), bytes) }
     }
 
-    pub(crate) fn initializer(self) -> Option<Value<'ir>> {
+    /// What a variable holds at the start.
+    pub fn initializer(self) -> Option<Value<'ir>> {
         Value::maybe(unsafe { LLVMGetInitializer(self.as_variable()?.raw()) })
     }
 

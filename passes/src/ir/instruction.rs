@@ -148,7 +148,7 @@ impl<'ir> Instruction<'ir> {
     }
 
     /// The fast-math flags; none on an instruction that cannot have any.
-    pub(crate) fn fast_math(self) -> FastMath {
+    pub fn fast_math(self) -> FastMath {
         if self.takes_fast_math() {
             FastMath(unsafe { LLVMGetFastMathFlags(self.raw()) })
         } else {
@@ -156,8 +156,8 @@ impl<'ir> Instruction<'ir> {
         }
     }
 
-    /// Does nothing to an instruction that cannot have such flags.
-    pub(crate) fn set_fast_math(self, flags: FastMath) {
+    /// Replaces the fast-math flags. Does nothing to an instruction that cannot have any.
+    pub fn set_fast_math(self, flags: FastMath) {
         if self.takes_fast_math() {
             unsafe {
                 lowerdeck_clear_fast_math(self.raw());

@@ -95,7 +95,6 @@ impl<'ir> Module<'ir> {
     }
 
     /// A snapshot of the global variables.
-
     pub fn variables(&self) -> Vec<Global<'ir>> {
         let first = Value::maybe(unsafe { LLVMGetFirstGlobal(self.raw) });
         iter::successors(first, |variable| {

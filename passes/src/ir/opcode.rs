@@ -110,20 +110,26 @@ impl IntPredicate {
 
 /// A set of fast-math flags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct FastMath(pub(super) llvm_sys::LLVMFastMathFlags);
+pub struct FastMath(pub(super) llvm_sys::LLVMFastMathFlags);
 
 impl FastMath {
     /// What Clang allows by default, which is all but `contract`. DXIL's `fast` stands for this.
-    pub(crate) const FAST: Self =
-        Self(llvm_sys::LLVMFastMathAll & !llvm_sys::LLVMFastMathAllowContract);
-    pub(crate) const AFN: Self = Self(llvm_sys::LLVMFastMathApproxFunc);
-    pub(crate) const ARCP: Self = Self(llvm_sys::LLVMFastMathAllowReciprocal);
-    pub(crate) const NINF: Self = Self(llvm_sys::LLVMFastMathNoInfs);
-    pub(crate) const REASSOC: Self = Self(llvm_sys::LLVMFastMathAllowReassoc);
-    pub(crate) const NNAN: Self = Self(llvm_sys::LLVMFastMathNoNaNs);
-    pub(crate) const NSZ: Self = Self(llvm_sys::LLVMFastMathNoSignedZeros);
+    pub const FAST: Self = Self(llvm_sys::LLVMFastMathAll & !llvm_sys::LLVMFastMathAllowContract);
+    /// `afn`: functions may be approximated.
+    pub const AFN: Self = Self(llvm_sys::LLVMFastMathApproxFunc);
+    /// `arcp`: a division may use the reciprocal.
+    pub const ARCP: Self = Self(llvm_sys::LLVMFastMathAllowReciprocal);
+    /// `ninf`: no value is infinite.
+    pub const NINF: Self = Self(llvm_sys::LLVMFastMathNoInfs);
+    /// `reassoc`: operations may be regrouped.
+    pub const REASSOC: Self = Self(llvm_sys::LLVMFastMathAllowReassoc);
+    /// `nnan`: no value is NaN.
+    pub const NNAN: Self = Self(llvm_sys::LLVMFastMathNoNaNs);
+    /// `nsz`: the sign of zero does not matter.
+    pub const NSZ: Self = Self(llvm_sys::LLVMFastMathNoSignedZeros);
 
-    pub(crate) fn contains(self, flags: Self) -> bool {
+    /// Whether all of `flags` are set.
+    pub fn contains(self, flags: Self) -> bool {
         self.0 & flags.0 == flags.0
     }
 }

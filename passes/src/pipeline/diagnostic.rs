@@ -29,7 +29,23 @@ pub enum DiagnosticKind {
     Other,
 }
 
-/// Something wrong with the input. Each pass has an enum of these.
+/// Something wrong with the input, which a pass hands to its [`Report`].
+///
+/// ```
+/// use lowerdeck_passes::{DiagnosticKind, Problem};
+///
+/// #[derive(Debug, thiserror::Error)]
+/// #[error("this divides by {0}")]
+/// struct SlowDivision(i64);
+///
+/// impl Problem for SlowDivision {
+///     const KIND: DiagnosticKind = DiagnosticKind::Operation;
+///
+///     fn help(&self) -> Option<String> {
+///         Some("use a power of two".into())
+///     }
+/// }
+/// ```
 pub trait Problem: Error {
     /// What it is about.
     const KIND: DiagnosticKind = DiagnosticKind::Other;

@@ -84,7 +84,8 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// Adds a pass. It is an error if the name is taken, or could not stand in `-passes=`.
+    /// Adds a pass, which hides any pass of LLVM with its name. It is an error if the registry has
+    /// the name already, or if it could not stand in `-passes=`.
     pub fn register(&mut self, pass: Pass) -> Result<(), Error> {
         let is_plain = |it: char| it.is_alphanumeric() || "-_.".contains(it);
         if pass.name.is_empty() || !pass.name.chars().all(is_plain) {
@@ -104,7 +105,7 @@ impl Registry {
     }
 
     /// Makes `sequence`, which is `dxil` or `spirv`, run `pass` just before its `step`. The pass may
-    /// be ours, yours or LLVM's.
+    /// be ours, yours or LLVM's, so an unknown name is an error only when the pipeline runs.
     pub fn insert_before(
         &mut self,
         sequence: &str,

@@ -14,7 +14,7 @@ impl<'ir> Builder<'_, 'ir> {
         self.place.set(InsertionPoint::End(block));
     }
 
-    /// Calls `function`; see [`Module::declare`].
+    /// Calls `function`; see [`Module::declare`](crate::ir::Module::declare).
     #[track_caller]
     pub fn call(&self, function: Function<'ir>, args: &[Value<'ir>]) -> Call<'ir> {
         let types = args.iter().map(|arg| arg.ty());
@@ -28,7 +28,7 @@ impl<'ir> Builder<'_, 'ir> {
         })))
     }
 
-    /// Calls an intrinsic; see [`Module::intrinsic`].
+    /// Calls an intrinsic; see `Module::intrinsic`.
     pub(crate) fn call_intrinsic(
         &self,
         name: &'static str,
