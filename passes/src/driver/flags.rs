@@ -156,7 +156,9 @@ impl Flags {
                 *arg = respelled.into();
             }
         }
-        Self::parse_from(args)
+        let mut flags = Self::parse_from(args);
+        flags.trace.verify_each &= !flags.disable_verify;
+        flags
     }
 }
 

@@ -40,6 +40,7 @@ fn run(flags: &Flags, registry: &Registry) -> anyhow::Result<ExitCode> {
     }
     trace::check_names(&flags.trace, &pipeline)?;
     if flags.print_pipeline_passes {
+        pipeline.check_llvm_names()?;
         output::to_stdout((pipeline.names().join(",") + "\n").as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }

@@ -6,6 +6,7 @@ pub(crate) mod pass;
 
 use std::time::{Duration, Instant};
 
+use inkwell::context::Context;
 use inkwell::module::Module;
 use itertools::Itertools;
 
@@ -77,8 +78,28 @@ impl Pipeline {
                     "'{name}' is not among the passes to run: {}",
                     self.names().join(", ")
                 ),
-                help: None,
+                help: self
+                    .registry
+                    .find(name)
+                    .filter(|it| matches!(it.action, Action::Sequence(_)))
+                    .map(|_| format!("{name} stands for several passes; name one of them")),
             })
+    }
+
+    /// Has LLVM check the names of its passes, which it does only when they run.
+    pub(crate) fn check_llvm_names(&self) -> Result<(), Error> {
+        let context = Context::create();
+        let empty = context.create_module("");
+        let mut steps = self.steps.iter().filter(|step| step.action.is_none());
+        steps.try_for_each(|step| {
+            let text = step.required().unwrap_or(&step.text);
+            self.run_pass(
+                text,
+                None,
+                &mut Session::new(&empty),
+                &mut Report::default(),
+            )
+        })
     }
 
     /// LLVM's passes may crash on a broken module, so this is only for the driver, which owns its process.
