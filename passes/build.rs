@@ -46,6 +46,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn shorten_start_up(mut compiler: Command) -> Result<(), Box<dyn Error>> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     println!("cargo::rustc-link-arg-bins=-no-pie");
+    // LLVM registers its options in 600 constructors. Side by side, they take few page faults.
+    println!("cargo::rustc-link-arg-bins=-Wl,-z,keep-text-section-prefix");
 
     // llvm-sys asks for `-lstdc++`, so offer the linker a folder that has only the archive.
     let archive = answer(compiler.arg("-print-file-name=libstdc++.a"))?;
