@@ -18,6 +18,9 @@
 ; RUN: not opt -S good.ll -o absent/out.ll 2>&1 | FileCheck %s --check-prefix=UNWRITABLE
 ; UNWRITABLE: error: cannot write absent/out.ll: No such file
 
+; RUN: %if system-linux %{ not opt -S good.ll -o /dev/full 2>&1 | FileCheck %s --check-prefix=FULL %}
+; FULL: error: cannot write /dev/full: No space left
+
 ; RUN: printf '\377\376d\0e\0' | not opt -S 2>&1 | FileCheck %s --check-prefix=UTF16
 ; UTF16: <stdin>: error: the file is UTF-16; save it as UTF-8
 

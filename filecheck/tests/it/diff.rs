@@ -437,7 +437,11 @@ fn a_short_pattern_stands_beside_its_near_miss() {
         "{}%y = shl i32 %x, 1\nret i32 %y\n",
         "fence acquire\n".repeat(6)
     );
-    check("CHECK: mul i32", &input, &[], expect![[r#"
+    check(
+        "CHECK: mul i32",
+        &input,
+        &[],
+        expect![[r#"
         @@
                   4 | fence acquire
                   5 | fence acquire
@@ -445,5 +449,6 @@ fn a_short_pattern_stands_beside_its_near_miss() {
         - 1 CHECK   | mul i32  <- not found; the next line comes closest
                   7 | %y = shl i32 %x, 1
                   8 | ret i32 %y
-    "#]]);
+    "#]],
+    );
 }

@@ -55,19 +55,20 @@ impl Job<'_> {
         if self.flags.format() == Some(Format::Container) && !trace.prints_modules() {
             ir::discard_new_names(&context);
         }
+        // Text is printed as it is written, further down.
         let result = match self.flags.format() {
-            Some(format) => self.pipeline.compile(&module, format, &mut trace).map(Some),
-            None => self
+            None | Some(Format::Text) => self
                 .pipeline
                 .run_observed(&module, &mut trace)
-                .map(|()| None),
+                .map(|()| Vec::new()),
+            Some(format) => self.pipeline.compile(&module, format, &mut trace),
         };
         trace.finish();
-        if let Some(bytes) = result.map_err(|error| self.explain(&error))? {
-            self.write(&bytes).map_err(|error| {
-                let output = name_of(self.output, "<stdout>");
-                self.failure(&format!("cannot write {output}: {error}"))
-            })?;
+        let bytes = result.map_err(|error| self.explain(&error))?;
+        match self.flags.format() {
+            None => {}
+            Some(Format::Text) => self.write(&|out| ir::write_module(&module, out))?,
+            Some(_) => self.write(&|out| out.write_all(&bytes))?,
         }
 
         if is_last {
@@ -91,12 +92,16 @@ impl Job<'_> {
         Ok(bytes)
     }
 
-    fn write(&self, bytes: &[u8]) -> io::Result<()> {
-        if is_standard_stream(self.output) {
-            output::to_stdout(bytes)
+    fn write(&self, contents: output::Contents<'_>) -> Result<(), Failure> {
+        let written = if is_standard_stream(self.output) {
+            output::to_stdout(contents)
         } else {
-            output::to_file(self.output, bytes)
-        }
+            output::to_file(self.output, contents)
+        };
+        written.map_err(|error| {
+            let output = name_of(self.output, "<stdout>");
+            self.failure(&format!("cannot write {output}: {error}"))
+        })
     }
 
     fn failure(&self, message: &dyn std::fmt::Display) -> Failure {

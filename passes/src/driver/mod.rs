@@ -28,7 +28,7 @@ pub fn main(registry: &Registry) -> ExitCode {
 
 fn run(flags: &Flags, registry: &Registry) -> anyhow::Result<ExitCode> {
     if flags.print_passes {
-        output::to_stdout(pass_list(registry).as_bytes())?;
+        output::to_stdout(&|out| write!(out, "{}", pass_list(registry)))?;
         return Ok(ExitCode::SUCCESS);
     }
     let mut pipeline = Pipeline::parse_with(registry, &flags.passes.join(","))?;
@@ -41,7 +41,7 @@ fn run(flags: &Flags, registry: &Registry) -> anyhow::Result<ExitCode> {
     trace::check_names(&flags.trace, &pipeline)?;
     if flags.print_pipeline_passes {
         pipeline.check_llvm_names()?;
-        output::to_stdout((pipeline.names().join(",") + "\n").as_bytes())?;
+        output::to_stdout(&|out| writeln!(out, "{}", pipeline.names().join(",")))?;
         return Ok(ExitCode::SUCCESS);
     }
     match (&flags.out_dir, flags.inputs.as_slice()) {

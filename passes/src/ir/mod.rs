@@ -61,7 +61,7 @@ pub(crate) use session::Session;
 pub use types::{Type, TypeKind};
 pub(crate) use value::Gep;
 pub use value::Value;
-pub(crate) use whole::{SyntaxError, discard_new_names, parse};
+pub(crate) use whole::{SyntaxError, discard_new_names, parse, write_module};
 pub use whole::{on_fatal_error, print_module};
 
 #[cfg(test)]

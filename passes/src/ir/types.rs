@@ -47,6 +47,8 @@ pub enum TypeKind<'ir> {
 
 impl<'ir> Type<'ir> {
     /// Its outermost shape.
+    // Most callers ask for one shape, and once inlined, that is one comparison.
+    #[inline(always)]
     pub fn kind(self) -> TypeKind<'ir> {
         use LLVMTypeKind::*;
         let raw = self.raw();

@@ -1,8 +1,9 @@
 //! What LLVM does to a whole module: reading it, and running its own passes on it.
 
 use std::ffi::{CString, c_char, c_void};
-use std::ptr;
+use std::io::{self, Write};
 use std::sync::OnceLock;
+use std::{ptr, slice};
 
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -61,16 +62,26 @@ pub(crate) fn parse<'ctx>(
 
 /// The module as text, sooner than inkwell's `print_to_string` gives it.
 pub fn print_module(module: &Module<'_>) -> Vec<u8> {
-    extern "C" fn append(text: *mut c_void, start: *const u8, size: usize) {
-        // `text` is the vector below, and LLVM passes a piece of its own buffer.
-        unsafe {
-            (*text.cast::<Vec<u8>>()).extend_from_slice(std::slice::from_raw_parts(start, size))
+    let mut text = Vec::new();
+    write_module(module, &mut text).expect("a vector takes any text");
+    text
+}
+
+/// Prints in pieces, so that the text of a large module is never held whole.
+pub(crate) fn write_module(module: &Module<'_>, output: &mut dyn Write) -> io::Result<()> {
+    type Sink<'a> = (&'a mut dyn Write, io::Result<()>);
+
+    extern "C" fn append(sink: *mut c_void, start: *const u8, size: usize) {
+        // `sink` is the pair below, and LLVM passes a piece of its own buffer.
+        let (output, result) = unsafe { &mut *sink.cast::<Sink<'_>>() };
+        if result.is_ok() {
+            *result = output.write_all(unsafe { slice::from_raw_parts(start, size) });
         }
     }
 
-    let mut text = Vec::new();
-    unsafe { lowerdeck_print(module.as_mut_ptr(), (&raw mut text).cast(), append) };
-    text
+    let mut sink: Sink<'_> = (output, Ok(()));
+    unsafe { lowerdeck_print(module.as_mut_ptr(), (&raw mut sink).cast(), append) };
+    sink.1
 }
 
 /// inkwell's way to run passes needs a target machine, and no LLVM package has one for DXIL.

@@ -99,6 +99,7 @@ extern "C" void lowerdeck_print(LLVMModuleRef module, void *text,
   } stream;
   auto sink = [&](const char *start, size_t size) { append(text, start, size); };
   stream.sink = sink;
+  stream.SetBufferSize(1 << 16);
   unwrap(module)->print(stream, nullptr);
   stream.flush();
 }
