@@ -30,8 +30,11 @@ pub(super) fn check(text: &[u8], is_prefix: impl Fn(&str) -> bool) -> Vec<Findin
             findings.extend(mistyped(number, line, &is_prefix));
             continue;
         };
+        let is_directive = |&(number, line): &(usize, &[u8])| {
+            Keyword::find(line).is_some() || mistyped(number, line, &is_prefix).is_some()
+        };
         if before.iter().any(u8::is_ascii_alphanumeric)
-            && let Some((hidden, _)) = lines.find(|(_, line)| Keyword::find(line).is_some())
+            && let Some((hidden, _)) = lines.find(is_directive)
         {
             let message = format!(
                 "lit takes this `END.` for the end of the directives, and ignores the one on line {hidden}; reword the sentence"

@@ -95,6 +95,10 @@ fn each_mistake_is_reported_and_fails_the_test() {
             "RUN: true // Tests the BACKEND. // RUN: true",
             "2: error: lit takes this `END.` for the end",
         ),
+        (
+            "RUN: true // Tests the BACKEND. // RUN : false",
+            "2: error: lit takes this `END.` for the end",
+        ),
     ] {
         let suite = suite(text);
         suite
