@@ -116,6 +116,10 @@ fn the_whole_run_has_a_time_limit() {
         .run("test . -j1 --max-time 0.2 --show-skipped")
         .ends(0, 0, 2)
         .has("SKIPPED    suite :: b.test");
+    suite
+        .run("test . --max-time 0")
+        .exits(2)
+        .has("no test would run");
 }
 
 #[test]

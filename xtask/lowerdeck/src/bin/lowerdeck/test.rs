@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use lowerdeck::{Outcome, Scheduler, Test};
 
 use crate::history::History;
@@ -35,7 +35,7 @@ pub(crate) struct Args {
     #[arg(long)]
     watch: bool,
     /// Stop after this long, and skip the tests that are left
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = positive_seconds)]
     max_time: Option<Duration>,
     /// Exit with 0 even if tests fail
     #[arg(long)]
@@ -56,6 +56,12 @@ pub(crate) struct Args {
     listing: ListingArgs,
     #[command(flatten)]
     execution: ExecutionArgs,
+}
+
+fn positive_seconds(text: &str) -> Result<Duration> {
+    let time = seconds(text)?;
+    ensure!(!time.is_zero(), "no test would run");
+    Ok(time)
 }
 
 impl Args {
