@@ -10,7 +10,7 @@ use crate::suite::Test;
 use crate::syntax::{self, Command, RedirectKind};
 use crate::text::program_name;
 
-/// For the last `opt` or `shader-opt` that was started, if it runs several passes.
+/// For the last `opt`, or program like it, that was started, if it runs several passes.
 pub(super) fn command(test: &Test, transcript: &Transcript) -> Option<String> {
     let mut lines = transcript.lines.iter().rev();
     let commands = lines.find_map(|line| {
@@ -51,13 +51,17 @@ pub(super) fn command(test: &Test, transcript: &Transcript) -> Option<String> {
     Some(parts.join(" "))
 }
 
-/// Also under a name such as `/usr/bin/opt-22`.
+/// Also under a name such as `/usr/bin/opt-22`. A user's own driver is known by its `-passes=`.
 fn is_opt(command: &Command) -> bool {
-    let name = command_words(command)
-        .first()
-        .map_or("", |it| program_name(it));
-    let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-');
-    matches!(name, "opt" | "shader-opt")
+    let words = command_words(command);
+    let name = words.first().map_or("", |it| program_name(it));
+    match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-') {
+        "opt" | "shader-opt" => true,
+        "llc" => false,
+        _ => words
+            .iter()
+            .any(|it| it.starts_with("-passes=") || it.starts_with("--passes=")),
+    }
 }
 
 fn has_several_passes(words: &[&str]) -> bool {

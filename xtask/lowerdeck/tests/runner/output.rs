@@ -321,10 +321,15 @@ fn several_passes_come_with_the_command_that_shows_their_changes() {
             .find_map(|line| line.strip_prefix("  passes: "))?;
         Some(suite.run_command(suite.program("sh").args(["-c", shown])))
     };
+    let own_driver = format!(
+        "ln -s {}/opt %t.halve\n; RUN: %t.halve -S -passes=verify,instcombine %s | FileCheck %s",
+        llvm_programs().display()
+    );
     for command in [
         "opt -S -passes=verify,instcombine %s | FileCheck %s",
         "opt < %s -O1 -S -o %t\n; RUN: FileCheck %s < %t",
         "cat %s | opt -S -passes 'default<O1>' | FileCheck %s",
+        &own_driver,
     ] {
         run(command).unwrap().exits(0).has("-  %a = add i32 %x, 0");
     }
