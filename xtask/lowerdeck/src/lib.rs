@@ -33,9 +33,10 @@ pub mod update;
 
 pub use lint::{Finding, Rule, fix};
 pub use reduce::{ReduceError, Reduction, reduce};
+pub use run::annotation::Annotation;
 pub use run::control::{Control, Stop};
 pub use run::execute::RunError;
-pub use run::outcome::{Annotation, Outcome, Verdict};
+pub use run::outcome::{Outcome, Verdict};
 pub use run::render::Presentation;
 pub use run::scheduler::{Abort, Scheduler};
 pub use script::pattern::PatternError;

@@ -1,6 +1,9 @@
-//! Small questions about text: misspellings, names and encodings.
+//! Small helpers for text: misspellings, names, encodings and control characters.
 
 use rapidfuzz::distance::osa;
+
+/// How much is shown of one line.
+const SHOWN_COLUMNS: usize = 4000;
 
 /// The candidate that `word` is most likely a misspelling of.
 pub(crate) fn closest<'a>(
@@ -30,4 +33,20 @@ pub(crate) fn is_utf16(text: &[u8]) -> bool {
             | [1..=255, 0, 1..=255, 0, ..]
             | [0, 1..=255, 0, 1..=255, ..]
     )
+}
+
+/// `text` with control characters escaped, and cut short if it is very long.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for (index, c) in text.chars().enumerate() {
+        if index == SHOWN_COLUMNS {
+            return shown + "...";
+        }
+        if c.is_control() && c != '\t' || matches!(c, '\u{fffe}' | '\u{ffff}') {
+            shown.extend(c.escape_default())
+        } else {
+            shown.push(c)
+        }
+    }
+    shown
 }

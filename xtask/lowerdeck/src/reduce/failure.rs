@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::run::render::printable;
 use crate::shell::record::StageRecord;
+use crate::text::printable;
 use crate::unix::child::Status;
 
 /// A line of stderr with one of these says what went wrong.

@@ -1,6 +1,6 @@
 //! Runs one test and judges it.
 
-mod annotation;
+pub(crate) mod annotation;
 mod changes;
 pub(crate) mod control;
 pub(crate) mod execute;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use super::annotation::Annotation;
+use super::annotation::Annotation;
 use super::control::Stop;
 use super::scheduler::Abort;
 use crate::lint::Finding;

@@ -9,12 +9,14 @@ use itertools::Itertools;
 
 use super::changes;
 use super::paths::shorten;
+use crate::run::annotation::Annotation;
 use crate::run::control::Stop;
-use crate::run::outcome::{Annotation, Outcome, Verdict};
+use crate::run::outcome::{Outcome, Verdict};
 use crate::script::quoting::quote;
 use crate::shell::Halt;
 use crate::shell::record::{Mismatch, StageRecord, Transcript};
 use crate::suite::Test;
+use crate::text::printable;
 use crate::unix::child::Status;
 
 const BOLD: Style = Style::new().bold();
@@ -24,8 +26,6 @@ const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 
 /// How many lines are shown from each end of a long output.
 const SHOWN_LINES: usize = 25;
-/// How much is shown of one line.
-const SHOWN_COLUMNS: usize = 4000;
 /// How many of FileCheck's errors are listed above its diff.
 const SHOWN_ERRORS: usize = 5;
 
@@ -249,20 +249,4 @@ fn output(text: &mut String, name: &str, output: &str, shown_lines: usize) {
             );
         }
     }
-}
-
-/// `text` with control characters escaped, and cut short if it is very long.
-pub(crate) fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for (index, c) in text.chars().enumerate() {
-        if index == SHOWN_COLUMNS {
-            return shown + "...";
-        }
-        if c.is_control() && c != '\t' || matches!(c, '\u{fffe}' | '\u{ffff}') {
-            shown.extend(c.escape_default())
-        } else {
-            shown.push(c)
-        }
-    }
-    shown
 }

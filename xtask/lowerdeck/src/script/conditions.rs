@@ -6,8 +6,8 @@ use std::fmt;
 use super::directives::{Directive, Keyword};
 use super::error::ScriptError;
 use super::features::{self, Features};
-use crate::run::render::printable;
 use crate::suite::config::Config;
+use crate::text::printable;
 
 /// Why a test does not run here.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

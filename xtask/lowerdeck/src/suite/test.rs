@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::run::paths::short_path;
-use crate::run::render::printable;
 use crate::script::directives::Directives;
 use crate::script::substitution::Substitution;
 use crate::script::{features, quoting};
 use crate::suite::config::Config;
 use crate::suite::config::lit::Format;
+use crate::text::printable;
 use crate::{Control, Finding, Outcome, Script, ScriptError, lint, run};
 
 /// A test that [`discover`](crate::discover) found.

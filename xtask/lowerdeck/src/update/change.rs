@@ -6,7 +6,7 @@ use std::io;
 use std::path::PathBuf;
 
 use super::diff;
-use crate::run::outcome::Annotation;
+use crate::run::annotation::Annotation;
 use crate::run::paths::short_path;
 use crate::unix::files::Replacement;
 

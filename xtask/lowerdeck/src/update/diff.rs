@@ -8,7 +8,7 @@ use similar::algorithms::{Capture, Replace, diff_slices_deadline};
 use similar::udiff::UnifiedHunkHeader;
 use similar::{Algorithm, ChangeTag, group_diff_ops};
 
-use crate::run::render::printable;
+use crate::text::printable;
 
 const CONTEXT_LINES: usize = 3;
 /// After this long, the diff settles for larger hunks.

@@ -1,7 +1,7 @@
 //! Why a test was not updated, and what the user should know about one that was.
 
 use super::collect::limits::Excess;
-use crate::run::render::printable;
+use crate::text::printable;
 use crate::{Annotation, RunError, ScriptError, Test};
 
 /// Why a test cannot be updated.

@@ -7,7 +7,7 @@ use super::error::Result;
 use super::options::Flags;
 use super::options::note::Origin;
 use crate::lint::Readers;
-use crate::run::render::printable;
+use crate::text::printable;
 use crate::{Skip, Test};
 
 /// Which tests an update takes on. Each includes the ones before it.
