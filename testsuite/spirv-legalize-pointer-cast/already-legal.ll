@@ -2,7 +2,7 @@
 ; RUN: opt -S -passes=spirv-legalize-pointer-cast %s | sed -e "/freeze/d" -e "s/%%zero/0/" > %t.after
 ; RUN: diff %t.before %t.after
 ; RUN: llc -O0 -filetype=obj %t.after -o %t.spv
-; RUN: %if spirv-tools %{ spirv-val --target-env vulkan1.3 %t.spv %}
+; RUN: spirv-val --target-env vulkan1.3 %t.spv
 
 ; What SPIR-V can do as it stands is not touched, but for the first index of each GEP.
 

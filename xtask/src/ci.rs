@@ -1,14 +1,8 @@
 //! Everything that a change must pass, the quickest checks first.
 
-use anyhow::ensure;
-
 use crate::workspace::{Workspace, path_with};
 
 pub(crate) fn run(workspace: Workspace) -> anyhow::Result<()> {
-    ensure!(
-        workspace.tools.spirv_tools.is_some(),
-        "without spirv-val, tests would be skipped"
-    );
     workspace.cargo("fmt --all --check").run()?;
     workspace
         .cargo("clippy --workspace --all-targets --locked -- -D warnings")

@@ -77,10 +77,7 @@ impl Fixture<'_> {
     /// lit runs `testsuite/` with our `shader-opt` and LLVM's FileCheck.
     pub(super) fn own_suite(&self) -> Sides {
         let root = self.workspace.shell.current_dir();
-        let rest = format!(
-            "config.test_source_root = {:?}\nconfig.available_features.add('spirv-tools')\n",
-            root.join("testsuite")
-        );
+        let rest = format!("config.test_source_root = {:?}\n", root.join("testsuite"));
         self.write("suite/lit.cfg.py", &(LIT_CONFIGURATION.to_owned() + &rest))?;
         let mut folders = vec![self.folder.path().to_owned()];
         folders.extend(self.workspace.tools.folders());

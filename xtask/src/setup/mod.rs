@@ -6,7 +6,7 @@ mod record;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 use xshell::Shell;
 
 pub(crate) use install::Source;
@@ -17,25 +17,23 @@ use llvm::Llvm;
 pub(crate) struct Tools {
     pub llvm: Llvm,
     /// The folder of `spirv-val`.
-    pub spirv_tools: Option<PathBuf>,
+    pub spirv_tools: PathBuf,
 }
 
 impl Tools {
     /// The folders to put in front of PATH, for the tools' programs to be found.
     pub(crate) fn folders(&self) -> Vec<PathBuf> {
-        let on_path = which::which("spirv-val").ok();
-        let is_elsewhere = |folder: &PathBuf| on_path != Some(folder.join("spirv-val"));
         let mut folders = self.llvm.program_folders();
-        folders.extend(self.spirv_tools.clone().filter(is_elsewhere));
+        if which::which("spirv-val").ok() != Some(self.spirv_tools.join("spirv-val")) {
+            folders.push(self.spirv_tools.clone());
+        }
         folders
     }
 
     pub(crate) fn describe(&self) {
         let Llvm { version, prefix } = &self.llvm;
         eprintln!("LLVM {version} is in {}", prefix.display());
-        if let Some(folder) = &self.spirv_tools {
-            eprintln!("spirv-val is in {}", folder.display());
-        }
+        eprintln!("spirv-val is in {}", self.spirv_tools.display());
     }
 }
 
@@ -52,13 +50,10 @@ pub(crate) fn ensure(shell: &Shell, source: Option<Source>) -> anyhow::Result<To
         (None, Some(source)) => install_llvm(shell, &[source])?,
         (None, None) => find_or_install_llvm(shell, remembered)?,
     };
-    let spirv_tools = find_spirv_tools(&llvm).or_else(|| {
-        let installed = install::from_any(shell, Need::SpirvTools, &Source::ALL);
-        installed
-            .inspect_err(|error| eprintln!("warning: some tests will be skipped: {error}"))
-            .ok()?;
-        find_spirv_tools(&llvm)
-    });
+    if find_spirv_tools(&llvm).is_none() {
+        install::from_any(shell, Need::SpirvTools, &Source::ALL)?;
+    }
+    let spirv_tools = find_spirv_tools(&llvm).context("spirv-val is installed, but not on PATH")?;
 
     let tools = Tools { llvm, spirv_tools };
     if chosen.is_none() {

@@ -24,16 +24,14 @@ pub(super) fn read(shell: &Shell) -> Option<PathBuf> {
 pub(super) fn write(shell: &Shell, tools: &Tools) -> anyhow::Result<()> {
     let mut variables = Table::new();
     for (name, folder) in [
-        (PREFIX_VARIABLE, Some(&tools.llvm.prefix)),
-        ("SPIRV_TOOLS_DIR", tools.spirv_tools.as_ref()),
+        (PREFIX_VARIABLE, &tools.llvm.prefix),
+        ("SPIRV_TOOLS_DIR", &tools.spirv_tools),
     ] {
-        if let Some(folder) = folder {
-            shell.set_var(name, folder);
-            let folder = folder
-                .to_str()
-                .with_context(|| format!("{folder:?} is not UTF-8"))?;
-            variables.insert(name.to_owned(), Value::from(folder));
-        }
+        shell.set_var(name, folder);
+        let folder = folder
+            .to_str()
+            .with_context(|| format!("{folder:?} is not UTF-8"))?;
+        variables.insert(name.to_owned(), Value::from(folder));
     }
     let text = format!(
         "# Written by `cargo xtask`. Delete it to look for LLVM again.\n[env]\n{variables}"
