@@ -87,6 +87,21 @@ fn an_invalid_cast() {
 }
 
 #[test]
+#[should_panic = "FAdd cannot compute on ptr"]
+fn float_arithmetic_on_pointers() {
+    edit(|module, load| _ = module.before(load).fadd(load.operand(0), load.operand(0)));
+}
+
+#[test]
+#[should_panic = "member_type"]
+fn inserting_past_the_end_of_an_array() {
+    edit(|module, load| {
+        let pair = load.ty().array(2).poison();
+        module.before(load).insert_value(pair, load.value(), 2);
+    });
+}
+
+#[test]
 #[should_panic = "try_fold"]
 fn a_gep_into_a_scalar() {
     edit(|module, load| {

@@ -99,6 +99,18 @@ impl<'ir> Type<'ir> {
         )
     }
 
+    /// Whether `fadd` takes it: a float of any kind, even one that no shader has, or a vector of them.
+    pub(super) fn is_floating(self) -> bool {
+        use LLVMTypeKind::*;
+        let others = [
+            LLVMBFloatTypeKind,
+            LLVMX86_FP80TypeKind,
+            LLVMFP128TypeKind,
+            LLVMPPC_FP128TypeKind,
+        ];
+        self.scalar().is_float() || others.into_iter().any(|kind| self.scalar().is(kind))
+    }
+
     pub(crate) fn is_pointer(self) -> bool {
         self.is(LLVMTypeKind::LLVMPointerTypeKind)
     }

@@ -35,7 +35,11 @@ impl<'ir> Builder<'_, 'ir> {
     /// An arithmetic or bitwise operation, such as [`Opcode::Add`].
     #[track_caller]
     pub fn binary(&self, opcode: Opcode, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
-        assert!(opcode.is_binary() && opcode.is_float_binary() != left.ty().scalar().is_int());
+        let fits = match opcode.is_float_binary() {
+            true => left.ty().is_floating(),
+            false => opcode.is_binary() && left.ty().scalar().is_int(),
+        };
+        assert!(fits, "{opcode:?} cannot compute on {}", left.ty());
         assert_eq!(left.ty(), right.ty());
         self.build(|raw| unsafe {
             LLVMBuildBinOp(raw, opcode.into(), left.raw(), right.raw(), UNNAMED)
@@ -112,7 +116,7 @@ impl<'ir> Builder<'_, 'ir> {
         left: Value<'ir>,
         right: Value<'ir>,
     ) -> Value<'ir> {
-        assert!(left.ty().scalar().is_float());
+        assert!(left.ty().is_floating());
         assert_eq!(left.ty(), right.ty());
         self.build(|raw| unsafe {
             LLVMBuildFCmp(raw, predicate.into(), left.raw(), right.raw(), UNNAMED)
@@ -148,7 +152,7 @@ impl<'ir> Builder<'_, 'ir> {
 
     #[track_caller]
     pub(crate) fn fneg(&self, value: Value<'ir>) -> Value<'ir> {
-        assert!(value.ty().scalar().is_float());
+        assert!(value.ty().is_floating());
         self.build(|raw| unsafe { LLVMBuildFNeg(raw, value.raw(), UNNAMED) })
     }
 

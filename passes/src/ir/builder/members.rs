@@ -81,11 +81,8 @@ impl<'ir> Builder<'_, 'ir> {
     /// One `extractvalue` for a member that may be nested.
     #[track_caller]
     pub(crate) fn extract_path(&self, aggregate: Value<'ir>, path: &[u32]) -> Value<'ir> {
-        let member = |ty: Type<'ir>, &index: &u32| {
-            let exists = ty.is_aggregate() && u64::from(index) < ty.member_count();
-            ty.member(index.into()).filter(|_| exists)
-        };
-        assert!(!path.is_empty() && path.iter().try_fold(aggregate.ty(), member).is_some());
+        let member = path.iter().copied().try_fold(aggregate.ty(), member_type);
+        assert!(!path.is_empty() && member.is_some());
         self.build(|raw| unsafe {
             lowerdeck_build_extract_path(raw, aggregate.raw(), path.as_ptr(), path.len())
         })
@@ -133,12 +130,15 @@ impl<'ir> Builder<'_, 'ir> {
         member: Value<'ir>,
         index: u32,
     ) -> Value<'ir> {
-        assert!(
-            aggregate.ty().is_aggregate()
-                && aggregate.ty().member(index.into()) == Some(member.ty())
-        );
+        assert!(member_type(aggregate.ty(), index) == Some(member.ty()));
         self.build(|raw| unsafe {
             LLVMBuildInsertValue(raw, aggregate.raw(), member.raw(), index, UNNAMED)
         })
     }
+}
+
+/// Unlike a GEP, `extractvalue` and `insertvalue` may not index past the end of an array.
+fn member_type(aggregate: Type<'_>, index: u32) -> Option<Type<'_>> {
+    let exists = aggregate.is_aggregate() && u64::from(index) < aggregate.member_count();
+    aggregate.member(index.into()).filter(|_| exists)
 }
