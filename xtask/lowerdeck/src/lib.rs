@@ -47,6 +47,8 @@ pub use suite::config::{Error, LitOptions, Options};
 pub use suite::discovery::{Discovered, discover};
 pub use suite::select::{Filter, shard};
 pub use suite::{Settings, Test};
-pub use unix::files::replace_file;
-pub use unix::keyboard::Keyboard;
 pub use unix::signals::{catch_interrupts, is_interrupted};
+
+// For this package's program only.
+#[doc(hidden)]
+pub use unix::{files::replace_file, keyboard::Keyboard};

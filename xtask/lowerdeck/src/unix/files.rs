@@ -18,9 +18,15 @@ pub(crate) struct Replacement {
 }
 
 impl Replacement {
-    /// An existing file keeps its owner and mode, and a symbolic link to it stays a link.
+    /// An existing file keeps its owner and mode. A symbolic link stays a link, even a dangling one.
     pub(crate) fn prepare(path: &Path, contents: &[u8]) -> io::Result<Self> {
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        let target = match path.canonicalize() {
+            Err(error) if error.kind() == ErrorKind::NotFound => match fs::read_link(path) {
+                Ok(link) => return Self::prepare(&path.with_file_name(link), contents),
+                Err(_) => std::path::absolute(path)?,
+            },
+            found => found?,
+        };
         let old = fs::metadata(&target).ok();
         if let Some(old) = &old {
             // Renaming would get around the file's own permissions.

@@ -335,3 +335,12 @@ fn several_passes_come_with_the_command_that_shows_their_changes() {
     }
     assert!(run("opt -S -passes=instcombine %s | FileCheck %s").is_none());
 }
+
+#[test]
+fn a_report_is_written_through_a_link_to_a_file_that_is_yet_to_be() {
+    let suite = Suite::new(&[("a.test", "RUN: true")]);
+    std::os::unix::fs::symlink("latest.json", suite.path("link.json")).unwrap();
+    suite.run("test . -o link.json").exits(0);
+    assert!(suite.path("link.json").is_symlink());
+    assert!(suite.read("latest.json").contains("PASS"));
+}
