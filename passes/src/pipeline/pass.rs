@@ -1,6 +1,7 @@
 //! What a pass is, and the registry in which a pipeline finds it by name.
 
 use itertools::Itertools;
+use rapidfuzz::distance::osa;
 use rustc_hash::FxHashMap;
 
 use super::diagnostic::Report;
@@ -140,14 +141,10 @@ impl Registry {
         else {
             return Err(refusal(
                 format!("'{sequence}' has no steps"),
-                "name dxil or spirv".into(),
+                format!("name {}", self.sequence_names().join(" or ")),
             ));
         };
-        if self
-            .passes
-            .iter()
-            .any(|it| matches!(it.action, Action::Sequence(_)) && is_named(pass, it.name))
-        {
+        if self.sequence_names().any(|name| is_named(pass, name)) {
             return Err(refusal(
                 format!("'{pass}' cannot be a step of {name}"),
                 "insert single passes".into(),
@@ -168,6 +165,11 @@ impl Registry {
         Ok(())
     }
 
+    fn sequence_names(&self) -> impl Iterator<Item = &'static str> {
+        let is_sequence = |pass: &&Pass| matches!(pass.action, Action::Sequence(_));
+        self.passes.iter().filter(is_sequence).map(|pass| pass.name)
+    }
+
     /// The passes, in the order in which they are listed for users.
     pub fn passes(&self) -> &[Pass] {
         &self.passes
@@ -184,7 +186,7 @@ impl Registry {
 
     /// The pass that a misspelled name may have meant.
     pub(super) fn nearest(&self, text: &str) -> Option<&'static str> {
-        let distance = |name: &&str| strsim::damerau_levenshtein(name, text);
+        let distance = |name: &&str| osa::distance(name.chars(), text.chars());
         let nearest = self
             .passes
             .iter()
