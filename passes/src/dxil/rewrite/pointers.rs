@@ -22,7 +22,7 @@ pub(crate) fn remove_pointer_choices<'ir>(
     if !function.walk().any(|it| is_choice(&it)) {
         return;
     }
-    function.empty_dead_blocks();
+    let function = function.empty_dead_blocks();
     let creators = || function.walk().filter_map(|it| as_creator(it.value()));
     let old: FxHashSet<_> = creators().collect();
     remove_pointer_merges(module, function, report);

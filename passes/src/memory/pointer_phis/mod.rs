@@ -27,7 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error::MAX_OBJECTS;
 use super::{Address, MemoryError, Resolver, erase_unused_getpointer};
-use crate::ir::{Function, Instruction, Module, Opcode, Value};
+use crate::ir::{Instruction, LiveFunction, Module, Opcode, Value};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::control_flow::Guard;
 use crate::transform::erase_unless_used;
@@ -40,7 +40,7 @@ use rematerialize::BaseExpr;
 /// A base that is neither a resource pointer nor known from the entry block on is an error.
 pub(crate) fn remove_pointer_merges<'ir>(
     module: &Module<'ir>,
-    function: Function<'ir>,
+    function: LiveFunction<'ir>,
     report: &mut Report,
 ) {
     let instructions = function.instructions();

@@ -4,7 +4,7 @@ use std::iter;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{AttributePlace, Function, Instruction, Module, Opcode, Type, Value};
+use crate::ir::{AttributePlace, Instruction, LiveFunction, Module, Opcode, Type, Value};
 use crate::memory::{Offset, few_scalars, member, path_offset};
 
 /// An aggregate with more scalars than this is copied in a loop.
@@ -15,16 +15,13 @@ type Aligned<'ir> = (Value<'ir>, u32);
 
 /// Turns stores of large aggregates into `memmove` where they were loaded, `memset` where they
 /// are zero, and stores of the members that the module spells out.
-pub(super) fn split_stores<'ir>(module: &Module<'ir>, function: Function<'ir>) {
+pub(super) fn split_stores<'ir>(module: &Module<'ir>, function: LiveFunction<'ir>) {
     let mut known = FxHashMap::default();
     let mut is_large = |ty| *known.entry(ty).or_insert_with(|| is_large(module, ty));
     let mut stores = function.instructions();
     stores.retain(|it| it.opcode() == Opcode::Store && is_large(it.accessed_type()));
-    if !stores.is_empty() {
-        function.empty_dead_blocks();
-    }
     let mut sources = Vec::new();
-    for store in stores.into_iter().filter(|it| !it.is_erased()) {
+    for store in stores {
         let value = store.operand(0);
         let mut pending = vec![(value, 0)];
         while let Some((value, offset)) = pending.pop() {

@@ -21,7 +21,7 @@ mod texel;
 mod variables;
 
 use super::llc_workarounds::{long_vectors, odd_integers, peepholes};
-use crate::ir::{Function, Instruction, Module, Opcode, Session};
+use crate::ir::{Instruction, LiveFunction, Module, Opcode, Session};
 use crate::memory::{erase_unused_getpointer, remove_pointer_merges};
 use crate::pipeline::diagnostic::Report;
 use crate::transform::variables::hoist_allocas;
@@ -40,7 +40,8 @@ pub(super) enum Language {
 }
 
 pub(super) fn remove(session: &mut Session<'_, '_>, language: Language, report: &mut Report) {
-    // First each pointer's object is brought into sight, by utilities that each end an edit.
+    // A pointer that is loaded, or passed as an argument, hides its object. So such variables are
+    // promoted and such calls inlined first. LLVM does either only when an edit ends.
     session.edit(|module| {
         variables::retype(module);
         for function in module.definitions() {
@@ -59,7 +60,7 @@ fn legalize(module: &Module<'_>, language: Language, report: &mut Report) {
     for function in module.definitions() {
         Legalizer {
             module,
-            function,
+            function: function.empty_dead_blocks(),
             parameters: &parameters,
             language,
             report,
@@ -70,7 +71,7 @@ fn legalize(module: &Module<'_>, language: Language, report: &mut Report) {
 
 struct Legalizer<'a, 'ir> {
     module: &'a Module<'ir>,
-    function: Function<'ir>,
+    function: LiveFunction<'ir>,
     parameters: &'a ParameterTypes<'ir>,
     language: Language,
     report: &'a mut Report,
@@ -87,17 +88,16 @@ impl Legalizer<'_, '_> {
     fn run(&mut self) {
         let (module, function) = (self.module, self.function);
         let errors = self.report.diagnostics.len();
-        subscripts::split_unproven(module, function, self.language);
+        subscripts::split_unproven(module, *function, self.language);
         large_stores::split_stores(module, function);
         remove_pointer_merges(module, function, self.report);
         if self.report.diagnostics.len() > errors {
             return;
         }
         let has_composites = function.walk().any(access::has_composite);
-        let with_composites = has_composites.then(|| function.empty_dead_blocks());
         // `llc` crashes on nested `insertvalue`s, and on phis and selects of composites.
-        let forward = || with_composites.map(|it| forward_members(module, it, is_composite));
-        if let Some(function) = with_composites {
+        let forward = || has_composites.then(|| forward_members(module, function, is_composite));
+        if has_composites {
             long_vectors::split(module, function);
         }
         self.apply(access::legalize_transfer);
@@ -109,15 +109,15 @@ impl Legalizer<'_, '_> {
         self.apply(compare::offsets_instead);
         if self.report.diagnostics.len() == errors {
             self.sweep();
-            if let Some(function) = with_composites {
+            if has_composites {
                 peepholes::extract_at_once(module, function);
             }
             // New branches may have cut the entry block short.
-            hoist_allocas(module, function);
+            hoist_allocas(module, *function);
             odd_integers::remove(module, function);
-            peepholes::truncate_in_steps(module, function);
-            subscripts::freeze_indices(module, function);
-            peepholes::order_predecessors(function);
+            peepholes::truncate_in_steps(module, *function);
+            subscripts::freeze_indices(module, *function);
+            peepholes::order_predecessors(*function);
         }
     }
 
