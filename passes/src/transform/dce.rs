@@ -2,6 +2,14 @@
 //!
 //! At `-Od`, Clang creates a handle for every resource in the file, and at `-O3` only for those in
 //! use. With the dead handles gone, both builds bind alike, and an unused resource overlaps nothing.
+//!
+//! Here nothing reads `@copy`, so it goes, and with it the store, the load and the handle:
+//!
+//! ```llvm
+//! %buffer = handlefrombinding(...)
+//! %x = load i32, ptr getpointer(%buffer, 0)
+//! store i32 %x, ptr @copy
+//! ```
 
 use super::remove_dead_code;
 use super::variables::Variable;
@@ -26,8 +34,9 @@ pub(crate) fn remove_unused(module: &Module<'_>) {
         module.definitions().for_each(remove_dead_code);
         changed = false;
         for global in module.shader_variables() {
-            let is_private =
-                global.linkage() != Linkage::External && global.ty().address_space() == Some(0);
+            // A thread's own variables are in address space 0 in DXIL, and 10 in SPIR-V.
+            let is_private = global.linkage() != Linkage::External
+                && matches!(global.ty().address_space(), Some(0 | 10));
             if is_library && global.is_exported() {
                 continue;
             }
