@@ -57,6 +57,7 @@ pub(crate) fn inline_all(
     provides: impl Fn(&str) -> bool,
     report: &mut Report,
 ) {
+    // A call that is never reached needs no body, and is no recursion.
     module.empty_dead_blocks();
     // A library's constructors are referred to by a constant, and never called.
     let (roots, helpers): (Vec<_>, Vec<_>) = module.definitions().partition(|function| {

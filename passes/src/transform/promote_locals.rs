@@ -1,4 +1,5 @@
-//! `dxil-promote-locals` and `spirv-promote-locals`: turn local variables into values, which makes bindings constants.
+//! `dxil-promote-locals` and `spirv-promote-locals`: turn local variables into values, which makes
+//! bindings constants.
 //!
 //! Unoptimised code keeps even a register's number in an alloca: `handlefrombinding(0, load %register,
 //! ...)`. After `sroa` that is `handlefrombinding(0, 3, ...)`.

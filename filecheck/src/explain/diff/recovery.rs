@@ -2,6 +2,12 @@
 //!
 //! A `CHECK-NEXT` that fails is [aligned](super::align) with the next lines. Any other directive
 //! is paired with the most similar line before the next directive's match, or else is missing.
+//!
+//! ```text
+//! CHECK: load i32      %x = load i64      no match; the most similar line before `ret`
+//! CHECK: call @log                        no match, and no similar line: missing
+//! CHECK: ret           ret void           matches
+//! ```
 
 use std::ops::Range;
 

@@ -106,7 +106,7 @@ fn tests_of(pass: &str) -> (Vec<String>, Vec<String>) {
 }
 
 fn is_called(code: &[String], intrinsic: &str) -> bool {
-    // A module has this one by its own name.
+    // Tests spell it `all.memory`, and the reader renames it.
     let callee = format!("@{}", intrinsic.replace("allmemory", "all.memory"));
     let mut calls = code.iter().filter(|line| line.contains("call "));
     calls.any(|line| {

@@ -92,7 +92,7 @@ fn simplify<'ir>(module: &Module<'ir>, instruction: Instruction<'ir>) {
                 None => return,
             }
         }
-        // The optimiser marks what cannot be reached with an access through no pointer.
+        // The optimiser marks unreachable code with an access through `poison` or `undef`.
         Opcode::Store if instruction.operand(1).is_undefined() => return instruction.erase(),
         Opcode::Load if instruction.operand(0).is_undefined() => ty.undef(),
         _ => return,

@@ -1,4 +1,13 @@
 //! Loading and storing any type at any place, through the object's own scalars.
+//!
+//! A `store i32 %x` at byte 2 of a `[2 x i32]` covers half of each of its two cells:
+//!
+//! ```text
+//! cell[0] = cell[0] & 0x0000ffff | %x << 16
+//! cell[1] = cell[1] & 0xffff0000 | %x >> 16
+//! ```
+//!
+//! `cells` finds the cells under the accessed bytes, and `pieces` cuts the value to fit them.
 
 pub(super) mod cells;
 pub(super) mod pieces;

@@ -1,4 +1,12 @@
 //! From a pointer to the object that it points into.
+//!
+//! ```llvm
+//! %row = getelementptr [8 x [4 x float]], ptr @table, i32 0, i32 %i
+//! %p = getelementptr i8, ptr %row, i32 8
+//! ```
+//!
+//! The [`Address`] of `%p` has the base `@table` and the offset `16 * %i + 8`. With the type of
+//! `@table`, that is a [`Place`].
 
 mod confine;
 pub(super) mod known_bits;

@@ -2,6 +2,9 @@
 //!
 //! `llc` breaks on a handle or on a member of a cbuffer in a second function, even one that nothing
 //! calls. A module without an entry point keeps its external functions.
+//!
+//! Clang's entry point `@main` only fetches the thread's ids and calls the user's `@_Z4mainDv3_j`,
+//! which may call helpers. Afterwards `@main` holds all their code, and they are gone.
 
 use crate::ir::{AttributePlace, Linkage, Module};
 use crate::pipeline::diagnostic::Report;

@@ -55,7 +55,8 @@ impl<'m, 'ir> Deref for Site<'m, 'ir> {
 
 impl<'m, 'ir> Site<'m, 'ir> {
     pub(crate) fn new(module: &'m Module<'ir>, call: Call<'ir>, is_exact: bool) -> Self {
-        // With fewer freedoms than all, the flags may not hold for the steps of a formula.
+        // Only `fast` is copied. A lone flag, such as `ninf`, may be true of the call's operands and
+        // result, and false of a value in between.
         let flags = Some(call.fast_math()).filter(|it| !is_exact && it.contains(FastMath::FAST));
         let builder = module
             .before(call.instruction())

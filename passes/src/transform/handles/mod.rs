@@ -69,6 +69,7 @@ impl Handles {
 
     /// Leaves only codes in memory. The variables that hold them keep their types.
     pub(crate) fn forward(self, module: &Module<'_>, report: &mut Report) {
+        // In a dead block, a handle can come from itself and from no creator.
         module.empty_dead_blocks();
         aggregates::split(module, report, |_| false);
         Forwarder {

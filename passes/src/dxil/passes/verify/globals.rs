@@ -149,7 +149,7 @@ fn check_function<'ir>(
     if function.name().starts_with("dx.") {
         return Err(BadGlobal::ReservedName);
     }
-    // A pointer that nothing looks behind is written as one to bytes.
+    // A pointer that is never accessed gets the type `i8*`, which is no use of `i8`.
     let passed = function.parameters().map(|it| (it, pointees.seen_type(it)));
     let passed = passed.filter(|(it, ty)| !it.ty().is_pointer() || ty.bits() != Some(8));
     let result = Some(function.return_type()).filter(|ty| !ty.is_void());
