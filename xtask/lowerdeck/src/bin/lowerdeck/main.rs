@@ -48,6 +48,11 @@ enum Command {
 /// The exit status when the command line or a configuration is wrong, as with lit.
 const USAGE_ERROR: u8 = 2;
 
+/// The updater makes a string of each line of output, and spends a third less time with this.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
         if error.downcast_ref().map(io::Error::kind) == Some(ErrorKind::BrokenPipe) {
