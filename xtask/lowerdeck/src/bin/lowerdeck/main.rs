@@ -48,7 +48,7 @@ enum Command {
 /// The exit status when the command line or a configuration is wrong, as with lit.
 const USAGE_ERROR: u8 = 2;
 
-/// The updater makes a string of each line of output, and spends a third less time with this.
+/// The updater makes a string of each line of output, so allocation is much of its time.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
