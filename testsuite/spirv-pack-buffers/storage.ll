@@ -18,11 +18,11 @@ define void @main() #0 {
 ; CHECK-NEXT:    [[RECORDS:%.*]] = call target("spirv.VulkanBuffer", [0 x <{ i32, [1 x i32], i64 }>], 12, 1) @llvm.spv.resource.handlefrombinding.tspirv.VulkanBuffer_a0sl_i32a1i32i64s_12_1t(i32 0, i32 1, i32 1, i32 0, ptr @name)
 ; CHECK-NEXT:    [[ID:%.*]] = call i32 @llvm.spv.thread.id.i32(i32 0)
 ; CHECK-NEXT:    [[PARTICLE:%.*]] = call ptr addrspace(11) @llvm.spv.resource.getpointer.p11.tspirv.VulkanBuffer_a0sl_a3f32f32s_12_1t(target("spirv.VulkanBuffer", [0 x <{ [3 x float], float }>], 12, 1) [[PARTICLES]], i32 [[ID]])
-; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds <{ [3 x float], float }>, ptr addrspace(13) @pushed, i32 [[ZERO]], i32 0, i32 0
+; CHECK-NEXT:    [[TMP1:%.*]] = getelementptr inbounds <{ <{ [3 x float], float }> }>, ptr addrspace(13) @pushed, i32 [[ZERO]], i32 0, i32 0, i32 0
 ; CHECK-NEXT:    [[TMP2:%.*]] = load float, ptr addrspace(13) [[TMP1]], align 4
-; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds <{ [3 x float], float }>, ptr addrspace(13) @pushed, i32 [[ZERO]], i32 0, i32 1
+; CHECK-NEXT:    [[TMP3:%.*]] = getelementptr inbounds <{ <{ [3 x float], float }> }>, ptr addrspace(13) @pushed, i32 [[ZERO]], i32 0, i32 0, i32 1
 ; CHECK-NEXT:    [[TMP4:%.*]] = load float, ptr addrspace(13) [[TMP3]], align 4
-; CHECK-NEXT:    [[TMP5:%.*]] = getelementptr inbounds <{ [3 x float], float }>, ptr addrspace(13) @pushed, i32 [[ZERO]], i32 0, i32 2
+; CHECK-NEXT:    [[TMP5:%.*]] = getelementptr inbounds <{ <{ [3 x float], float }> }>, ptr addrspace(13) @pushed, i32 [[ZERO]], i32 0, i32 0, i32 2
 ; CHECK-NEXT:    [[TMP6:%.*]] = load float, ptr addrspace(13) [[TMP5]], align 4
 ; CHECK-NEXT:    [[TMP7:%.*]] = insertelement <3 x float> poison, float [[TMP2]], i32 0
 ; CHECK-NEXT:    [[TMP8:%.*]] = insertelement <3 x float> [[TMP7]], float [[TMP4]], i32 1
@@ -36,7 +36,7 @@ define void @main() #0 {
 ; CHECK-NEXT:    [[TMP13:%.*]] = getelementptr inbounds <{ [3 x float], float }>, ptr addrspace(11) [[PARTICLE]], i32 [[ZERO]], i32 0, i32 2
 ; CHECK-NEXT:    [[TMP14:%.*]] = extractelement <3 x float> [[POSITION]], i32 2
 ; CHECK-NEXT:    store float [[TMP14]], ptr addrspace(11) [[TMP13]], align 4
-; CHECK-NEXT:    [[TMP15:%.*]] = getelementptr inbounds <{ [3 x float], float }>, ptr addrspace(13) @pushed, i32 [[ZERO]], i32 1
+; CHECK-NEXT:    [[TMP15:%.*]] = getelementptr inbounds <{ <{ [3 x float], float }> }>, ptr addrspace(13) @pushed, i32 [[ZERO]], i32 0, i32 1
 ; CHECK-NEXT:    [[GIVEN:%.*]] = load float, ptr addrspace(13) [[TMP15]], align 4
 ; CHECK-NEXT:    [[TMP16:%.*]] = getelementptr inbounds <{ [3 x float], float }>, ptr addrspace(11) [[PARTICLE]], i32 [[ZERO]], i32 1
 ; CHECK-NEXT:    store float [[GIVEN]], ptr addrspace(11) [[TMP16]], align 4

@@ -1,5 +1,6 @@
 //! Where HLSL puts the members of a buffer, and where `llc` would.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::model::{buffer_contents, cbuffer_contents, creators, space};
@@ -85,13 +86,23 @@ pub(super) fn mislaid_buffers<'ir>(module: &Module<'ir>) -> Vec<(Call<'ir>, Type
     buffers.filter(is_mislaid).collect()
 }
 
-pub(super) fn mislaid_push_constants<'ir>(module: &Module<'ir>) -> Vec<Variable<'ir>> {
+pub(super) fn push_constants<'ir>(module: &Module<'ir>) -> impl Iterator<Item = Variable<'ir>> {
     let globals = module
         .variables()
         .into_iter()
         .filter(|it| it.ty().address_space() == Some(space::PUSH_CONSTANT));
-    globals
-        .filter_map(|it| Variable::at(it.value()))
+    globals.filter_map(|it| Variable::at(it.value()))
+}
+
+/// Whether `ty` is a struct, and part of what some buffer holds.
+pub(super) fn is_in_buffer<'ir>(module: &Module<'ir>, ty: Type<'ir>) -> bool {
+    let handles = creators(module).into_iter().map(|it| it.ty()).unique();
+    let mut contents = handles.filter_map(buffer_contents);
+    ty.kind() == TypeKind::Struct && contents.any(|it| it.contains(|it| it == ty))
+}
+
+pub(super) fn mislaid_push_constants<'ir>(module: &Module<'ir>) -> Vec<Variable<'ir>> {
+    push_constants(module)
         .filter(|it| is_mislaid(module, it.ty, space::PUSH_CONSTANT))
         .collect()
 }

@@ -18,11 +18,13 @@ use crate::memory::{Offset, member};
 use crate::pipeline::diagnostic::{DiagnosticKind, Problem, Report};
 use crate::spirv::casts::{self, Language};
 use crate::spirv::layout::{
-    laid_out, mislaid_buffers, mislaid_push_constants, space_of, with_fillers,
+    is_in_buffer, laid_out, mislaid_buffers, mislaid_push_constants, push_constants, space_of,
+    with_fillers,
 };
 use crate::spirv::model::space::{PUSH_CONSTANT, STORAGE_BUFFER};
 use crate::spirv::model::{cbuffer_contents, retype_handle};
 use crate::transform::types::check_complexity;
+use crate::transform::variables::Variable;
 
 const ROW_SIZE: u64 = 16;
 
@@ -36,13 +38,16 @@ impl Problem for NoMember {
 
 pub(crate) fn run(session: &mut Session<'_, '_>, report: &mut Report) {
     if session.edit(|module| {
-        mislaid_buffers(module).is_empty() && mislaid_push_constants(module).is_empty()
+        mislaid_buffers(module).is_empty()
+            && mislaid_push_constants(module).is_empty()
+            && !push_constants(module).any(|it| is_in_buffer(module, it.ty))
     }) {
         return;
     }
     casts::remove(session, Language::Hlsl, report);
     if report.diagnostics.is_empty() {
         session.edit(|module| pack(module, report));
+        session.edit(|module| wrap_push_constants(module, report));
     }
     if report.diagnostics.is_empty() {
         casts::remove(session, Language::Hlsl, report);
@@ -83,13 +88,7 @@ fn pack<'ir>(module: &Module<'ir>, report: &mut Report) {
     }
     for old in constants {
         let ty = with_fillers(module, laid_out(module, old.ty, PUSH_CONSTANT));
-        match old.redeclare(module, ty, ty) {
-            Ok(new) => {
-                new.take_name(old.base);
-                old.replace_and_erase(new);
-            }
-            Err(problem) => report.error(problem),
-        }
+        retype(module, old, ty, report);
     }
     for (creator, contents) in buffers {
         let contents = laid_out(module, contents, space_of(creator.ty()));
@@ -105,6 +104,30 @@ fn pack<'ir>(module: &Module<'ir>, report: &mut Report) {
                 )
             }
         }
+    }
+}
+
+/// `llc` marks the type of push constants as a `Block`, and Vulkan allows none inside a buffer. So a
+/// struct that is used for both gets another around it.
+fn wrap_push_constants(module: &Module<'_>, report: &mut Report) {
+    for old in push_constants(module) {
+        let mut ty = old.ty;
+        while is_in_buffer(module, ty) {
+            ty = module.literal_struct(&[ty], true);
+        }
+        if ty != old.ty {
+            retype(module, old, ty, report);
+        }
+    }
+}
+
+fn retype<'ir>(module: &Module<'ir>, old: Variable<'ir>, ty: Type<'ir>, report: &mut Report) {
+    match old.redeclare(module, ty, ty) {
+        Ok(new) => {
+            new.take_name(old.base);
+            old.replace_and_erase(new);
+        }
+        Err(problem) => report.error(problem),
     }
 }
 
